@@ -1,0 +1,3 @@
+"""Review what coding agents remember."""
+
+__version__ = "0.1.0"

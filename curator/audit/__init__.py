@@ -1,0 +1,1 @@
+"""From a memory's text to claims, and from claims to findings."""

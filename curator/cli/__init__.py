@@ -1,0 +1,1 @@
+"""The command line. Each verb imports what it needs only when it runs."""

@@ -1,0 +1,1 @@
+"""Records, the filter language and pure lifecycle rules."""

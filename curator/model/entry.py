@@ -1,0 +1,34 @@
+"""A memory as its source holds it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from curator.model.memory import Confidence, MemoryType
+
+
+@dataclass(slots=True, kw_only=True)
+class Entry:
+    """One live record of a source. Its text is raw: the store masks secrets on the way in."""
+
+    key: str
+    """Unique within the source: its own id, or a hash of the text where it has none."""
+    content: str
+    title: str | None = None
+    type: MemoryType = MemoryType.FACT
+    confidence: Confidence = Confidence.MEDIUM
+    project: str | None = None
+    """As the source names it: a label, a folder, a remote URL or a hash of the folder's path."""
+    is_global: bool = False
+    branch: str | None = None
+    scope: str | None = None
+    tags: tuple[str, ...] = ()
+    owner: str | None = None
+    revision: str | None = None
+    paths: tuple[str, ...] = ()
+    review_when: tuple[str, ...] = ()
+    created_at: datetime | None = None
+    updated_at: datetime | None = None
+    expires_at: datetime | None = None
+    access_count: int | None = None
+    line: int | None = None
+    """Set for entries of a text file."""

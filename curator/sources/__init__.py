@@ -1,0 +1,1 @@
+"""Other programs' memory files and stores, read and written back."""

@@ -1,0 +1,1 @@
+"""memcurate's own database: schema, queries and the log."""

@@ -1,0 +1,1 @@
+"""Decoding, Markdown entries, sentences, redaction and safe display."""

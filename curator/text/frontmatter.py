@@ -1,0 +1,74 @@
+"""The YAML header of a Markdown file, read leniently."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+_MAX_YAML_LENGTH = 64_000
+_KEY = re.compile(r"([A-Za-z_][\w-]*):(?:[ \t]+(.*))?$")
+_COMMA_OUTSIDE_BRACES = re.compile(r",(?![^{},]*(?:,[^{},]*){0,20}\})")
+
+
+@dataclass(frozen=True, slots=True)
+class Frontmatter:
+    fields: dict[str, Any] = field(default_factory=dict)
+    """Values are strings, lists and dicts: YAML's guesses at numbers, dates and booleans are off."""
+    line_count: int = 0
+
+    def text(self, key: str) -> str | None:
+        value = self.fields.get(key)
+        return value.strip() or None if isinstance(value, str) else None
+
+    def items(self, key: str) -> list[str]:
+        """A YAML list, or a comma-separated text."""
+        value = self.fields.get(key)
+        if isinstance(value, str):
+            value = [item.strip().strip("\"'") for item in _COMMA_OUTSIDE_BRACES.split(value.strip("[]"))]
+        return [item for item in value if isinstance(item, str) and item] if isinstance(value, list) else []
+
+
+def read_frontmatter(lines: list[str]) -> Frontmatter:
+    """`lines` are a whole file's, without their ends."""
+    start = next((index for index, line in enumerate(lines) if line.strip()), 0) + 1
+    if len(lines) <= start or lines[start - 1].strip() != "---":
+        return Frontmatter()
+    opening = next((line for line in lines[start:] if line.strip() and not line.startswith("#")), "")
+    if not _KEY.match(opening) and opening.strip() != "---":
+        return Frontmatter()  # A horizontal rule.
+    end = start
+    while end < len(lines) and _fits_a_header(lines[end]):
+        end += 1
+    closed = end < len(lines) and lines[end].strip() in ("---", "...")
+    if not closed:  # Its closing line was forgotten: it ends at the first blank one.
+        end = next((index for index in range(start, end) if not lines[index].strip()), end)
+    return Frontmatter(_parse(lines[start:end]), end + closed)
+
+
+def _fits_a_header(line: str) -> bool:
+    if line.strip() in ("---", "..."):
+        return False
+    return not line or line.startswith((" ", "\t", "- ", "#", "]", "}", '"')) or bool(_KEY.match(line))
+
+
+def _parse(lines: list[str]) -> dict[str, Any]:
+    import yaml  # Imported late: most files have no frontmatter.
+
+    source = "\n".join(lines)
+    try:
+        fields = yaml.load(source, yaml.BaseLoader) if len(source) <= _MAX_YAML_LENGTH else None
+    except (yaml.YAMLError, RecursionError):
+        fields = None
+    return fields if isinstance(fields, dict) else _parse_by_line(lines)
+
+
+def _parse_by_line(lines: list[str]) -> dict[str, Any]:
+    """For headers that are not valid YAML, such as Cursor's unquoted `globs: *.ts`."""
+    fields: dict[str, Any] = {}
+    current: list[str] = []
+    for line in lines:
+        if found := _KEY.match(line):
+            current = []
+            fields[found[1]] = (found[2] or "").strip().strip("\"'") or current
+        elif line.lstrip().startswith("- "):
+            current.append(line.lstrip()[2:].strip().strip("\"'"))
+    return fields

@@ -1,0 +1,1 @@
+"""Agents' transcripts as one stream of events, and the miner over it."""

@@ -1,0 +1,35 @@
+import os
+
+import pytest
+
+from tests.support import Checkout
+
+# Everything else goes, so that no client's or store's path variable can lead a test to real data.
+KEPT_VARIABLES = ("PATH", "TMPDIR", "SYSTEMROOT", "PYTEST_", "PIP_", "UV_", "NPM_", "npm_", "SSL_", "HF_")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """A throwaway home folder, in an environment that points nowhere else."""
+    for name in list(os.environ):
+        if not name.startswith(KEPT_VARIABLES):
+            monkeypatch.delenv(name)
+    folder = tmp_path.resolve() / "home"
+    folder.mkdir()
+    (folder / ".gitconfig").write_text("[user]\nname = Dev\nemail = dev@example.com\n[gc]\nauto = 0\n")
+    settings = {
+        "HOME": folder,
+        "USERPROFILE": folder,
+        "LANG": "C.UTF-8",
+        "TZ": "UTC",
+        "GIT_CONFIG_NOSYSTEM": 1,
+    }
+    for name, value in settings.items():
+        monkeypatch.setenv(name, str(value))
+    return folder
+
+
+@pytest.fixture
+def shop(home):
+    """An empty repository named shop."""
+    return Checkout(home / "shop")
