@@ -1,0 +1,1 @@
+"""What `redaction` knows about the look of a secret."""
