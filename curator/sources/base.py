@@ -1,0 +1,125 @@
+"""What every source of memories offers: its live entries and, where that is safe, a way to change them."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any
+
+from curator.errors import RefusedError, SourceError
+from curator.model.entry import Entry
+
+Stash = dict[str, Any]
+"""What it takes to put an entry back, as JSON values. Only the source that made it can read it."""
+
+
+class Source(ABC):
+    kind: str
+    """Such as `rekal`, `claude-memory` or `markdown`."""
+    keyed_by_text = False
+    """Keys are hashes of the text, so an edit shows as one key gone and another new."""
+    read_only: str | None = None
+    """Why apply leaves it alone."""
+    note: str | None = None
+    caution: str | None = None
+    """What a person should know before it is written to."""
+    can_rewrite = False
+    """Whether an entry's text can be changed where it stands."""
+    can_add = False
+    """Whether a text that its owner dropped can be written again."""
+    erases = True
+    """False where a removed entry's text stays in the origin, hidden from the agent."""
+
+    def __init__(self, location: str, label: str, options: dict[str, str] | None = None) -> None:
+        self.location = location
+        self.label = label
+        self.options = options or {}
+        """With these, `open_source` gives this source again."""
+
+    def fingerprint(self) -> str | None:
+        """Changes whenever the entries may have. None means that they must always be read."""
+        return file_fingerprint(Path(self.location))
+
+    def size(self) -> int | None:
+        """How many entries to expect, where that is cheap to tell."""
+        return None
+
+    @abstractmethod
+    def read(self) -> Iterator[Entry]:
+        """The entries that the origin still serves. Raises SourceError."""
+
+    def draft(self) -> AbstractContextManager["Draft"]:
+        """Begin a change. Raises RefusedError when the origin cannot be written now."""
+        raise RefusedError(f"{self.label} is read-only: {self.read_only}")
+
+
+class Draft(ABC):
+    """Changes to one origin, which sees nothing of them before `commit`.
+
+    A method that raises RefusedError leaves the draft as it was. Keys are those of the origin as it stood
+    when the draft began.
+    """
+
+    @abstractmethod
+    def find(self, key: str) -> Entry | None:
+        """The live entry under this key."""
+
+    @abstractmethod
+    def remove(self, key: str) -> Stash: ...
+
+    @abstractmethod
+    def restore(self, stash: Stash) -> None:
+        """Undo the `remove` or `rewrite` that gave this stash."""
+
+    def rewrite(self, key: str, text: str) -> Stash:
+        raise RefusedError("This origin's texts cannot be changed in place")
+
+    def add(self, entry: Entry) -> None:
+        raise RefusedError("Nothing can be added to this origin")
+
+    @abstractmethod
+    def commit(self) -> None: ...
+
+
+class Unreadable(Source):
+    """A file in a usual place that could not even be recognised."""
+
+    read_only = "it cannot be read"
+
+    def __init__(self, kind: str, path: Path, error: SourceError) -> None:
+        super().__init__(str(path), kind)
+        self.kind = kind
+        self.error = error
+
+    def fingerprint(self) -> None:
+        return None
+
+    def read(self) -> Iterator[Entry]:
+        raise self.error
+
+
+class Keys:
+    """Tells equal keys apart by their order: `k`, `k#2`, `k#3`."""
+
+    def __init__(self) -> None:
+        self._seen: Counter[str] = Counter()
+
+    def distinct(self, key: str) -> str:
+        self._seen[key] += 1
+        return key if self._seen[key] == 1 else f"{key}#{self._seen[key]}"
+
+
+def file_fingerprint(path: Path, *companions: Path) -> str | None:
+    """None if `path` is missing. A companion that is missing or empty counts for nothing."""
+    parts = []
+    for file in path, *companions:
+        try:
+            status = file.stat()
+        except OSError:
+            if file is path:
+                return None
+            continue
+        if status.st_size or file is path:
+            parts.append(f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}")
+    return " ".join(parts)

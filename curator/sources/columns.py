@@ -1,0 +1,113 @@
+"""Records of no known program: which of their columns hold what, and which of them still count."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from curator.errors import SourceError
+from curator.model.entry import Entry
+from curator.model.memory import LIVING, text_hash
+from curator.model.times import now, parse_time
+from curator.sources.base import Keys
+from curator.sources.fields import Record, as_text, entry_from
+
+SYNONYMS = {
+    "id": "id uuid memory_id key",
+    "content": "content memory text fact document body data note observation statement value description",
+    "title": "title subject heading",
+    "type": "type memory_type fact_type kind category",
+    "confidence": "confidence",
+    "project": "project repo_root repo repository project_name project_id namespace workspace group_id",
+    "is_global": "is_global",
+    "branch": "branch",
+    "scope": "scope",
+    "tags": "tags labels categories concepts keywords",
+    "owner": "owner author",
+    "revision": "revision commit",
+    "paths": "paths files",
+    "review_when": "review_when",
+    "created_at": "created_at created timestamp date",
+    "updated_at": "updated_at updated modified_at modified",
+    "expires_at": "expires_at expiration_date expires expired_at valid_until forget_after",
+    "access_count": "access_count hits",
+    "status": "status state",
+    "superseded_by": "superseded_by",
+    "deleted_at": "deleted_at invalid_at invalidated_at archived_at deleted is_deleted",
+}
+"""For each field, the column names that stand for it, best first."""
+
+_DEAD_STATES = {"superseded", "buried", "expired", "deleted", "archived", "paused", "invalidated", "rejected"}
+_UNSET = (None, "", "0", "false", "False", "null", "NULL", "None", 0)
+
+
+def check_map(mapping: Mapping[str, str]) -> None:
+    if unknown := sorted(mapping.keys() - SYNONYMS.keys()):
+        raise SourceError(f"--map knows no field {unknown[0]!r}", f"Use one of {', '.join(SYNONYMS)}.")
+
+
+def match_columns(columns: Iterable[str], mapping: Mapping[str, str]) -> dict[str, list[str]]:
+    """For each field, the columns that may hold it. Letter case, spaces and underscores do not count."""
+    spelled = {_fold(column): column for column in reversed(list(columns))}
+    taken = set(map(_fold, mapping.values()))
+    matched = {}
+    for field, synonyms in SYNONYMS.items():
+        if field in mapping:
+            names = [_fold(mapping[field])]
+        else:
+            names = [name for name in map(_fold, synonyms.split()) if name not in taken]
+        if found := [spelled[name] for name in names if name in spelled]:
+            matched[field] = found
+    return matched
+
+
+def no_text_error(name: str, columns: Iterable[str], mapping: Mapping[str, str]) -> SourceError:
+    listed = ", ".join(list(columns)[:12]) or "none"
+    if "content" in mapping:
+        return SourceError(f"{name} has no column {mapping['content']!r}", f"Give --map one of: {listed}.")
+    cause = f"{name} has no column that looks like a memory's text"
+    return SourceError(cause, f"Name it with --map content=COLUMN; its columns are: {listed}.")
+
+
+def live_entries(rows: Iterable[Mapping[str, Any]], mapping: Mapping[str, str], name: str) -> Iterator[Entry]:
+    """Rows need not all have the same columns. Raises SourceError if there are rows and none has a text."""
+    keys = Keys()
+    matches: dict[tuple[str, ...], dict[str, list[str]]] = {}
+    for row in rows:
+        columns = tuple(row)
+        if columns not in matches:
+            matches[columns] = match_columns(columns, mapping)
+        record = {field: _first_value(row, names) for field, names in matches[columns].items()}
+        if is_live(record) and (entry := entry_from(record, "")):
+            own_id = as_text(record.get("id"))
+            entry.key = keys.distinct(own_id or text_hash(f"{entry.project or ''}\0{entry.content}"))
+            yield entry
+    if matches and not any("content" in match for match in matches.values()):
+        raise no_text_error(name, next(iter(matches)), mapping)
+
+
+def is_live(record: Record) -> bool:
+    status = str(record.get("status")).lower()
+    if status in _DEAD_STATES or record.get("superseded_by") not in _UNSET:
+        return False
+    deleted = record.get("deleted_at")
+    if deleted not in _UNSET and not _is_ahead(deleted):
+        return False
+    end = record.get("expires_at")
+    # A record that calls itself alive past its lease is due for review, not gone.
+    return status in LIVING or parse_time(end) is None or _is_ahead(end)
+
+
+def _is_ahead(value: object) -> bool:
+    moment = parse_time(value)
+    return moment is not None and moment > now()
+
+
+def _first_value(row: Mapping[str, Any], names: list[str]) -> Any:
+    for name in names:
+        if (value := row[name]) is not None and value != "":
+            return value
+    return None
+
+
+def _fold(name: str) -> str:
+    return re.sub(r"[\s_-]", "", name).lower()

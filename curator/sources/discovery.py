@@ -1,0 +1,133 @@
+"""Finding the usual sources of a repository, and recognising the ones that a person names."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from types import MappingProxyType
+
+from curator.clients import CODEX, is_instruction_file
+from curator.errors import SourceError
+from curator.sources.agent_files import agent_files
+from curator.sources.base import Source, Unreadable
+from curator.sources.columns import check_map
+from curator.sources.exports import GZIP_MAGIC, ZIP_MAGIC, ExportSource, looks_like_csv
+from curator.sources.files import markdown
+from curator.sources.files.claude import INDEX, claude_source
+from curator.sources.files.source import Belonging, FileSource, head_text, is_export, read_head
+from curator.sources.places import files_below, is_file
+from curator.sources.sqlite.catalog import usual_places
+from curator.sources.sqlite.connection import MAGIC
+from curator.sources.sqlite.source import open_database
+from curator.text.decoding import read_bytes
+from curator.text.files import is_inside
+
+_FILE_KINDS: dict[str, Callable[[Path, Belonging], FileSource]] = {
+    "claude-memory": claude_source,
+    **{
+        source.kind: source
+        for source in (
+            markdown.MarkdownSource,
+            markdown.ClineMemory,
+            markdown.CodexMemory,
+            markdown.GeminiMemory,
+            markdown.KimiMemory,
+            markdown.SerenaMemory,
+        )
+    },
+}
+_MARKDOWN_SUFFIXES = (".md", ".mdc", ".markdown")
+_DATABASE_SUFFIXES = (".db", ".sqlite", ".sqlite3")
+_EXPORT_SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv")
+_PICKLE = re.compile(rb"\x80[\x02-\x05]")
+
+
+def discover(root: Path, worktrees: Sequence[Path], untracked: Sequence[str]) -> list[Source]:
+    """The usual sources for the repository at `root`. One that cannot be read raises only when it is read."""
+    files = [source for source in agent_files(root, worktrees, untracked) if not _is_ours(source.path)]
+    return _distinct([*files, *_stores(root)])
+
+
+def open_source(location: str, options: Mapping[str, str] = MappingProxyType({})) -> Source:
+    """Recognise a file by its content. `options` are --map pairs, or an earlier source's own `options`."""
+    path = Path(os.path.abspath(os.path.expanduser(location)))  # noqa: PTH100, PTH111
+    if options.get("@kind") in _FILE_KINDS:
+        return _FILE_KINDS[options["@kind"]](path, Belonging.from_options(dict(options)))
+    check_map({field: column for field, column in options.items() if field != "table"})
+    head = read_head(path)
+    if not head:
+        read_bytes(path)  # Raises the reason, unless the file is just empty.
+    is_json = head_text(head).startswith(("{", "["))
+    if head.startswith(MAGIC) or (path.suffix.lower() in _DATABASE_SUFFIXES and not is_json):
+        return open_database(path, options)
+    if _PICKLE.match(head) or path.suffix.lower() in (".pkl", ".pickle"):
+        raise SourceError(f"{path} is a pickle, which can run code when opened", "Export it as JSON instead.")
+    if _is_markdown(path):
+        return _named_markdown(path)
+    if is_json or head.startswith((GZIP_MAGIC, ZIP_MAGIC)):
+        return ExportSource(path, options)
+    if path.suffix.lower() in _EXPORT_SUFFIXES or looks_like_csv(path, options):
+        return ExportSource(path, options)
+    if path.suffix.lower() in ("", ".txt"):
+        return _named_markdown(path)
+    raise SourceError(
+        f"{path} is no kind of memory that memcurate knows", "Name a Markdown, JSON, CSV or SQLite file."
+    )
+
+
+def open_folder(path: Path) -> list[Source]:
+    """Every file below a folder that may hold memories. One that does not says so when it is read."""
+    path = Path(os.path.abspath(path))  # noqa: PTH100
+    suffixes = (*_MARKDOWN_SUFFIXES, *_DATABASE_SUFFIXES, *_EXPORT_SUFFIXES)
+    is_checkout = (path / ".git").exists() and path != CODEX.root / "memories"
+    found = [
+        file
+        for file in files_below(path)
+        if (is_instruction_file(file.relative_to(path).as_posix()) or not is_checkout)
+        and (file.suffix.lower() in suffixes or is_instruction_file(file.name))
+        and is_inside(file, path)
+        and not _is_ours(file)
+    ]
+    if not found:
+        raise SourceError(f"{path} holds no memory files", "Name a Markdown, JSON, CSV or SQLite file.")
+    return _distinct(_open_quietly(file, "file") for file in found)
+
+
+def _stores(root: Path) -> Iterator[Source]:
+    for path, kind in usual_places(root).items():
+        if is_file(path):
+            yield _open_quietly(path, kind)
+
+
+def _open_quietly(path: Path, kind: str) -> Source:
+    try:
+        return open_source(str(path))
+    except SourceError as error:
+        return Unreadable(kind, path, error)
+
+
+def _is_markdown(path: Path) -> bool:
+    return path.suffix.lower() in _MARKDOWN_SUFFIXES or is_instruction_file(path.name)
+
+
+def _named_markdown(path: Path) -> FileSource:
+    checkout = next((folder for folder in path.parents if os.path.lexists(folder / ".git")), None)
+    if path.is_relative_to(CODEX.root / "memories"):
+        return markdown.CodexMemory(path, Belonging(is_global=True))
+    if path.parent.name == "memory" and is_file(path.with_name(INDEX)):
+        return claude_source(path, Belonging())
+    if checkout is None or checkout == Path.home():
+        return markdown.markdown_source(path, Belonging())
+    return markdown.markdown_source(path, Belonging(str(checkout), confined=True))
+
+
+def _is_ours(path: Path) -> bool:
+    return is_export(head_text(read_head(path, 2048)))
+
+
+def _distinct(sources: Iterable[Source]) -> list[Source]:
+    """One source for each file, however many links lead to it."""
+    by_file: dict[str, Source] = {}
+    for source in sources:
+        by_file.setdefault(os.path.realpath(source.location), source)
+    return list(by_file.values())

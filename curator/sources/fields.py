@@ -1,0 +1,119 @@
+"""Other programs' values as the fields of an entry."""
+
+import json
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+from curator.model.entry import Entry
+from curator.model.memory import Confidence, MemoryType
+from curator.model.times import parse_time
+
+Record = Mapping[str, Any]
+"""Values as their origin stores them, under the names of an entry's fields."""
+
+_TYPE_WORDS = {
+    MemoryType.DECISION: "decision adr architecture choice 决策 决定",
+    MemoryType.CONSTRAINT: "constraint rule convention antipattern requirement policy 约束 规则 规范",
+    MemoryType.BUG: "bug bugfix gotcha issue pitfall error 问题",
+    MemoryType.PROCEDURE: "procedure procedural workflow command howto runbook pattern 流程 命令",
+    MemoryType.SUMMARY: "summary summaries handoff episode episodic progress session 总结",
+    MemoryType.OBSERVATION: "observation discovery discoveries outcome experience working todo change",
+    MemoryType.PREFERENCE: "preference feedback user 偏好",
+    MemoryType.FACT: "fact",
+}
+_TYPES = {word: kind for kind, words in _TYPE_WORDS.items() for word in words.split()}
+_WORD = re.compile(r"[A-Z]?[a-z]+|[^\W\d_a-z]+")
+_HIGH_CONFIDENCE, _LOW_CONFIDENCE = 0.9, 0.35
+_LARGEST_COUNT = 2**53
+
+
+def entry_from(record: Record, key: str) -> Entry | None:
+    """None for a record without text."""
+    get = record.get
+    content = as_text(get("content"))
+    if content is None:
+        return None
+    title = as_text(get("title"))
+    if title and content.startswith(title.rstrip(".…")):
+        title = None  # Many stores fill it with the first words of the text.
+    return Entry(
+        key=key,
+        content=content,
+        title=title,
+        type=as_type(as_text(get("type"))),
+        confidence=as_confidence(get("confidence")),
+        project=as_text(get("project")),
+        is_global=get("is_global") in (True, "true", "1"),
+        branch=as_text(get("branch")),
+        scope=as_text(get("scope")),
+        tags=as_list(get("tags")),
+        owner=as_text(get("owner")),
+        revision=as_text(get("revision")),
+        paths=as_list(get("paths")),
+        review_when=as_list(get("review_when")),
+        created_at=parse_time(get("created_at")),
+        updated_at=parse_time(get("updated_at")),
+        expires_at=parse_time(get("expires_at")),
+        access_count=as_count(get("access_count")),
+    )
+
+
+def as_text(value: object) -> str | None:
+    if value is None:
+        return None
+    if isinstance(value, str):
+        # JSON can spell half a surrogate pair, which no database will take.
+        return (value if value.isascii() else value.encode(errors="replace").decode()).strip() or None
+    if isinstance(value, bytes):
+        return value.decode(errors="replace").strip() or None
+    return str(value) if type(value) in (int, float) else None
+
+
+@lru_cache(maxsize=1024)
+def as_type(name: str | None) -> MemoryType:
+    """The type that a store's label, a heading or a JSON key hints at."""
+    for word in _WORD.findall((name or "").replace("anti-", "anti")):
+        folded = word.lower()
+        if found := _TYPES.get(folded) or _TYPES.get(folded.removesuffix("s")):
+            return found
+    return MemoryType.FACT
+
+
+def as_confidence(value: object) -> Confidence:
+    """A word, a share of one or a percentage."""
+    if value is None:
+        return Confidence.MEDIUM
+    text = str(value).strip().lower()
+    try:
+        share = float(text)
+    except ValueError:
+        return Confidence(text) if text in tuple(Confidence) else Confidence.MEDIUM
+    share = share / 100 if share > 1 else share
+    if share >= _HIGH_CONFIDENCE:
+        return Confidence.HIGH
+    return Confidence.LOW if share < _LOW_CONFIDENCE else Confidence.MEDIUM
+
+
+def as_list(value: object) -> tuple[str, ...]:
+    """A list, a JSON array in a text, or a comma-separated text."""
+    if isinstance(value, str):
+        return _split(value)
+    return tuple(filter(None, map(as_text, value))) if isinstance(value, list | tuple) else ()
+
+
+@lru_cache(maxsize=4096)
+def _split(text: str) -> tuple[str, ...]:
+    if text.lstrip().startswith("["):
+        try:
+            return as_list(json.loads(text))
+        except (ValueError, RecursionError):
+            return as_list([item.strip("[]'\" ") for item in text.split(",")])
+    return as_list(text.split(","))
+
+
+def as_count(value: object) -> int | None:
+    if isinstance(value, str) and value.isdecimal() and len(value) < 16:
+        return int(value)
+    return int(value) if isinstance(value, int | float) and 0 <= value < _LARGEST_COUNT else None

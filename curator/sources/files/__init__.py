@@ -1,0 +1,1 @@
+"""Memory that agents keep in text files: Markdown and JSON."""

@@ -1,0 +1,91 @@
+"""Claude Code's auto-memory: topic files, and an index of them that is loaded at the start of a session."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import unquote
+
+from curator.errors import SourceError
+from curator.model.entry import Entry
+from curator.sources.base import file_fingerprint
+from curator.sources.files.markdown import MarkdownSource
+from curator.sources.files.source import Belonging
+from curator.sources.places import is_file
+from curator.text.decoding import read_text, split_lines
+from curator.text.markdown import Block, BlockKind, Document
+
+INDEX = "MEMORY.md"
+
+_POINTER = re.compile(r"\[(?P<name>[^\]\n]*)\]\(<?(?:\./)?(?P<file>[^()<>/\\\n]+\.md)>?\)(?P<hook>[^\n]*)")
+_BULLET = re.compile(r"[ \t]*(?:[-*+•]|\d+[.)])[ \t]+")
+_RATIONALE = re.compile(r"\*{0,2}(?:Why|How to apply)(?::\*{0,2}|\*{2}:)", re.IGNORECASE)
+
+
+class ClaudeIndex(MarkdownSource):
+    """A line that points to a topic file is that topic's title, and no memory of its own."""
+
+    kind = "claude-memory"
+    in_memory_folder = True
+
+    def fingerprint(self) -> str | None:
+        return file_fingerprint(self.path, self.path.parent)
+
+    def blocks(self, document: Document) -> list[Block]:
+        return [block for block in document.entries if not self._points_to_topic(block)]
+
+    def _points_to_topic(self, block: Block) -> bool:
+        found = _POINTER.fullmatch(block.text) if block.kind is BlockKind.BULLET else None
+        return found is not None and is_file(self.path.with_name(unquote(found["file"]).replace("/", "")))
+
+
+class ClaudeTopic(MarkdownSource):
+    kind = "claude-memory"
+    in_memory_folder = True
+
+    @property
+    def index(self) -> Path:
+        return self.path.with_name(INDEX)
+
+    def parse(self, text: str) -> Iterator[Entry]:
+        title = self._title()
+        for entry in super().parse(text):
+            entry.title = entry.title or title
+            yield entry
+
+    def blocks(self, document: Document) -> list[Block]:
+        """The "Why" and "How to apply" paragraphs belong to the statement above them."""
+        blocks: list[Block] = []
+        for previous, block in zip([None, *document.blocks], document.blocks, strict=False):
+            follows_text = previous is not None and previous.kind is BlockKind.PARAGRAPH
+            if follows_text and _is_rationale(block) and not blocks[-1].parents:
+                above = blocks[-1]
+                gap = "\n" * (block.span[0] - above.span[1] + 1)
+                blocks[-1] = replace(
+                    above, text=above.text + gap + block.text, span=(above.span[0], block.span[1])
+                )
+            elif block.kind is not BlockKind.HEADING:
+                blocks.append(block)
+        return blocks
+
+    def pointer(self, line: str) -> re.Match[str] | None:
+        """The parts of an index line, if it points to this file."""
+        bullet = _BULLET.match(line)
+        found = _POINTER.match(line, bullet.end(), len(line.rstrip())) if bullet else None
+        return found if found and unquote(found["file"]) == self.path.name else None
+
+    def _title(self) -> str | None:
+        try:
+            lines = split_lines(read_text(self.index).text)
+        except SourceError:
+            return None
+        found = next(filter(None, map(self.pointer, lines)), None)
+        return (found["name"] + found["hook"]).strip() if found else None
+
+
+def claude_source(path: Path, belonging: Belonging) -> MarkdownSource:
+    return ClaudeIndex(path, belonging) if path.name == INDEX else ClaudeTopic(path, belonging)
+
+
+def _is_rationale(block: Block) -> bool:
+    return block.kind is BlockKind.PARAGRAPH and not block.parents and bool(_RATIONALE.match(block.text))

@@ -1,0 +1,99 @@
+"""What memory files have in common: whom they belong to, and how they are read."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from curator.errors import SourceError
+from curator.model.entry import Entry
+from curator.sources.base import Source
+from curator.sources.places import is_folder
+from curator.text.decoding import MAX_FILE_BYTES, Decoded, decode, read_bytes
+from curator.text.files import is_inside
+
+EXPORT_MARK = "memcurate:export"
+"""Stands near the top of our own exports, which must not come back as memories."""
+_EXPORT_MARK_REACH = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Belonging:
+    """Whose memories a file holds. With neither a project nor `is_global` they are unassigned."""
+
+    project: str | None = None
+    is_global: bool = False
+    confined: bool = False
+    """The file is the repository's own, and may not lead out of it."""
+
+    def options(self) -> dict[str, str]:
+        values = {"@project": self.project, "@global": self.is_global, "@confined": self.confined}
+        return {name: str(value) for name, value in values.items() if value}
+
+    @classmethod
+    def from_options(cls, options: dict[str, str]) -> "Belonging":
+        return cls(options.get("@project"), "@global" in options, "@confined" in options)
+
+
+class FileSource(Source):
+    keyed_by_text = True
+    can_rewrite = True
+    limit = MAX_FILE_BYTES
+    in_memory_folder = False
+    """Agents delete such files one by one. While the folder remains, a missing file's entries are gone."""
+
+    def __init__(self, path: Path, belonging: Belonging) -> None:
+        super().__init__(str(path), path.name, {"@kind": self.kind, **belonging.options()})
+        self.path = path
+        self.belonging = belonging
+
+    def read(self) -> Iterator[Entry]:
+        data = self.load()
+        text = self.decode(data).text
+        if is_export(text):
+            return
+        for entry in self.parse(text):
+            entry.project = entry.project or self.belonging.project
+            entry.is_global = entry.is_global or self.belonging.is_global
+            yield entry
+
+    def parse(self, text: str) -> Iterator[Entry]:
+        raise NotImplementedError
+
+    def load(self) -> bytes | None:
+        """None for a file that its agent deleted."""
+        if self.belonging.confined and not is_inside(self.path, Path(self.belonging.project or "")):
+            raise SourceError(f"{self.path} links outside the repository", "Replace the link with a file.")
+        if self.in_memory_folder and is_folder(self.path.parent) and _is_missing(self.path):
+            return None
+        return read_bytes(self.path, self.limit)
+
+    def decode(self, data: bytes | None) -> Decoded:
+        return decode(data or b"", self.location)
+
+
+def is_export(text: str) -> bool:
+    return EXPORT_MARK in text[:_EXPORT_MARK_REACH]
+
+
+def read_head(path: Path, size: int = 8192) -> bytes:
+    """Empty for a file that cannot be read, whose reader will say why."""
+    try:
+        if not path.is_file():
+            return b""
+        with path.open("rb") as file:
+            return file.read(size)
+    except OSError:
+        return b""
+
+
+def head_text(head: bytes) -> str:
+    """The ASCII in a file's first bytes, whatever its encoding."""
+    return head.replace(b"\0", b"").decode("ascii", errors="ignore").lstrip()
+
+
+def _is_missing(path: Path) -> bool:
+    try:
+        path.lstat()
+    except OSError as error:
+        return isinstance(error, FileNotFoundError)
+    return False

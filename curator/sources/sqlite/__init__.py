@@ -1,0 +1,1 @@
+"""Other programs' SQLite stores. Each is described as data, in `catalog`."""
