@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from curator.text.secrets.values import is_code, is_placeholder, looks_random
+from curator.text.secrets.values import is_code, is_placeholder, is_sample, looks_random
 
 MASK = "[REDACTED]"
 SAMPLE_KEY = "sample key"
@@ -98,7 +98,7 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 def _values(pattern: str, text: str, kind: str, is_real: Callable[[re.Match[str]], bool]) -> Iterator[Secret]:
     for match in _compiled(pattern).finditer(text):
         if is_real(match):
-            yield Secret(*match.span("value"), kind)
+            yield Secret(*match.span("value"), SAMPLE_KEY if is_sample(match["value"]) else kind)
 
 
 def _prefixed_keys(text: str) -> Iterator[Secret]:
@@ -126,7 +126,7 @@ def _assignments(text: str) -> Iterator[Secret]:
         value = match[group] if match["quoted"] else _unquoted_value(match[group])
         if _is_assigned_secret(match, value):
             kind = "password" if match["password"] else "API key"
-            yield Secret(start, start + len(value), SAMPLE_KEY if "EXAMPLEKEY" in value else kind)
+            yield Secret(start, start + len(value), SAMPLE_KEY if is_sample(value) else kind)
             position = start + len(value)
         else:
             # The value may itself be the next name, as in `secret: password=…`.

@@ -4,13 +4,13 @@ import re
 
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _SEGMENT = re.compile(r"[A-Za-z0-9]{10,}")
-_UNSAYABLE = re.compile(r"^[^aeiouy]*$|[^aeiouy]{6}|q[^ul]|^.{19}", re.IGNORECASE)
+_UNSAYABLE = re.compile(r"^[^aeiouy]*$|[^aeiouy]{6}|q[^ul]", re.IGNORECASE)
 _PLACEHOLDER = re.compile(
     r"""
     ^[$%<{\[(*…] [^\s]* [>}\])%*…]$ | ^\$[A-Za-z_{(][A-Za-z_{(:.-]*\d?\W*$ | ^[<{\[] | ^\$[{(] | ^%[sdv(]
     | \$\{ | \{\{ | \#\{ | <[\w -]+> | \[redacted | \.\.\. | … | \*\*\* | xxxx | ^x+$ | [-_]xxx
     | (?<![a-z]) (?:your|placeholder|changeme|change[-_]me|replace[-_]?me|redacted|insert|dummy) (?![a-z])
-    | ^your | [-_]here$
+    | ^your | [-_]here$ | ^[a-z]+[-_](?:pass|password|secret|token|key)$
     """,
     re.IGNORECASE | re.VERBOSE,
 )
@@ -29,7 +29,6 @@ _STOCK_VALUE = re.compile(
     (?: (?:my|some|test|testing|dev|local|demo|sample|fake|mock|new|old|wrong|bad|valid|invalid|secure|strong
           |super|top|the|db|app|user|admin|root|guest|postgres|mysql|redis|minio|default|secret|pass|passwd
           |password|pwd|pw|key|token|api|foo|bar|abc|value|example(?!\d)|p@ssw0rd|passw0rd) [-_]? ){1,5}
-    (?:1|123|1234|12345|123456|456)?!?
     | (?:argon2|bcrypt|scrypt|pbkdf2|sha-?\d|md5|aes-?\d|utf-?\d|base64|oauth2|[hre]s256|u?int\d|[ui]\d\d?)\S*
     """,
     re.IGNORECASE | re.VERBOSE,
@@ -39,6 +38,11 @@ _STOCK_VALUE = re.compile(
 def is_placeholder(value: str) -> bool:
     """Such as `$TOKEN`, `<your-key>`, `sk-xxxx`, and the passwords that tutorials use."""
     return len(set(value)) < 3 or bool(_PLACEHOLDER.search(value) or _STOCK_VALUE.fullmatch(value))
+
+
+def is_sample(value: str) -> bool:
+    """Such as `password123`: most likely made up, yet some people really use it."""
+    return "EXAMPLEKEY" in value or _STOCK_VALUE.fullmatch(value.rstrip("!").rstrip("123456")) is not None
 
 
 def is_code(value: str) -> bool:
@@ -61,7 +65,9 @@ def _word_share(segment: str) -> float:
 
 
 def _is_word(piece: str) -> bool:
-    return len(piece) >= 3 and piece.isalpha() and not _UNSAYABLE.search(piece)
+    if len(piece) < 3 or not piece.isalpha() or _UNSAYABLE.search(piece):
+        return False
+    return len(piece) <= 18 or sum(map(piece.lower().count, "aeiou")) >= 0.3 * len(piece)
 
 
 def _is_long_gibberish(piece: str) -> bool:
