@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from curator.model.memory import Confidence, MemoryType
+from curator.model.memory import Confidence, MemoryType, text_hash
 
 
 @dataclass(slots=True, kw_only=True)
@@ -32,3 +32,8 @@ class Entry:
     access_count: int | None = None
     line: int | None = None
     """Set for entries of a text file."""
+
+    @property
+    def raw_hash(self) -> str:
+        """Tells whether the entry has changed since it was read."""
+        return text_hash(self.content)

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from enum import StrEnum
+from enum import IntEnum, StrEnum
+
+from curator.model.memory import text_hash
 
 
 class Severity(StrEnum):
@@ -21,6 +23,19 @@ class Concern(StrEnum):
     DUE = "due"
     NOTICE = "notice"
     """A duplicate, a task leftover, a load limit and the like."""
+
+
+class Harm(IntEnum):
+    """The order of the queue."""
+
+    RISK = 0
+    CONFLICT = 1
+    CONTRADICTION = 2
+    DUE = 3
+    DOUBT = 4
+    """A conflict that is probable, not proven."""
+    NOTICE = 5
+    NONE = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,3 +76,30 @@ class Finding:
     @property
     def is_proven_conflict(self) -> bool:
         return self.concern is Concern.CONFLICT and self.severity is Severity.ERROR
+
+    @property
+    def harm(self) -> Harm:
+        if self.concern is Concern.CONFLICT and not self.is_proven_conflict:
+            return Harm.DOUBT
+        return Harm[self.concern.name]
+
+    @property
+    def signature(self) -> str:
+        """The same for as long as it is the same complaint, wherever its line moves."""
+        if self.other or not (self.ref or self.broken_by):
+            return f"{self.rule}:{self.other or ''}"
+        return f"{self.rule}:{text_hash(f'{self.ref} {self.broken_by and self.broken_by.id}')}"
+
+    def as_json(self) -> dict[str, str | int | None]:
+        """The shape that scripts rely on."""
+        return {
+            "rule": self.rule,
+            "severity": self.severity,
+            "message": self.message,
+            "file": self.file,
+            "line": self.line,
+            "memory": self.memory,
+            "ref": self.ref,
+            "broken_by": self.broken_by.id if self.broken_by else None,
+            "replacement": self.replacement,
+        }

@@ -40,6 +40,13 @@ UNASSIGNED_PROJECT = 2
 """The project id of memories whose store names no project: queued everywhere, served nowhere."""
 
 
+class Attention(StrEnum):
+    """Something that happened to a memory and waits for a person's look."""
+
+    VANISHED = "vanished"
+    REPORTED = "reported"
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Memory:
     id: str
@@ -78,6 +85,22 @@ class Memory:
     line: int | None = None
     version: int = 0
     """The id under which the log refers to this wording."""
+    previous_version: int | None = None
+    """The wording that an outside edit replaced, until the new one has a verdict."""
+    cluster: int | None = None
+    """Shared by near-duplicates."""
+    sightings: int = 1
+    """How many times sources and transcripts hold this very text."""
+    asked_again: int = 0
+    """How often it was saved, said or used again while in the grave."""
+    attention: Attention | None = None
+    accepted: tuple[str, ...] = ()
+    """The signatures of the warnings that its approver saw, which no longer queue it."""
+    put_back: bool = False
+    """Restored after it vanished from its origin, so apply writes it there again."""
+    withdrawn: bool = False
+    """Buried only because the verdict that made it was undone."""
+    purged: bool = False
 
     @property
     def is_global(self) -> bool:
@@ -130,6 +153,7 @@ class Occurrence:
     key: str
     raw_hash: str
     presence: Presence = Presence.PRESENT
+    file: str | None = None
     line: int | None = None
     access_count: int | None = None
     masked: bool = False

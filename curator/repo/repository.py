@@ -60,6 +60,10 @@ class Repository:
         url = self.git.value("config", "--get", "remote.origin.url")
         return normal_remote(url) if url else None
 
+    def first_commits(self) -> list[str]:
+        """They tell a repository that was moved from a new one."""
+        return (self.git.value("rev-list", "--max-parents=0", "HEAD", "--") or "").split()
+
     def person(self) -> str:
         """Who is giving verdicts here."""
         name = self.git.value("config", "--get", "user.name")
@@ -68,8 +72,14 @@ class Repository:
                 name = getpass.getuser()
         return name or "unknown"
 
-    def email(self) -> str | None:
-        return self.git.value("config", "--get", "user.email")
+    def person_aliases(self) -> list[str]:
+        """The ways in which blame and CODEOWNERS may name that person."""
+        names = [self.person()]
+        if email := self.git.value("config", "--get", "user.email"):
+            names += [email, "@" + email.partition("@")[0].rpartition("+")[2]]
+        if handle := self.git.value("config", "--get", "github.user"):
+            names.append(f"@{handle}")
+        return names
 
     def worktrees(self) -> list[Path]:
         listing = os.fsdecode(self.git.run("worktree", "list", "--porcelain")).splitlines()
@@ -82,6 +92,9 @@ class Repository:
         """Also the ignored ones, but an ignored folder only as its name with a final `/`."""
         others = ("ls-files", "-z", "--others", "--exclude-standard")
         return self.git.fields(*others) + self.git.fields(*others, "--ignored", "--directory")
+
+    def tracks(self, path: Path) -> bool:
+        return path.is_relative_to(self.root) and bool(self.git.value("ls-files", "--", str(path)))
 
     def changed_files(self) -> list[str]:
         """What differs from HEAD in the index or the work tree, with untracked files that are not ignored."""

@@ -1,0 +1,104 @@
+"""Taking in the rows that other programs inserted into the store, or updated there."""
+
+import json
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from enum import StrEnum
+from typing import TypeVar
+
+from curator.curation.intake import Draft, Intake
+from curator.curation.workspace import Workspace
+from curator.model.entry import Entry
+from curator.model.history import Action
+from curator.model.memory import Confidence, MemoryType
+from curator.model.times import parse_time
+from curator.store.batch import Batch
+from curator.store.scrub import finish_scrub, request_scrub
+from curator.text.redaction import redact
+
+_CHUNK = 2000
+_USABLE_ID = re.compile(r"\w[\w.:-]{0,79}", re.ASCII)
+
+Choice = TypeVar("Choice", bound=StrEnum)
+
+
+def take_inbox(workspace: Workspace) -> None:
+    """Whatever status a row claims, it becomes a candidate: only the log approves."""
+    intake, store = Intake(workspace), workspace.store
+    while not store.inbox.is_empty():
+        with workspace.observation(Action.PROPOSE) as batch:
+            texts = _take_proposals(workspace, intake, batch) + _take_edits(workspace, intake, batch)
+            if any(redact(text) != text for text in texts):
+                request_scrub(store.db)
+    finish_scrub(store.db)
+
+
+def _take_proposals(workspace: Workspace, intake: Intake, batch: Batch) -> list[str]:
+    """Returns every text that stood in the file unmasked."""
+    store = workspace.store
+    rows = store.inbox.take_proposals(_CHUNK)
+    drafts = [
+        _with_own_id(intake.draft(_entry(row), row["source"]), row["id"]) for row in rows if row["content"]
+    ]
+    for taken in intake.store(batch, drafts):
+        if not taken.is_new and intake.seen_again(batch, store.memories.get(taken.key)).purged:
+            request_scrub(store.db)
+    return [value for row in rows for name, value in row.items() if value and name not in ("id", "revision")]
+
+
+def _take_edits(workspace: Workspace, intake: Intake, batch: Batch) -> list[str]:
+    store = workspace.store
+    edits = store.inbox.take_edits(_CHUNK)
+    for key, title, content in edits:
+        for memory in store.memories.get_many([key]) if content else ():
+            entry = Entry(key="", content=content or "", title=title, type=memory.type, tags=memory.tags)
+            shared = bool(store.origins.present_counts([key]))
+            intake.rewrite(batch, memory, intake.draft(entry, memory.source), shared=shared)
+    return [text for _, title, content in edits for text in (title, content) if text]
+
+
+def _entry(row: Mapping[str, str | None]) -> Entry:
+    return Entry(
+        key="",
+        content=row["content"] or "",
+        title=row["title"],
+        type=_choice(MemoryType, row["type"], MemoryType.FACT),
+        confidence=_choice(Confidence, row["confidence"], Confidence.MEDIUM),
+        project=row["repo_root"] or row["project"],
+        is_global=row["project"] == "global",
+        branch=row["branch"],
+        scope=row["scope"],
+        tags=_items(row["tags"]),
+        owner=row["owner"],
+        revision=row["revision"],
+        paths=_items(row["paths"]),
+        review_when=_items(row["review_when"]),
+        created_at=parse_time(row["created_at"]),
+        expires_at=parse_time(row["expires_at"]),
+    )
+
+
+def _with_own_id(draft: Draft, given: str | None) -> Draft:
+    """The program can find its row again under the id that it gave or was given."""
+    if given and _USABLE_ID.fullmatch(given) and redact(given) == given:
+        return draft._replace(memory=replace(draft.memory, id=given))
+    return draft
+
+
+def _choice(kind: type[Choice], text: str | None, default: Choice) -> Choice:
+    try:
+        return kind((text or "").lower())
+    except ValueError:
+        return default
+
+
+def _items(text: str | None) -> tuple[str, ...]:
+    """A JSON array, or a comma-separated text."""
+    items: object = None
+    with suppress(ValueError, RecursionError):
+        items = json.loads(text or "[]")
+    if not isinstance(items, list):
+        items = (text or "").split(",")
+    return tuple(word for item in items if (word := str(item).strip()))

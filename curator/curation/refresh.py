@@ -1,0 +1,67 @@
+"""Bringing what the store derives from a checkout up to date: tracked entries, relations and findings."""
+
+from collections.abc import Sequence
+
+from curator import __version__
+from curator.curation.progress import Progress, quietly
+from curator.curation.workspace import Workspace
+from curator.model.finding import Finding
+from curator.model.memory import LIVING, Memory, text_hash
+from curator.store.checkouts import AuditMark
+
+_AUDIT_CHUNK = 30_000
+
+
+def refresh(workspace: Workspace, progress: Progress = quietly) -> bool:
+    """Redo only what a commit, an edit or a change to the store has outdated. False if nothing was."""
+    workspace.take_inbox()
+    workspace.reload()
+    store, view = workspace.store, workspace.view
+    earlier = store.checkouts.mark(view)
+    fingerprint = text_hash(f"{__version__} {workspace.repo.fingerprint()} {workspace.settings} {view}")
+    if earlier == AuditMark(fingerprint, store.log.last_id()):
+        return False
+    # Imported late, here and below: most commands find everything up to date.
+    from curator.curation.placing import place_remaining
+    from curator.curation.relate import relate
+
+    if fingerprint != earlier.fingerprint:
+        _read_checkout(workspace, progress)
+    place_remaining(workspace)
+    relate(workspace, progress)
+    mark = AuditMark(fingerprint, store.log.last_id())
+    if fingerprint == earlier.fingerprint:
+        keys = store.memories.living_among(view, store.log.keys_changed_after(earlier.log_id))
+    else:
+        keys = store.memories.keys(view, LIVING, tracked=False)
+    for start in range(0, len(keys), _AUDIT_CHUNK):
+        progress("Auditing memories", start, len(keys))
+        audit_stored(workspace, store.memories.get_many(keys[start : start + _AUDIT_CHUNK]))
+    with store.transaction():
+        store.checkouts.set_mark(view, mark)
+    return True
+
+
+def audit_stored(workspace: Workspace, memories: Sequence[Memory]) -> None:
+    """Check these memories against the checkout now, and keep the findings."""
+    from curator.curation.audit import audit_memories
+
+    own = [one for one in memories if one.project_id in workspace.view.project_ids and not one.tracked]
+    if own:
+        findings = audit_memories(workspace.repo, workspace.settings, own)
+        _keep(workspace, {memory.id: memory.key for memory in own}, findings)
+
+
+def _read_checkout(workspace: Workspace, progress: Progress) -> None:
+    from curator.curation.audit import audit_instructions, instruction_files
+    from curator.curation.instructions import mirror_instructions
+
+    progress("Auditing instruction files", 0, None)
+    keys = mirror_instructions(workspace, instruction_files(workspace.repo, workspace.settings))
+    _keep(workspace, keys, audit_instructions(workspace.repo, workspace.settings))
+
+
+def _keep(workspace: Workspace, keys: dict[str, int], findings: list[Finding]) -> None:
+    keyed = [(keys[finding.memory], finding) for finding in findings if finding.memory in keys]
+    with workspace.store.transaction():
+        workspace.store.checkouts.replace_findings(workspace.view, keys.values(), keyed)

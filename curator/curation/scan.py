@@ -1,0 +1,171 @@
+"""Scan: find this repository's sources, or open the ones named, and read what has changed."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from curator.clients import is_instruction_file
+from curator.curation.ingest import Ingest, SourceResult
+from curator.curation.intake import Intake
+from curator.curation.mine import mine_transcripts
+from curator.curation.progress import Progress, quietly
+from curator.curation.projects import register_project
+from curator.curation.relate import relate
+from curator.curation.workspace import Workspace
+from curator.errors import CuratorError, SourceError
+from curator.model.history import Action
+from curator.model.memory import Status
+from curator.sources.base import Source, Unreadable
+from curator.sources.discovery import discover, open_folder, open_source
+from curator.store.origins import SourceRecord
+from curator.transcripts.discovery import is_transcript
+
+
+def scan(workspace: Workspace, progress: Progress = quietly) -> list[SourceResult]:
+    """Read the usual sources and those named before. One that fails does not stop the others."""
+    register_project(workspace.store, workspace.repo)
+    workspace.reload()
+    intake = Intake(workspace)
+    results = [_read(workspace, intake, source, progress) for source in _usual_sources(workspace)]
+    # Transcripts come last, so that an agent's writes find the memories they made.
+    results += mine_transcripts(workspace, (), progress)
+    return _finish(workspace, results, progress)
+
+
+def scan_named(
+    workspace: Workspace, locations: Sequence[str], options: Mapping[str, str], progress: Progress = quietly
+) -> list[SourceResult]:
+    """Read these files, folders or URLs, and remember them for later scans."""
+    intake = Intake(workspace)
+    transcripts = [Path(location).absolute() for location in locations if is_transcript(Path(location))]
+    results = [
+        _read(workspace, intake, source, progress, named=True)
+        for location in locations
+        if Path(location).absolute() not in transcripts
+        for source in _named_sources(workspace, location, options)
+    ]
+    if transcripts:
+        results += [
+            replace(result, named=True) for result in mine_transcripts(workspace, transcripts, progress)
+        ]
+    return _finish(workspace, results, progress)
+
+
+def forget(workspace: Workspace, location: str) -> None:
+    """Stop reading a source that was named or is gone. Its memories stay."""
+    origins = workspace.store.origins
+    record = origins.source(location) or origins.source(str(Path(location).absolute()))
+    if record is None:
+        raise CuratorError(f"{location} is not a source", "See `memcurate sources`.")
+    with workspace.store.transaction():
+        origins.detach(workspace.project.id, record.id)
+
+
+def _finish(workspace: Workspace, results: list[SourceResult], progress: Progress) -> list[SourceResult]:
+    workspace.reload()
+    relate(workspace, progress)
+    return results
+
+
+def _usual_sources(workspace: Workspace) -> list[Source]:
+    repo, origins, project_id = workspace.repo, workspace.store.origins, workspace.project.id
+    found = {
+        source.location: source for source in discover(repo.root, repo.worktrees(), repo.untracked_files())
+    }
+    named = {record.location for record in origins.of_project(project_id, named_only=True)}
+    for record in origins.of_project(project_id):
+        if record.transcript or (record.location in found and record.location not in named):
+            continue
+        if _is_tracked_instruction_file(workspace, record.location):
+            _hand_over_to_git(workspace, record)
+        else:
+            found[record.location] = _open(record.location, record.options, record.kind)
+    return [source for source in found.values() if not _is_own_store(workspace, source.location)]
+
+
+def _named_sources(workspace: Workspace, location: str, options: Mapping[str, str]) -> Iterator[Source]:
+    path = Path(location).expanduser()
+    try:
+        if _is_own_store(workspace, str(path)):
+            raise SourceError(
+                f"{location} is memcurate's own store", "See its memories with `memcurate list`."
+            )
+        sources = open_folder(path) if path.is_dir() else [open_source(location, options)]
+    except SourceError as error:
+        sources = [Unreadable("file", path, error)]
+    # Tracked instruction files are read from the checkout, whether or not they are named.
+    return (source for source in sources if not _is_tracked_instruction_file(workspace, source.location))
+
+
+def _open(location: str, options: Mapping[str, str], kind: str) -> Source:
+    try:
+        return open_source(location, options)
+    except SourceError as error:
+        unreadable = Unreadable(kind, Path(location), error)
+        unreadable.location, unreadable.options = location, dict(options)
+        return unreadable
+
+
+def _read(
+    workspace: Workspace, intake: Intake, source: Source, progress: Progress, named: bool = False
+) -> SourceResult:
+    store = workspace.store
+    earlier = store.origins.source(source.location) or SourceRecord(
+        location=source.location, kind=source.kind
+    )
+    record = replace(
+        earlier, kind=source.kind, options=source.options, read_only=source.read_only, note=source.note
+    )
+    fingerprint = source.fingerprint()  # Taken before reading, so that a write meanwhile is seen next time.
+    result = SourceResult(kind=source.kind, location=source.location, entries=earlier.entries)
+    if (
+        fingerprint is None
+        or fingerprint != earlier.fingerprint
+        or earlier.error
+        or source.options != earlier.options
+    ):
+        try:
+            result = _ingest(workspace, intake, source, record, progress)
+        except SourceError as error:
+            result.error = str(error)
+        record = replace(record, fingerprint=fingerprint, entries=result.entries, error=result.error)
+    result.named = named
+    if not (named and result.error):
+        with store.transaction():
+            source_id = store.origins.save_source(replace(record, scanned_at=workspace.now()))
+            store.origins.attach(workspace.project.id, source_id, named=named)
+    return result
+
+
+def _ingest(
+    workspace: Workspace, intake: Intake, source: Source, record: SourceRecord, progress: Progress
+) -> SourceResult:
+    with workspace.store.transaction():
+        source_id = record.id or workspace.store.origins.save_source(record)
+    return Ingest(workspace, intake, source, source_id).run(progress)
+
+
+def _hand_over_to_git(workspace: Workspace, record: SourceRecord) -> None:
+    """Its entries now come from the checkout, so the unreviewed copies of them are let go."""
+    store = workspace.store
+    with workspace.observation(Action.EXPIRE, "its file is tracked by git now") as batch:
+        rows = list(store.origins.rows_of_source(record.id).values())
+        store.origins.drop_rows(rows)
+        store.origins.detach(workspace.project.id, record.id)
+        store.origins.save_source(replace(record, fingerprint=None))
+        keys = [row.memory_key for row in rows]
+        elsewhere = store.origins.present_counts(keys)
+        for memory in store.memories.get_many([key for key in keys if key not in elsewhere]):
+            if memory.status is Status.CANDIDATE:
+                batch.change(memory, status=Status.BURIED, withdrawn=True)
+
+
+def _is_tracked_instruction_file(workspace: Workspace, location: str) -> bool:
+    path, root = Path(location), workspace.repo.root
+    inside = path.is_relative_to(root) and is_instruction_file(path.relative_to(root).as_posix())
+    return inside and workspace.repo.tracks(path)
+
+
+def _is_own_store(workspace: Workspace, location: str) -> bool:
+    return os.path.realpath(location) == os.path.realpath(workspace.store.path)

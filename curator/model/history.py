@@ -1,0 +1,62 @@
+"""The log's records: who changed what, when and why."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+
+class Via(StrEnum):
+    """Where a change came from."""
+
+    APP = "app"
+    CLI = "cli"
+    AGENT = "agent"
+    SCAN = "scan"
+    """Found in a source, in git or in the store's inbox, and nobody's decision here."""
+
+
+class Action(StrEnum):
+    PROPOSE = "propose"
+    APPROVE = "approve"
+    SUPERSEDE = "supersede"
+    BURY = "bury"
+    EXPIRE = "expire"
+    RESTORE = "restore"
+    EDIT = "edit"
+    UNDO = "undo"
+    PURGE = "purge"
+    REUSE = "reuse"
+    REPEAT = "repeat"
+    """Saved or said again."""
+    REWRITE = "rewrite"
+    """Its text was changed outside."""
+    VANISH = "vanish"
+    REPORT = "report"
+    ASSIGN = "assign"
+
+
+@dataclass(frozen=True, slots=True)
+class Actor:
+    name: str
+    via: Via
+    project_id: int | None = None
+    revision: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LogEntry:
+    id: int
+    batch: int
+    memory_key: int
+    action: Action
+    at: datetime
+    actor: Actor
+    reason: str | None
+    version: int
+    before: Mapping[str, Any] | None
+    """The fields that changed, as stored. None when this entry made the memory."""
+    after: Mapping[str, Any]
+    event: str | None = None
+    """The transcript event that proves a reuse."""

@@ -1,0 +1,208 @@
+"""The sources that were read, and where each memory stands in them."""
+
+import json
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from curator.model.memory import Occurrence, Presence, Status
+from curator.model.times import format_time, parse_time
+from curator.store.database import EACH, Database, Parameters, each
+from curator.text.redaction import redact
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SourceRecord:
+    """What the last scan learned of one source or transcript."""
+
+    location: str
+    kind: str
+    id: int = 0
+    options: Mapping[str, str] = field(default_factory=dict)
+    transcript: bool = False
+    fingerprint: str | None = None
+    cursor: str | None = None
+    """Where its reader left off."""
+    entries: int = 0
+    error: str | None = None
+    read_only: str | None = None
+    note: str | None = None
+    scanned_at: datetime | None = None
+
+
+class OccurrenceRow(NamedTuple):
+    """An occurrence as a scan handles it, by the hundred thousand."""
+
+    source_id: int
+    key: str
+    memory_key: int
+    raw_hash: str
+    presence: str
+    project_label: str | None = None
+    file: str | None = None
+    line: int | None = None
+    access_count: int | None = None
+    masked: int = 0
+
+
+_SOURCE_COLUMNS = (
+    "location, kind, options, transcript, fingerprint, cursor, entries, error, read_only, note, scanned_at"
+)
+_ROW_COLUMNS = ", ".join(OccurrenceRow._fields)
+
+
+class Origins:
+    def __init__(self, db: Database) -> None:
+        self.db = db
+
+    def source(self, location: str) -> SourceRecord | None:
+        found = self._sources("location = ?", (location,))
+        return found[0] if found else None
+
+    def transcripts(self) -> dict[str, SourceRecord]:
+        """Every project's, by location."""
+        return {record.location: record for record in self._sources("transcript", ())}
+
+    def of_project(self, project_id: int, *, named_only: bool = False) -> list[SourceRecord]:
+        attached = "SELECT source_id FROM project_sources WHERE project_id = ? AND named >= ?"
+        return self._sources(f"id IN ({attached})", (project_id, named_only))
+
+    def save_source(self, record: SourceRecord) -> int:
+        """Insert or update by location, and return the source's id."""
+        values = (
+            *(record.location, record.kind, json.dumps(dict(record.options)), record.transcript),
+            *(record.fingerprint, record.cursor, record.entries, record.error and redact(record.error)),
+            *(record.read_only, record.note, record.scanned_at and format_time(record.scanned_at)),
+        )
+        marks = ", ".join(f"?{number}" for number in range(1, len(values) + 1))
+        self.db.execute(
+            f"INSERT INTO sources ({_SOURCE_COLUMNS}) VALUES ({marks}) "
+            f"ON CONFLICT (location) DO UPDATE SET ({_SOURCE_COLUMNS}) = ({marks})",
+            values,
+        )
+        return int(self.db.value("SELECT id FROM sources WHERE location = ?", (record.location,)))
+
+    def attach(self, project_id: int, source_id: int, *, named: bool = False) -> None:
+        """List a source under a project. One that a person named is read again by each scan there."""
+        self.db.execute(
+            "INSERT INTO project_sources VALUES (?1, ?2, ?3) "
+            "ON CONFLICT (project_id, source_id) DO UPDATE SET named = max(named, ?3)",
+            (project_id, source_id, named),
+        )
+
+    def detach(self, project_id: int, source_id: int) -> None:
+        sql = "DELETE FROM project_sources WHERE project_id = ? AND source_id = ?"
+        self.db.execute(sql, (project_id, source_id))
+
+    def rows_of_source(self, source_id: int) -> dict[str, OccurrenceRow]:
+        """By key. Where a source used one key for two memories, the one that is present."""
+        sql = f"SELECT {_ROW_COLUMNS} FROM occurrences WHERE source_id = ? ORDER BY presence = 'present'"
+        return {row[1]: OccurrenceRow._make(row) for row in self.db.execute(sql, (source_id,))}
+
+    def save_rows(self, rows: Iterable[OccurrenceRow]) -> None:
+        marks = ", ".join("?" * len(OccurrenceRow._fields))
+        self.db.execute_many(f"INSERT OR REPLACE INTO occurrences ({_ROW_COLUMNS}) VALUES ({marks})", rows)
+
+    def mark_vanished(self, rows: Iterable[OccurrenceRow]) -> None:
+        """One that apply has removed in the meantime stays removed."""
+        self.db.execute_many(
+            "UPDATE occurrences SET presence = 'vanished' "
+            "WHERE source_id = ? AND key = ? AND memory_key = ? AND presence = 'present'",
+            (row[:3] for row in rows),
+        )
+
+    def drop_rows(self, rows: Iterable[OccurrenceRow]) -> None:
+        self.db.execute_many(
+            "DELETE FROM occurrences WHERE source_id = ? AND key = ? AND memory_key = ?",
+            (row[:3] for row in rows),
+        )
+
+    def occurrences(self, keys: Collection[int]) -> dict[int, list[Occurrence]]:
+        rows = self.db.rows(
+            "SELECT o.memory_key, o.source_id, s.kind, s.location, o.key, o.raw_hash, o.presence, o.file, o.line, "
+            "o.access_count, o.masked FROM occurrences o JOIN sources s ON s.id = o.source_id "
+            f"WHERE o.memory_key IN {EACH}",
+            (each(keys),),
+        )
+        found: dict[int, list[Occurrence]] = {key: [] for key in keys}
+        for (
+            memory_key,
+            source_id,
+            kind,
+            location,
+            key,
+            raw_hash,
+            presence,
+            file,
+            line,
+            accesses,
+            masked,
+        ) in rows:
+            found[memory_key].append(
+                Occurrence(
+                    memory_key=memory_key,
+                    source_id=source_id,
+                    kind=kind,
+                    location=location,
+                    key=key,
+                    raw_hash=raw_hash,
+                    presence=Presence(presence),
+                    file=file,
+                    line=line,
+                    access_count=accesses,
+                    masked=bool(masked),
+                )
+            )
+        return found
+
+    def present_counts(self, keys: Collection[int]) -> dict[int, int]:
+        """In how many places each memory stands. One that stands nowhere is left out."""
+        sql = f"SELECT memory_key, count(*) FROM occurrences WHERE memory_key IN {EACH} AND presence = 'present'"
+        return dict(self.db.rows(f"{sql} GROUP BY memory_key", (each(keys),)))
+
+    def keys_labelled(self, project_id: int, label: str, status: Status) -> list[int]:
+        """The memories that are in a project only because their sources call it by this label."""
+        return self.db.column(
+            "SELECT m.key FROM memories m JOIN occurrences o ON o.memory_key = m.key "
+            "WHERE m.project_id = ? AND m.status = ? AND NOT EXISTS (SELECT 1 FROM evidence WHERE memory_key = m.key) "
+            "GROUP BY m.key HAVING min(lower(o.project_label) IS ?)",
+            (project_id, str(status), label),
+        )
+
+    def _sources(self, condition: str, parameters: Parameters) -> list[SourceRecord]:
+        rows = self.db.rows(
+            f"SELECT id, {_SOURCE_COLUMNS} FROM sources WHERE {condition} ORDER BY id", parameters
+        )
+        return [_record(row) for row in rows]
+
+
+def _record(row: tuple[Any, ...]) -> SourceRecord:
+    (
+        source_id,
+        location,
+        kind,
+        options,
+        transcript,
+        fingerprint,
+        cursor,
+        entries,
+        error,
+        read_only,
+        note,
+        at,
+    ) = row
+    return SourceRecord(
+        id=source_id,
+        location=location,
+        kind=kind,
+        options={} if options == "{}" else json.loads(options),
+        transcript=bool(transcript),
+        fingerprint=fingerprint,
+        cursor=cursor,
+        entries=entries,
+        error=error,
+        read_only=read_only,
+        note=note,
+        scanned_at=parse_time(at),
+    )
