@@ -2,16 +2,20 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
 from curator.errors import RefusedError, SourceError
 from curator.model.entry import Entry
+from curator.text.files import is_writable
 
 Stash = dict[str, Any]
-"""What it takes to put an entry back, as JSON values. Only the source that made it can read it."""
+"""What it takes to put an entry back, as JSON values and without secrets.
+
+Only the source that made it can read it, apart from `masked`, which says that a secret was left out.
+"""
 
 
 class Source(ABC):
@@ -49,8 +53,17 @@ class Source(ABC):
     def read(self) -> Iterator[Entry]:
         """The entries that the origin still serves. Raises SourceError."""
 
-    def draft(self) -> AbstractContextManager["Draft"]:
-        """Begin a change. Raises RefusedError when the origin cannot be written now."""
+    @property
+    def stash_scope(self) -> str:
+        """Drafts are given the stashes of this location or, if it ends in a separator, of all below it."""
+        return self.location
+
+    def check_writable(self) -> None:
+        """Raises RefusedError for what would stop every change to this origin."""
+        require_writable(Path(self.location))
+
+    def draft(self, held: Sequence[Stash]) -> AbstractContextManager["Draft"]:
+        """Begin a change. `held` is what was taken from this origin before and is still out, oldest first."""
         raise RefusedError(f"{self.label} is read-only: {self.read_only}")
 
 
@@ -69,14 +82,24 @@ class Draft(ABC):
     def remove(self, key: str) -> Stash: ...
 
     @abstractmethod
-    def restore(self, stash: Stash) -> None:
-        """Undo the `remove` or `rewrite` that gave this stash."""
+    def replace(self, key: str, text: str) -> Stash:
+        """Only where the source `can_rewrite`, like `mask`."""
 
-    def rewrite(self, key: str, text: str) -> Stash:
-        raise RefusedError("This origin's texts cannot be changed in place")
+    @abstractmethod
+    def mask(self, key: str) -> None: ...
+
+    @abstractmethod
+    def restore(self, stash: Stash) -> None:
+        """Undo the `remove` or `replace` that gave this stash, which is one of those held."""
 
     def add(self, entry: Entry) -> None:
         raise RefusedError("Nothing can be added to this origin")
+
+    def resume(self, stash: Stash) -> None:  # noqa: B027
+        """Finish a `remove` or `replace` that was cut short. Only an origin of several files needs to."""
+
+    def check(self) -> None:  # noqa: B027
+        """Follows the last change and completes the stashes. Raises RefusedError for an unsafe whole."""
 
     @abstractmethod
     def commit(self) -> None: ...
@@ -108,6 +131,13 @@ class Keys:
     def distinct(self, key: str) -> str:
         self._seen[key] += 1
         return key if self._seen[key] == 1 else f"{key}#{self._seen[key]}"
+
+
+def require_writable(path: Path) -> None:
+    """Its folder counts too: a file is replaced by renaming, and SQLite keeps a journal beside it."""
+    for place in path.resolve(), path.resolve().parent:
+        if place.exists() and not is_writable(place):
+            raise RefusedError(f"{place} is read-only", "Make it writable, then run apply again.")
 
 
 def file_fingerprint(path: Path, *companions: Path) -> str | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 from curator.errors import SourceError
@@ -45,9 +46,15 @@ def check_map(mapping: Mapping[str, str]) -> None:
         raise SourceError(f"--map knows no field {unknown[0]!r}", f"Use one of {', '.join(SYNONYMS)}.")
 
 
-def match_columns(columns: Iterable[str], mapping: Mapping[str, str]) -> dict[str, list[str]]:
+def match_columns(columns: Iterable[str], mapping: Mapping[str, str]) -> Mapping[str, list[str]]:
     """For each field, the columns that may hold it. Letter case, spaces and underscores do not count."""
-    spelled = {_fold(column): column for column in reversed(list(columns))}
+    return _match(tuple(columns), tuple(mapping.items()))
+
+
+@lru_cache(maxsize=256)
+def _match(columns: tuple[str, ...], pairs: tuple[tuple[str, str], ...]) -> dict[str, list[str]]:
+    mapping = dict(pairs)
+    spelled = {_fold(column): column for column in reversed(columns)}
     taken = set(map(_fold, mapping.values()))
     matched = {}
     for field, synonyms in SYNONYMS.items():
@@ -71,18 +78,22 @@ def no_text_error(name: str, columns: Iterable[str], mapping: Mapping[str, str])
 def live_entries(rows: Iterable[Mapping[str, Any]], mapping: Mapping[str, str], name: str) -> Iterator[Entry]:
     """Rows need not all have the same columns. Raises SourceError if there are rows and none has a text."""
     keys = Keys()
-    matches: dict[tuple[str, ...], dict[str, list[str]]] = {}
+    first_columns: list[str] | None = None
+    has_text = False
     for row in rows:
-        columns = tuple(row)
-        if columns not in matches:
-            matches[columns] = match_columns(columns, mapping)
-        record = {field: _first_value(row, names) for field, names in matches[columns].items()}
+        first_columns = first_columns or list(row)
+        record = record_of(row, match_columns(row, mapping))
+        has_text = has_text or "content" in record
         if is_live(record) and (entry := entry_from(record, "")):
             own_id = as_text(record.get("id"))
             entry.key = keys.distinct(own_id or text_hash(f"{entry.project or ''}\0{entry.content}"))
             yield entry
-    if matches and not any("content" in match for match in matches.values()):
-        raise no_text_error(name, next(iter(matches)), mapping)
+    if first_columns and not has_text:
+        raise no_text_error(name, first_columns, mapping)
+
+
+def record_of(row: Mapping[str, Any], matched: Mapping[str, list[str]]) -> Record:
+    return {field: _first_value(row, names) for field, names in matched.items()}
 
 
 def is_live(record: Record) -> bool:
@@ -109,5 +120,6 @@ def _first_value(row: Mapping[str, Any], names: list[str]) -> Any:
     return None
 
 
+@lru_cache(maxsize=4096)
 def _fold(name: str) -> str:
     return re.sub(r"[\s_-]", "", name).lower()

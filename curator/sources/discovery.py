@@ -14,8 +14,10 @@ from curator.sources.columns import check_map
 from curator.sources.exports import GZIP_MAGIC, ZIP_MAGIC, ExportSource, looks_like_csv
 from curator.sources.files import markdown
 from curator.sources.files.claude import INDEX, claude_source
+from curator.sources.files.json_files import AgentMemory, KimiMemoryJson, ServerMemory
 from curator.sources.files.source import Belonging, FileSource, head_text, is_export, read_head
-from curator.sources.places import files_below, is_file
+from curator.sources.loading import NOT_LOADED
+from curator.sources.places import at_home, children, files_below, from_variable, is_file, within
 from curator.sources.sqlite.catalog import usual_places
 from curator.sources.sqlite.connection import MAGIC
 from curator.sources.sqlite.source import open_database
@@ -33,23 +35,31 @@ _FILE_KINDS: dict[str, Callable[[Path, Belonging], FileSource]] = {
             markdown.GeminiMemory,
             markdown.KimiMemory,
             markdown.SerenaMemory,
+            AgentMemory,
+            KimiMemoryJson,
+            ServerMemory,
         )
     },
 }
 _MARKDOWN_SUFFIXES = (".md", ".mdc", ".markdown")
 _DATABASE_SUFFIXES = (".db", ".sqlite", ".sqlite3")
 _EXPORT_SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv")
+_GRAPH_LINE = re.compile(r'\{[^\n]*"type": ?"(?:entity|relation)"')
+_GRAPH_FIELD = re.compile(r'"(?:entityType|relationType)"')
+_AGENTMEMORY_START = re.compile(r'\{\s*"mem:')
 _PICKLE = re.compile(rb"\x80[\x02-\x05]")
 
 
 def discover(root: Path, worktrees: Sequence[Path], untracked: Sequence[str]) -> list[Source]:
     """The usual sources for the repository at `root`. One that cannot be read raises only when it is read."""
-    files = [source for source in agent_files(root, worktrees, untracked) if not _is_ours(source.path)]
-    return _distinct([*files, *_stores(root)])
+    files = [*agent_files(root, worktrees, untracked), *_json_files(root)]
+    return _distinct([*(file for file in files if not _is_ours(file.path)), *_stores(root)])
 
 
 def open_source(location: str, options: Mapping[str, str] = MappingProxyType({})) -> Source:
     """Recognise a file by its content. `options` are --map pairs, or an earlier source's own `options`."""
+    if "://" in location:
+        return _server(location)
     path = Path(os.path.abspath(os.path.expanduser(location)))  # noqa: PTH100, PTH111
     if options.get("@kind") in _FILE_KINDS:
         return _FILE_KINDS[options["@kind"]](path, Belonging.from_options(dict(options)))
@@ -64,6 +74,8 @@ def open_source(location: str, options: Mapping[str, str] = MappingProxyType({})
         raise SourceError(f"{path} is a pickle, which can run code when opened", "Export it as JSON instead.")
     if _is_markdown(path):
         return _named_markdown(path)
+    if not options and (source := _json_store(path, head_text(head))):
+        return source
     if is_json or head.startswith((GZIP_MAGIC, ZIP_MAGIC)):
         return ExportSource(path, options)
     if path.suffix.lower() in _EXPORT_SUFFIXES or looks_like_csv(path, options):
@@ -93,6 +105,39 @@ def open_folder(path: Path) -> list[Source]:
     return _distinct(_open_quietly(file, "file") for file in found)
 
 
+def _server(url: str) -> Source:
+    from curator.sources.hindsight import Hindsight  # Imported late: nothing else needs the network.
+
+    if not url.lower().startswith(("http://", "https://")):
+        raise SourceError("Only http and https URLs can be scanned", "Name a Hindsight server, or a file.")
+    return Hindsight(url)
+
+
+def _json_store(path: Path, head: str) -> FileSource | None:
+    if path.name.lower().endswith("kimimemory.json"):
+        return KimiMemoryJson(path, _belonging(path))
+    if _GRAPH_LINE.match(head) and _GRAPH_FIELD.search(head):
+        return ServerMemory(path, Belonging())
+    return AgentMemory(path, Belonging()) if _AGENTMEMORY_START.match(head) else None
+
+
+def _json_files(root: Path) -> Iterator[FileSource]:
+    if (path := within(root, ".kimimemory.json")) and is_file(path):
+        source = KimiMemoryJson(path, Belonging(str(root), confined=True))
+        source.note = NOT_LOADED
+        yield source
+    if is_file(path := at_home(".agentmemory/standalone.json")):
+        yield AgentMemory(path, Belonging())
+    # Without its variable, server-memory writes beside its own script, which npx keeps in its cache.
+    npx_folders = children((from_variable("npm_config_cache") or at_home(".npm")) / "_npx")
+    scripts = [folder / "node_modules/@modelcontextprotocol/server-memory/dist" for folder in npx_folders]
+    named = from_variable("MEMORY_FILE_PATH")
+    names = [named] if named else [Path("memory.jsonl"), Path("memory.json")]
+    for path in [*filter(Path.is_absolute, names), *(script / name for script in scripts for name in names)]:
+        if is_file(path):
+            yield ServerMemory(path, Belonging())
+
+
 def _stores(root: Path) -> Iterator[Source]:
     for path, kind in usual_places(root).items():
         if is_file(path):
@@ -111,14 +156,17 @@ def _is_markdown(path: Path) -> bool:
 
 
 def _named_markdown(path: Path) -> FileSource:
-    checkout = next((folder for folder in path.parents if os.path.lexists(folder / ".git")), None)
     if path.is_relative_to(CODEX.root / "memories"):
         return markdown.CodexMemory(path, Belonging(is_global=True))
     if path.parent.name == "memory" and is_file(path.with_name(INDEX)):
-        return claude_source(path, Belonging())
-    if checkout is None or checkout == Path.home():
-        return markdown.markdown_source(path, Belonging())
-    return markdown.markdown_source(path, Belonging(str(checkout), confined=True))
+        return claude_source(path, _belonging(path))
+    return markdown.markdown_source(path, _belonging(path))
+
+
+def _belonging(path: Path) -> Belonging:
+    """A named file is its repository's, if it lies in one."""
+    checkout = next((folder for folder in path.parents if os.path.lexists(folder / ".git")), None)
+    return Belonging() if checkout in (None, Path.home()) else Belonging(str(checkout), confined=True)
 
 
 def _is_ours(path: Path) -> bool:

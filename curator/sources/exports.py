@@ -80,8 +80,6 @@ class ExportSource(Source):
         return document if isinstance(document, list) else []
 
     def _text_columns(self, row: Row) -> list[str]:
-        if isinstance(row.get("content"), str) and "content" not in self.options:
-            return ["content"]
         return match_columns(row, self.options).get("content", [])
 
     def _csv_rows(self, text: str) -> Iterator[Row]:
@@ -103,6 +101,8 @@ class ExportSource(Source):
         for key in _INNER_KEYS:
             if isinstance(inner := row.get(key), dict):
                 row = inner | {f"{key}.{name}": value for name, value in inner.items()} | row
+        if not self.keyed_by_text and "id" not in match_columns(row, self.options):
+            self.keyed_by_text = True
         if isinstance(row.get("raw_data_location"), str) and not self._text_columns(row):
             row["content"] = self._document(row["raw_data_location"])
         return row

@@ -113,6 +113,15 @@ def _split(text: str) -> tuple[str, ...]:
     return as_list(text.split(","))
 
 
+def project_in_tags(tags: object) -> str | None:
+    """Stores without projects are commonly tagged `project:NAME`."""
+    for tag in as_list(tags):
+        prefix, _, name = tag.partition(":")
+        if prefix in ("proj", "project") and name:
+            return name
+    return None
+
+
 def as_count(value: object) -> int | None:
     if isinstance(value, str) and value.isdecimal() and len(value) < 16:
         return int(value)

@@ -1,14 +1,16 @@
 """Claude Code's auto-memory: topic files, and an index of them that is loaded at the start of a session."""
 
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote
 
 from curator.errors import SourceError
 from curator.model.entry import Entry
-from curator.sources.base import file_fingerprint
+from curator.sources.base import Draft, Stash, file_fingerprint
 from curator.sources.files.markdown import MarkdownSource
 from curator.sources.files.source import Belonging
 from curator.sources.places import is_file
@@ -22,11 +24,17 @@ _BULLET = re.compile(r"[ \t]*(?:[-*+•]|\d+[.)])[ \t]+")
 _RATIONALE = re.compile(r"\*{0,2}(?:Why|How to apply)(?::\*{0,2}|\*{2}:)", re.IGNORECASE)
 
 
-class ClaudeIndex(MarkdownSource):
-    """A line that points to a topic file is that topic's title, and no memory of its own."""
-
+class _ClaudeMemory(MarkdownSource):
     kind = "claude-memory"
     in_memory_folder = True
+
+    @property
+    def stash_scope(self) -> str:
+        return f"{self.path.parent}{os.sep}"
+
+
+class ClaudeIndex(_ClaudeMemory):
+    """A line that points to a topic file is that topic's title, and no memory of its own."""
 
     def fingerprint(self) -> str | None:
         return file_fingerprint(self.path, self.path.parent)
@@ -34,15 +42,17 @@ class ClaudeIndex(MarkdownSource):
     def blocks(self, document: Document) -> list[Block]:
         return [block for block in document.entries if not self._points_to_topic(block)]
 
+    def draft(self, held: Sequence[Stash]) -> AbstractContextManager[Draft]:
+        from curator.sources.files.claude_draft import IndexDraft
+
+        return nullcontext(IndexDraft(self, held))
+
     def _points_to_topic(self, block: Block) -> bool:
         found = _POINTER.fullmatch(block.text) if block.kind is BlockKind.BULLET else None
         return found is not None and is_file(self.path.with_name(unquote(found["file"]).replace("/", "")))
 
 
-class ClaudeTopic(MarkdownSource):
-    kind = "claude-memory"
-    in_memory_folder = True
-
+class ClaudeTopic(_ClaudeMemory):
     @property
     def index(self) -> Path:
         return self.path.with_name(INDEX)
@@ -67,6 +77,11 @@ class ClaudeTopic(MarkdownSource):
             elif block.kind is not BlockKind.HEADING:
                 blocks.append(block)
         return blocks
+
+    def draft(self, held: Sequence[Stash]) -> AbstractContextManager[Draft]:
+        from curator.sources.files.claude_draft import TopicDraft
+
+        return nullcontext(TopicDraft(self, held))
 
     def pointer(self, line: str) -> re.Match[str] | None:
         """The parts of an index line, if it points to this file."""

@@ -1,11 +1,12 @@
 """Markdown memory files: one entry for each bullet or paragraph."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from curator.model.entry import Entry
 from curator.model.memory import MemoryType, text_hash
-from curator.sources.base import Keys
+from curator.sources.base import Draft, Keys, Stash
 from curator.sources.fields import as_type
 from curator.sources.files.source import Belonging, FileSource
 from curator.text.frontmatter import Frontmatter
@@ -36,6 +37,11 @@ class MarkdownSource(FileSource):
 
     def blocks(self, document: Document) -> list[Block]:
         return document.entries
+
+    def draft(self, held: Sequence[Stash]) -> AbstractContextManager[Draft]:
+        from curator.sources.files.markdown_draft import MarkdownDraft  # Imported late: a scan never writes.
+
+        return nullcontext(MarkdownDraft(self, held))
 
 
 class GeminiMemory(MarkdownSource):

@@ -1,5 +1,6 @@
 """What memory files have in common: whom they belong to, and how they are read."""
 
+from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -56,8 +57,8 @@ class FileSource(Source):
             entry.is_global = entry.is_global or self.belonging.is_global
             yield entry
 
-    def parse(self, text: str) -> Iterator[Entry]:
-        raise NotImplementedError
+    @abstractmethod
+    def parse(self, text: str) -> Iterator[Entry]: ...
 
     def load(self) -> bytes | None:
         """None for a file that its agent deleted."""

@@ -6,7 +6,7 @@ from typing import Any
 
 import platformdirs
 
-from curator.sources.fields import as_list, as_text
+from curator.sources.fields import as_list, as_text, project_in_tags
 from curator.sources.places import at_home, children, from_setting, from_variable, within
 from curator.sources.sqlite.layout import Delete, Flag, Guard, Layout
 
@@ -27,11 +27,7 @@ def _in_metadata(name: str) -> str:
 
 
 def _project_from_tags(record: dict[str, Any]) -> None:
-    for tag in as_list(record["tags"]):
-        prefix, _, name = tag.partition(":")
-        if prefix in ("proj", "project") and name:
-            record["project"] = name
-            return
+    record["project"] = project_in_tags(record["tags"])
 
 
 def _add_facts(record: dict[str, Any]) -> None:

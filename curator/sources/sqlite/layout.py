@@ -64,7 +64,7 @@ class Layout:
     """A query for the schema's version, and the newest one on which writing was tried."""
     guards: tuple[Guard, ...] = ()
     server: str | None = None
-    """Part of the command line of a server that would overwrite our changes."""
+    """A pattern for the command line of a server that would overwrite our changes."""
     caution: str | None = None
 
     def fits(self, schema: Schema) -> bool:

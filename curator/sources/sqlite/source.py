@@ -2,13 +2,15 @@
 
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
 from curator.errors import SourceError
 from curator.model.entry import Entry
-from curator.sources.base import Source
+from curator.sources.base import Draft, Source, Stash
 from curator.sources.columns import live_entries, match_columns, no_text_error
+from curator.sources.servers import require_stopped
 from curator.sources.sqlite.catalog import LAYOUTS
 from curator.sources.sqlite.connection import Schema, database_fingerprint, quote, read_schema, reading
 from curator.sources.sqlite.layout import Flag, Layout
@@ -56,6 +58,16 @@ class StoreSource(_Database):
 
     def read(self) -> Iterator[Entry]:
         return filter(None, map(self.layout.entry, self.rows()))
+
+    def check_writable(self) -> None:
+        super().check_writable()
+        if self.layout.server:
+            require_stopped(self.kind, self.layout.server)
+
+    def draft(self, held: Sequence[Stash]) -> AbstractContextManager[Draft]:
+        from curator.sources.sqlite.draft import open_draft  # Imported late: a scan never writes.
+
+        return open_draft(self.path, self.layout)
 
 
 class TableSource(_Database):

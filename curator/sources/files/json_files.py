@@ -1,0 +1,151 @@
+"""Memory kept in JSON files: server-memory's graph, agentmemory's records and .kimimemory.json."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from curator.errors import SourceError
+from curator.model.entry import Entry
+from curator.model.memory import text_hash
+from curator.sources.base import Draft, Keys, Stash
+from curator.sources.columns import is_live, match_columns, record_of
+from curator.sources.exports import MAX_EXPORT_BYTES, json_documents
+from curator.sources.fields import as_text, entry_from
+from curator.sources.files.json_text import Member, members, skip_space
+from curator.sources.files.source import Belonging, FileSource
+from curator.sources.servers import require_stopped
+from curator.text.decoding import split_lines
+
+_MAX_DEPTH = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Shelf:
+    """One array or object whose members are memories."""
+
+    name: str
+    opening: int
+    members: list[Member]
+    title: str | None = None
+    hint: str | None = None
+    """A word that may tell the type of what it holds."""
+
+
+class JsonSource(FileSource):
+    limit = MAX_EXPORT_BYTES
+
+    @abstractmethod
+    def shelves(self, text: str) -> Iterator[Shelf]: ...
+
+    def entry(self, shelf: Shelf, member: Member) -> Entry | None:
+        if isinstance(member.value, dict):
+            record = record_of(member.value, match_columns(member.value, {}))
+        else:
+            record = {"content": member.value if isinstance(member.value, str) else None}
+        record = {"title": shelf.title, "type": shelf.hint, **record}
+        entry = entry_from(record, "") if is_live(record) else None
+        if entry:
+            entry.key = text_hash(f"{shelf.name}\0{entry.content}")
+        return entry
+
+    def placed_entries(self, shelves: Sequence[Shelf]) -> Iterator[tuple[Entry, Shelf, int]]:
+        keys = Keys()
+        for shelf in shelves:
+            for position, member in enumerate(shelf.members):
+                if entry := self.entry(shelf, member):
+                    entry.key = keys.distinct(entry.key)
+                    yield entry, shelf, position
+
+    def parse(self, text: str) -> Iterator[Entry]:
+        return (entry for entry, _, _ in self.placed_entries(list(self.shelves(text))))
+
+    def draft(self, held: Sequence[Stash]) -> AbstractContextManager[Draft]:
+        from curator.sources.files.json_draft import JsonDraft
+
+        return nullcontext(JsonDraft(self, held))
+
+    def _root(self, text: str) -> int | None:
+        """Where the file's one array or object opens; None for an empty file."""
+        documents = list(json_documents(text, self.location))
+        if len(documents) > 1 or not all(isinstance(document, dict | list) for document in documents):
+            raise SourceError(f"{self.path} is not one JSON object or array", "Correct the file.")
+        return skip_space(text, 0) if documents else None
+
+
+class ServerMemory(JsonSource):
+    """A line for each entity. Its observations have no ids, dates or projects."""
+
+    kind = "server-memory"
+
+    def __init__(self, path: Path, belonging: Belonging) -> None:
+        super().__init__(path, belonging)
+        self.label = self.kind
+
+    def shelves(self, text: str) -> Iterator[Shelf]:
+        list(json_documents(text, self.location))  # Raises for the first line that is not JSON.
+        names = Keys()
+        offset = 0
+        for line in split_lines(text):
+            if line.lstrip().startswith("{"):
+                fields = {member.name: member for member in members(text, skip_space(text, offset))}
+                if "observations" in fields and isinstance(fields["observations"].value, list):
+                    name, hint = (as_text(_value(fields, key)) for key in ("name", "entityType"))
+                    opening = fields["observations"].value_start
+                    yield Shelf(names.distinct(name or ""), opening, members(text, opening), name, hint)
+            offset += len(line)
+
+
+class AgentMemory(JsonSource):
+    kind = "agentmemory"
+    keyed_by_text = False
+    can_rewrite = False
+    caution = "A running agentmemory server overwrites this file."
+
+    def __init__(self, path: Path, belonging: Belonging) -> None:
+        super().__init__(path, belonging)
+        self.label = self.kind
+
+    def shelves(self, text: str) -> Iterator[Shelf]:
+        root = self._root(text)
+        for member in members(text, root) if root is not None else []:
+            if member.name == "mem:memories" and isinstance(member.value, dict):
+                yield Shelf(member.name, member.value_start, members(text, member.value_start))
+
+    def entry(self, shelf: Shelf, member: Member) -> Entry | None:
+        # A record that is no longer the latest is still recalled in this mode, so it counts as live.
+        entry = super().entry(shelf, member)
+        if entry:
+            entry.key = member.name or entry.key
+        return entry
+
+    def check_writable(self) -> None:
+        super().check_writable()
+        require_stopped(self.kind, r"agentmemory(?:-mcp|/mcp| mcp)\b|agentmemory/dist/standalone")
+
+
+class KimiMemoryJson(JsonSource):
+    """It has no fixed schema: any list of texts, or of objects with a text, holds memories."""
+
+    kind = "kimimemory"
+
+    def shelves(self, text: str) -> Iterator[Shelf]:
+        root = self._root(text)
+        return iter(()) if root is None else self._below(text, root, ())
+
+    def _below(self, text: str, opening: int, names: tuple[str, ...]) -> Iterator[Shelf]:
+        if len(names) > _MAX_DEPTH:
+            raise SourceError(f"{self.path} is nested over {_MAX_DEPTH} levels deep", "Flatten it.")
+        found = members(text, opening)
+        if text[opening] == "[":
+            yield Shelf("/".join(names), opening, found, hint=" ".join(reversed(names)))
+            return
+        for member in found:
+            if isinstance(member.value, dict | list):
+                yield from self._below(text, member.value_start, (*names, member.name or ""))
+
+
+def _value(fields: dict[str | None, Member], name: str) -> Any:
+    return fields[name].value if name in fields else None

@@ -1,0 +1,191 @@
+"""Taking one block out of a Markdown file, or rewording it, so that the blocks around it read as before."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from curator.errors import RefusedError
+from curator.model.memory import text_hash
+from curator.sources.files.pieces import Cut, Piece, Pieces
+from curator.text.decoding import split_lines
+from curator.text.markdown import Block, BlockKind, parse_markdown
+from curator.text.redaction import redact
+
+_MARKER = r"(?:[-*+•◦▪▫‣●○■□·–—]|\d{1,9}[.)]|\(\d{1,3}\))(?=[ \t\xa0])|（\d{1,3}）|\d{1,3}[、．）]"
+_ITEM = re.compile(rf"([ \t>]*)(?:{_MARKER})")
+_ENDS_A_PARAGRAPH = re.compile(r" {0,3}(?:[-*+•]|#{1,6})[ \t]+\S")
+_TASK_BOX = re.compile(r"\[[ xX]\][ \t]+$")
+
+
+class MarkdownLines(Pieces):
+    def __init__(self, text: str, cuts: Iterable[Cut] = ()) -> None:
+        cuts = list(cuts)
+        super().__init__(split_lines(text), cuts)
+        ends = (_ending(line) for line in [*split_lines(text), *(cut["texts"][0] for cut in cuts)])
+        self.newline = next(filter(None, ends), "\n")
+        self.appended: list[str] = []
+
+    def bounds(self, block: Block) -> tuple[int, int]:
+        start, end = block.span
+        return self.position(self.present[start]), self.position(self.present[end - 1]) + 1
+
+    def remove(self, block: Block) -> Cut:
+        start, end = self.bounds(block)
+        above = self._text_at(start - 1)
+        is_parent = block.kind is BlockKind.BULLET and any(self._children(start, end))
+        takes_gap = self._is_gap(end) and (is_parent or not above.strip())
+        fillers = [self._bare_marker(start)] if is_parent else []
+        if above.strip() and (takes_gap or self._would_join(block, above, self._text_at(end))):
+            fillers.append([self.newline])
+        else:
+            fillers.append([])
+        cut = self.cut(start, end + takes_gap)
+        cut["fillers"] = fillers
+        self.all[start].shown = "".join(fillers[0])
+        return cut
+
+    def reword(self, block: Block, text: str) -> Cut:
+        start, end = self.bounds(block)
+        old = [line.text for line in self.present[slice(*block.span)]]
+        first, count = block.line - 1 - block.span[0], block.text.count("\n") + 1
+        lead = old[first][: max(0, old[first].rfind(block.text.partition("\n")[0]))]
+        indent = re.sub(r"[^\t>]", " ", _TASK_BOX.sub("", lead))
+        body = (self.newline + indent).join(_lines_for(block, text))
+        ending = _ending(old[min(first + count, len(old)) - 1])
+        self.show(start, end, "".join([*old[:first], lead + body + ending, *old[first + count :]]))
+        return self.describe(start, end)
+
+    def mask(self, start: int, end: int) -> None:
+        lines = [line for line in self.all[start:end] if line.shown == line.text]
+        for line, text in zip(lines, masked([line.text for line in lines]), strict=True):
+            line.shown = text
+
+    def restore(self, cut: Cut) -> None:
+        first = self.put_back(cut)
+        if (
+            first in self.displaced
+            and not _ITEM.match(first.text)
+            and not first.text.lstrip().startswith("|")
+        ):
+            start = self.position(first)
+            end = start + len(cut["texts"])
+            if self._text_at(start - 1).strip():
+                first.shown = self.newline + first.shown
+            if self._text_at(end).strip() and cut["texts"][-1].strip():
+                self.all[end - 1].shown = self._terminated(self.all[end - 1].shown) + self.newline
+
+    def add(self, text: str, after: Block | None, *, as_bullet: bool = True) -> None:
+        """At the end of the file, unless a block is given."""
+        plain = _is_one_paragraph(text)
+        if not plain:
+            fence = "`" * (1 + max([2, *map(len, re.findall("`+", text))]))
+            lines = ["", fence, *text.splitlines(), fence]
+        else:
+            lines = ("- " + text.replace("\n", "\n  ") if as_bullet else "\n" + text).split("\n")
+        new = "".join(line + self.newline for line in lines)
+        if after is None:
+            self.appended.append(new)
+            return
+        end = self.bounds(after)[1]
+        if self._text_at(end).strip() and not _ENDS_A_PARAGRAPH.match(self._text_at(end)):
+            new += self.newline
+        gap = "" if after.kind is BlockKind.BULLET or not plain else self.newline
+        self.all[end - 1].shown = self._terminated(self.all[end - 1].shown) + gap + new
+
+    def render(self) -> str:
+        for first, cut in sorted(self.hidden.items(), key=lambda item: -self.position(item[0])):
+            if len(fillers := cut.get("fillers", [])) > 1:
+                start = self.position(first)
+                has_children = any(
+                    line.shown.strip() for line in self._children(start, start + len(cut["texts"]))
+                )
+                first.shown = "".join(fillers[0] if has_children else fillers[1])
+        lines = self.shown()
+        if self.appended and lines and lines[-1].strip() and not _ITEM.match(lines[-1]):
+            lines += [self.newline] * bool(self.appended[0].startswith("-"))
+        lines += self.appended
+        return "".join([*map(self._terminated, lines[:-1]), *lines[-1:]])
+
+    def _terminated(self, text: str) -> str:
+        return text if not text or _ending(text) else text + self.newline
+
+    def _text_at(self, position: int) -> str:
+        return self.all[position].text if 0 <= position < len(self.all) else ""
+
+    def _is_gap(self, position: int) -> bool:
+        return (
+            position < len(self.all)
+            and self.all[position].shown.isspace()
+            and self._text_at(position).isspace()
+        )
+
+    def _children(self, start: int, end: int) -> Iterator[Piece]:
+        """The lines below a bullet that are indented under it."""
+        depth = _indent(self.all[start].text)
+        for position in range(end, len(self.all)):
+            line = self.all[position]
+            if line.text.strip():
+                if _indent(line.text) <= depth:
+                    return
+                yield line
+
+    def _bare_marker(self, start: int) -> list[str]:
+        """An empty bullet keeps its children from being read as those of the bullet above."""
+        line, above = self.all[start].text, self._text_at(start - 1)
+        found = _ITEM.match(line)
+        indent = found[1] if found else line[: len(line) - len(line.lstrip())]
+        marker = found.group().removeprefix(indent) if found else "-"
+        if not marker.isascii() or marker.startswith("("):
+            marker = "1." if any(map(str.isdigit, marker)) else "-"
+        # Right under text, a lone dash would turn that text into a heading.
+        return [self.newline] * bool(above.strip()) + [indent + marker + self.newline]
+
+    @staticmethod
+    def _would_join(block: Block, above: str, below: str) -> bool:
+        if block.kind is BlockKind.ROW or not below.strip() or _ENDS_A_PARAGRAPH.match(below):
+            return False
+        own, other = _ITEM.match(above), _ITEM.match(below)
+        if other and other.group().endswith(("-", "*", "+")):
+            return False
+        return not (own and other and len(own[1]) >= len(other[1]))
+
+
+def masked(lines: list[str]) -> list[str]:
+    """Redaction keeps line ends, and needs the lines together to see a key that spans them."""
+    whole = "".join(lines)
+    clean = redact(whole)
+    return lines if clean == whole else split_lines(clean)
+
+
+def _lines_for(block: Block, text: str) -> list[str]:
+    """The new text in a shape that reads back as one entry of the same kind."""
+    lines = [line.rstrip() for line in text.strip("\r\n").splitlines()]
+    joined = " ".join(text.split())
+    if block.kind is BlockKind.CODE:
+        return lines
+    if block.kind is BlockKind.ROW:
+        if not joined.startswith("|"):
+            raise RefusedError("The new text is not a table row")
+        return [joined]
+    filled = [line.strip() for line in lines if line.strip()]
+    for choice in filled, [joined]:
+        if _is_one_paragraph("\n".join(choice)):
+            return choice
+    raise RefusedError("The new text would not read as one Markdown entry")
+
+
+def _is_one_paragraph(text: str) -> bool:
+    blocks = parse_markdown(text).blocks
+    return (
+        len(blocks) == 1
+        and blocks[0].kind in (BlockKind.PARAGRAPH, BlockKind.HTML)
+        and text_hash(blocks[0].text) == text_hash(text)
+    )
+
+
+def _ending(line: str) -> str:
+    return "\r\n" if line.endswith("\r\n") else line[-1:] if line.endswith(("\r", "\n")) else ""
+
+
+def _indent(line: str) -> int:
+    expanded = line.expandtabs(4)
+    return len(expanded) - len(expanded.lstrip(" >"))
