@@ -1,0 +1,74 @@
+"""Words reduced to terms, so that `Formatting`, `formats` and `formatter` are one."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+
+from curator.audit.relations import rivals, vocabulary
+
+_SUFFIX = re.compile(r"(?<=..)(?:ies|ied)$|(?<=..[^su])s$|(?<=...)(?:ing|(?<!e)ed)$")
+_ENDING = re.compile(r"(?<=...)[ey]$|(?<=..([b-df-hj-km-rtv-z]))\1$")
+
+
+def _stem(word: str) -> str:
+    if not word.isalpha() or word == "named":
+        return word
+    if word.endswith("ings"):
+        word = word[:-1]
+    return _ENDING.sub("", _SUFFIX.sub("", word))
+
+
+_BY_STEM = {_stem(word): meaning for word, meaning in vocabulary.SYNONYMS.items() if meaning.isalpha()}
+
+
+def term_of(word: str) -> str:
+    """`word` is in lower case."""
+    stem = _stem(vocabulary.SYNONYMS.get(word, word))
+    return _stem(_BY_STEM[stem]) if stem in _BY_STEM else stem
+
+
+def terms_of(words: str) -> frozenset[str]:
+    return frozenset(map(term_of, words.split()))
+
+
+LIGHT_VERBS = terms_of(vocabulary.LIGHT_VERBS)
+LIGHT_NOUNS = terms_of(vocabulary.LIGHT_NOUNS)
+LIGHT = LIGHT_VERBS | LIGHT_NOUNS | {"may", "atmost", "atleast", "optional"}
+SCOPES = terms_of(vocabulary.SCOPE_WORDS)
+ATTRIBUTES = terms_of(vocabulary.ATTRIBUTES)
+LABELS = terms_of(vocabulary.LABELS)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Rivalry:
+    """Terms of which one excludes the others."""
+
+    name: str
+    purpose: frozenset[str]
+    """What goes without saying once a member is named."""
+    of_tools: bool = False
+    two_sided: bool = False
+
+
+def _rivalries() -> dict[str, frozenset[Rivalry]]:
+    by_member: dict[str, set[Rivalry]] = defaultdict(set)
+
+    def enter(purpose: str, members: str, **kind: bool) -> None:
+        rivalry = Rivalry("|".join(members.split()), terms_of(purpose), **kind)
+        for member in terms_of(members):
+            by_member[member].add(rivalry)
+
+    for table in (rivals.TOOLS, rivals.CHOICES):
+        for line in table.strip().splitlines():
+            enter(*line.split(":"), of_tools=table is rivals.TOOLS)
+    for pair in rivals.OPPOSITES.split(";"):
+        enter("", pair, two_sided=True)
+    return {member: frozenset(found) for member, found in by_member.items()}
+
+
+RIVALRIES = _rivalries()
+"""By member."""
+
+
+def rivalries_of(term: str) -> frozenset[Rivalry]:
+    return RIVALRIES.get(term, frozenset())

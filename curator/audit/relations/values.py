@@ -1,0 +1,130 @@
+"""Whether two differing terms are answers to one question: a number, a place, a name or a choice."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from curator.audit.relations.statement import Statement
+from curator.audit.relations.terms import ATTRIBUTES, LABELS, LIGHT, SCOPES, Rivalry, rivalries_of, terms_of
+from curator.audit.relations.tokens import Kind, Token
+from curator.audit.relations.vocabulary import COPULAS, PREPOSITIONS
+
+
+class Difference(StrEnum):
+    NEGATION = "one denies what the other asks for"
+    ORDER = "the order is reversed"
+    TOOL = "they name rival tools"
+    CHOICE = "they make opposite choices"
+    NUMBER = "the number differs"
+    PATH = "the path differs"
+    NAME = "the name differs"
+
+
+@dataclass(frozen=True, slots=True)
+class Clash:
+    difference: Difference
+    rivalry: Rivalry | None = None
+
+
+_PLACING = terms_of("store write send create generate output read serve validate implement handle host manage track")
+_PLURAL_VERBS = terms_of("support accept compatible work available offer known translate")
+_CHOOSING = terms_of("return choose pick enable expect output emit integer float decimal")
+_CHOSEN_AS_VERBS = terms_of("squash rebase merge soft hard")
+_NO_TOKEN = Token(Kind.GRAMMAR, ".")
+_ARTICLES = ("the", "a", "an", "our")
+_NEGATIVE_PREFIXES = ("un", "non", "in", "im", "dis")
+
+
+def clash_of(one: Statement, term: str, other: Statement, other_term: str) -> Clash | None:
+    """How the two terms exclude each other, if they do."""
+    slot, other_slot = _Slot.of(one, term), _Slot.of(other, other_term)
+    if slot is None or other_slot is None or (one.terms & other.terms & _PLURAL_VERBS):
+        return None
+    kinds = {slot.token.kind, other_slot.token.kind}
+    if shared := rivalries_of(term) & rivalries_of(other_term):
+        mentioned = one.terms | other.terms
+        rivalry = max(shared, key=lambda rivalry: (len(rivalry.purpose & mentioned), rivalry.name))
+        if not (slot.is_choice(one, rivalry) and other_slot.is_choice(other, rivalry)):
+            return None
+        return Clash(Difference.TOOL if rivalry.of_tools else Difference.CHOICE, rivalry)
+    if kinds == {Kind.NUMBER}:
+        differ = slot.is_measure and other_slot.is_measure and _are_comparable(term, other_term)
+        return Clash(Difference.NUMBER) if differ else None
+    if kinds == {Kind.PATH} and slot.is_location(one) and other_slot.is_location(other):
+        return None if _is_within(term, other_term) else Clash(Difference.PATH)
+    if any(prefix + term == other_term or prefix + other_term == term for prefix in _NEGATIVE_PREFIXES):
+        return Clash(Difference.CHOICE) if slot.before.word in COPULAS else None
+    if Kind.NUMBER not in kinds and slot.is_answer(one) and other_slot.is_answer(other):
+        return None if _is_within(term, other_term) else Clash(Difference.NAME)
+    return None
+
+
+@dataclass(frozen=True, slots=True)
+class _Slot:
+    """A term with the tokens on either side of it, articles aside."""
+
+    token: Token
+    before: Token
+    after: Token
+    second_after: Token
+
+    @classmethod
+    def of(cls, statement: Statement, term: str) -> "_Slot | None":
+        index = statement.position(term)
+        if index is None:
+            return None
+        earlier = (token for token in reversed(statement.tokens[:index]) if token.word not in _ARTICLES)
+        following = [*statement.tokens[index + 1 : index + 3], _NO_TOKEN, _NO_TOKEN]
+        return cls(statement.tokens[index], next(earlier, _NO_TOKEN), *following[:2])
+
+    def is_choice(self, statement: Statement, rivalry: Rivalry) -> bool:
+        """Whether the text picks this member of the rivalry, or is merely about it."""
+        if self.before.word == ".":
+            # "npm is slow" says nothing against yarn, as "npm is our package manager" does.
+            is_defined = self.after.word in COPULAS and self.second_after.word in (*_ARTICLES, "used")
+            return is_defined or self.token.term in _CHOSEN_AS_VERBS
+        if self.before.word in ("for", "when"):
+            return False
+        if self.before.kind is Kind.WORD and self.before.term not in LIGHT | rivalry.purpose:
+            # After a verb of its own it is the object, as in "indent YAML with two spaces".
+            return self.after.word in (".", ",") or self.before.term in _CHOOSING
+        if self.before.term in LIGHT and self.after.word in ("in", "with", "on"):
+            return False
+        is_qualifier = self.after.kind is Kind.WORD and (self.token.term in SCOPES or self.before.word == "on")
+        return not (is_qualifier and self.token.term in statement.scoped)
+
+    @property
+    def is_measure(self) -> bool:
+        """Unlike the numbers in "step 2" and "#4711", which say what the text is about."""
+        if " " in self.token.term:
+            return True
+        is_label = self.before.term in LABELS and self.after.term not in ("character", "spac")
+        return not is_label and self.before.word not in (".", ",") and len(self.token.term) < 10
+
+    def is_location(self, statement: Statement) -> bool:
+        if self.before.word in COPULAS:
+            return True
+        is_placed = bool(statement.terms & _PLACING) or any(token.word in COPULAS for token in statement.tokens)
+        return is_placed and self.before.word in PREPOSITIONS - {"for", "with", "of"}
+
+    def is_answer(self, statement: Statement) -> bool:
+        """As in "the region is X" and "use X for tracing"."""
+        if self.token.term in LIGHT or not statement.terms - LIGHT - {self.token.term}:
+            return False
+        if self.before.word in COPULAS - {":", "are"} or self.before.term in ("default", "nam"):
+            is_last = self.after.word in (".", ",", *PREPOSITIONS)
+            return is_last and (self.token.is_name or bool(statement.terms & ATTRIBUTES))
+        is_used = self.before.word in ("use", "uses") and self.after.word in ("for", "as", "to")
+        is_place = self.before.word in ("in", "on", "to", "with", "by", "via") and self.after.word == "."
+        is_answer = is_used or (is_place and bool(statement.terms & _PLACING) and self.token.term not in SCOPES)
+        return self.token.is_name and self.token.kind is Kind.WORD and is_answer
+
+
+def _are_comparable(number: str, other: str) -> bool:
+    """15 and 15.2 may be one version, and 5 seconds are no answer to 5 MB."""
+    same_unit = number.partition(" ")[2] == other.partition(" ")[2]
+    return same_unit and not (number.startswith(other + ".") or other.startswith(number + "."))
+
+
+def _is_within(path: str, other: str) -> bool:
+    shorter, longer = sorted((path, other), key=len)
+    return longer.startswith(shorter + "/") or longer.endswith("/" + shorter)
