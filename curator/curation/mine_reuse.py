@@ -1,0 +1,82 @@
+"""Telling which memories a transcript shows to have been put to use."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from curator.curation.reuse import Renewer
+from curator.curation.workspace import Workspace
+from curator.model.memory import Evidence, Memory, Role
+from curator.model.times import parse_time
+from curator.store.batch import Batch
+from curator.store.mentions import Mentions
+from curator.transcripts.commands import commands_named_in, plain_steps, without_variables
+from curator.transcripts.excerpts import opening
+from curator.transcripts.harvest import Harvest, Use, UseKind
+
+_QUOTES = {
+    UseKind.RAN: "$ {}\n(exit code 0)",
+    UseKind.FETCHED: "Fetched {}",
+    UseKind.CITED: "Cited {}",
+}
+_MOST_MEMORIES_PER_COMMAND = 20
+"""A command that more memories than this name, such as the test runner, says nothing about any of them."""
+
+
+class ReuseFinder:
+    def __init__(self, workspace: Workspace, renewer: Renewer) -> None:
+        self.store = workspace.store
+        self.renewer = renewer
+        self._mentions = Mentions(workspace.store.db, workspace.view)
+        self._memories: dict[int, Memory] = {}
+
+    def report(self, batch: Batch, harvests: Sequence[Harvest]) -> None:
+        ids = {use.subject for harvest in harvests for use in harvest.uses if use.kind is not UseKind.RAN}
+        by_id = self._by_id(ids) if ids else {}
+        for harvest in harvests:
+            for use in harvest.uses:
+                if use.kind is UseKind.RAN:
+                    keys = set(self._naming(use.subject))
+                else:
+                    keys = {by_id[use.subject]} if use.subject in by_id else set()
+                for key in sorted(keys):
+                    self._report(batch, key, harvest, use)
+
+    def _by_id(self, ids: set[str]) -> dict[str, int]:
+        ours = self._mentions.by_id([one for one in ids if len(one) >= 8])
+        return self._mentions.by_foreign_id(ids) | ours
+
+    def _naming(self, command: str) -> Iterator[int]:
+        """The memories that name this command, or the way it begins."""
+        for step in plain_steps(command) if self._by_command else ():
+            words = without_variables(step).split()
+            for length in range(1, len(words) + 1):
+                keys = self._by_command.get(" ".join(words[:length]), [])
+                yield from keys if len(keys) <= _MOST_MEMORIES_PER_COMMAND else ()
+
+    @cached_property
+    def _by_command(self) -> dict[str, list[int]]:
+        index: dict[str, list[int]] = {}
+        for key, content in self._mentions.leased_texts():
+            for command in commands_named_in(content):
+                index.setdefault(command, []).append(key)
+        return index
+
+    def _report(self, batch: Batch, key: int, harvest: Harvest, use: Use) -> None:
+        """What happened before a memory was made, or in making it, is no reuse of it."""
+        if key not in self._memories:
+            self._memories[key] = self.store.memories.get(key)
+        at, created_at = parse_time(use.time), self._memories[key].created_at
+        if at is None or (created_at and at.replace(microsecond=0) <= created_at):
+            return
+        evidence = Evidence(
+            event=use.event,
+            role=Role.AGENT,
+            quote=_QUOTES[use.kind].format(opening(use.subject)),
+            client=harvest.client,
+            model=use.setting.model,
+            session=use.setting.session,
+            at=at,
+            file=harvest.file,
+            line=use.line or None,
+        )
+        self.renewer.reused(batch, key, use.event, at, evidence)

@@ -1,0 +1,82 @@
+"""Finding a repository's transcripts, and recognising one by its content."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from curator.errors import SourceError
+from curator.transcripts.folders import ProjectFolders
+from curator.transcripts.lines import open_transcript, read_lines
+from curator.transcripts.readers.base import Reader, Transcript
+from curator.transcripts.readers.claude_code import ClaudeCode
+from curator.transcripts.readers.codex import Codex
+from curator.transcripts.readers.gemini_cli import GeminiCli
+from curator.transcripts.readers.kimi_cli import KimiCli
+from curator.transcripts.readers.kimi_code import KimiCode
+from curator.transcripts.readers.opencode import OpenCodeDatabase, OpenCodeFiles
+from curator.transcripts.readers.specstory import SpecStory
+from curator.transcripts.records import parse_record
+
+READERS: tuple[type[Reader], ...] = (
+    KimiCode,
+    KimiCli,
+    Codex,
+    GeminiCli,
+    ClaudeCode,
+    OpenCodeDatabase,
+    OpenCodeFiles,
+    SpecStory,
+)
+
+_SESSION_IN_DATABASE = re.compile(r"(.+)#[\w-]*")
+_HEAD_LINES = 40
+_HEAD_BYTES = 64 * 1024
+
+
+def find_transcripts(project: ProjectFolders) -> Iterator[Transcript]:
+    """Every session that may be the project's. `Reader.belongs_to` has the last word."""
+    for reader in READERS:
+        yield from reader.find(project)
+
+
+def transcripts_in(path: Path) -> Iterable[Transcript]:
+    """The sessions in a file that a person named. Raises SourceError."""
+    if reader := reader_for(path):
+        return reader.sessions_in(path)
+    raise SourceError(
+        f"{path} is not a transcript in a known format", "See docs/transcripts.md for the formats."
+    )
+
+
+def file_of(location: str) -> Path:
+    """A session in a database is located as `<database>#<session>`."""
+    database = _SESSION_IN_DATABASE.fullmatch(location)
+    return Path(database[1] if database else location)
+
+
+def is_transcript(path: Path) -> bool:
+    try:
+        return reader_for(path) is not None
+    except (SourceError, ValueError):  # A path with a NUL in it is a ValueError.
+        return False
+
+
+def reader_for(path: Path) -> type[Reader] | None:
+    """Raises SourceError when the file cannot be read."""
+    lines = _first_lines(path)
+    head = b"".join(lines)
+    records = [record for line in lines if line.startswith(b"{") and (record := parse_record(line))]
+    reader = next((reader for reader in READERS if reader.recognises(head, records)), None)
+    if reader is OpenCodeDatabase and not OpenCodeDatabase.has_sessions(path):
+        return None
+    return reader
+
+
+def _first_lines(path: Path) -> list[bytes]:
+    lines: list[bytes] = []
+    with open_transcript(path, _HEAD_BYTES) as file:
+        for line, _ in read_lines(file):
+            lines.append(line)
+            if len(lines) == _HEAD_LINES or sum(map(len, lines)) > _HEAD_BYTES:
+                break
+    return lines

@@ -1,0 +1,178 @@
+"""Scoring a message sentence by sentence."""
+
+import re
+from dataclasses import dataclass
+
+from curator.model.memory import Confidence, MemoryType
+from curator.text import sentences as prose
+from curator.transcripts.language.chinese import CHINESE
+from curator.transcripts.language.cues import Cue, Force, Language
+from curator.transcripts.language.english import ENGLISH
+from curator.transcripts.language.prose import Sentence, plain_form, sentences_of
+from curator.transcripts.language.wording import gives_the_reason, leans_on_the_last, tidy
+
+MAX_PER_MESSAGE = 8
+MAX_STATEMENT_CHARS = 600
+_LONG_MESSAGE_CHARS = 1200
+_LOWEST_SCORES = ((3, Confidence.HIGH), (2, Confidence.MEDIUM), (1, Confidence.LOW))
+
+_WRITTEN_BY_A_MACHINE = re.compile(
+    r"^(?:#{1,4} \w|(?:High|Medium|Low) Severity|You are an? )|\. Consider \w+ing\b", re.MULTILINE
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    text: str
+    quote: str
+    """The sentences that it was made from, as typed."""
+    type: MemoryType
+    confidence: Confidence
+
+
+@dataclass(frozen=True, slots=True)
+class _Reading:
+    language: Language
+    score: int = 0
+    type: MemoryType = MemoryType.FACT
+    is_request: bool = False
+
+
+def find_statements(message: str) -> list[Statement]:
+    """What a person's message says that could still help in an unrelated session, strongest first."""
+    sentences = sentences_of(message)
+    readings = [_read(sentence.text) for sentence in sentences]
+    if not any(reading.score > 0 for reading in readings):
+        return []
+    # A specification or a pasted review is full of "must" and "never", all of it about one task.
+    discount = 2 if _WRITTEN_BY_A_MACHINE.search(message) else int(len(message) > _LONG_MESSAGE_CHARS)
+    found: dict[int, tuple[int, Statement]] = {}
+    for index, reading in enumerate(readings):
+        score = reading.score - discount
+        if score < 1 or (sentences[index].is_quoted and not reading.is_request):
+            continue
+        if reading.is_request:
+            subject, statement = _requested(sentences, readings, index, score)
+        else:
+            subject, statement = index, _stated(sentences, index, reading.type, score)
+        if _says_something(statement.text) and score > found.get(subject, (0,))[0]:
+            found[subject] = score, statement
+    ranked = [statement for _, statement in sorted(found.values(), key=lambda pair: -pair[0])]
+    return _without_repeats(ranked)[:MAX_PER_MESSAGE]
+
+
+def _read(sentence: str) -> _Reading:
+    language = CHINESE if prose.CHINESE.search(sentence) else ENGLISH
+    plain = plain_form(sentence)
+    if not (cues := language.cues_in(plain)):
+        return _Reading(language)
+    others = [cue for cue in cues if cue is not language.request]
+    best = max(others or cues, key=lambda cue: cue.force.value)
+    if len(others) < len(cues):
+        is_inquiry = _INQUIRY.match(plain) is not None
+        return _Reading(language, 0 if is_inquiry else Force.EXPLICIT.value, best.type, not is_inquiry)
+    return _Reading(language, _score(plain, language, best, len(cues)), best.type)
+
+
+_INQUIRY = re.compile(r"(?:\w+, )?(?:why|what|where|did|didn't|do you|have you|is there|don't)\b")
+
+
+def _score(plain: str, language: Language, best: Cue, cue_count: int) -> int:
+    if language.passing.found_in(plain) or language.question.found_in(plain):
+        return 0
+    score = best.force.value + (cue_count > 1 and best.force is not Force.FAINT)
+    about_practice = language.practice.found_in(plain)
+    if language.product.found_in(plain):
+        score -= 1 if about_practice or best.force is Force.EXPLICIT else 3
+    elif about_practice:
+        score += 1
+    if best.force.value < Force.STRONG.value:
+        score -= language.pointing.found_in(plain)
+    return score - language.tentative.found_in(plain)
+
+
+def _stated(sentences: list[Sentence], index: int, memory_type: MemoryType, score: int) -> Statement:
+    """A sentence, with the neighbours that it needs."""
+    sentence, parts = sentences[index], [sentences[index].text]
+    if index and sentences[index - 1].line == sentence.line and leans_on_the_last(tidy(sentence.text)):
+        parts.insert(0, sentences[index - 1].text)
+    if sentence.text.endswith((":", "：")):
+        return _with_list(tidy(sentence.text), sentences, index, memory_type, score)
+    if index + 1 < len(sentences) and gives_the_reason(sentences[index + 1].text):
+        parts.append(sentences[index + 1].text)
+    return _statement(" ".join(filter(None, map(tidy, parts))), parts, memory_type, score)
+
+
+def _requested(
+    sentences: list[Sentence], readings: list[_Reading], index: int, score: int
+) -> tuple[int, Statement]:
+    """What the person asked to have written down: in the same sentence, a list below, or a neighbour."""
+    request, reading = sentences[index].text, readings[index]
+    frame = reading.language.request_frame.regex.match(request)
+    if frame and _says_something(content := tidy(request[frame.end() :].rstrip("?？"))):
+        return index, _statement(content, [request], reading.type, score)
+    if _list_below(sentences, index):
+        return index, _with_list(tidy(request), sentences, index, reading.type, score)
+    neighbours = [
+        near
+        for near in (index - 1, index - 2, index + 1)
+        if 0 <= near < len(sentences)
+        and not readings[near].is_request
+        and _says_something(tidy(sentences[near].text))
+    ]
+    if neighbours and not _names_its_subject(request):
+        subject = max(neighbours, key=lambda near: readings[near].score)
+        memory_type = readings[subject].type
+        stated = _stated(sentences, subject, memory_type, score)
+        quotes = [stated.quote, request] if subject < index else [request, stated.quote]
+        return subject, _statement(stated.text, quotes, memory_type, score)
+    # The content is in the turn before, which the reviewer sees beside it.
+    return index, _statement(
+        tidy(request), [request], reading.type, score if _names_its_subject(request) else 2
+    )
+
+
+_OWN_SUBJECT = re.compile(
+    r"\b(?:rules?|memory|\.mdc?)`? (?:on|about|for|that|to|capturing|re|regarding) (?!it\b|this\b|that\b)(?:\S+ ){2}"
+)
+
+
+def _names_its_subject(request: str) -> bool:
+    return _OWN_SUBJECT.search(request) is not None
+
+
+def _list_below(sentences: list[Sentence], index: int) -> list[str]:
+    items = []
+    for sentence in sentences[index + 1 :]:
+        if not sentence.in_list or sentences[index].in_list:
+            break
+        items.append(sentence.text)
+    return items
+
+
+def _with_list(
+    lead: str, sentences: list[Sentence], index: int, memory_type: MemoryType, score: int
+) -> Statement:
+    items = _list_below(sentences, index)
+    text = f"{lead[:-1]}: {' '.join(map(tidy, items))}" if items else lead
+    return _statement(text, [sentences[index].text, *items], memory_type, score)
+
+
+def _statement(text: str, quotes: list[str], memory_type: MemoryType, score: int) -> Statement:
+    if len(text) > MAX_STATEMENT_CHARS:
+        text = text[:MAX_STATEMENT_CHARS].rsplit(" ", 1)[0] + "…"
+    confidence = next(confidence for lowest, confidence in _LOWEST_SCORES if score >= lowest)
+    return Statement(text, " ".join(quotes), memory_type, confidence)
+
+
+def _says_something(text: str) -> bool:
+    return len(text.split()) >= 2 or len(prose.CHINESE.findall(text)) >= 4
+
+
+def _without_repeats(ranked: list[Statement]) -> list[Statement]:
+    """A sentence that a stronger statement took in is not offered again."""
+    kept: list[Statement] = []
+    for statement in ranked:
+        if not any(statement.quote in other.quote or statement.text == other.text for other in kept):
+            kept.append(statement)
+    return kept
