@@ -96,6 +96,12 @@ OPENCODE = Client(
 )
 CLIENTS = {client.key: client for client in (KIMI_CODE, KIMI_CLI, CLAUDE_CODE, CODEX, GEMINI_CLI, OPENCODE)}
 
+SEARCHED = (
+    "instruction files such as AGENTS.md and CLAUDE.md, agents' own memory files, memory stores in their "
+    "usual places, and the transcripts of Kimi Code, Kimi CLI, Claude Code, Codex, Gemini CLI and OpenCode"
+)
+"""What a scan looks for, in words."""
+
 CLAUDE_INDEX_LINE_LIMIT = 200
 CLAUDE_INDEX_BYTE_LIMIT = 25_000
 """Where Claude Code cuts the `MEMORY.md` of its auto-memory."""

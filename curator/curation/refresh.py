@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from curator import __version__
 from curator.curation.progress import Progress, quietly
 from curator.curation.workspace import Workspace
+from curator.errors import UnknownMemoryError
 from curator.model.finding import Finding
 from curator.model.memory import LIVING, Memory, text_hash
 from curator.store.checkouts import AuditMark
@@ -40,6 +41,21 @@ def refresh(workspace: Workspace, progress: Progress = quietly) -> bool:
     with store.transaction():
         store.checkouts.set_mark(view, mark)
     return True
+
+
+def look_up(workspace: Workspace, ids: Sequence[str], *, audited: bool = False) -> list[Memory]:
+    """The memories with these ids; with `audited`, their findings are brought up to date as well."""
+    try:
+        memories = [workspace.find(memory_id) for memory_id in ids]
+    except UnknownMemoryError:  # The audit prints ids of tracked entries that the store has not seen.
+        _read_checkout(workspace, quietly)
+        memories = [workspace.find(memory_id) for memory_id in ids]
+    else:
+        if audited and any(memory.tracked for memory in memories):
+            _read_checkout(workspace, quietly)
+    if audited:
+        audit_stored(workspace, memories)
+    return memories
 
 
 def audit_stored(workspace: Workspace, memories: Sequence[Memory]) -> None:

@@ -27,7 +27,11 @@ def scan(workspace: Workspace, progress: Progress = quietly) -> list[SourceResul
     register_project(workspace.store, workspace.repo)
     workspace.reload()
     intake = Intake(workspace)
-    results = [_read(workspace, intake, source, progress) for source in _usual_sources(workspace)]
+    sources = {source.location: source for source in usual_sources(workspace)}
+    for record in workspace.store.origins.of_project(workspace.project.id, transcripts=False):
+        if record.location not in sources:
+            _hand_over_to_git(workspace, record)
+    results = [_read(workspace, intake, source, progress) for source in sources.values()]
     # Transcripts come last, so that an agent's writes find the memories they made.
     results += mine_transcripts(workspace, (), progress)
     return _finish(workspace, results, progress)
@@ -52,6 +56,20 @@ def scan_named(
     return _finish(workspace, results, progress)
 
 
+def usual_sources(workspace: Workspace) -> list[Source]:
+    """Those in the usual places, and those named or found before. Transcripts are not among them."""
+    repo, origins, project_id = workspace.repo, workspace.store.origins, workspace.project.id
+    found = {
+        source.location: source for source in discover(repo.root, repo.worktrees(), repo.untracked_files())
+    }
+    for record in origins.of_project(project_id, named_only=True):
+        found.pop(record.location, None)  # It is read with the options that it was named with.
+    for record in origins.of_project(project_id, transcripts=False):
+        if record.location not in found and not _is_tracked_instruction_file(workspace, record.location):
+            found[record.location] = _open(record.location, record.options, record.kind)
+    return [source for source in found.values() if not _is_own_store(workspace, source.location)]
+
+
 def forget(workspace: Workspace, location: str) -> None:
     """Stop reading a source that was named or is gone. Its memories stay."""
     origins = workspace.store.origins
@@ -66,22 +84,6 @@ def _finish(workspace: Workspace, results: list[SourceResult], progress: Progres
     workspace.reload()
     relate(workspace, progress)
     return results
-
-
-def _usual_sources(workspace: Workspace) -> list[Source]:
-    repo, origins, project_id = workspace.repo, workspace.store.origins, workspace.project.id
-    found = {
-        source.location: source for source in discover(repo.root, repo.worktrees(), repo.untracked_files())
-    }
-    named = {record.location for record in origins.of_project(project_id, named_only=True)}
-    for record in origins.of_project(project_id):
-        if record.transcript or (record.location in found and record.location not in named):
-            continue
-        if _is_tracked_instruction_file(workspace, record.location):
-            _hand_over_to_git(workspace, record)
-        else:
-            found[record.location] = _open(record.location, record.options, record.kind)
-    return [source for source in found.values() if not _is_own_store(workspace, source.location)]
 
 
 def _named_sources(workspace: Workspace, location: str, options: Mapping[str, str]) -> Iterator[Source]:

@@ -64,9 +64,11 @@ class Origins:
         """Every project's, by location."""
         return {record.location: record for record in self._sources("transcript", ())}
 
-    def of_project(self, project_id: int, *, named_only: bool = False) -> list[SourceRecord]:
+    def of_project(
+        self, project_id: int, *, named_only: bool = False, transcripts: bool = True
+    ) -> list[SourceRecord]:
         attached = "SELECT source_id FROM project_sources WHERE project_id = ? AND named >= ?"
-        return self._sources(f"id IN ({attached})", (project_id, named_only))
+        return self._sources(f"id IN ({attached}) AND transcript <= ?", (project_id, named_only, transcripts))
 
     def save_source(self, record: SourceRecord) -> int:
         """Insert or update by location, and return the source's id."""

@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from pathlib import Path
 
 HIDDEN = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u061c\u180e\u200b-\u200f\u2028-\u202e\u2060-\u206f"
@@ -39,3 +40,9 @@ def relative_time(moment: datetime, now: datetime) -> str:
     else:
         span = count(round(size / 30.4), "month") if size < 730 else count(round(size / 365), "year")
     return f"in {span}" if days > 0 else f"{span} ago"
+
+
+def home_relative(location: str) -> str:
+    """A path with the home folder as `~`."""
+    path, home = Path(location), Path.home()
+    return str("~" / path.relative_to(home)) if path.is_relative_to(home) else location

@@ -23,8 +23,13 @@ class Frontmatter:
         """A YAML list, or a comma-separated text."""
         value = self.fields.get(key)
         if isinstance(value, str):
-            value = [item.strip().strip("\"'") for item in _COMMA_OUTSIDE_BRACES.split(value.strip("[]"))]
+            value = [item.strip("\"'") for item in split_commas(value.strip("[]"))]
         return [item for item in value if isinstance(item, str) and item] if isinstance(value, list) else []
+
+
+def split_commas(text: str) -> list[str]:
+    """The items of a list in one text. A comma in a glob's braces separates nothing."""
+    return [item for part in _COMMA_OUTSIDE_BRACES.split(text) if (item := part.strip())]
 
 
 def read_frontmatter(lines: list[str]) -> Frontmatter:

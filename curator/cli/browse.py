@@ -1,0 +1,105 @@
+"""`list`, `show` and `grave`. None of them scans."""
+
+from dataclasses import replace
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from curator.cli.options import AsJson, Db, Id, Repo
+from curator.cli.output import has_terminal, print_json, print_json_array, progress_bar
+
+
+class StatusChoice(StrEnum):
+    CANDIDATE = "candidate"
+    ACTIVE = "active"
+    SUPERSEDED = "superseded"
+    BURIED = "buried"
+    EXPIRED = "expired"
+    ALL = "all"
+
+
+Words = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[QUERY]", help="Words, and terms such as type:bug or is:conflict.", show_default=False
+    ),
+]
+WithStatus = Annotated[StatusChoice | None, typer.Option("--status", help="List these instead of the queue.")]
+AllProjects = Annotated[bool, typer.Option("--all-projects", help="Include other projects.")]
+
+
+def list_memories(
+    words: Words = None,
+    status: WithStatus = None,
+    all_projects: AllProjects = False,
+    as_json: AsJson = False,
+    repo: Repo = None,
+    db: Db = None,
+) -> None:
+    """List the queue, most harmful first."""
+    from curator.cli.tables import print_memories, print_queue
+    from curator.curation.records import memory_records
+    from curator.curation.refresh import refresh
+    from curator.curation.shelves import Shelf, browse
+    from curator.curation.workspace import Workspace
+
+    query = " ".join(words or ())
+    if status and status is not StatusChoice.ALL:
+        query = f"is:{status} {query}"
+    with Workspace.open(repo, db) as workspace:
+        with progress_bar() as progress:
+            refresh(workspace, progress)
+        workspace.view = replace(workspace.view, all_projects=all_projects)
+        listing = browse(workspace, Shelf.ALL if status else Shelf.QUEUE, query, all_projects=all_projects)
+        if as_json:
+            print_json_array(memory_records(workspace, listing.keys))
+        elif status:
+            print_memories(workspace, listing)
+        else:
+            print_queue(workspace, listing, filtered=bool(query))
+
+
+def show(memory_id: Id, as_json: AsJson = False, repo: Repo = None, db: Db = None) -> None:
+    """Show one memory with its evidence, findings and history."""
+    from curator.cli.card import print_card
+    from curator.curation.cards import card_for
+    from curator.curation.records import log_record, memory_records
+    from curator.curation.refresh import look_up
+    from curator.curation.workspace import Workspace
+
+    with Workspace.open(repo, db) as workspace:
+        (memory,) = look_up(workspace, [memory_id], audited=True)
+        card = card_for(workspace, memory.key)
+        if as_json:
+            (record,) = memory_records(workspace, [memory.key])
+            print_json(record | {"history": [log_record(entry) for entry in card.history]})
+        else:
+            print_card(workspace, card)
+
+
+def grave(
+    words: Words = None,
+    all_projects: AllProjects = False,
+    as_json: AsJson = False,
+    repo: Repo = None,
+    db: Db = None,
+) -> None:
+    """Show what was superseded, buried or expired: when, by whom and why."""
+    query = " ".join(words or ())
+    if has_terminal() and not as_json and not all_projects:
+        from curator.tui.app import run_app
+
+        run_app(repo, db, tab="grave", query=query, scan=False)
+        return
+    from curator.cli.tables import print_grave
+    from curator.curation.records import memory_records
+    from curator.curation.shelves import Shelf, browse
+    from curator.curation.workspace import Workspace
+
+    with Workspace.open(repo, db) as workspace:
+        listing = browse(workspace, Shelf.GRAVE, query, all_projects=all_projects)
+        if as_json:
+            print_json_array(memory_records(workspace, listing.keys))
+        else:
+            print_grave(workspace, listing)

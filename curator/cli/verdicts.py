@@ -1,0 +1,244 @@
+"""The verdicts, through the same use cases as the app."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from curator.cli.options import Db, DryRun, Id, Ids, Repo
+from curator.cli.output import say, warn
+from curator.errors import CuratorError
+from curator.model.memory import GRAVE, Memory, MemoryType
+from curator.text.display import count
+
+if TYPE_CHECKING:
+    from curator.curation.verdicts import Outcome
+    from curator.curation.workspace import Workspace
+
+Type = Annotated[MemoryType | None, typer.Option("--type", help="What kind of memory it is.")]
+Owner = Annotated[str | None, typer.Option("--owner", help="Who answers for it.")]
+Expires = Annotated[str | None, typer.Option("--expires", help="A date, or a span such as 90d.")]
+Tags = Annotated[list[str] | None, typer.Option("--tags", "--tag", help="Separated by commas.")]
+Paths = Annotated[
+    list[str] | None, typer.Option("--paths", "--path", help="The paths or globs that it governs.")
+]
+ReviewWhen = Annotated[
+    list[str] | None, typer.Option("--review-when", help="Globs whose change makes it due.")
+]
+Project = Annotated[str | None, typer.Option("--project", help="`this`, `global`, or a project's name.")]
+Pin = Annotated[
+    bool | None, typer.Option("--pin/--unpin", help="A pinned memory never expires.", show_default=False)
+]
+Reason = Annotated[str | None, typer.Option("--reason", help="Why, for the grave log.")]
+
+
+def add(
+    text: Annotated[str, typer.Argument(help="The memory.")],
+    memory_type: Type = None,
+    owner: Owner = None,
+    tags: Tags = None,
+    paths: Paths = None,
+    is_global: Annotated[bool, typer.Option("--global", help="Personal: for every project.")] = False,
+    repo: Repo = None,
+    db: Db = None,
+) -> None:
+    """Propose a candidate, and print its id."""
+    from curator.curation import intake
+    from curator.curation.workspace import Workspace
+    from curator.model.entry import Entry
+    from curator.text.redaction import redact
+
+    entry = Entry(key="", content=text, type=memory_type or MemoryType.FACT, owner=owner, is_global=is_global)
+    entry.tags, entry.paths = _items(tags) or (), _items(paths) or ()
+    with Workspace.open(repo, db) as workspace:
+        memory = intake.add(workspace, entry)
+    say(memory.id)
+    if redact(text) != text:
+        warn("It held a secret, which was masked.")
+    if memory.status in GRAVE:
+        warn(
+            f"This text was {memory.status} before, and stays so. `memcurate restore {memory.id}` leads back."
+        )
+
+
+def approve(ids: Ids, repo: Repo = None, db: Db = None) -> None:
+    """Let agents rely on these memories, for a new lease."""
+    from curator.cli.tables import finding_line
+    from curator.curation import verdicts
+    from curator.curation.findings import findings_of
+
+    with _judging(repo, db, ids, audited=True) as (workspace, keys):
+        outcome = verdicts.approve(workspace, keys)
+        findings = findings_of(workspace.store, workspace.view, outcome.changed, workspace.now())
+    for memory in outcome.changed:
+        _print("Approved", [memory])
+        for finding in findings[memory.key]:
+            say(" ", finding_line(finding))
+        if any(finding.is_proven_conflict for finding in findings[memory.key]):
+            warn(
+                "It conflicts with the code, so it stays queued and agents do not get it. Fix, supersede or bury it."
+            )
+    _exit_if_refused(outcome)
+
+
+def bury(ids: Ids, reason: Reason = None, repo: Repo = None, db: Db = None) -> None:
+    """Lay memories in the grave."""
+    from curator.curation import verdicts
+
+    with _judging(repo, db, ids) as (workspace, keys):
+        outcome = verdicts.bury(workspace, keys, reason)
+        _report(workspace, "Buried", outcome)
+
+
+def supersede(
+    memory_id: Id,
+    text: Annotated[str | None, typer.Option("--with", metavar="TEXT", help="The new wording.")] = None,
+    successor_id: Annotated[
+        str | None, typer.Option("--by", metavar="ID", help="An existing memory.")
+    ] = None,
+    reason: Reason = None,
+    repo: Repo = None,
+    db: Db = None,
+) -> None:
+    """Replace a memory with a new wording or another memory, and print the successor's id."""
+    from curator.curation import verdicts
+    from curator.curation.refresh import look_up
+
+    if (text is None) == (successor_id is None):
+        raise CuratorError("supersede needs one successor", "Give either --with TEXT or --by ID.")
+    with _judging(repo, db, [memory_id]) as (workspace, keys):
+        if successor_id is not None:
+            (successor,) = look_up(workspace, [successor_id], audited=True)
+            outcome = verdicts.supersede_by(workspace, keys, successor.key, reason)
+        else:
+            outcome = verdicts.supersede(workspace, keys, text or "", reason)
+        say(outcome.successor.id if outcome.successor else "")
+        _mention_apply(workspace, outcome.changed)
+
+
+def restore(ids: Ids, repo: Repo = None, db: Db = None) -> None:
+    """Lead memories back from the grave, or back to the file they vanished from."""
+    from curator.curation import verdicts
+
+    with _judging(repo, db, ids) as (workspace, keys):
+        _report(workspace, "Restored", verdicts.restore(workspace, keys))
+
+
+def edit(
+    memory_id: Id,
+    memory_type: Type = None,
+    owner: Owner = None,
+    expires: Expires = None,
+    tags: Tags = None,
+    paths: Paths = None,
+    review_when: ReviewWhen = None,
+    project: Project = None,
+    pin: Pin = None,
+    repo: Repo = None,
+    db: Db = None,
+) -> None:
+    """Set a memory's owner, expiry, type, tags, paths, project or pin."""
+    from curator.curation import verdicts
+    from curator.curation.adjustments import Adjustments, parse_moment
+
+    with _judging(repo, db, [memory_id]) as (workspace, keys):
+        adjustments = Adjustments(
+            type=memory_type,
+            owner=owner,
+            expires_at=None if expires is None else parse_moment(expires, workspace.now()),
+            tags=_items(tags),
+            paths=_items(paths),
+            review_when=_items(review_when),
+            project=project,
+            pinned=pin,
+        )
+        if adjustments == Adjustments():
+            raise CuratorError(
+                "Nothing to change", "See `memcurate edit --help`; to reword it, use `supersede --with`."
+            )
+        _print("Edited", verdicts.edit(workspace, keys, adjustments).changed)
+
+
+def undo(repo: Repo = None, db: Db = None) -> None:
+    """Take back your last verdict in this project. Run it again to go further back."""
+    from curator.curation import undo as undoing
+
+    with _judging(repo, db, []) as (workspace, _):
+        undone = undoing.undo(workspace)
+        say(f"Undid the last {undone.action}.")
+        for memory in undone.outcome.changed:
+            _print("Withdrawn" if memory.withdrawn else f"Now {memory.status}", [memory])
+        _mention_apply(workspace, undone.outcome.changed)
+    _exit_if_refused(undone.outcome)
+
+
+def sweep(
+    dry_run: DryRun = False,
+    as_of: Annotated[
+        str | None, typer.Option("--as-of", metavar="DATE", help="Judge leases at this date.")
+    ] = None,
+    repo: Repo = None,
+    db: Db = None,
+) -> None:
+    """Lay what has run out in the grave as expired. No origin is touched."""
+    from curator.curation import sweep as sweeping
+    from curator.curation.adjustments import parse_moment
+
+    with _judging(repo, db, []) as (workspace, _):
+        moment = None if as_of is None else parse_moment(as_of, workspace.now())
+        expired = (sweeping.run_out if dry_run else sweeping.sweep)(workspace, moment)
+    _print("Would expire" if dry_run else "Expired", expired)
+    if not expired:
+        say("Nothing has run out.")
+    elif not dry_run:
+        warn(
+            f"{count(len(expired), 'memory')} expired. Origins keep them until you bury them; `undo` takes this back."
+        )
+
+
+@contextmanager
+def _judging(
+    repo: Path | None, db: Path | None, ids: Sequence[str], audited: bool = False
+) -> Iterator[tuple["Workspace", list[int]]]:
+    """Every id is looked up before anything changes."""
+    from curator.curation.refresh import look_up
+    from curator.curation.workspace import Workspace
+
+    with Workspace.open(repo, db) as workspace:
+        yield workspace, [memory.key for memory in look_up(workspace, ids, audited=audited)]
+
+
+def _report(workspace: "Workspace", verb: str, outcome: "Outcome") -> None:
+    _print(verb, outcome.changed)
+    if not outcome.changed and not outcome.refused:
+        say(f"{verb} already.")
+    _mention_apply(workspace, outcome.changed)
+    _exit_if_refused(outcome)
+
+
+def _print(verb: str, memories: Sequence[Memory]) -> None:
+    from curator.cli.tables import print_changed
+
+    print_changed(verb, memories)
+
+
+def _mention_apply(workspace: "Workspace", changed: Sequence[Memory]) -> None:
+    from curator.curation.apply import pending_count
+
+    if changed and (pending := pending_count(workspace)):
+        warn(f"{count(pending, 'change')} to write where agents read. Run `memcurate apply`.")
+
+
+def _exit_if_refused(outcome: "Outcome") -> None:
+    for memory, reason in outcome.refused:
+        warn(f"memcurate: Left {memory.id} as it is: {reason}.")
+    if outcome.refused:
+        raise typer.Exit(1)
+
+
+def _items(values: list[str] | None) -> tuple[str, ...] | None:
+    from curator.text.frontmatter import split_commas
+
+    return None if values is None else tuple(item for value in values for item in split_commas(value))

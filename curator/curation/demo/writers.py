@@ -1,0 +1,76 @@
+"""Writing the demo's repository, store and transcripts in the forms that the real programs use."""
+
+import json
+import sqlite3
+from collections.abc import Iterable
+from contextlib import closing
+from datetime import datetime, timedelta
+from pathlib import Path
+from uuid import NAMESPACE_OID, uuid5
+
+from curator.clients import CLAUDE_CODE, claude_slug
+from curator.curation.demo.story import Change, Note, Session
+from curator.model.memory import text_hash
+from curator.model.times import format_time
+from curator.repo.git import Git
+
+_REKAL = """
+CREATE TABLE IF NOT EXISTS memories (
+    id TEXT PRIMARY KEY, content TEXT NOT NULL, project TEXT, tags TEXT, created_at TEXT, updated_at TEXT
+);
+CREATE VIRTUAL TABLE IF NOT EXISTS memories_fts USING fts5 (content, content = 'memories');
+CREATE TABLE IF NOT EXISTS memory_vec (id TEXT PRIMARY KEY, embedding BLOB);
+CREATE TRIGGER IF NOT EXISTS indexed AFTER INSERT ON memories BEGIN
+    INSERT INTO memories_fts (rowid, content) VALUES (NEW.rowid, NEW.content);
+END;
+CREATE TRIGGER IF NOT EXISTS unindexed AFTER DELETE ON memories BEGIN
+    INSERT INTO memories_fts (memories_fts, rowid, content) VALUES ('delete', OLD.rowid, OLD.content);
+END;
+"""
+
+
+def commit(root: Path, change: Change, today: datetime) -> None:
+    for name, text in change.files.items():
+        path = root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if text is None:
+            path.unlink()
+        else:
+            path.write_bytes(text.encode())
+    date = format_time(today - timedelta(days=change.days_ago))
+    git = Git(root, {"GIT_AUTHOR_DATE": date, "GIT_COMMITTER_DATE": date, "GIT_CONFIG_NOSYSTEM": "1"})
+    if not (root / ".git").exists():
+        git.run("init", "--quiet", "--initial-branch=main")
+        git.run("config", "user.name", "Dev")
+        git.run("config", "user.email", "dev@example.com")
+    git.run("add", "--all")
+    git.run("commit", "--quiet", "--message", change.subject)
+
+
+def write_rekal(home: Path, notes: Iterable[Note], today: datetime) -> None:
+    path = home / ".rekal" / "memory.db"
+    path.parent.mkdir(exist_ok=True)
+    rows = [
+        (text_hash(f"{note} {copy}"), note.text, f"{today - timedelta(days=note.days_ago):%Y-%m-%d %H:%M:%S}")
+        for note in notes
+        for copy in range(note.copies)
+    ]
+    with closing(sqlite3.connect(path)) as db, db:
+        db.executescript(_REKAL)
+        db.executemany("INSERT INTO memories VALUES (?1, ?2, 'shop', NULL, ?3, ?3)", rows)
+
+
+def write_transcript(root: Path, sessions: Iterable[Session], today: datetime) -> None:
+    folder = CLAUDE_CODE.root / "projects" / claude_slug(root)
+    folder.mkdir(parents=True, exist_ok=True)
+    for session in sessions:
+        session_id = str(uuid5(NAMESPACE_OID, session.turns[0]))
+        common = {"sessionId": session_id, "cwd": str(root), "gitBranch": "main", "isSidechain": False}
+        lines = []
+        for number, text in enumerate(session.turns):
+            at = today - timedelta(days=session.days_ago, minutes=len(session.turns) - number)
+            role = "assistant" if number % 2 else "user"
+            message = {"role": role, "content": [{"type": "text", "text": text}] if number % 2 else text}
+            row = {"type": role, "uuid": str(uuid5(NAMESPACE_OID, text)), "timestamp": format_time(at)}
+            lines.append(json.dumps(row | common | {"message": message}, separators=(",", ":")) + "\n")
+        (folder / f"{session_id}.jsonl").write_text("".join(lines), encoding="utf-8")
