@@ -9,7 +9,15 @@ from itertools import product
 from rapidfuzz.distance import OSA
 
 from curator.audit.relations.statement import Statement
-from curator.audit.relations.terms import LIGHT, LIGHT_NOUNS, LIGHT_VERBS, RIVALRIES, SCOPES, Rivalry, rivalries_of
+from curator.audit.relations.terms import (
+    LIGHT,
+    LIGHT_NOUNS,
+    LIGHT_VERBS,
+    RIVALRIES,
+    SCOPES,
+    Rivalry,
+    rivalries_of,
+)
 from curator.audit.relations.tokens import Kind
 from curator.audit.relations.values import Clash, Difference, clash_of
 from curator.model.memory import Relation
@@ -94,7 +102,9 @@ def _denies(one: Statement, extra: Terms, other: Statement, other_extra: Terms) 
             continue
         other_unmatched -= other.denied
         has_own_verb = _opening(other) in other_unmatched
-        if not other_unmatched or (len(denial) >= 2 and not has_own_verb and _is_detail(other_unmatched, other)):
+        if not other_unmatched or (
+            len(denial) >= 2 and not has_own_verb and _is_detail(other_unmatched, other)
+        ):
             return True
     return False
 
@@ -160,7 +170,11 @@ def _have_opposite_bounds(one: Statement, other: Statement) -> bool:
 
 def _is_detail(terms: Terms, statement: Statement) -> bool:
     """One more ordinary word, which does not narrow the statement to a place or a time."""
-    return len(terms) == 1 and not terms & (statement.scoped - {"test"}) and _are_plain(terms - {"test"}, statement)
+    return (
+        len(terms) == 1
+        and not terms & (statement.scoped - {"test"})
+        and _are_plain(terms - {"test"}, statement)
+    )
 
 
 def _are_plain(terms: Terms, statement: Statement) -> bool:
@@ -221,7 +235,9 @@ def _have_one_stance(one: Statement, other: Statement) -> bool:
         return (one.denied & shared) - LIGHT != frozenset() or _light_words_agree(one, other)
     # "Use A for X, not B" and "Do not use B for X; use A" differ only in where X stands.
     is_nested = denied <= other_denied or other_denied <= denied
-    agree = bool(denied & other_denied) and bool((one.asserted & other.asserted & core) - denied - other_denied)
+    agree = bool(denied & other_denied) and bool(
+        (one.asserted & other.asserted & core) - denied - other_denied
+    )
     return is_nested and agree and (one.has_contrast or other.has_contrast)
 
 
@@ -246,7 +262,9 @@ def _have_traded_places(one: Statement, other: Statement) -> bool:
     first, second = _frame(one), _frame(other)
     while first and second and first[-1] == second[-1]:
         del first[-1], second[-1]
-    start = next((index for index, pair in enumerate(zip(first, second, strict=False)) if pair[0] != pair[1]), 0)
+    start = next(
+        (index for index, pair in enumerate(zip(first, second, strict=False)) if pair[0] != pair[1]), 0
+    )
     first, second = first[start:], second[start:]
     if len(first) != len(second) or len(first) > 40:
         return False

@@ -4,6 +4,7 @@ import posixpath
 import re
 from enum import Enum, auto
 from functools import lru_cache
+from os.path import commonprefix
 from typing import NamedTuple
 
 from curator.audit.relations.terms import LIGHT, SCOPES, terms_of
@@ -18,6 +19,7 @@ class Note(NamedTuple):
     title: str | None = None
     file: str | None = None
     scope: str | None = None
+    paths: tuple[str, ...] = ()
     tracked: bool = False
     is_living: bool = True
     cluster: int | None = None
@@ -37,7 +39,9 @@ _GENERAL_HEADINGS = terms_of("""
     lint quality check environment config architecture structure working contribute requirement preference
     decision fact constraint misc other learning context information policy
 """)
-_WARNING_HEADING = re.compile(r"\b(?:don'?ts?|do not|never|avoid|bad|wrong|anti-?patterns?|examples?|before)\b|❌", re.I)
+_WARNING_HEADING = re.compile(
+    r"\b(?:don'?ts?|do not|never|avoid|bad|wrong|anti-?patterns?|examples?|before)\b|❌", re.I
+)
 _SETTINGS_FOLDER = re.compile(r"(?:^|/)(?:\.[\w-]+|memory-bank)(?:/.*)?$")
 _ON_DEMAND = re.compile(r"(?:^|/)skill\.md$", re.IGNORECASE)
 
@@ -51,7 +55,7 @@ def overlap(one: Note, other: Note, subject: frozenset[str]) -> Overlap:
 
 
 def _of_files(one: Note, other: Note) -> Overlap:
-    if one.file == other.file:
+    if one.file and one.file == other.file:
         return Overlap.SAME
     if any(note.file and _ON_DEMAND.search(note.file) for note in (one, other)):
         return Overlap.NONE
@@ -62,13 +66,17 @@ def _of_files(one: Note, other: Note) -> Overlap:
 
 
 def _governed_folder(note: Note) -> str:
-    return _SETTINGS_FOLDER.sub("", posixpath.dirname(note.file)) if note.tracked and note.file else ""
+    if note.tracked and note.file:
+        return _SETTINGS_FOLDER.sub("", posixpath.dirname(note.file))
+    # A path that the text cites is what it talks about, and is compared as a part of it.
+    governed = [path.partition("*")[0].split("/") for path in note.paths if path not in note.content]
+    return "/".join(commonprefix(governed)).rstrip("/") if governed else ""
 
 
 def _of_titles(one: Note, other: Note, subject: frozenset[str]) -> Overlap:
     if one.title == other.title:
         return Overlap.SAME
-    if any(note.file and note.title and _WARNING_HEADING.search(note.title) for note in (one, other)):
+    if any(note.tracked and note.title and _WARNING_HEADING.search(note.title) for note in (one, other)):
         return Overlap.NONE
     narrowed = [_narrows(one, other, subject), _narrows(other, one, subject)]
     return Overlap.NONE if all(narrowed) else Overlap.PARTIAL if any(narrowed) else Overlap.SAME
@@ -80,7 +88,8 @@ def _narrows(note: Note, other: Note, subject: frozenset[str]) -> bool:
         title = title.partition(" › ")[2]  # The first heading names the file.
     own = _title_terms(title) - _title_terms(other.title or "") - subject - _GENERAL_HEADINGS
     # A heading sets the topic of what follows. A store's title mostly rewords the text.
-    return bool(own if note.file else own & SCOPES)
+    is_heading = note.tracked or (note.file and note.file == other.file)
+    return bool(own if is_heading else own & SCOPES)
 
 
 @lru_cache(maxsize=4096)

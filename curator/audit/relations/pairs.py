@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from curator.audit.relations.judge import Judgement, is_rewording, judge
+from curator.audit.relations.judge import is_rewording, judge
 from curator.audit.relations.note import Note, Overlap, overlap
 from curator.audit.relations.shortlist import Sketcher, Terms, filing_keys, likeliest, within_reach
 from curator.audit.relations.statement import parse
@@ -22,9 +22,12 @@ _SMALL_PROJECT = "small"
 _ANY_PROJECT = 0
 _MOST_ALTERNATIVES = 3
 _MOST_MEMBERS_OPPOSED = 8
+_WORDS_OF_A_RULE = 8
 _REPORT_EVERY = 5000
 _DETAILS = (Difference.NUMBER, Difference.PATH, Difference.NAME)
-_NOT_A_STATEMENT = re.compile(r"\A[|<{\[#$@]|[:：][*_]*\Z|[{};]\s*\n|\n\s*(?:[#$|]|//| {2})| = |\A\S+\Z(?<=[!-~])")
+_NOT_A_STATEMENT = re.compile(
+    r"\A[|<{\[#$@✗❌▲]|[:：][*_]*\Z|[{};]\s*\n|\n\s*(?:[#$|]|//| {2})| = |\A\S+\Z(?<=[!-~])"
+)
 
 
 class Pair(NamedTuple):
@@ -50,12 +53,15 @@ def find_pairs(
         if done % _REPORT_EVERY == _REPORT_EVERY - 1:
             progress(done + 1)
     pairs = _without_series(pairs)
-    return pairs + list(_for_members(pairs, matcher.members))
+    pairs += list(_for_members(pairs, matcher.members))
+    return list({frozenset((pair.new.key, pair.known.key)): pair for pair in pairs}.values())
 
 
 def _is_comparable(note: Note) -> bool:
     """Code, table rows and lead-ins of a file mean little without what stands around them."""
-    return len(note.content) <= MAX_TEXT_LENGTH and not (note.tracked and _NOT_A_STATEMENT.search(note.content))
+    return len(note.content) <= MAX_TEXT_LENGTH and not (
+        note.tracked and _NOT_A_STATEMENT.search(note.content)
+    )
 
 
 class _Matcher:
@@ -82,7 +88,10 @@ class _Matcher:
     def take(self, note: Note, terms: Terms) -> list[Pair]:
         keys = self._keys(note, terms)
         filed: list[tuple[Note, Terms]] = []
-        for project in (_ANY_PROJECT if note.project_id in SHARED_PROJECTS else note.project_id, *self._shared):
+        for project in (
+            _ANY_PROJECT if note.project_id in SHARED_PROJECTS else note.project_id,
+            *self._shared,
+        ):
             for bucket in filter(None, map(self._files[project].get, keys)):
                 filed += bucket[-_WINDOW:]
         pairs = self._relate(note, likeliest(note, terms, filed)) if filed else []
@@ -91,13 +100,22 @@ class _Matcher:
             self.members[head.key].append(note)
         # A head in the grave or in another project is not there for everything that this note must meet.
         if not (head and head.is_living and head.project_id in (note.project_id, *SHARED_PROJECTS)):
-            self._file(note.project_id, note._replace(cluster=head.cluster or head.key) if head else note, terms, keys)
+            self._file(
+                note.project_id,
+                note._replace(cluster=head.cluster or head.key) if head else note,
+                terms,
+                keys,
+            )
         return pairs
 
     def _heads(self, settled: list[Note]) -> Iterator[Note]:
         first: dict[tuple[int, int, bool], Note] = {}
         for note in settled:
-            head = first.setdefault((note.cluster, note.project_id, note.is_living), note) if note.cluster else note
+            head = (
+                first.setdefault((note.cluster, note.project_id, note.is_living), note)
+                if note.cluster
+                else note
+            )
             if head is note:
                 yield note
             else:
@@ -117,8 +135,8 @@ class _Matcher:
         twins = sorted((pair for pair in pairs if pair.joins), key=lambda pair: not pair.known.is_living)
         if not twins:
             return pairs
-        # The head of its cluster already stands for it against whatever opposes them.
-        is_spoken_for = twins[0].known.is_living and twins[0].known.project_id == note.project_id
+        # In a large cluster, enough others stand for it against whatever opposes them.
+        is_spoken_for = len(self.members[twins[0].known.key]) >= _MOST_MEMBERS_OPPOSED
         kept = [pair for pair in pairs if pair is not twins[0] and not (is_spoken_for and pair.difference)]
         return [twins[0], *(pair._replace(joins=False) for pair in kept)]
 
@@ -130,24 +148,29 @@ class _Matcher:
             return Pair(note, other, Relation.DUPLICATE) if is_echo else None
         if judgement.difference and not other.is_living:
             return None
-        if not _holds(judgement, overlap(note, other, one.terms | two.terms)):
-            return None
-        return Pair(note, other, judgement.relation, judgement.difference, joins=not judgement.difference)
+        pair = Pair(note, other, judgement.relation, judgement.difference, joins=not judgement.difference)
+        return pair if _holds(pair, overlap(note, other, one.terms | two.terms)) else None
 
 
-def _holds(judgement: Judgement, shared_place: Overlap) -> bool:
-    if shared_place is Overlap.PARTIAL:
-        return judgement.difference not in _DETAILS
-    return shared_place is Overlap.SAME
+def _holds(pair: Pair, shared_place: Overlap) -> bool:
+    if shared_place is not Overlap.PARTIAL:
+        return shared_place is Overlap.SAME
+    if pair.difference:
+        return pair.difference not in _DETAILS
+    # A short step may well recur in two procedures of a manual.
+    return not (pair.new.tracked and pair.known.tracked) or len(pair.new.content.split()) >= _WORDS_OF_A_RULE
 
 
 def _without_series(pairs: list[Pair]) -> list[Pair]:
     """A text with many variants in one number, path or name is a form that was filled in many times."""
-    variants = Counter(note.key for pair in pairs if pair.difference in _DETAILS for note in (pair.new, pair.known))
+    variants = Counter(
+        note.key for pair in pairs if pair.difference in _DETAILS for note in (pair.new, pair.known)
+    )
     return [
         pair
         for pair in pairs
-        if pair.difference not in _DETAILS or max(variants[pair.new.key], variants[pair.known.key]) <= _MOST_ALTERNATIVES
+        if pair.difference not in _DETAILS
+        or max(variants[pair.new.key], variants[pair.known.key]) <= _MOST_ALTERNATIVES
     ]
 
 

@@ -41,7 +41,9 @@ class Sketcher:
             if term not in self._chunks.values_seen:
                 families[_family(term)] += count
         shared = [family for family, count in families.items() if count > 1]
-        rank_of = {family: rank for rank, family in enumerate(sorted(shared, key=lambda one: (families[one], one)))}
+        rank_of = {
+            family: rank for rank, family in enumerate(sorted(shared, key=lambda one: (families[one], one)))
+        }
         return {term: rank_of.get(_family(term), _NO_RANK) for term in counts}
 
 
@@ -84,7 +86,8 @@ def likeliest(note: Note, terms: Terms, filed: Iterable[tuple[Note, Terms]]) -> 
     if len(near) <= _MOST_JUDGED:
         return [other for other, _ in near.values()]
     ranked = sorted(
-        near.values(), key=lambda pair: (len(terms ^ pair[1]), -fuzz.ratio(note.content[:300], pair[0].content[:300]))
+        near.values(),
+        key=lambda pair: (len(terms ^ pair[1]), -fuzz.ratio(note.content[:300], pair[0].content[:300])),
     )
     return [other for other, _ in ranked[:_MOST_JUDGED]]
 
@@ -100,7 +103,11 @@ def within_reach(settled: Sequence[Note], new: Sequence[Note]) -> list[Note]:
         spellings.setdefault(_family(term_of(word.decode())), []).append(word)
     sketcher, wanted = Sketcher(), set()
     for note in new:
-        known = [spellings[family] for family in set(map(_family, sketcher.terms(note.content))) if family in spellings]
+        known = [
+            spellings[family]
+            for family in set(map(_family, sketcher.terms(note.content)))
+            if family in spellings
+        ]
         known.sort(key=lambda forms: sum(map(counts.__getitem__, forms)))
         wanted.update(*known[:_RAREST] or [note.content.encode(errors="replace").translate(_LETTERS).split()])
     any_foreign = not all(note.content.isascii() for note in new)

@@ -4,7 +4,15 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from curator.audit.relations.terms import LIGHT, SCOPES
-from curator.audit.relations.tokens import CONNECTIVES, Kind, Token, normalise, split_reason, tokenise, word_token
+from curator.audit.relations.tokens import (
+    CONNECTIVES,
+    Kind,
+    Token,
+    normalise,
+    split_reason,
+    tokenise,
+    word_token,
+)
 from curator.audit.relations.vocabulary import (
     AUXILIARIES,
     CLAUSE_STARTERS,
@@ -17,7 +25,16 @@ from curator.audit.relations.vocabulary import (
 
 _ORDERING = ("before", "after", "then")
 _PREFERRING = frozenset(("prefer", "prefers", "preferred", "favor", "favour", "choose", "use", "likes"))
-_BOUNDS = {">=": "atleast", "<=": "atmost", "under": "atmost", "below": "atmost", "within": "atmost", "above": "atleast", "over": "atleast", "after": "at"}
+_BOUNDS = {
+    ">=": "atleast",
+    "<=": "atmost",
+    "under": "atmost",
+    "below": "atmost",
+    "within": "atmost",
+    "above": "atleast",
+    "over": "atleast",
+    "after": "at",
+}
 
 
 @dataclass(slots=True)
@@ -63,7 +80,9 @@ def parse(text: str) -> Statement:
         tokens=tokens,
         terms=terms,
         asserted=frozenset().union(*(clause.terms for clause in clauses if not clause.negative)),
-        denials=tuple(frozenset(clause.terms - LIGHT or clause.terms) for clause in clauses if clause.negative),
+        denials=tuple(
+            frozenset(clause.terms - LIGHT or clause.terms) for clause in clauses if clause.negative
+        ),
         scoped=(terms & SCOPES).union(reader.scoped),
         earlier=earlier,
         later=later,
@@ -146,7 +165,9 @@ class _Reader:
         """As in "uv, not pip", and unlike "do not" or "tests not run"."""
         if self._previous in AUXILIARIES or self._previous in (".", "to"):
             return False
-        return self.clauses[-1].opener not in ("when", "unless") and any(one.terms for one in self.clauses[-2:])
+        return self.clauses[-1].opener not in ("when", "unless") and any(
+            one.terms for one in self.clauses[-2:]
+        )
 
     def _negate(self) -> None:
         clause = self.clauses[-1]

@@ -30,7 +30,9 @@ class Token(NamedTuple):
     """Capitalised, quoted or written as code."""
 
 
-CONNECTIVES = frozenset("before after then when unless until without rather except even but and because".split())
+CONNECTIVES = frozenset(
+    "before after then when unless until without rather except even but and because".split()
+)
 
 _GRAMMAR = FILLERS | NEGATIONS | CONNECTIVES
 _PIECE = re.compile(
@@ -48,6 +50,7 @@ _PIECE = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _CODE_WORD = re.compile(r"`([a-z]+)`(\W*)")
+_CODE_COMPOUND = re.compile(r"\W{0,3}?`?(?<!-)([a-z]+(?:[-:][a-z]+)+)`(\W*)")
 _CONTRACTED_NOT = re.compile(r"n't$|^(?:dont|doesnt|cannot|cant|wont|isnt|arent|shouldnt|mustnt)$")
 _REASON = re.compile(
     r"(?:\sbecause\s|,\s(?:since|as\s(?:it|they))\s|\sso\sthat\s|\sotherwise\s"
@@ -97,6 +100,8 @@ def chunk_tokens(chunk: str) -> tuple[Token, ...]:
         return (Token(Kind.WORD, chunk, chunk),)
     if (code := _CODE_WORD.fullmatch(chunk)) and code[1] in _GRAMMAR:
         return Token(Kind.WORD, f"`{code[1]}`", code[1], True), *chunk_tokens(code[2])
+    if (code := _CODE_COMPOUND.fullmatch(chunk)) and code[1].replace("-", " ") not in PHRASES:
+        return Token(Kind.WORD, code[1], code[1], True), *chunk_tokens(code[2])
     quoted = chunk.lstrip("(*").startswith(("`", '"', "'")) or "`" in chunk
     pieces = _PIECE.finditer(chunk.replace("**", "") if "/" not in chunk else chunk)
     return tuple(token for piece in pieces for token in _piece_tokens(piece, quoted))
@@ -111,7 +116,9 @@ def _piece_tokens(piece: re.Match[str], quoted: bool) -> tuple[Token, ...]:
         case "path" if lowered not in SYNONYMS and not lowered.replace("/", "").isdigit():
             return (Token(Kind.PATH, lowered, lowered.removeprefix("./").rstrip("/") or "/", True),)
         case "number":
-            return _number_tokens(piece["digits"].replace(",", ""), (piece["unit"] or "").lower(), piece["plus"])
+            return _number_tokens(
+                piece["digits"].replace(",", ""), (piece["unit"] or "").lower(), piece["plus"]
+            )
         case "name":
             return (Token(Kind.WORD, lowered, lowered, True),)
         case "flag" | "operator":
@@ -138,7 +145,9 @@ def word_token(word: str, is_name: bool = False) -> Token:
     if meaning.isdigit():
         return Token(Kind.NUMBER, word, meaning)
     positive = NEGATED_FORMS.get(word, word)
-    return Token(Kind.WORD, word, "" if positive in FILLERS else term_of(positive), is_name and word.isascii())
+    return Token(
+        Kind.WORD, word, "" if positive in FILLERS else term_of(positive), is_name and word.isascii()
+    )
 
 
 def _number_tokens(digits: str, unit: str, plus: str | None) -> tuple[Token, ...]:
@@ -154,7 +163,9 @@ def _with_unit(number: Token, following: Token) -> tuple[Token, int]:
     unit = UNITS.get(following.word) or UNITS.get(following.word.removesuffix("s"))
     if unit is None or not re.fullmatch(r"[0-9]{1,15}(?:\.[0-9]{1,15})?", number.term):
         return number, 1
-    return Token(Kind.NUMBER, f"{number.word} {following.word}", f"{float(number.term) * unit[1]:.12g} {unit[0]}"), 2
+    return Token(
+        Kind.NUMBER, f"{number.word} {following.word}", f"{float(number.term) * unit[1]:.12g} {unit[0]}"
+    ), 2
 
 
 def _phrase(tokens: list[Token]) -> tuple[Token, int]:

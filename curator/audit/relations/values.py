@@ -25,7 +25,9 @@ class Clash:
     rivalry: Rivalry | None = None
 
 
-_PLACING = terms_of("store write send create generate output read serve validate implement handle host manage track")
+_PLACING = terms_of(
+    "store write send create generate output read serve validate implement handle host manage track"
+)
 _PLURAL_VERBS = terms_of("support accept compatible work available offer known translate")
 _CHOOSING = terms_of("return choose pick enable expect output emit integer float decimal")
 _CHOSEN_AS_VERBS = terms_of("squash rebase merge soft hard")
@@ -89,7 +91,9 @@ class _Slot:
             return self.after.word in (".", ",") or self.before.term in _CHOOSING
         if self.before.term in LIGHT and self.after.word in ("in", "with", "on"):
             return False
-        is_qualifier = self.after.kind is Kind.WORD and (self.token.term in SCOPES or self.before.word == "on")
+        is_qualifier = self.after.kind is Kind.WORD and (
+            self.token.term in SCOPES or self.before.word == "on"
+        )
         return not (is_qualifier and self.token.term in statement.scoped)
 
     @property
@@ -103,7 +107,9 @@ class _Slot:
     def is_location(self, statement: Statement) -> bool:
         if self.before.word in COPULAS:
             return True
-        is_placed = bool(statement.terms & _PLACING) or any(token.word in COPULAS for token in statement.tokens)
+        is_placed = bool(statement.terms & _PLACING) or any(
+            token.word in COPULAS for token in statement.tokens
+        )
         return is_placed and self.before.word in PREPOSITIONS - {"for", "with", "of"}
 
     def is_answer(self, statement: Statement) -> bool:
@@ -115,7 +121,9 @@ class _Slot:
             return is_last and (self.token.is_name or bool(statement.terms & ATTRIBUTES))
         is_used = self.before.word in ("use", "uses") and self.after.word in ("for", "as", "to")
         is_place = self.before.word in ("in", "on", "to", "with", "by", "via") and self.after.word == "."
-        is_answer = is_used or (is_place and bool(statement.terms & _PLACING) and self.token.term not in SCOPES)
+        is_answer = is_used or (
+            is_place and bool(statement.terms & _PLACING) and self.token.term not in SCOPES
+        )
         return self.token.is_name and self.token.kind is Kind.WORD and is_answer
 
 

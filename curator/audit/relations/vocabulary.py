@@ -9,11 +9,15 @@ def _table(text: str) -> dict[str, str]:
     """Reads entries such as `meaning: wording, other wording;` into a look-up by wording."""
     entries = (entry.split(":") for entry in text.split(";") if entry.strip())
     return {
-        " ".join(wording.split()): meaning.strip() for meaning, wordings in entries for wording in wordings.split(",")
+        " ".join(wording.split()): meaning.strip()
+        for meaning, wordings in entries
+        for wording in wordings.split(",")
     }
 
 
-AUXILIARIES = _words("do does did is are was were be been being am must should shall will would may can has have had")
+AUXILIARIES = _words(
+    "do does did is are was were be been being am must should shall will would may can has have had"
+)
 COPULAS = _words("is are be : = called")
 SCOPE_PREPOSITIONS = _words("in for on at within inside during under across outside")
 PREPOSITIONS = SCOPE_PREPOSITIONS | _words("to from with by into via through of as onto against about per")

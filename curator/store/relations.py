@@ -1,0 +1,54 @@
+"""The links between memories, their clusters, and which memories have yet to be compared."""
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
+
+from curator.store.database import EACH, Database, each
+from curator.store.rows import decode
+from curator.store.view import LIVING_SQL
+
+_SELECT = f"""
+    SELECT key, content, project_id, title, file, scope, paths, tracked, status {LIVING_SQL}, cluster
+    FROM memories m WHERE NOT purged AND NOT withdrawn AND (
+        NOT tracked OR status NOT {LIVING_SQL} OR EXISTS (SELECT 1 FROM checkout_entries WHERE memory_key = m.key)
+    )
+"""
+
+
+def unrelated_keys(db: Database) -> list[int]:
+    return db.column("SELECT key FROM memories WHERE NOT related AND project_id IS NOT NULL")
+
+
+def waiting_rows(db: Database) -> list[tuple[Any, ...]]:
+    """The living memories that have yet to be compared."""
+    return _rows(db, f"NOT related AND status {LIVING_SQL} AND project_id IS NOT NULL", ())
+
+
+def settled_rows(db: Database, projects: Collection[int] | None) -> list[tuple[Any, ...]]:
+    """What they are compared with, the grave included: of these projects, or of all."""
+    condition = f"(related OR status NOT {LIVING_SQL}) AND project_id"
+    if projects is None:
+        return _rows(db, f"{condition} IS NOT NULL", ())
+    return _rows(db, f"{condition} IN {EACH}", (each(projects),))
+
+
+def add_links(db: Database, links: Iterable[tuple[int, int, str, str | None]]) -> None:
+    """Each is two keys, the relation and why. It is written in both directions."""
+    db.execute_many(
+        "INSERT OR REPLACE INTO links SELECT one.key, other.key, ?3, ?4 FROM memories one, memories other "
+        "WHERE one.key IN (?1, ?2) AND other.key = ?1 + ?2 - one.key",
+        links,
+    )
+
+
+def set_clusters(db: Database, clusters: Mapping[int, int]) -> None:
+    db.execute_many("UPDATE memories SET cluster = ?2 WHERE key = ?1", sorted(clusters.items()))
+
+
+def mark_related(db: Database, keys: Collection[int]) -> None:
+    db.execute(f"UPDATE memories SET related = 1 WHERE key IN {EACH}", (each(keys),))
+
+
+def _rows(db: Database, condition: str, parameters: tuple[str, ...]) -> list[tuple[Any, ...]]:
+    rows = db.rows(f"{_SELECT} AND {condition} ORDER BY key", parameters)
+    return [(*row[:6], decode("paths", row[6]) or (), *row[7:]) for row in rows]
