@@ -14,7 +14,8 @@ from curator.text.files import is_writable
 Stash = dict[str, Any]
 """What it takes to put an entry back, as JSON values and without secrets.
 
-Only the source that made it can read it, apart from `masked`, which says that a secret was left out.
+Only the source that made it can read it, apart from two keys: `masked` says that a secret was left out, and
+`replacement` is the source's name for the text that stands in the entry's place.
 """
 
 

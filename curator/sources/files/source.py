@@ -62,11 +62,15 @@ class FileSource(Source):
 
     def load(self) -> bytes | None:
         """None for a file that its agent deleted."""
-        if self.belonging.confined and not is_inside(self.path, Path(self.belonging.project or "")):
+        if self.belonging.confined and not self._stays_in_work_tree():
             raise SourceError(f"{self.path} links outside the repository", "Replace the link with a file.")
         if self.in_memory_folder and is_folder(self.path.parent) and _is_missing(self.path):
             return None
         return read_bytes(self.path, self.limit)
+
+    def _stays_in_work_tree(self) -> bool:
+        root = Path(self.belonging.project or "")
+        return is_inside(self.path, root) and not is_inside(self.path, root / ".git")
 
     def decode(self, data: bytes | None) -> Decoded:
         return decode(data or b"", self.location)

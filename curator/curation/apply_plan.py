@@ -1,0 +1,268 @@
+"""What apply has to change in each origin to bring it into line with the verdicts."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from functools import lru_cache
+from pathlib import Path
+
+from curator.curation.workspace import Workspace
+from curator.errors import SourceError
+from curator.model.entry import Entry
+from curator.model.memory import Memory, Presence, Status, entry_id
+from curator.sources.base import Source
+from curator.sources.discovery import open_source
+from curator.sources.files.markdown import markdown_source
+from curator.sources.files.source import Belonging
+from curator.store.ledger import HELD, Ledger, Saved
+from curator.store.origins import OccurrenceRow
+from curator.text.redaction import MASK, redact
+
+CHANGED = "It has changed there since it was read. Run `memcurate scan` and review it again."
+
+Mark = tuple[int, str, bool]
+"""Pairs a change with its row in the ledger: the memory, the entry's key, and whether it is a restore."""
+
+
+class ChangeKind(StrEnum):
+    REMOVE = "remove"
+    REPLACE = "replace"
+    RESTORE = "restore"
+    PUT_BACK = "put back"
+    """Of an entry that its agent dropped, so that there is only its text to go by."""
+    MASK = "mask"
+
+
+@dataclass(slots=True, kw_only=True)
+class Change:
+    kind: ChangeKind
+    memory: Memory
+    key: str
+    raw_hash: str
+    line: int | None = None
+    successor: Memory | None = None
+    """What superseded the memory. A REPLACE writes its text, and a RESTORE writes over it."""
+    saved: Saved | None = None
+    problem: str | None = None
+    """Why it cannot be done, or was not, and what to do about it."""
+
+    @property
+    def detail(self) -> str | None:
+        """What a preview should say of it, beyond its kind and its memory's text."""
+        if self.kind is ChangeKind.MASK:
+            return "The secret is overwritten there. memcurate has no copy, so this cannot be undone."
+        if self.successor is None:
+            return None
+        if self.kind is ChangeKind.RESTORE:
+            return f"over: {self.successor.content}"
+        return f"{'with' if self.kind is ChangeKind.REPLACE else 'superseded by'}: {self.successor.content}"
+
+    @property
+    def mark(self) -> Mark:
+        return (self.memory.key, self.key, self.kind is ChangeKind.RESTORE)
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        return (self.kind, self.memory.key, self.key, self.raw_hash, self.successor and self.successor.key)
+
+
+@dataclass(slots=True, kw_only=True)
+class Origin:
+    """One file, store or server, and its changes."""
+
+    location: str
+    label: str
+    source: Source | None
+    """None if it cannot be opened."""
+    source_id: int | None = None
+    tracked_file: str | None = None
+    changes: list[Change] = field(default_factory=list)
+    interrupted: bool = False
+    """An earlier apply was cut short here."""
+    problem: str | None = None
+    """What stops all of its changes."""
+
+    @property
+    def read_only(self) -> str | None:
+        return self.source.read_only if self.source else None
+
+    @property
+    def caution(self) -> str | None:
+        return self.source.caution if self.source else None
+
+
+def find_changes(workspace: Workspace, *, mask_secrets: bool = True) -> list[Origin]:
+    """Goes by the store, and reads no origin but the tracked files that have verdicts."""
+    return _Planner(workspace, mask_secrets).run()
+
+
+def is_condemned(memory: Memory) -> bool:
+    return memory.status in (Status.BURIED, Status.SUPERSEDED) and not memory.withdrawn
+
+
+class _Planner:
+    def __init__(self, workspace: Workspace, mask_secrets: bool) -> None:
+        self.workspace = workspace
+        self.memories = workspace.store.memories
+        self.ledger = Ledger(workspace.store.db)
+        self.mask_secrets = mask_secrets
+        self.origins: dict[str, Origin] = {}
+        root = workspace.repo.root
+        self.stashes = [
+            saved
+            for saved in self.ledger.of_view(workspace.view)
+            if not saved.tracked_file or saved.location == str(root / saved.tracked_file)
+        ]
+
+    def run(self) -> list[Origin]:
+        view = self.workspace.view
+        self._restores()
+        for origin, change in self._each(ChangeKind.REMOVE, self.ledger.still_served(view)):
+            if origin.source or os.path.lexists(origin.location):
+                origin.changes.append(change)
+        stashed = {(saved.location, saved.memory_key) for saved in self.stashes if saved.stash}
+        for origin, change in self._each(ChangeKind.PUT_BACK, self.ledger.to_put_back(view)):
+            writable = origin.source and origin.source.can_add and not origin.read_only
+            if writable and (origin.location, change.memory.key) not in stashed:
+                origin.changes.append(change)
+        for origin, change in self._each(ChangeKind.MASK, self.ledger.with_secrets(view)):
+            if self.mask_secrets and origin.source and origin.source.can_rewrite and not origin.read_only:
+                origin.changes.append(change)
+        self._tracked()
+        for origin in self.origins.values():
+            self._follow_successors(origin)
+        return [origin for origin in self.origins.values() if origin.changes or origin.interrupted]
+
+    def _each(
+        self, kind: ChangeKind, rows: list[tuple[str, OccurrenceRow]]
+    ) -> Iterator[tuple[Origin, Change]]:
+        memories = {one.key: one for one in self.memories.get_many([row.memory_key for _, row in rows])}
+        for location, row in rows:
+            memory = memories[row.memory_key]
+            change = Change(kind=kind, memory=memory, key=row.key, raw_hash=row.raw_hash, line=row.line)
+            yield self._origin(location), change
+
+    def _restores(self) -> None:
+        memories = self.memories.get_many([saved.memory_key for saved in self.stashes])
+        for saved, memory in zip(self.stashes, memories, strict=True):
+            if saved.state != HELD:
+                self._origin(saved.location, saved.tracked_file).interrupted = True
+            if saved.stash and not is_condemned(memory) and not memory.withdrawn:
+                saved = self._with_last_replacement(saved)
+                self._origin(saved.location, saved.tracked_file).changes.append(
+                    Change(
+                        kind=ChangeKind.RESTORE,
+                        memory=memory,
+                        key=saved.key,
+                        raw_hash=saved.raw_hash,
+                        successor=self.memories.get(saved.successor_key) if saved.successor_key else None,
+                        saved=saved,
+                    )
+                )
+
+    def _with_last_replacement(self, saved: Saved) -> Saved:
+        """Its replacement may have been replaced in turn. It is the last of them that stands in its place."""
+        for later in self.stashes if saved.successor_key else ():
+            follows = (later.location, later.memory_key) == (saved.location, saved.successor_key)
+            if follows and later.id > saved.id and later.successor_key:
+                stash = saved.stash | {"replacement": later.stash.get("replacement")}
+                saved = replace(saved, successor_key=later.successor_key, stash=stash)
+        return saved
+
+    def _tracked(self) -> None:
+        checked_out = dict(self.ledger.tracked_to_check(self.workspace.view, MASK))
+        targets = [(memory, memory.file or "") for memory in self.memories.get_many(list(checked_out))]
+        # A replacement that apply wrote into a tracked file answers to the verdicts on its stored memory too.
+        for saved in self.stashes:
+            if saved.tracked_file and saved.successor_key:
+                targets.append((self.memories.get(saved.successor_key), saved.tracked_file))
+        stashed = {saved.memory_key for saved in self.stashes}
+        for memory, file in targets:
+            origin = self._origin(str(self.workspace.repo.root / file), file)
+            found = _tracked_entries(origin).get(
+                memory.id if memory.tracked else entry_id(file, memory.content), []
+            )
+            kind = ChangeKind.REMOVE if is_condemned(memory) else ChangeKind.MASK
+            taken = {change.key for change in origin.changes if change.kind is not ChangeKind.RESTORE}
+            for entry in found:
+                holds_secret = self.mask_secrets and redact(entry.content) != entry.content
+                if entry.key not in taken and (kind is ChangeKind.REMOVE or holds_secret):
+                    origin.changes.append(
+                        Change(
+                            kind=kind, memory=memory, key=entry.key, raw_hash=entry.raw_hash, line=entry.line
+                        )
+                    )
+            is_missing = not found and checked_out.get(memory.key) and memory.key not in stashed
+            if is_missing and kind is ChangeKind.REMOVE:
+                origin.changes.append(Change(kind=kind, memory=memory, key="", raw_hash="", problem=CHANGED))
+
+    def _follow_successors(self, origin: Origin) -> None:
+        """A replacement is written once to each origin that can take it and does not have it yet."""
+        restores = [change for change in origin.changes if change.kind is ChangeKind.RESTORE]
+        overwritten = {change.successor.key for change in restores if change.successor}
+        origin.changes = [
+            change
+            for change in origin.changes
+            if change.kind is ChangeKind.RESTORE or change.memory.key not in overwritten
+        ]
+        considered: set[int] = set()
+        for change in origin.changes:
+            if change.kind is ChangeKind.REMOVE and (successor := self._last_successor(change.memory)):
+                change.successor = successor
+                can_write = origin.source and origin.source.can_rewrite and not origin.read_only
+                if can_write and successor.key not in considered and not self._has(origin, successor):
+                    change.kind = ChangeKind.REPLACE
+                considered.add(successor.key)
+
+    def _last_successor(self, memory: Memory) -> Memory | None:
+        seen = {memory.id}
+        while memory.superseded_by and memory.superseded_by not in seen:
+            seen.add(memory.superseded_by)
+            memory = self.memories.by_id(self.workspace.view, memory.superseded_by) or memory
+        return memory if memory.status is Status.ACTIVE else None
+
+    def _has(self, origin: Origin, memory: Memory) -> bool:
+        if any(one.kind is ChangeKind.RESTORE and one.memory.key == memory.key for one in origin.changes):
+            return True
+        if origin.tracked_file:
+            return entry_id(origin.tracked_file, memory.content) in _tracked_entries(origin)
+        places = self.workspace.store.origins.occurrences([memory.key])[memory.key]
+        return any(one.source_id == origin.source_id and one.presence is Presence.PRESENT for one in places)
+
+    def _origin(self, location: str, tracked_file: str | None = None) -> Origin:
+        if location not in self.origins:
+            self.origins[location] = self._open(location, tracked_file)
+        return self.origins[location]
+
+    def _open(self, location: str, tracked_file: str | None) -> Origin:
+        record = None if tracked_file else self.workspace.store.origins.source(location)
+        if record is None:
+            file = markdown_source(Path(location), Belonging(str(self.workspace.repo.root), confined=True))
+            return Origin(location=location, label=file.label, source=file, tracked_file=tracked_file)
+        try:
+            source = open_source(location, record.options)
+        except SourceError as error:
+            return Origin(location=location, label=record.kind, source=None, problem=str(error))
+        return Origin(location=location, label=source.label, source=source, source_id=record.id)
+
+
+def _tracked_entries(origin: Origin) -> dict[str, list[Entry]]:
+    """By the id of their memory."""
+    if origin.source is None or origin.tracked_file is None:
+        return {}
+    root = origin.source.options["@project"]
+    try:
+        return _read_tracked(root, origin.tracked_file, origin.source.fingerprint())
+    except SourceError as error:
+        origin.problem = str(error)
+        return {}
+
+
+@lru_cache(maxsize=64)
+def _read_tracked(root: str, file: str, fingerprint: str | None) -> dict[str, list[Entry]]:
+    """Cached, because the app asks for the pending count after every verdict."""
+    entries: dict[str, list[Entry]] = {}
+    for entry in markdown_source(Path(root, file), Belonging(root, confined=True)).read():
+        entries.setdefault(entry_id(file, redact(entry.content)), []).append(entry)
+    return entries
