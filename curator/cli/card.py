@@ -56,7 +56,7 @@ def _facts(workspace: Workspace, card: Card) -> Iterator[tuple[str, list[str | N
     yield "Evidence", [*map(_evidence, card.evidence)]
     yield "Related", [f"{one.relation} of {_headline(one.memory)}" for one in card.related]
     yield "Replaced", [*map(_headline, card.predecessors)]
-    yield "Successor", [card.successor and _headline(card.successor)]
+    yield "Successor", [_headline(card.successor)] if card.successor else []
     yield "History", [*map(_step, reversed(card.history))]
 
 
@@ -92,7 +92,12 @@ def _expiry(workspace: Workspace, memory: Memory) -> str:
 
 
 def _evidence(evidence: Evidence) -> str:
-    facts = (evidence.role, evidence.client, evidence.model, evidence.at and f"{evidence.at:%Y-%m-%d}")
+    facts = (
+        evidence.role,
+        evidence.client,
+        evidence.model,
+        f"{evidence.at:%Y-%m-%d}" if evidence.at else None,
+    )
     return f"“{evidence.quote}” ({', '.join(filter(None, facts))})"
 
 

@@ -74,16 +74,9 @@ def sources(as_json: AsJson = False, repo: Repo = None, db: Db = None) -> None:
             "",
             one_line(home_relative(source.location)),
         )
-        remarks = (
-            source.error,
-            source.note,
-            source.read_only and not source.error and f"read-only: {source.read_only}",
-        )
-        for remark in filter(None, remarks):
-            say(
-                " " * (width + 17),
-                paint(one_line(remark), "red" if remark is source.error else None, dim=True),
-            )
+        read_only = f"read-only: {source.read_only}" if source.read_only else None
+        for remark in filter(None, [source.error] if source.error else [source.note, read_only]):
+            say(" " * (width + 17), paint(one_line(remark), "red" if source.error else None, dim=True))
     if not found:
         say(f"No sources found. Looked for {SEARCHED}. Name another with `memcurate scan PATH`.")
 
