@@ -5,7 +5,7 @@ import re
 from curator.text.secrets.patterns import MASK, SAMPLE_KEY, Secret, match_patterns
 from curator.text.secrets.scanner import holds_unexplained_token, scan
 
-__all__ = ["MASK", "SAMPLE_KEY", "Secret", "find_secrets", "has_mask", "redact"]
+__all__ = ["MASK", "SAMPLE_KEY", "Secret", "find_secrets", "has_mask", "holds_real_secret", "redact"]
 
 _LINE = re.compile(r"\S[^\r\n]*")
 _SHORTEST_REPEAT = 8
@@ -24,6 +24,11 @@ def redact(text: str) -> str:
 
 def has_mask(text: str) -> bool:
     return MASK in text
+
+
+def holds_real_secret(text: str) -> bool:
+    """Whether it holds a secret that is more than a sample, and so is cause for an error."""
+    return any(secret.kind != SAMPLE_KEY for secret in find_secrets(text))
 
 
 def find_secrets(text: str) -> list[Secret]:

@@ -101,6 +101,10 @@ def _denies(one: Statement, extra: Terms, other: Statement, other_extra: Terms) 
         if unmatched & one.scoped or (unmatched and one.earlier):
             continue
         other_unmatched -= other.denied
+        if unmatched and (
+            other_unmatched or len(unmatched) > 3 or (one.asserted & other.asserted) - denial - LIGHT
+        ):
+            continue
         has_own_verb = _opening(other) in other_unmatched
         if not other_unmatched or (
             len(denial) >= 2 and not has_own_verb and _is_detail(other_unmatched, other)
@@ -122,7 +126,9 @@ def _opening(statement: Statement) -> str:
 def _value_clash(one: Statement, extra: Terms, other: Statement, other_extra: Terms) -> Clash | None:
     if len(extra) + len(other_extra) > _MOST_DIFFERING or _have_opposite_bounds(one, other):
         return None
-    for term, other_term in product(sorted(extra & one.asserted), sorted(other_extra & other.asserted)):
+    for term, other_term in product(
+        sorted(extra & one.asserted - LIGHT), sorted(other_extra & other.asserted - LIGHT)
+    ):
         if (clash := clash_of(one, term, other, other_term)) is None:
             continue
         implied = LIGHT | clash.rivalry.purpose if clash.rivalry else LIGHT

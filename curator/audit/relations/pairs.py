@@ -1,14 +1,16 @@
 """Relating new notes to each other and to those already settled."""
 
+import gc
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import NamedTuple
 
 from curator.audit.relations.judge import is_rewording, judge
 from curator.audit.relations.note import Note, Overlap, overlap
-from curator.audit.relations.shortlist import Sketcher, Terms, filing_keys, likeliest, within_reach
+from curator.audit.relations.shortlist import Sketcher, Terms, within_reach
 from curator.audit.relations.statement import parse
 from curator.audit.relations.values import Difference
 from curator.model.memory import GLOBAL_PROJECT, UNASSIGNED_PROJECT, Relation
@@ -18,7 +20,8 @@ MAX_TEXT_LENGTH = 20_000
 
 _WINDOW = 10
 """Only so many notes under one key are looked at: the latest."""
-_SMALL_PROJECT = "small"
+_SMALL_PROJECT = -1
+"""A key that all notes of a small project share."""
 _ANY_PROJECT = 0
 _MOST_ALTERNATIVES = 3
 _MOST_MEMBERS_OPPOSED = 8
@@ -39,6 +42,19 @@ class Pair(NamedTuple):
     """The new note belongs to the known one's cluster."""
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Nothing here makes cycles, and walking so many live objects again and again would double the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def find_pairs(
     new: Sequence[Note], settled: Sequence[Note] = (), progress: Callable[[int], None] = lambda _: None
 ) -> list[Pair]:
@@ -70,13 +86,13 @@ class _Matcher:
     def __init__(self, settled: list[Note], new: list[Note]) -> None:
         self.members: dict[int, list[Note]] = defaultdict(list)
         heads = list(self._heads(settled))
-        sketcher = Sketcher()
-        sketches = [sketcher.terms(note.content) for note in (*heads, *new)]
+        self._sketcher = Sketcher()
+        sketches = [self._sketcher.terms(note.content) for note in (*heads, *new)]
         self.waiting = list(zip(new, sketches[len(heads) :], strict=True))
-        self._ranks = sketcher.ranks(sketches)
+        self._sketcher.rank(sketches)
         self._sizes = Counter(note.project_id for note in (*heads, *new))
         self._shared = [project for project in SHARED_PROJECTS if project in self._sizes]
-        self._files: dict[int, dict[Hashable, list[tuple[Note, Terms]]]] = defaultdict(dict)
+        self._files: dict[int, dict[int, list[tuple[Note, Terms]]]] = defaultdict(dict)
         self._parse = lru_cache(maxsize=10_000)(parse)
         any_new_is_shared = any(note.project_id in SHARED_PROJECTS for note in new)
         for note, terms in zip(heads, sketches, strict=False):
@@ -94,7 +110,11 @@ class _Matcher:
         ):
             for bucket in filter(None, map(self._files[project].get, keys)):
                 filed += bucket[-_WINDOW:]
-        pairs = self._relate(note, likeliest(note, terms, filed)) if filed else []
+        others = self._sketcher.likeliest(note, terms, filed) if filed else []
+        if not others:
+            self._file(note.project_id, note, terms, keys)
+            return []
+        pairs = self._relate(note, others)
         head = next((pair.known for pair in pairs if pair.joins), None)
         if head:
             self.members[head.key].append(note)
@@ -121,11 +141,11 @@ class _Matcher:
             else:
                 self.members[head.key].append(note)
 
-    def _keys(self, note: Note, terms: Terms) -> list[Hashable]:
-        keys = filing_keys(terms, self._ranks)
+    def _keys(self, note: Note, terms: Terms) -> list[int]:
+        keys = self._sketcher.filing_keys(terms)
         return [*keys, _SMALL_PROJECT] if self._sizes[note.project_id] <= _WINDOW else keys
 
-    def _file(self, project: int, note: Note, terms: Terms, keys: list[Hashable]) -> None:
+    def _file(self, project: int, note: Note, terms: Terms, keys: list[int]) -> None:
         files, entry = self._files[project], (note, terms)
         for key in keys:
             files.setdefault(key, []).append(entry)

@@ -1,15 +1,24 @@
 """Which pairs are worth judging. Texts are filed under their rarest terms, so the work grows linearly."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import chain, combinations
+from itertools import chain
 
 from rapidfuzz import fuzz
 
 from curator.audit.relations.note import Note
-from curator.audit.relations.terms import LIGHT, RIVALRIES, rivalries_of, term_of
-from curator.audit.relations.tokens import Kind, chunk_tokens, normalise, split_reason
+from curator.audit.relations.terms import LIGHT, RIVALRIES, rivalries_of, term_of, terms_of
+from curator.audit.relations.tokens import (
+    Kind,
+    Token,
+    chunk_tokens,
+    normalise,
+    split_reason,
+    tokenise,
+    word_token,
+)
+from curator.audit.relations.vocabulary import NEGATED_FORMS, NEGATIONS, PHRASES, UNITS
 
 Terms = frozenset[str]
 
@@ -21,6 +30,11 @@ _SERIES = 6
 _NO_RANK = 1 << 60
 _LETTERS = bytes(byte if chr(byte).isalpha() and byte < 128 else ord(" ") for byte in range(256)).lower()
 _RIVALS = frozenset(RIVALRIES)
+_NEGATIVE = "¬"
+_NEGATING = {*NEGATIONS, *NEGATED_FORMS, "instead", "rather", "over", "out", "except", "free"}
+_UNCOUNTED = terms_of("under over below above only on") | {_NEGATIVE}
+"""Words that reading the grammar may yet explain."""
+_UNIT_TERMS = terms_of(" ".join(UNITS))
 
 
 class Sketcher:
@@ -28,23 +42,93 @@ class Sketcher:
 
     def __init__(self) -> None:
         self._chunks = _ChunkTerms()
+        self._ranks: dict[str, int] = {}
+        self._forms: set[Terms] = set()
+        self._phrases: dict[str, list[str]] = {}
+        for phrase in PHRASES:
+            for term in self._chunks.counted(map(word_token, phrase.split())):
+                if term != _NEGATIVE:
+                    self._phrases.setdefault(term, []).append(phrase)
+        self._joining = _UNIT_TERMS.union(self._phrases)
 
     def terms(self, text: str) -> Terms:
         claim, _ = split_reason(normalise(text))
-        return frozenset(chain.from_iterable(map(self._chunks.__getitem__, claim.split())))
+        terms = frozenset(chain.from_iterable(map(self._chunks.__getitem__, claim.split())))
+        if terms.isdisjoint(self._joining) or not self._has_phrase(claim, terms):
+            return terms
+        return frozenset(self._chunks.counted(tokenise(claim)))
 
-    def ranks(self, sketches: Iterable[Terms]) -> dict[str, int]:
-        """A number for each term, lowest for the rarest. Rivals share one, so that they meet."""
+    def _has_phrase(self, text: str, terms: Terms) -> bool:
+        """Whether two words may have to be read as one, as in "pull request" and "5 minutes"."""
+        if not terms.isdisjoint(_UNIT_TERMS) and not terms.isdisjoint(self._chunks.values_seen):
+            return True
+        spaced = text.lower().replace("-", " ")
+        return any(
+            phrase in spaced for term in terms & self._joining for phrase in self._phrases.get(term, ())
+        )
+
+    def rank(self, sketches: Sequence[Terms]) -> None:
+        """Number the terms, lowest for the rarest. Rivals share a number, so that they meet."""
         counts = Counter(chain.from_iterable(sketches))
         families: Counter[str] = Counter()
-        for term, count in counts.items():
-            if term not in self._chunks.values_seen:
-                families[_family(term)] += count
-        shared = [family for family, count in families.items() if count > 1]
-        rank_of = {
-            family: rank for rank, family in enumerate(sorted(shared, key=lambda one: (families[one], one)))
+        for term in counts.keys() - self._chunks.values_seen - {_NEGATIVE}:
+            families[_family(term)] += counts[term]
+        shared = sorted((count, family) for family, count in families.items() if count > 1)
+        rank_of = {family: rank for rank, (_, family) in enumerate(shared)}
+        self._ranks = {term: rank_of.get(_family(term), _NO_RANK) for term in counts}
+        values = self._chunks.values_seen
+        forms = Counter(terms - values for terms in set(sketches) if not terms.isdisjoint(values))
+        self._forms = {form for form, fillings in forms.items() if fillings >= _SERIES and form}
+
+    def filing_keys(self, terms: Terms) -> list[int]:
+        """Two texts share a key when their rarest terms differ by no more than one on each side."""
+        values = self._chunks.values_seen
+        if self._forms and not terms.isdisjoint(values) and terms - values in self._forms:
+            return [hash(terms)]
+        subject = terms if terms.isdisjoint(_RIVALS) else terms - _purposes(terms & _RIVALS)
+        ranks = set(map(self._ranks.__getitem__, subject))
+        ranks.discard(_NO_RANK)
+        if len(ranks) < _RAREST:
+            return [hash(terms), *ranks, hash(tuple(sorted(ranks)))]
+        first, second, third = sorted(ranks)[:_RAREST]
+        return [hash(terms), hash((first, second)), hash((first, third)), hash((second, third))]
+
+    def likeliest(self, note: Note, terms: Terms, filed: Iterable[tuple[Note, Terms]]) -> list[Note]:
+        """The few among the notes filed beside this one that differ from it in a way the judge may accept."""
+        fewest_shared = len(terms) - _MOST_DIFFERING - len(terms) // 8
+        near = {
+            other.key: (other, found)
+            for other, found in filed
+            if len(terms & found) >= fewest_shared and self._may_relate(terms, found, other.is_living)
         }
-        return {term: rank_of.get(_family(term), _NO_RANK) for term in counts}
+        chosen = list(near.values())
+        if len(chosen) >= _SERIES:
+            chosen = [pair for pair in chosen if _is_more_than_a_variant(terms, pair[1])]
+        if len(chosen) > _MOST_JUDGED:
+            opening = note.content[:300]
+            chosen.sort(key=lambda pair: (len(terms ^ pair[1]), -fuzz.ratio(opening, pair[0].content[:300])))
+        return [other for other, _ in chosen[:_MOST_JUDGED]]
+
+    def _may_relate(self, terms: Terms, other: Terms, is_living: bool) -> bool:
+        own, others = terms - other - _UNCOUNTED, other - terms - _UNCOUNTED
+        differing = len(own) + len(others)
+        is_one_sided = not (own and others)
+        if is_one_sided and differing <= 1 + len(terms) // 10:
+            return True
+        if differing > _MOST_DIFFERING + len(terms) // 8:
+            return False
+        is_negative = _NEGATIVE in terms or _NEGATIVE in other
+        are_opposed = (_NEGATIVE in terms) != (_NEGATIVE in other) and not (
+            others if _NEGATIVE in terms else own
+        )
+        if not is_living or len(own) == len(others) == 1 or (are_opposed and differing <= 3):
+            return True
+        values = self._chunks.values_seen
+        if _RIVALS.isdisjoint(terms & other):
+            if not (values.isdisjoint(own) or values.isdisjoint(others)):
+                return differing <= 3
+            return not set(map(_family, own & _RIVALS)).isdisjoint(map(_family, others & _RIVALS))
+        return is_negative and (differing <= 3 or is_one_sided)
 
 
 class _ChunkTerms(dict[str, tuple[str, ...]]):
@@ -52,44 +136,23 @@ class _ChunkTerms(dict[str, tuple[str, ...]]):
         self.values_seen: set[str] = set()
 
     def __missing__(self, chunk: str) -> tuple[str, ...]:
+        found = self[chunk] = self.counted(chunk_tokens(chunk))
+        return found
+
+    def counted(self, tokens: Iterable[Token]) -> tuple[str, ...]:
         terms = []
-        for kind, _, term, _ in chunk_tokens(chunk):
+        for kind, word, term, _ in tokens:
+            if word in _NEGATING:
+                terms.append(_NEGATIVE)
             if term and term not in LIGHT:
                 terms.append(term)
                 if kind is not Kind.WORD:
                     self.values_seen.add(term)
-        found = self[chunk] = tuple(terms)
-        return found
+        return tuple(terms)
 
 
-def filing_keys(terms: Terms, ranks: dict[str, int]) -> list[Hashable]:
-    """Two texts share a key when their rarest terms differ by no more than one on each side."""
-    rivals = terms & _RIVALS
-    subject = terms - _purposes(rivals) if rivals else terms
-    found = set(map(ranks.__getitem__, subject))
-    found.discard(_NO_RANK)
-    rarest = sorted(found)[:_RAREST]
-    keys: list[Hashable] = [terms, *combinations(rarest, 2)]
-    return keys + list(rarest) if len(rarest) < _RAREST else keys
-
-
-def likeliest(note: Note, terms: Terms, filed: Iterable[tuple[Note, Terms]]) -> list[Note]:
-    """The few among the notes filed beside this one that differ little enough from it."""
-    limit = _MOST_DIFFERING + len(terms) // 8
-    near = {other.key: (other, found) for other, found in filed if len(terms ^ found) <= limit}
-    if len(near) >= _SERIES:
-        near = {
-            key: (other, found)
-            for key, (other, found) in near.items()
-            if terms <= found or found <= terms or (terms ^ found) <= _RIVALS
-        }
-    if len(near) <= _MOST_JUDGED:
-        return [other for other, _ in near.values()]
-    ranked = sorted(
-        near.values(),
-        key=lambda pair: (len(terms ^ pair[1]), -fuzz.ratio(note.content[:300], pair[0].content[:300])),
-    )
-    return [other for other, _ in ranked[:_MOST_JUDGED]]
+def _is_more_than_a_variant(terms: Terms, other: Terms) -> bool:
+    return terms <= other or other <= terms or (terms ^ other) <= _RIVALS
 
 
 def within_reach(settled: Sequence[Note], new: Sequence[Note]) -> list[Note]:

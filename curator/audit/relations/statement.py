@@ -35,6 +35,7 @@ _BOUNDS = {
     "over": "atleast",
     "after": "at",
 }
+_AMBIGUOUS = _PREFERRING.union(_BOUNDS, ("on", "named"))
 
 
 @dataclass(slots=True)
@@ -94,7 +95,10 @@ def parse(text: str) -> Statement:
 def _resolve_ambiguous_words(tokens: list[Token]) -> list[Token]:
     """Such as "over", which is a bound before a number and a contrast after "prefer"."""
     prefers = False
-    for index, (token, following) in enumerate(pairwise([*tokens, word_token(".")])):
+    for index, token in enumerate(tokens):
+        if token.word not in _AMBIGUOUS:
+            continue
+        following = tokens[index + 1] if index + 1 < len(tokens) else word_token(".")
         if token.word in _BOUNDS and following.kind is Kind.NUMBER:
             tokens[index] = word_token(_BOUNDS[token.word])
         elif token.word in ("on", "named") and index and tokens[index - 1].word in COPULAS:
@@ -123,7 +127,7 @@ class _Reader:
             self._open()
         if token.kind is Kind.GRAMMAR:
             self._grammar(word)
-        elif word in NEGATED_FORMS:
+        elif word in NEGATED_FORMS and (word != "optional" or self._previous in COPULAS):
             self._negate()
         if token.term:
             self.clauses[-1].terms.add(token.term)

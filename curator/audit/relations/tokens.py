@@ -54,10 +54,10 @@ _CODE_COMPOUND = re.compile(r"\W{0,3}?`?(?<!-)([a-z]+(?:[-:][a-z]+)+)`(\W*)")
 _CONTRACTED_NOT = re.compile(r"n't$|^(?:dont|doesnt|cannot|cant|wont|isnt|arent|shouldnt|mustnt)$")
 _REASON = re.compile(
     r"(?:\sbecause\s|,\s(?:since|as\s(?:it|they))\s|\sso\sthat\s|\sotherwise\s"
-    r"|(?:[;.:,—–]|\s-)\s*+\(?(?:I|[Ii]t|[Tt]hey|[Tt]hat|[Tt]his\s(?:is|keeps|avoids|makes|prevents))(?:'\w+)?\s)"
+    r"|(?:[;.—–]|\s-)\s*+\(?(?:I|[Ii]t|[Tt]hey|[Tt]hat|[Tt]his\s(?:is|keeps|avoids|makes|prevents))(?:'\w+)?\s)(?!.*\b(?:must|should|never|always)\b)"
     r"(?:[^.;\d]|\.(?=\S)){1,160}+[.;]?\s*$"
 )
-_PHRASE_STARTS = {phrase.split()[0] for phrase in PHRASES}
+_PHRASE_STARTS = {tuple(phrase.split()[:2]) for phrase in PHRASES}
 _LONGEST_PHRASE = max(len(phrase.split()) for phrase in PHRASES)
 _LONGEST_CHUNK = 300
 
@@ -84,7 +84,7 @@ def tokenise(text: str) -> list[Token]:
         token, length = tokens[index], 1
         if token.kind is Kind.NUMBER and index + 1 < len(tokens):
             token, length = _with_unit(token, tokens[index + 1])
-        elif token.word in _PHRASE_STARTS:
+        elif index + 1 < len(tokens) and (token.word, tokens[index + 1].word) in _PHRASE_STARTS:
             token, length = _phrase(tokens[index : index + _LONGEST_PHRASE])
         joined.append(token)
         index += length

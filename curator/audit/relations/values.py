@@ -50,7 +50,8 @@ def clash_of(one: Statement, term: str, other: Statement, other_term: str) -> Cl
         return Clash(Difference.TOOL if rivalry.of_tools else Difference.CHOICE, rivalry)
     if kinds == {Kind.NUMBER}:
         differ = slot.is_measure and other_slot.is_measure and _are_comparable(term, other_term)
-        return Clash(Difference.NUMBER) if differ else None
+        counted = {slot.after.term, other_slot.after.term} - {""} - (one.terms & other.terms)
+        return Clash(Difference.NUMBER) if differ and len(counted) < 2 else None
     if kinds == {Kind.PATH} and slot.is_location(one) and other_slot.is_location(other):
         return None if _is_within(term, other_term) else Clash(Difference.PATH)
     if any(prefix + term == other_term or prefix + other_term == term for prefix in _NEGATIVE_PREFIXES):

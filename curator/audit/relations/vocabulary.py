@@ -39,7 +39,7 @@ FILLERS = (
 CLAUSE_STARTERS = _words(
     "use always prefer run just only do go put keep write add call ask make let we you it they instead please"
 )
-NEGATIONS = _words("not never no nor neither none nothing avoid avoids avoiding avoided without")
+NEGATIONS = _words("not never no nor neither avoid avoids avoiding avoided without")
 NEGATED_FORMS = _table("""
     enable: disable, disables, disabled, disabling, off;
     include: exclude, excludes, excluded, omit, omits, omitted;
@@ -54,7 +54,7 @@ PHRASES = _table("""
     never: out of;
     rather: instead of, rather than, in place of, as opposed to, in preference to;
     not: no longer, free of, stay away from, steer clear of, refrain from, stop using;
-    optional: not required, not needed, not necessary, not mandatory, no need, need not, not need, not have to,
+    unnecessary: not required, not needed, not necessary, not mandatory, no need, need not, not need, not have to,
         not require;
     must: make sure, be sure, has to, have to, ought to, stick to, stick with, reach for, go with, rely on,
         at all times, from now on, at all, in order, for good, and so on, a lot;
