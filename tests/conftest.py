@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from curator.curation.workspace import Workspace
 from tests.support import Checkout
 
 # Everything else goes, so that no client's or store's path variable can lead a test to real data.
@@ -33,3 +34,11 @@ def home(tmp_path, monkeypatch):
 def shop(home):
     """An empty repository named shop."""
     return Checkout(home / "shop")
+
+
+@pytest.fixture
+def workspace(shop):
+    """The shop with one commit, opened on a new store. `workspace.now` can be set to another clock."""
+    shop.commit({"README.md": "# Shop\n"})
+    with Workspace.open(shop.root) as opened:
+        yield opened

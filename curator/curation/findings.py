@@ -80,7 +80,7 @@ def _message(store: Store, rule: Standing, memory: Memory, other: Memory | None,
             return f"It vanished from {_origins(store, memory, Presence.VANISHED)}; restore puts it back"
         case Standing.REPORTED:
             reasons = [entry.reason for entry in store.log.history(memory.key) if entry.action == "report"]
-            return "An agent reported it as wrong" + (f": {reasons[-1]}" if reasons and reasons[-1] else "")
+            return "Reported as wrong" + (f": {reasons[-1]}" if reasons and reasons[-1] else "")
 
 
 def _origins(store: Store, memory: Memory, presence: Presence) -> str:

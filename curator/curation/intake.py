@@ -14,7 +14,7 @@ from curator.model.entry import Entry
 from curator.model.history import Action
 from curator.model.memory import GRAVE, Evidence, Memory, MemoryType, Status, text_hash
 from curator.store.batch import Batch
-from curator.text.redaction import redact
+from curator.text.redaction import holds_real_secret, redact
 
 MAX_CONTENT_LENGTH = 1_000_000
 
@@ -25,6 +25,7 @@ class Draft(NamedTuple):
     memory: Memory
     text_hash: str
     masked: bool
+    """Its source holds a secret, and not just a sample of one."""
 
 
 class Taken(NamedTuple):
@@ -74,7 +75,10 @@ class Intake:
             file=file,
             line=entry.line if file else None,
         )
-        return Draft(memory, text_hash(content), content != raw or title != raw_title)
+        was_masked = content != raw or title != raw_title
+        return Draft(
+            memory, text_hash(content), was_masked and holds_real_secret(f"{raw_title or ''}\n{raw}")
+        )
 
     def store(self, batch: Batch, drafts: Sequence[Draft]) -> list[Taken]:
         """Each draft's memory: a new one, or the one in its project that has the same text."""

@@ -39,8 +39,16 @@ class Outcome:
     successor: Memory | None = None
 
 
-def approve(workspace: Workspace, keys: Sequence[int], adjustments: Adjustments | None = None) -> Outcome:
-    """Start a new lease, and accept the warnings shown. Risky memories are approved only one at a time."""
+def approve(
+    workspace: Workspace,
+    keys: Sequence[int],
+    adjustments: Adjustments | None = None,
+    copies: Mapping[int, Sequence[int]] | None = None,
+) -> Outcome:
+    """Start a new lease, and accept the warnings shown. Risky memories are approved only one at a time.
+
+    `copies` gives near-duplicates by the key of the memory that supersedes them once it is approved.
+    """
     outcome = Outcome()
     with workspace.batch(Action.APPROVE) as batch:
         approver = _Approver(workspace, batch, adjustments)
@@ -53,6 +61,12 @@ def approve(workspace: Workspace, keys: Sequence[int], adjustments: Adjustments 
                 outcome.refused.append((memory, f"it is never approved in bulk ({hazard}); approve it alone"))
             else:
                 outcome.changed.append(approver.approve(memory, findings[memory.key]))
+                alike = workspace.store.memories.get_many((copies or {}).get(memory.key, ()))
+                outcome.changed += [
+                    _lay_behind(batch, one, memory)
+                    for one in alike
+                    if one.status in LIVING and one.key not in findings
+                ]
     return outcome
 
 
@@ -235,14 +249,18 @@ def _hand_over(
             )
     if not losers:
         return Outcome(successor=successor)
-    fields: Mapping[str, Any] = {"status": Status.SUPERSEDED, "superseded_by": successor.id, **_SETTLED}
-    changed = [batch.change(memory, put_back=False, withdrawn=False, **fields) for memory in losers]
+    changed = [_lay_behind(batch, memory, successor) for memory in losers]
     if successor.status in GRAVE:  # The person has typed its very text again.
         successor = batch.change(
             successor, Action.RESTORE, status=Status.CANDIDATE, superseded_by=None, withdrawn=False
         )
     findings = findings_of(workspace.store, workspace.view, [successor], batch.at)[successor.key]
     return Outcome(changed, successor=_Approver(workspace, batch, adjustments).approve(successor, findings))
+
+
+def _lay_behind(batch: Batch, memory: Memory, successor: Memory) -> Memory:
+    fields: dict[str, Any] = {"status": Status.SUPERSEDED, "superseded_by": successor.id, **_SETTLED}
+    return batch.change(memory, Action.SUPERSEDE, put_back=False, withdrawn=False, **fields)
 
 
 def _revival(workspace: Workspace, batch: Batch, memory: Memory) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from curator.model.history import Action, Actor
-from curator.model.memory import Memory, Status, text_hash
+from curator.model.memory import GRAVE, Memory, Status, text_hash
 from curator.model.times import format_time
 from curator.store.database import Database
 from curator.store.rows import NAMES, encode, to_row
@@ -106,6 +106,8 @@ class Batch:
         if "content" in columns or "project_id" in columns:
             columns |= {"related": 0, "cluster": None}
             unlink(self.db, memory.key)
+        elif memory.status in GRAVE and changed.status not in GRAVE:
+            columns["related"] = 0  # Opposites that arrived meanwhile were not linked to it.
         assignments = ", ".join(f"{name} = :{name}" for name in columns)
         self.db.execute(f"UPDATE memories SET {assignments} WHERE key = :key", {**columns, "key": memory.key})
         if _INDEXED & columns.keys():

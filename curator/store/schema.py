@@ -129,6 +129,13 @@ CREATE TABLE findings (
 );
 CREATE INDEX findings_by_memory ON findings (checkout_id, memory_key, harm, is_error, signature, rule);
 
+-- What was last taken from each file under .memcurate/memories.
+CREATE TABLE shared_files (
+    project_id INTEGER NOT NULL, id TEXT NOT NULL, memory_key INTEGER,
+    digest TEXT NOT NULL, edition INTEGER NOT NULL, revision TEXT,
+    PRIMARY KEY (project_id, id)
+) WITHOUT ROWID;
+
 CREATE TABLE meta (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
 -- Holds a row only inside memcurate's own transactions, which tells its writes from other programs'.

@@ -41,7 +41,7 @@ def read_frontmatter(lines: list[str]) -> Frontmatter:
     if not _KEY.match(opening) and opening.strip() != "---":
         return Frontmatter()  # A horizontal rule.
     end = start
-    while end < len(lines) and _fits_a_header(lines[end]):
+    while end < len(lines) and _fits_a_header(lines[end], lines[end - 1]):
         end += 1
     closed = end < len(lines) and lines[end].strip() in ("---", "...")
     if not closed:  # Its closing line was forgotten: it ends at the first blank one.
@@ -49,10 +49,11 @@ def read_frontmatter(lines: list[str]) -> Frontmatter:
     return Frontmatter(_parse(lines[start:end]), end + closed)
 
 
-def _fits_a_header(line: str) -> bool:
+def _fits_a_header(line: str, previous: str) -> bool:
+    """Anything does, except prose that follows a blank line."""
     if line.strip() in ("---", "..."):
         return False
-    return not line or line.startswith((" ", "\t", "- ", "#", "]", "}", '"')) or bool(_KEY.match(line))
+    return bool(previous.strip() or not line or line[0].isspace() or _KEY.match(line))
 
 
 def _parse(lines: list[str]) -> dict[str, Any]:

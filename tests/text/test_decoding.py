@@ -1,0 +1,47 @@
+import os
+
+import pytest
+
+from curator.errors import SourceError
+from curator.text.decoding import decode, read_text, split_lines
+
+WESTERN = "- Le café ouvre à sept heures – toujours.\r\n"
+CHINESE = "- 金额一律以分为单位，见 `money.py`。\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        *[
+            (WESTERN, name)
+            for name in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+        ],
+        ("- Größe und Maße prüfen.\n", "latin-1"),
+        *[(CHINESE, name) for name in ("utf-8", "gbk", "utf-16", "utf-16-le")],
+        ("", "utf-8"),
+    ],
+)
+def test_a_file_reads_the_same_and_writes_back_the_same(text, encoding):
+    decoded = decode(text.encode(encoding))
+    assert decoded.text == text
+    assert decoded.encode(text) == text.encode(encoding)
+
+
+def test_only_cr_and_lf_end_a_line():
+    assert split_lines("a\u2028b\x0cc\r\nd\re") == ["a\u2028b\x0cc\r\n", "d\r", "e"]
+
+
+def test_what_cannot_be_read_says_why(tmp_path):
+    (tmp_path / "binary").write_bytes(bytes(range(256)) * 4)
+    (tmp_path / "dangling").symlink_to(tmp_path / "nowhere")
+    (tmp_path / "large").write_bytes(b"x" * 2000)
+    os.mkfifo(tmp_path / "pipe")
+    reasons = {
+        "binary": "not a text file",
+        "dangling": "link to nothing",
+        "large": "over the limit",
+        "pipe": "not a regular",
+    }
+    for name, reason in reasons.items():
+        with pytest.raises(SourceError, match=reason):
+            read_text(tmp_path / name, limit=1500)

@@ -1,0 +1,89 @@
+import pytest
+
+from curator.errors import SourceError
+from curator.text.markdown import MANAGED_END, MANAGED_START, MAX_LINE_LENGTH, parse_markdown
+
+DOCUMENT = """\
+# Shop
+
+## Layout
+
+The parts:
+
+- `api/` serves
+  the storefront.
+  - [x] Routes are in `routes.py`.
+
+| Script | Does |
+|---|---|
+| `seed` | Loads products |
+
+```sh
+# not a heading
+make test
+```
+
+## Style
+
+<!-- for agents only -->
+"""
+
+
+def test_each_entry_has_its_line_and_context():
+    entries = parse_markdown(DOCUMENT).entries
+    assert [(entry.kind, entry.line, entry.text) for entry in entries] == [
+        ("paragraph", 5, "The parts:"),
+        ("bullet", 7, "`api/` serves\nthe storefront."),
+        ("bullet", 9, "Routes are in `routes.py`."),
+        ("row", 13, "| `seed` | Loads products |"),
+        ("code", 16, "# not a heading\nmake test"),
+        ("html", 22, "<!-- for agents only -->"),
+    ]
+    nested = entries[2]
+    assert (nested.title, nested.parents, nested.lead) == ("Shop › Layout", (entries[1].text,), "The parts:")
+    assert entries[-1].title == "Shop › Style"
+
+
+@pytest.mark.parametrize(
+    "marker", ["- ", "* ", "+ ", "• ", "– ", "1. ", "1) ", "(1) ", "1、", "-\t", "-\xa0"]
+)
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_other_bullets_and_line_ends_read_alike(marker, newline):
+    entries = parse_markdown(f"{marker}One.{newline}{marker}Two.{newline}").entries
+    assert [(entry.text, entry.line) for entry in entries] == [("One.", 1), ("Two.", 2)]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        '---\nglobs: ["*.{js,ts}", "src/**"]\n---\n',
+        "---\nglobs: *.{js,ts}, src/**\n---\n",
+        "\n---\nglobs:\n  - *.{js,ts}\n  - src/**\n---\n",
+        "---\nglobs: *.{js,ts},src/**\n\n",
+        "---\ndescription: one line\nand a stray one\nglobs: *.{js,ts},src/**\n---\n",
+    ],
+)
+def test_frontmatter_is_read_even_when_broken(header):
+    document = parse_markdown(header + "- A rule.\n")
+    assert document.frontmatter.items("globs") == ["*.{js,ts}", "src/**"]
+    assert [(entry.text, entry.line) for entry in document.entries] == [("A rule.", header.count("\n") + 1)]
+
+
+def test_a_leading_rule_is_not_frontmatter():
+    assert [entry.text for entry in parse_markdown("---\n\n- A rule.\n\n---\n").entries] == ["A rule."]
+
+
+def test_our_own_block_is_skipped():
+    text = f"- Theirs.\n\n{MANAGED_START}\n- Ours.\n{MANAGED_END}\n\n- Theirs too.\n"
+    assert [(entry.text, entry.line) for entry in parse_markdown(text).entries] == [
+        ("Theirs.", 1),
+        ("Theirs too.", 7),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text", ["x" * (MAX_LINE_LENGTH + 1), ">" * 500 + " deep", "- " * 500 + "deep"], ids=len
+)
+def test_past_a_limit_the_file_is_refused(text):
+    with pytest.raises(SourceError, match="notes.md"):
+        parse_markdown(text, "notes.md")
