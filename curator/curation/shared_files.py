@@ -1,0 +1,235 @@
+"""The format of the memories that a team shares through git: one Markdown file each. Needs no store."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import PurePosixPath
+
+from curator.config import SHARED_MEMORIES
+from curator.model.finding import Concern, Finding, Severity
+from curator.model.memory import Confidence, Memory, MemoryType, Status
+from curator.model.times import format_time, parse_time
+from curator.text.decoding import split_lines
+from curator.text.display import one_line
+from curator.text.frontmatter import Frontmatter, read_frontmatter
+from curator.text.header import write_header
+from curator.text.redaction import redact
+
+FORMAT = 1
+MAX_TEXT_LENGTH = 100_000
+
+_ID = re.compile(r"\w[\w.-]{0,79}", re.ASCII)
+_COMMIT = re.compile(r"[0-9a-f]{7,64}")
+_CONFLICT_MARKER = re.compile(r"(?:<{7}|>{7})(?: |$)")
+_STATUSES = (Status.ACTIVE, Status.BURIED, Status.SUPERSEDED)
+_TOMBSTONE_TEXT = "This memory no longer holds. The file stays so that every clone learns of it."
+
+
+@dataclass(frozen=True, slots=True)
+class SharedFile:
+    path: str
+    memory: Memory
+    """As the file states it. A tombstone has no text."""
+    edition: int = 1
+    """Rises with each rewrite, which tells an old branch's copy from news."""
+    supersedes: tuple[str, ...] = ()
+
+    @property
+    def is_tombstone(self) -> bool:
+        return self.memory.status is not Status.ACTIVE
+
+
+@dataclass(frozen=True, slots=True)
+class Shared:
+    files: dict[str, SharedFile]
+    """The readable ones, by id."""
+    successors: dict[str, SharedFile]
+    """For each id that a file supersedes, that file."""
+    findings: list[Finding]
+
+    @property
+    def memories(self) -> list[Memory]:
+        """Those that are neither buried nor superseded."""
+        living = (file for file in self.files.values() if not file.is_tombstone)
+        return [file.memory for file in living if file.memory.id not in self.successors]
+
+
+class _BrokenFileError(Exception):
+    def __init__(self, message: str, line: int = 1, rule: str = "broken-shared-file") -> None:
+        self.message, self.line, self.rule = message, line, rule
+
+
+def is_shared_file(path: str) -> bool:
+    """Whether a path, relative to its repository, is that of a shared memory."""
+    folder, _, name = path.lower().rpartition("/")
+    return folder == SHARED_MEMORIES and name.endswith(".md") and name != "readme.md"
+
+
+def path_for(shared_id: str) -> str:
+    return f"{SHARED_MEMORIES}/{shared_id}.md"
+
+
+def parse_shared(files: Mapping[str, str]) -> Shared:
+    """`files` holds the texts of a whole folder by path. A broken file is a finding and hides no other."""
+    parsed: dict[str, SharedFile] = {}
+    findings = []
+    for path, text in sorted(files.items()):
+        try:
+            file = _parse(path, text)
+            if first := parsed.get(file.memory.id):
+                raise _BrokenFileError(f"It has the same id as {first.path}; remove one of them")
+            parsed[file.memory.id] = file
+        except _BrokenFileError as error:
+            findings.append(unusable(path, error.message, error.line, error.rule))
+    successors: dict[str, SharedFile] = {}
+    for file in parsed.values():
+        for old in file.supersedes:
+            successors.setdefault(old, file)
+    for shared_id in _in_circles(successors):
+        del successors[shared_id]
+        findings.append(
+            unusable(parsed[shared_id].path, "It ends up superseding itself; correct `supersedes`")
+        )
+    return Shared(parsed, successors, findings)
+
+
+def unusable(path: str, message: str, line: int = 1, rule: str = "broken-shared-file") -> Finding:
+    return Finding(
+        rule=rule, severity=Severity.ERROR, concern=Concern.NOTICE, message=message, file=path, line=line
+    )
+
+
+def render_shared(file: SharedFile) -> str:
+    """A tombstone names no person, time or reason, so two people who bury the same memory write the same."""
+    memory = file.memory
+    identity = {"format": FORMAT, "id": memory.id, "edition": file.edition, "status": memory.status}
+    if file.is_tombstone:
+        return f"{write_header({**identity, 'supersedes': file.supersedes})}\n{_TOMBSTONE_TEXT}\n"
+    header = write_header(
+        {
+            **identity,
+            "type": memory.type,
+            "title": memory.title,
+            "confidence": memory.confidence,
+            "owner": memory.owner,
+            "source": memory.source,
+            "revision": memory.revision if _COMMIT.fullmatch(memory.revision or "") else None,
+            "approved_at": memory.approved_at and format_time(memory.approved_at),
+            "expires_at": memory.expires_at and format_time(memory.expires_at),
+            "pinned": memory.pinned or None,
+            "scope": memory.scope,
+            "tags": memory.tags or None,
+            "paths": memory.paths or None,
+            "review_when": memory.review_when or None,
+            "supersedes": file.supersedes,
+        }
+    )
+    return "\n".join([header, *_lines(memory.content), ""])
+
+
+def _lines(text: str) -> list[str]:
+    return [line.rstrip("\r\n") for line in split_lines(text)]
+
+
+def _parse(path: str, text: str) -> SharedFile:
+    lines = _lines(text)
+    for number, line in enumerate(lines, 1):
+        if _CONFLICT_MARKER.match(line):
+            message = "It holds git's conflict markers; keep one side and remove the markers"
+            raise _BrokenFileError(message, number, "conflict-markers")
+    header = read_frontmatter(lines)
+    if not header.fields:
+        raise _BrokenFileError("It has no frontmatter; write it with `memcurate share`, or remove it")
+    if _number(header, "format") > FORMAT:
+        raise _BrokenFileError("A newer memcurate wrote it; upgrade memcurate")
+    memory = Memory(
+        id=_id(header.text("id") or PurePosixPath(path).stem),
+        content="",
+        status=Status(_choice(header, "status", _STATUSES, Status.ACTIVE)),
+        file=path,
+    )
+    if memory.status is Status.ACTIVE:
+        memory = _with_text(_with_details(memory, header), lines, header.line_count)
+    return SharedFile(path, memory, _number(header, "edition"), tuple(map(_id, header.items("supersedes"))))
+
+
+def _with_text(memory: Memory, lines: list[str], start: int) -> Memory:
+    content = "\n".join(lines[start:]).strip()
+    if not content:
+        raise _BrokenFileError("It has no text below its frontmatter; add one, or remove the file", start)
+    if len(content) > MAX_TEXT_LENGTH:
+        raise _BrokenFileError(f"Its text is over the limit of {MAX_TEXT_LENGTH:,} characters; shorten it")
+    first = next(index for index in range(start, len(lines)) if lines[index].strip())
+    return replace(memory, content=redact(content), line=first + 1)
+
+
+def _with_details(memory: Memory, header: Frontmatter) -> Memory:
+    def label(name: str) -> str | None:
+        return (text := header.text(name)) and redact(one_line(text))
+
+    def labels(name: str) -> tuple[str, ...]:
+        return tuple(redact(one_line(item)) for item in header.items(name))
+
+    revision, approved_at = header.text("revision") or "", _time(header, "approved_at")
+    return replace(
+        memory,
+        type=MemoryType(_choice(header, "type", tuple(MemoryType), MemoryType.FACT)),
+        confidence=Confidence(_choice(header, "confidence", tuple(Confidence), Confidence.MEDIUM)),
+        title=label("title"),
+        owner=label("owner"),
+        source=label("source") or "shared",
+        scope=label("scope"),
+        revision=revision if _COMMIT.fullmatch(revision) else None,
+        created_at=approved_at,
+        approved_at=approved_at,
+        expires_at=_time(header, "expires_at"),
+        pinned=_choice(header, "pinned", ("true", "false"), "false") == "true",
+        tags=labels("tags"),
+        paths=labels("paths"),
+        review_when=labels("review_when"),
+    )
+
+
+def _id(text: str) -> str:
+    if not _ID.fullmatch(text):
+        raise _BrokenFileError("An id takes up to 80 letters, digits, dots and dashes; correct it")
+    return text
+
+
+def _number(header: Frontmatter, name: str) -> int:
+    text = header.text(name) or "1"
+    if not re.fullmatch(r"[0-9]{1,9}", text):
+        raise _BrokenFileError(f"`{name}` must be a whole number")
+    return int(text)
+
+
+def _choice(header: Frontmatter, name: str, choices: Sequence[str], default: str) -> str:
+    value = (header.text(name) or default).lower()
+    if value not in choices:
+        raise _BrokenFileError(f"`{name}` must be one of {', '.join(choices)}")
+    return value
+
+
+def _time(header: Frontmatter, name: str) -> datetime | None:
+    if (text := header.text(name)) is None:
+        return None
+    moment = parse_time(text)
+    if moment is None or not 1970 <= moment.year < 9000:
+        raise _BrokenFileError(f"`{name}` must be a date such as 2027-03-01")
+    return moment
+
+
+def _in_circles(successors: Mapping[str, SharedFile]) -> list[str]:
+    """The ids that, followed from successor to successor, lead back to themselves."""
+    circling: list[str] = []
+    seen: set[str] = set()
+    for current in successors:
+        trail = []
+        while current in successors and current not in seen:
+            seen.add(current)
+            trail.append(current)
+            current = successors[current].memory.id
+        if current in trail:
+            circling += trail[trail.index(current) :]
+    return circling

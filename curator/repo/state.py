@@ -1,0 +1,69 @@
+"""Where a checkout stands, from a single call to git."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from curator.repo.repository import Repository
+
+_STATUS = (
+    *("status", "--porcelain=v2", "--branch", "--no-ahead-behind", "-z"),
+    *("--no-renames", "--untracked-files=all", "--ignore-submodules"),
+)
+_FIELDS_BEFORE_PATH = {"1": 8, "u": 10, "?": 1}
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    head: str | None
+    branch: str | None
+    changed: tuple[str, ...]
+    """What differs from HEAD, with the untracked files that are not ignored."""
+    fingerprint: str
+    """Changes whenever HEAD or an uncommitted file does."""
+
+
+def read_state(repo: Repository) -> State:
+    facts: dict[str, str] = {}
+    rows, changed = repo.git.fields(*_STATUS), []
+    for row in rows:
+        if row.startswith("#"):
+            name, _, value = row[2:].partition(" ")
+            facts[name] = value
+        else:
+            changed.append(row.split(" ", _FIELDS_BEFORE_PATH[row[0]])[-1])
+    head, branch = facts["branch.oid"], facts["branch.head"]
+    stamps = [file_stamp(repo.root / name) for name in changed]
+    return State(
+        head=None if head == "(initial)" else head,
+        branch=None if branch == "(detached)" else branch,
+        changed=tuple(changed),
+        fingerprint=hashlib.sha256(ascii((rows, stamps)).encode()).hexdigest()[:16],
+    )
+
+
+def git_stamp(repo: Repository) -> object:
+    """Changes when git stages, commits or checks out anything. It costs no call to git."""
+    return [file_stamp(repo.git_dir / name) for name in ("index", "HEAD", "logs/HEAD")]
+
+
+def file_stamp(path: Path) -> tuple[int, int, int] | None:
+    try:
+        status = path.lstat()
+    except (OSError, ValueError):
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns
+
+
+def folder_id(repo: Repository, folder: str) -> str | None:
+    """Names all that HEAD holds in a folder; None if it holds nothing."""
+    return repo.git.value("rev-parse", "--quiet", "--verify", f"HEAD:{folder}")
+
+
+def is_behind_head(repo: Repository, revision: str) -> bool:
+    """Whether HEAD is this commit or descends from it."""
+    return repo.git.attempt("merge-base", "--is-ancestor", revision, "HEAD").status == 0
+
+
+def hooks_folder(repo: Repository) -> Path:
+    return repo.root / (repo.git.value("rev-parse", "--git-path", "hooks") or repo.common_dir / "hooks")
