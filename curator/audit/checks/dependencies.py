@@ -1,0 +1,113 @@
+"""Packages that have left the manifests."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from curator.audit.claims import Claim, Form, Origin, Problem, Stance, error_if
+from curator.audit.evidence.change import Change
+from curator.audit.evidence.code import Probe
+from curator.audit.evidence.manifests import (
+    dependencies_in,
+    is_manifest,
+    manifests,
+    normal_package,
+    own_files,
+)
+from curator.audit.evidence.scene import Scene
+from curator.audit.evidence.source import Source, is_test
+from curator.audit.evidence.tree import basename
+from curator.audit.evidence.words import has_word, lines_with, longest_word, text_of, words_in
+from curator.audit.reading.passage import Mention, Passage
+
+RULES = {"removed-dependency": "A package was a dependency, and no manifest or code has it any more."}
+
+_PACKAGE = re.compile(r"@?[A-Za-z][\w.-]+(?:/[\w.-]+){0,3}")
+_WORD = re.compile(r"(?<![\w/.-])[A-Za-z][\w-]{1,40}\w(?![\w/-])")
+_STACK = re.compile(r"(?i)\b(?:stack|technolog\w+|dependenc\w+|librar\w+|frameworks?|tooling)\b")
+_USING = re.compile(r"\b(?:[Uu]s(?:e|es|ing)|with|via|on)\s\**([A-Za-z][\w-]{1,40}\w)(?![\w/-])")
+_IMPORTING = re.compile(
+    r"(?:\b(?:from|import|require|use|extern crate)\b[\s(]*[\"']?|^\s*(?:\w+ )?\"[\w./-]*)$"
+)
+
+
+def claims(passage: Passage) -> Iterator[Claim]:
+    named = [one for one in passage.mentions if one.form is Form.SPAN and _PACKAGE.fullmatch(one.text)]
+    if passage.language is None:
+        if _STACK.search(passage.context.topic) or _STACK.search(passage.outline[:40]):
+            named += [Mention(word[0], Form.PROSE, *word.span()) for word in _WORD.finditer(passage.outline)]
+        else:
+            named += [
+                Mention(word[1], Form.PROSE, *word.span(1)) for word in _USING.finditer(passage.outline)
+            ]
+    for command, mention in passage.commands:
+        if (
+            command.launched
+            and _PACKAGE.fullmatch(command.launched[0])
+            and command.words[0] not in ("npx", "bunx", "uvx")
+        ):
+            named.append(mention._replace(text=command.launched[0]))
+    for mention in named:
+        name = normal_package(mention.text)
+        yield passage.claim(mention, mention.text, name, longest_word(name))
+
+
+def touched(change: Change) -> set[str]:
+    removed = change.removed_text([one for one in change.files if is_manifest(basename(one.path))])
+    return words_in(normal_package(removed).encode())
+
+
+def confirms(claim: Claim, origin: Origin, scene: Scene) -> bool:
+    return claim.form is not Form.PROSE and claim.name in scene.once(_declared)
+
+
+def judge(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
+    name = claim.name
+    if claim.stance is Stance.DENIES or name not in scene.once(_dropped) or scene.once(_is_declared, name):
+        return None
+
+    def declares(path: str, data: bytes) -> bool:
+        return claim.key.encode() in data.lower() and name in dependencies_in(path, text_of(data))
+
+    loss = scene.past.last_loss(scene.once(_all_manifests), f"dependency {name}", declares)
+    if loss is None or not scene.past.was_cited(claim.ref, origin, loss) or _is_still_used(claim, scene):
+        return None
+    is_sure = claim.form is not Form.PROSE or claim.stance is Stance.STATES
+    return Problem("removed-dependency", error_if(is_sure), f"`{claim.ref}` is no longer a dependency", loss)
+
+
+def _all_manifests(scene: Scene) -> frozenset[str]:
+    return frozenset([*scene.once(manifests), *own_files(scene.past.gone, is_manifest)])
+
+
+def _dropped(scene: Scene) -> set[str]:
+    return scene.past.dropped_names(scene.once(_all_manifests))
+
+
+def _declared(scene: Scene) -> set[str]:
+    return {name for path in scene.once(manifests) for name in dependencies_in(path, scene.text(path))}
+
+
+def _is_declared(scene: Scene, name: str) -> bool:
+    """Also as a workspace's own package, as a scope, or as part of a successor such as `psycopg-binary`."""
+    return has_word(scene.once(_manifest_text), name)
+
+
+def _manifest_text(scene: Scene) -> str:
+    return normal_package("\n".join(scene.text(path) for path in scene.once(manifests)))
+
+
+def _is_still_used(claim: Claim, scene: Scene) -> bool:
+    """A tool can be installed in other ways, and a plain word can mean something else."""
+    name = claim.name
+    if name in scene.files.by_name or scene.files.with_stem(name):
+        return True
+    spellings = {name, name.replace("-", "_"), claim.ref}
+    probes = (Probe(f"use {one}", longest_word(one), partial(_uses, name=one)) for one in sorted(spellings))
+    return any(map(scene.code.find, probes))
+
+
+def _uses(source: Source, name: str) -> bool:
+    if name.isalnum() or source.language in (None, "bash"):
+        return not is_test(source.path) and source.mentions(name)
+    return any(_IMPORTING.search(before) for before, _ in lines_with(source.code, name))

@@ -1,0 +1,130 @@
+"""A package manager that the project has left for another."""
+
+import re
+from collections.abc import Iterator
+
+from curator.audit.claims import Claim, Form, Loss, Origin, Problem, Stance, error_if
+from curator.audit.evidence.change import Change
+from curator.audit.evidence.manifests import parse_json
+from curator.audit.evidence.scene import Scene
+from curator.audit.evidence.tree import basename, upwards
+from curator.audit.evidence.words import text_of
+from curator.audit.reading.passage import Mention, Passage
+
+RULES = {"wrong-package-manager": "The lockfiles or `packageManager` name another package manager."}
+
+_NODE = {
+    "npm": ("package-lock.json", "npm-shrinkwrap.json"),
+    "pnpm": ("pnpm-lock.yaml",),
+    "yarn": ("yarn.lock",),
+    "bun": ("bun.lock", "bun.lockb"),
+}
+_PYTHON = {"uv": ("uv.lock",), "poetry": ("poetry.lock",), "pdm": ("pdm.lock",), "pipenv": ("Pipfile.lock",)}
+_LOCKFILES = _NODE | _PYTHON
+_INSTALLING = {"install", "i", "ci", "add", "sync", "lock"}
+# These work whichever manager the project uses.
+_INDEPENDENT = {
+    "-g",
+    "--global",
+    "global",
+    "publish",
+    "view",
+    "info",
+    "pack",
+    "version",
+    "login",
+    "whoami",
+    "dlx",
+}
+_INDEPENDENT |= {"create", "init", "link", "tool", "pip", "venv", "python", "dist-tag", "x", "--version"}
+_CHOSEN = re.compile(
+    r"(?i)(?:\buses?|\busing|\bmanaged (?:with|by)|package manage(?:r|ment)\W{0,5}(?: is)?|\binstall\w* with|使用|用)"
+    rf"\s?[`*]{{0,2}}({'|'.join(_LOCKFILES)})(?![A-Za-z/-]|\.\w| (?:packages?|registry|publish|scripts?|link|pack)\b)"
+)
+_CHOICE = "choice"
+
+
+def claims(passage: Passage) -> Iterator[Claim]:
+    for command, mention in passage.commands:
+        manager, *arguments = command.words or ("",)
+        if manager in _LOCKFILES and arguments and _INDEPENDENT.isdisjoint(arguments):
+            is_choice = arguments[0] in _INSTALLING and all(word.startswith("-") for word in arguments[1:])
+            if is_choice or arguments[0] not in _INSTALLING or arguments[0] == "add":
+                claim = passage.claim(mention, manager, manager, manager, _CHOICE if is_choice else "")
+                yield claim._replace(places=(command.folder, *passage.places_before(mention.start)))
+    if passage.language is None:
+        for found in _CHOSEN.finditer(passage.text):
+            name = found[1].lower()
+            yield passage.claim(Mention(found[1], Form.PROSE, *found.span(1)), found[1], name, name, _CHOICE)
+
+
+def touched(change: Change) -> set[str]:
+    names = {
+        name for name, lockfiles in _LOCKFILES.items() if not change.vanished_names.isdisjoint(lockfiles)
+    }
+    removed = change.removed_text([one for one in change.files if basename(one.path) == "package.json"])
+    return names.union(re.findall(r'"packageManager":\s*"(\w+)', removed))
+
+
+def confirms(claim: Claim, origin: Origin, scene: Scene) -> bool:
+    return any(
+        claim.name in scene.once(_managers, folder, claim.name in _NODE) for folder in upwards(origin.folder)
+    )
+
+
+def judge(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
+    if claim.stance is Stance.DENIES:
+        return None
+    name = claim.name
+    named = (folder for place in claim.places if place for folder in scene.files.ending_in(place))
+    if any(name in scene.once(_managers, folder, name in _NODE) for folder in named):
+        return None
+    for folder in upwards(origin.folder):
+        if managers := scene.once(_managers, folder, name in _NODE):
+            return None if name in managers else _conflict(claim, origin, folder, managers, scene)
+    return None
+
+
+def _managers(scene: Scene, folder: str, is_node: bool) -> dict[str, str]:
+    """The managers in use in a folder, each with the file that shows it."""
+    manifest = _inside(folder, "package.json")
+    if is_node and manifest in scene.now.files and (declared := _declared(scene.text(manifest))):
+        return {declared: manifest}
+    family = _NODE if is_node else _PYTHON
+    lockfiles = ((name, _inside(folder, lockfile)) for name in family for lockfile in family[name])
+    return {name: path for name, path in lockfiles if path in scene.now.files}
+
+
+def _conflict(
+    claim: Claim, origin: Origin, folder: str, managers: dict[str, str], scene: Scene
+) -> Problem | None:
+    manager, evidence = next(iter(managers.items()))
+    loss = scene.once(_departure, claim.name, folder)
+    if loss and not scene.past.was_cited(claim.ref, origin, loss):
+        loss = None
+    if loss is None:
+        is_used_elsewhere = any(scene.files.named(lockfile) for lockfile in _LOCKFILES[claim.name])
+        if claim.detail != _CHOICE or claim.stance is not Stance.STATES or is_used_elsewhere:
+            return None
+    message = f"This project uses {manager}, not {claim.name}: see `{evidence}`"
+    severity = error_if(loss is not None or evidence.endswith("package.json") or claim.form is Form.PROSE)
+    return Problem("wrong-package-manager", severity, message, loss, manager)
+
+
+def _departure(scene: Scene, name: str, folder: str) -> Loss | None:
+    for lockfile in _LOCKFILES[name]:
+        path = _inside(folder, lockfile)
+        if path not in scene.now.files and path in scene.past.gone:
+            return scene.past.deletion(path)
+    manifest = _inside(folder, "package.json")
+    return scene.past.last_loss(
+        [manifest], f"manager {name}", lambda _, data: _declared(text_of(data)) == name
+    )
+
+
+def _declared(manifest: str) -> str:
+    return str(parse_json(manifest).get("packageManager") or "").partition("@")[0]
+
+
+def _inside(folder: str, name: str) -> str:
+    return f"{folder}/{name}".lstrip("/")

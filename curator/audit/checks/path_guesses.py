@@ -1,0 +1,124 @@
+"""Paths that history never shows. Most are harmless, so only the likely kinds get a warning."""
+
+import re
+
+from curator.audit.claims import Claim, Form, Origin, Problem, Stance
+from curator.audit.evidence.code import mention_of
+from curator.audit.evidence.scene import Scene
+from curator.audit.evidence.tree import basename, folder_of, upwards
+from curator.audit.reading.path_names import has_extension
+from curator.audit.reading.wording import is_placeholder
+from curator.model.finding import Severity
+from curator.text.globs import is_glob
+
+_DOCUMENT = re.compile(r"[A-Z][A-Z_-]+\.md")
+_TEST_FILE = re.compile(r"^test_\w+\.|[._](?:test|spec)\.\w+$")
+_MADE_UP = re.compile(
+    r"(?i)example|sample|[\[\]]|(?:^|[/_.-])(?:name|new|file|module|feature|component|x|n)(?:$|[/_.-])"
+)
+_NEAR_MISS = 85
+
+
+def never_there(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
+    name = claim.name
+    allowed = (Stance.STATES, Stance.EXAMPLE) if claim.form is Form.LINK else (Stance.STATES,)
+    if claim.stance not in allowed or is_placeholder(name) or _MADE_UP.search(name):
+        return None
+    if is_glob(name) and (claim.form is not Form.HEADER or is_glob(name.partition("/")[0])):
+        return None
+    if _is_a_guide_for_other_projects(origin) and claim.form is not Form.LINK:
+        return None
+    places = _where_it_would_be(claim, origin, scene)
+    if not _is_likely_meant(claim, places, origin, scene) or _is_explained(claim, places, origin, scene):
+        return None
+    message = f"`{claim.ref}` is not in this repository"
+    if scene.past.is_incomplete:
+        message += ", and this shallow clone cannot show whether it ever was"
+    elif similar := _near_miss(name, places, scene):
+        message += f"; `{similar}` is"
+    return Problem("missing-path", Severity.WARNING, message)
+
+
+def _is_a_guide_for_other_projects(origin: Origin) -> bool:
+    """A skill that the repository ships, rather than uses, speaks of its users' files."""
+    return (
+        origin.file is not None
+        and basename(origin.file).lower() == "skill.md"
+        and not origin.file.startswith(".")
+    )
+
+
+def _where_it_would_be(claim: Claim, origin: Origin, scene: Scene) -> list[str]:
+    """Its full paths, in each existing folder that fits."""
+    parent, last = folder_of(claim.name), basename(claim.name)
+    if parent:
+        folders = scene.files.ending_in(parent)
+    else:
+        named = (folder_of(place) if has_extension(place) else place for place in claim.places)
+        folders = [found for place in named if place for found in scene.files.ending_in(place)]
+    return [f"{folder}/{last}" for folder in folders if folder in scene.files.folders]
+
+
+def _is_likely_meant(claim: Claim, places: list[str], origin: Origin, scene: Scene) -> bool:
+    name = claim.name
+    if claim.form in (Form.LINK, Form.HEADER):
+        return has_extension(name) or "/" in name
+    if not has_extension(name):
+        is_folder = claim.ref.endswith("/") or (claim.form is Form.SPAN and name.count("/") > 1)
+        return is_folder and "/" in name and bool(places) and not _names_a_member(name, scene)
+    if _DOCUMENT.fullmatch(name):
+        return claim.form is Form.SPAN
+    if name.rpartition(".")[2] not in scene.once(_extensions):
+        return False
+    if "/" in name:
+        return (
+            bool(places)
+            or origin.file is None
+            or scene.past.is_incomplete
+            or name.partition("/")[0] in scene.files
+        )
+    if claim.form is Form.PROSE:
+        return False
+    return bool(_TEST_FILE.search(name) or _near_miss(name, places, scene)) or scene.past.is_incomplete
+
+
+def _is_explained(claim: Claim, places: list[str], origin: Origin, scene: Scene) -> bool:
+    """Whether it is an import's name for a file, is ignored, or is a name that the code itself uses."""
+    name = claim.name
+    if scene.files.with_stem(name.rpartition(".")[0] if name.endswith(".js") else name):
+        return True
+    anchored = [f"{folder}/{name}".lstrip("/") for folder in upwards(origin.folder)]
+    if any(scene.is_behind_a_link(path) or scene.is_ignored(path) for path in (*anchored, *places[:3])):
+        return True
+    if scene.files.ending_in(f"{name}.example") or scene.files.ending_in(f"{name}.in"):
+        return True
+    return (
+        claim.form not in (Form.LINK, Form.HEADER) and scene.code.find(mention_of(basename(name))) is not None
+    )
+
+
+def _names_a_member(name: str, scene: Scene) -> bool:
+    return bool(scene.files.with_stem(folder_of(name)))
+
+
+def _extensions(scene: Scene) -> set[str]:
+    return {name.rpartition(".")[2] for name in scene.files.by_name}
+
+
+def _near_miss(name: str, places: list[str], scene: Scene) -> str | None:
+    """A file with almost that name. It is only ever shown, never written in."""
+    from rapidfuzz import fuzz, process
+
+    extension = name.rpartition(".")[2]
+    names = scene.once(_names_with, extension)
+    found = process.extractOne(basename(name), names, scorer=fuzz.ratio, score_cutoff=_NEAR_MISS)
+    if found is None:
+        return None
+    folders = {folder_of(place) for place in places}
+    return next(
+        (path for path in scene.files.named(found[0]) if not folders or folder_of(path) in folders), None
+    )
+
+
+def _names_with(scene: Scene, extension: str) -> list[str]:
+    return [name for name in scene.files.by_name if name.endswith(f".{extension}")]

@@ -1,0 +1,189 @@
+"""Files, folders and globs that were moved or deleted, or were never there."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from curator.audit.checks.path_guesses import never_there
+from curator.audit.claims import Claim, Form, Loss, Origin, Problem, Stance, error_if
+from curator.audit.evidence.change import Change
+from curator.audit.evidence.scene import Scene
+from curator.audit.evidence.tree import Tree, folder_of, is_within, upwards
+from curator.audit.reading.passage import Passage
+from curator.audit.reading.path_names import ANY_FILE, ROOT_LABEL, has_extension, path_claims
+from curator.model.finding import Severity
+from curator.text.globs import is_glob
+
+RULES = {
+    "moved-path": "A file or folder was moved, and git recorded where to.",
+    "deleted-path": "A file or folder was deleted, or a glob lost its last match.",
+    "missing-path": "A path that should be there is not, and history does not show it.",
+    "missing-line": "The line in `path:line` is past the end of the file.",
+    "now-exists": "The memory says that there is no such file or symbol, and now there is.",
+}
+
+_ASIDE = re.compile(
+    r"(?:^|/)(?:[_\w-]*fixtures?_*|testdata|test[-_]data|examples?|samples?|vendor|third[-_]party|node_modules|archived?)/"
+)
+"""Where a namesake is seldom the file that was meant."""
+_NAMED = 4
+_ANCHORED = 3
+"""Degrees of fit: right under a folder that the text names, or under the file's own or one above it."""
+
+
+def claims(passage: Passage) -> Iterator[Claim]:
+    return path_claims(passage)
+
+
+def touched(change: Change) -> set[str]:
+    stems = {name.rpartition(".")[0] for name in change.vanished_names}
+    return change.vanished_names | change.new_names | ({ANY_FILE, *stems} if change.deleted else set())
+
+
+def confirms(claim: Claim, origin: Origin, scene: Scene) -> bool:
+    return bool(_matches(_settled(claim, origin, scene), origin, scene.files))
+
+
+def judge(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
+    claim = _settled(claim, origin, scene)
+    if claim.name.startswith(".."):
+        return None
+    if claim.stance is Stance.DENIES:
+        return _now_exists(claim, origin, scene)
+    present, present_fit = _best(_matches(claim, origin, scene.files), claim, origin)
+    if present and present_fit >= (_NAMED if claim.places else _ANCHORED):
+        return _missing_line(claim, present, scene)
+    gone = [path for path in _matches(claim, origin, scene.past.gone) if path not in scene.files]
+    meant, fit = _best(gone, claim, origin)
+    if present and (meant is None or fit <= present_fit or is_glob(claim.name)):
+        return _missing_line(claim, present, scene)
+    if meant is None or (fit < 0 and "/" not in claim.name):
+        return None if scene.past.since else never_there(claim, origin, scene)
+    return _stale(claim, origin, scene, meant, fit, present)
+
+
+def _settled(claim: Claim, origin: Origin, scene: Scene) -> Claim:
+    """The claim with `..` resolved, and without a diagram's label for the repository itself."""
+    if claim.name.startswith("../") and origin.file:
+        start = claim.places[0] if claim.form is Form.COMMAND and claim.places else folder_of(origin.file)
+        return claim._replace(name=posixpath.normpath(posixpath.join(start, claim.name)))
+    top = claim.detail.removeprefix(ROOT_LABEL)
+    if claim.form is Form.TREE and "/" in claim.name and not scene.files.ending_in(claim.name):
+        rest = claim.name.partition("/")[2]
+        is_known = top in scene.files.by_name or top in scene.past.gone.by_name
+        if not scene.past.gone.ending_in(claim.name) and (
+            not is_known or rest in scene.files or rest in scene.past.gone
+        ):
+            return claim._replace(name=rest)
+    return claim
+
+
+def _matches(claim: Claim, origin: Origin, tree: Tree) -> list[str]:
+    found = tree.ending_in(claim.name)
+    if not found and "/" in claim.name and not has_extension(claim.name) and not claim.ref.endswith("/"):
+        found = tree.with_stem(claim.name)
+    if claim.ref.endswith("/"):
+        found = [path for path in found if path in tree.folders or "." not in path.rpartition("/")[2][1:]]
+    if claim.form is Form.PROSE and not (has_extension(claim.name) or claim.ref.endswith("/")):
+        # Two words with a slash between them are a path only where they start from a known folder.
+        found = [path for path in found if _fit(path, claim, origin)[0] >= _ANCHORED]
+    return found
+
+
+def _best(paths: list[str], claim: Claim, origin: Origin) -> tuple[str | None, int]:
+    best = max(paths, key=lambda path: _fit(path, claim, origin), default=None)
+    return best, _fit(best, claim, origin)[0] if best else 0
+
+
+def _fit(path: str, claim: Claim, origin: Origin) -> tuple[int, int]:
+    """How well a path that ends as written fits where it is written: a degree, then a tie-break."""
+    base = "/".join(path.split("/")[: -claim.name.count("/") - 1])
+    for nearness, place in enumerate(claim.places):
+        folder = folder_of(place) if has_extension(place) else place
+        if folder and f"/{base}".endswith(f"/{folder}"):
+            return _NAMED, -nearness
+    if base in upwards(origin.folder) or (origin.file and base == folder_of(origin.file)):
+        return _ANCHORED, len(base)
+    if _ASIDE.search(f"{base}/") and not _ASIDE.search(f"{origin.folder}/"):
+        return -1, -len(base)
+    if any(f"/{place}/" in f"/{base}/" for place in claim.places):
+        return 2, -len(base)
+    return int(is_within(path, origin.folder)), -len(base)
+
+
+def _stale(
+    claim: Claim, origin: Origin, scene: Scene, meant: str, fit: int, namesake: str | None
+) -> Problem | None:
+    loss = scene.past.deletion(meant)
+    was_cited = scene.past.was_cited(claim.ref, origin, loss)
+    is_exact = fit >= _ANCHORED and ("/" in claim.name or claim.form is Form.LINK)
+    successor = None if is_glob(claim.name) else scene.past.successor(meant, scene.files)
+    if namesake:
+        is_shorthand = successor in scene.files.ending_in(claim.name)
+        if not was_cited or (is_shorthand and not is_exact):
+            return None
+        was_cited = is_shorthand or fit == _NAMED or is_exact or not scene.past.existed_before(namesake, loss)
+        if not was_cited and fit < _ANCHORED:
+            return None
+    elif _lives_otherwise(claim, meant, scene):
+        return None
+    if not was_cited and (claim.stance is not Stance.STATES or fit < 1):
+        return None
+    is_sure = claim.stance is not Stance.MAKES or is_exact
+    severity = error_if(is_sure and (was_cited or (is_exact and not namesake)))
+    if successor is None:
+        what = "matches no file any more" if is_glob(claim.name) else "was deleted"
+        return Problem("deleted-path", severity, f"`{claim.ref}` {what}", loss)
+    successor += "/" * (successor in scene.files.folders)
+    fix = _rewritten(claim, origin, meant, successor)
+    return Problem("moved-path", severity, f"`{claim.ref}` was moved to `{successor}`", loss, successor, fix)
+
+
+def _lives_otherwise(claim: Claim, meant: str, scene: Scene) -> bool:
+    """Whether it is now generated, lies in a submodule, or is a module whose file only changed its kind."""
+    if scene.is_behind_a_link(meant) or scene.is_ignored(meant):
+        return True
+    return (
+        not has_extension(claim.name)
+        and claim.form is Form.SPAN
+        and not claim.ref.endswith("/")
+        and bool("/" in claim.name and scene.files.with_stem(claim.name))
+    )
+
+
+def _rewritten(claim: Claim, origin: Origin, old: str, new: str) -> str | None:
+    """The new path, written from the same folder as the old one."""
+    written = claim.ref.removeprefix("./").strip("/")
+    end = "/" * (claim.ref.endswith("/") and new.endswith("/"))
+    if written.startswith("../") and origin.file:
+        return posixpath.relpath(f"/{new}", f"/{folder_of(origin.file)}") + end
+    if not f"/{old}".endswith(f"/{written}"):
+        return None  # Written without its extension, or escaped.
+    base, new = old.removesuffix(written), new.rstrip("/")
+    if new.startswith(base):
+        return claim.ref[: claim.ref.index(written)] + new.removeprefix(base) + end
+    if claim.form is Form.LINK:
+        return posixpath.relpath(f"/{new}", f"/{base}") + end
+    # A diagram or a command would have to change in more than this token.
+    return None if claim.form in (Form.TREE, Form.COMMAND) else new + end
+
+
+def _now_exists(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
+    found, fit = _best(scene.files.ending_in(claim.name), claim, origin)
+    if found is None or fit < _ANCHORED or is_glob(claim.name) or found not in scene.now.files:
+        return None
+    uncommitted = [change for change in scene.past.pending if change.path == found]
+    for change in uncommitted or scene.past.versions([found]):
+        if change.old is None and scene.past.was_cited(claim.ref, origin, loss := Loss(change.commit, found)):
+            return Problem("now-exists", Severity.ERROR, f"`{claim.ref}` now exists", loss)
+    return None
+
+
+def _missing_line(claim: Claim, path: str, scene: Scene) -> Problem | None:
+    if not claim.detail.isdigit() or claim.stance is not Stance.STATES or path not in scene.now.files:
+        return None
+    length = len(scene.text(path).splitlines())
+    if 0 < length < int(claim.detail) and len(scene.files.ending_in(claim.name)) == 1:
+        message = f"`{claim.ref}` has no line {claim.detail}: it ends at line {length}"
+        return Problem("missing-line", Severity.WARNING, message)
+    return None

@@ -1,0 +1,175 @@
+"""Subcommands and options that the project's own program has lost."""
+
+import re
+from collections.abc import Iterator
+
+from curator.audit.claims import Claim, Form, Origin, Problem, Stance
+from curator.audit.evidence.change import Change
+from curator.audit.evidence.code import Probe, mention_of
+from curator.audit.evidence.manifests import own_programs
+from curator.audit.evidence.scene import Scene
+from curator.audit.evidence.source import Source, is_test, language_of
+from curator.audit.evidence.words import lines_with, longest_word, positions, words_in
+from curator.audit.reading.passage import Passage
+from curator.model.finding import Severity
+
+RULES = {
+    "removed-subcommand": "The project's own program had this subcommand, and lost it.",
+    "removed-option": "The project's own program had this long option, and lost it.",
+}
+
+_WORD = re.compile(r"[a-z][a-z0-9]*(?:[-_:][a-z0-9]+)*")
+_OPTION = re.compile(r"--[a-z][a-z0-9]*(?:-[a-z0-9]+)+")
+_REGISTERING = re.compile(
+    r"""(?:(?:(\w+)\s*\.)?(?:command|add_parser|add_typer|add_command|subcommand|Command(?:::new)?)
+        \((?:\w+,\s*)?(?:name\s?=\s?)? | \b(?:Use|command):\s* )["'`]$""",
+    re.VERBOSE,
+)
+_DECORATED = r"@(?:(\w+)\.)?(?:command|group)\(\)\n(?:[@\s)].*\n){{0,60}}?(?:async )?def {}\("
+_GENERIC_GROUPS = {
+    "",
+    "app",
+    "cli",
+    "main",
+    "program",
+    "parser",
+    "subparsers",
+    "sub",
+    "root",
+    "click",
+    "yargs",
+}
+_OTHER_TOOLS = {
+    "git",
+    "npm",
+    "pnpm",
+    "yarn",
+    "bun",
+    "make",
+    "just",
+    "cargo",
+    "go",
+    "docker",
+    "cd",
+    "pip",
+    "gh",
+}
+_ABOUT_COMMANDS = re.compile(r"(?i)command|add_parser|add_typer|\bUse:|\bdef\b")
+
+
+def claims(passage: Passage) -> Iterator[Claim]:
+    for mention in passage.mentions:
+        if mention.form is Form.SPAN and _OPTION.fullmatch(option := mention.text.partition("=")[0]):
+            yield passage.claim(mention, option, option, longest_word(option))
+    for command, mention in passage.commands:
+        program, *arguments = command.launched or ("",)
+        program = program.rpartition("/")[2]
+        if not _WORD.fullmatch(program) or program in _OTHER_TOOLS:
+            continue
+        above = [program]
+        for word in arguments[:3]:
+            if not _WORD.fullmatch(word):
+                break
+            yield passage.claim(mention, word, word, longest_word(word), " ".join(above))
+            above.append(word)
+        for option in filter(_OPTION.fullmatch, (word.partition("=")[0] for word in arguments)):
+            yield passage.claim(mention, option, option, longest_word(option), program)
+
+
+def touched(change: Change) -> set[str]:
+    removed = change.removed_text([one for one in change.files if one.old and language_of(one.path)])
+    lines = (line for line in removed.split("\n") if _ABOUT_COMMANDS.search(line))
+    options = {longest_word(option) for option in _OPTION.findall(removed)}
+    named = "\n".join(word for line in lines for word in re.findall(r"""(?:["'`]|def )([\w:-]+)""", line))
+    return options | words_in(named.replace("_", " ").encode()) | words_in(named.encode())
+
+
+def confirms(claim: Claim, origin: Origin, scene: Scene) -> bool:
+    return (
+        bool(claim.detail)
+        and _is_own(claim.detail.split()[0], scene)
+        and bool(scene.code.find(_registration(claim)))
+    )
+
+
+def judge(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
+    program = claim.detail.partition(" ")[0]
+    if claim.stance is Stance.DENIES or (program and not _is_own(program, scene)):
+        return None
+    if claim.name.startswith("--"):
+        return _removed_option(claim, origin, scene)
+    name, registered = claim.name, _registration(claim)
+    loss = scene.code.loss(name, origin, then=registered, now=registered)
+    if loss is None:
+        return None
+    # It may be registered in a way that is not recognised.
+    quoted = Probe(f"unplaced {name}", claim.key, lambda source: _may_register(source, name))
+    if "-" in name and scene.code.find(quoted):
+        return None
+    message = f"`{claim.detail}` no longer has the subcommand `{name}`"
+    return Problem("removed-subcommand", Severity.ERROR, message, loss)
+
+
+def _registration(claim: Claim) -> Probe:
+    name, group = claim.name, claim.detail.partition(" ")[2].rpartition(" ")[2]
+    return Probe(f"command {group} {name}", claim.key, lambda source: _registers(source, group, name))
+
+
+def _is_own(program: str, scene: Scene) -> bool:
+    return program in scene.once(own_programs)
+
+
+def _removed_option(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
+    option = claim.name
+    first, *rest = option.removeprefix("--").removeprefix("no-").split("-")
+    declared = re.compile(
+        rf"""(?i)(?:option|argument|flag)\w*\(\s*[^()]{{0,60}}["'`](?:-\w,\s)?{option}[\s"'`]"""
+    )
+    then = Probe(
+        f"option {option}",
+        claim.key,
+        lambda source: _is_product(source) and bool(declared.search(source.code)),
+    )
+    now = Probe(f"spelled {option}", claim.key, lambda source: source.mentions(option[2:]))
+    loss = scene.code.loss(option, origin, then=then, now=now)
+    # Many libraries derive an option from the name of a field.
+    fields = ("_".join([first, *rest]), first + "".join(part.title() for part in rest))
+    if loss is None or any(scene.code.find(mention_of(field)) for field in fields):
+        return None
+    return Problem("removed-option", Severity.ERROR, f"The option `{option}` was removed", loss)
+
+
+def _is_product(source: Source) -> bool:
+    return source.language is not None and not is_test(source.path)
+
+
+def _registers(source: Source, group: str, name: str) -> bool:
+    return any(
+        owner.lower() in _GENERIC_GROUPS
+        or not group
+        or group.replace("-", "") in owner.lower().replace("_", "")
+        for owner in _registering_groups(source, name)
+    )
+
+
+def _registering_groups(source: Source, name: str) -> list[str]:
+    """For each registration of a subcommand, the name of the object that it is registered on."""
+    if not _is_product(source):
+        return []
+    literal = (
+        _REGISTERING.search(source.text[max(0, start - 100) : start])
+        for start in positions(source.text, name)
+        if source.text[start + len(name) : start + len(name) + 1] in "\"'` "
+    )
+    decorated = (
+        re.findall(_DECORATED.format(name.replace("-", "_")), source.text)
+        if source.language == "python"
+        else []
+    )
+    return [found[1] or "" for found in literal if found] + decorated
+
+
+def _may_register(source: Source, name: str) -> bool:
+    if not _is_product(source) or _registering_groups(source, name):
+        return False
+    return any(before[-1:] in "\"'" and after[:1] in "\"'" for before, after in lines_with(source.code, name))

@@ -1,0 +1,182 @@
+"""Functions, types and members that were removed, renamed, or moved out of the file named for them."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from curator.audit.claims import Claim, Form, Loss, Origin, Problem, Stance, error_if
+from curator.audit.evidence.change import Change
+from curator.audit.evidence.code import Probe, definition_of, mention_of
+from curator.audit.evidence.scene import Scene
+from curator.audit.evidence.source import Source, is_test, language_of
+from curator.audit.evidence.words import has_word, text_of
+from curator.audit.reading.passage import Mention, Passage
+from curator.audit.reading.wording import is_placeholder
+from curator.model.finding import Severity
+
+RULES = {
+    "removed-symbol": "A function, type or member was defined, and no code names it any more.",
+    "renamed-symbol": "The same, where one commit changed only the name in its definition.",
+    "moved-symbol": "A symbol is no longer defined in the file that the memory names for it.",
+}
+
+_CHAIN = re.compile(r"(?<![\w/$<{-])[A-Za-z_]\w*(?:(?:\.|::|#|->)[A-Za-z_]\w*)*+(?![/>}-]|:\w)", re.ASCII)
+_SEPARATOR = re.compile(r"\.|::|#|->")
+_COMPOUND = re.compile(r"[a-z0-9][A-Z]|[A-Za-z0-9]_[A-Za-z0-9]|[A-Z]{2}[a-z]{2}")
+_STRING_OR_COMMENT = re.compile(r""""[^"]*"|'[^']*'|\s(?://|#)\s.*""")
+_FILE_NAME = re.compile(
+    r"\.(?:[cm]?[jt]sx?|py|rs|go|rb|md|json|ya?ml|toml|sh|txt|html|css|java|kt|swift|lock)$"
+)
+_NOT_CODE = {
+    "json",
+    "jsonc",
+    "yaml",
+    "yml",
+    "toml",
+    "ini",
+    "xml",
+    "markdown",
+    "md",
+    "mermaid",
+    "diff",
+    "env",
+    "sql",
+}
+_TEST_OPTIONS = {"-run", "-k", "--filter", "--tests", "test"}
+_SHORTEST = 3
+
+
+def claims(passage: Passage) -> Iterator[Claim]:
+    commands = {mention.start for command, mention in passage.commands if _is_shell(command.words, mention)}
+    for mention in passage.mentions:
+        if mention.form is not Form.LINK and mention.start not in commands:
+            yield from _in_mention(passage, mention)
+    if passage.language not in _NOT_CODE:
+        for line in passage.snippet:
+            yield from _in_mention(passage, line)
+    for command, mention in passage.commands:
+        for before, word in pairwise(command.words):
+            name = word.rpartition("::")[2]
+            if (before in _TEST_OPTIONS or "::" in word) and name.isidentifier() and _COMPOUND.search(name):
+                yield passage.claim(mention, name, name, name)
+
+
+def touched(change: Change) -> set[str]:
+    return change.code_words
+
+
+def confirms(claim: Claim, origin: Origin, scene: Scene) -> bool:
+    return scene.code.find(mention_of(claim.name)) is not None
+
+
+def judge(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
+    if is_placeholder(claim.name):
+        return None
+    if claim.stance is Stance.DENIES:
+        return _now_exists(claim, origin, scene)
+    return _removed(claim, origin, scene) or _moved(claim, origin, scene)
+
+
+def _is_shell(words: tuple[str, ...], mention: Mention) -> bool:
+    return len(words) > 1 and re.fullmatch(r"[a-z][\w-]*(?: [^(){}=]*)", mention.text) is not None
+
+
+def _in_mention(passage: Passage, mention: Mention) -> Iterator[Claim]:
+    text = _STRING_OR_COMMENT.sub("", mention.text)
+    file, _, member = text.partition("::" if "::" in text else ":")
+    if mention.form is not Form.SNIPPET and _FILE_NAME.search(file):
+        if (name := member.rpartition("::")[2].removesuffix("()")).isidentifier():
+            yield passage.claim(mention, name, name, name)._replace(places=(file,))
+        return
+    for chain in _CHAIN.finditer(text):
+        parts = _SEPARATOR.split(chain.group())
+        is_called = text.startswith(("(", "!("), chain.end())
+        is_whole = mention.form is Form.SPAN and chain.start() <= 2
+        for index, name in enumerate(parts):
+            is_last = index == len(parts) - 1
+            owner = parts[index - 1] if index and parts[index - 1][0].isupper() else ""
+            is_marked = mention.form is not Form.SNIPPET and is_last and is_called
+            is_named = is_whole and (name[0].isupper() or owner)
+            if len(name) < _SHORTEST or not (_COMPOUND.search(name) or is_marked or is_named):
+                continue
+            claim = passage.claim(mention, name, name, name, owner if mention.form is Form.SPAN else "")
+            yield claim._replace(places=_home(passage, mention)) if is_whole and not index else claim
+
+
+def _home(passage: Passage, mention: Mention) -> tuple[str, ...]:
+    """The one source file that is named with a symbol."""
+    files = {place for place in passage.places_beside(mention) if language_of(place)}
+    return tuple(files) if len(files) == 1 else ()
+
+
+def _removed(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
+    name = claim.name
+    loss = scene.code.loss(name, origin, then=definition_of(name), now=mention_of(name))
+    if loss is None and claim.detail:
+        owner = claim.detail
+        then = Probe(f"member {owner} {name}", name, lambda file: file.mentions(owner) and file.defines(name))
+        now = Probe(f"both {owner} {name}", name, lambda file: file.mentions(owner) and file.mentions(name))
+        loss = scene.code.loss(name, origin, then=then, now=now)
+        if loss and not scene.code.find(mention_of(owner)):
+            return None  # The owner has its own finding.
+    if loss is None or (claim.form is Form.SNIPPET and is_test(loss.path)):
+        return None
+    severity = error_if(claim.stance is not Stance.MAKES or claim.form is not Form.SNIPPET)
+    if new_name := _new_name(name, loss, scene):
+        return Problem(
+            "renamed-symbol", severity, f"`{name}` was renamed to `{new_name}`", loss, new_name, new_name
+        )
+    return Problem("removed-symbol", severity, f"`{name}` was removed from `{loss.path}`", loss)
+
+
+def _moved(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
+    files = scene.files.ending_in(claim.places[0]) if claim.places else []
+    if len(files) != 1 or claim.stance is not Stance.STATES:
+        return None
+    name, file = claim.name, files[0]
+    defined = definition_of(name)
+    key = f"defines {name} {scene.now.files.get(file)}"
+    if scene.past.remember(key, lambda: scene.code.holds_in(defined, file)):
+        return None
+    loss = scene.past.last_loss([file], defined.key, lambda *version: scene.code.test(defined, *version))
+    if loss is None or not scene.past.was_cited(name, origin, loss):
+        return None
+    new_home = scene.code.find(defined)
+    message = f"`{name}` is no longer defined in `{file}`" + (f", but in `{new_home}`" if new_home else "")
+    # A file that still imports it may be named as a place where it is used.
+    severity = error_if(not scene.code.holds_in(mention_of(name), file))
+    return Problem("moved-symbol", severity, message, loss, new_home)
+
+
+def _now_exists(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
+    name = claim.name
+    defined = Probe(f"product {name}", name, lambda file: not is_test(file.path) and file.defines(name))
+    path = scene.code.find(defined)
+    arrival = scene.code.arrival(defined, path) if path else None
+    if arrival is None or not scene.past.was_cited(name, origin, arrival):
+        return None
+    return Problem("now-exists", Severity.ERROR, f"`{name}` now exists, in `{path}`", arrival)
+
+
+def _new_name(name: str, loss: Loss, scene: Scene) -> str | None:
+    def find() -> str | None:
+        before, after = scene.past.around(loss)
+        return _renamed(name, Source(loss.path, before), text_of(after))
+
+    new_name = scene.past.remember(f"new name {name} {loss}", find) if loss.commit else find()
+    return new_name if new_name and scene.code.find(mention_of(new_name)) else None
+
+
+def _renamed(name: str, before: Source, after: str) -> str | None:
+    """The one new word that stands in the name's place, in a definition that otherwise starts the same."""
+    definition = before.definition(name) or ""
+    start = before.text.rfind("\n", 0, before.text.find(definition)) + 1
+    lines = before.text[start : start + len(definition) + 200].splitlines()
+    opening = "\n".join(lines[: min(definition.count("\n") + 1, 3)])[:400]
+    first, *rest = map(re.escape, re.split(rf"\b{name}\b", opening))
+    if not rest:
+        return None
+    pattern = "^" + first + r"(\w+)" + r"\1".join(rest)
+    found = re.findall(pattern, after.replace("\r\n", "\n"), re.MULTILINE)
+    new = {word for word in found if not has_word(before.text, word)}
+    return new.pop() if len(new) == 1 else None

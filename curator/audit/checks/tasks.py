@@ -1,0 +1,163 @@
+"""Package scripts, make targets and the tasks of other runners."""
+
+import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+
+from curator.audit.claims import Claim, Form, Loss, Origin, Problem, Stance
+from curator.audit.evidence.change import Change
+from curator.audit.evidence.manifests import dependencies_in, own_files, parse_json
+from curator.audit.evidence.scene import Scene
+from curator.audit.evidence.task_files import RUNNERS, Tasks
+from curator.audit.evidence.tree import basename, folder_of, upwards
+from curator.audit.evidence.words import has_word, text_of
+from curator.audit.reading.invocations import invocations
+from curator.audit.reading.passage import Passage
+from curator.audit.reading.wording import is_placeholder, weaker
+from curator.model.finding import Severity
+
+RULES = {
+    "removed-task": "A package script, make target or other task was defined, and no longer is.",
+    "renamed-task": "The same, where one commit gave the same command another name.",
+    "missing-task": "A task is not defined, and history does not show it.",
+}
+
+_COMPUTED_TARGETS = re.compile(r"^(?:-?include\s|[^\s#:=]*\$[({][^=\n]*:(?!=)|import\s|%:)", re.MULTILINE)
+
+
+def claims(passage: Passage) -> Iterator[Claim]:
+    for command, mention in passage.commands:
+        for runner, task, place, is_explicit in invocations(command):
+            claim = passage.claim(mention, task, task, _last_part(task), f"{runner} {place}")
+            # In a code block of no language, "make sure" and "just run" may be prose.
+            is_sure = is_explicit and (
+                runner == "package" or passage.language != "" or len(command.words) == 2
+            )
+            stance = claim.stance if is_sure else weaker(claim.stance, Stance.EXAMPLE)
+            yield claim._replace(stance=stance, places=passage.places_before(mention.start))
+
+
+def touched(change: Change) -> set[str]:
+    names: set[str] = set()
+    for runner in RUNNERS.values():
+        for one in change.files:
+            if one.old and runner.files.fullmatch(basename(one.path)):
+                before, after = (runner.read(text_of(data)) for data in change.contents(one))
+                names.update(map(_last_part, before.keys() - after.keys()))
+    return names
+
+
+def confirms(claim: Claim, origin: Origin, scene: Scene) -> bool:
+    runner = claim.detail.partition(" ")[0]
+    return any(claim.name in scene.once(_tasks, runner, path) for path in scene.once(_files, runner))
+
+
+def judge(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
+    runner, _, place = claim.detail.partition(" ")
+    files = scene.once(_files, runner)
+    if claim.stance is Stance.DENIES or is_placeholder(claim.name):
+        return None
+    meant = _files_meant(files, place, origin, scene)
+    if any(_defines(scene.once(_tasks, runner, path), claim.name) for path in meant):
+        return None
+    others = [path for path in files if _defines(scene.once(_tasks, runner, path), claim.name)]
+    if others and (runner != "package" or not meant or _is_named_nearby(others, claim)):
+        return None
+    if _has_another_source(claim.name, runner, meant, scene):
+        return None
+    loss = _loss(claim.name, runner, meant if others else [*files, *_gone_files(runner, scene)], scene)
+    if loss and scene.past.was_cited(claim.ref, origin, loss):
+        return _removed(claim, runner, loss, scene)
+    if others or claim.stance is not Stance.STATES:
+        return None
+    if loss:
+        return _removed(claim, runner, loss, scene)
+    return _missing(claim, runner, meant, scene)
+
+
+def _files(scene: Scene, runner: str) -> list[str]:
+    return own_files(scene.files, RUNNERS[runner].files.fullmatch)
+
+
+def _gone_files(runner: str, scene: Scene) -> list[str]:
+    return own_files(scene.past.gone, RUNNERS[runner].files.fullmatch)
+
+
+def _tasks(scene: Scene, runner: str, path: str) -> Tasks:
+    return RUNNERS[runner].read(scene.text(path))
+
+
+def _files_meant(files: list[str], place: str, origin: Origin, scene: Scene) -> list[str]:
+    if not place:
+        return [path for path in files if folder_of(path) in upwards(origin.folder)]
+    return [
+        path
+        for path in files
+        if f"/{folder_of(path)}".endswith(f"/{place}") or _package(path, scene) == place
+    ]
+
+
+def _package(path: str, scene: Scene) -> object:
+    return parse_json(scene.text(path)).get("name") if path.endswith(".json") else None
+
+
+def _defines(tasks: Tasks, name: str) -> bool:
+    """Also through a pattern rule."""
+    patterns = (task.replace("%", "*") for task in tasks if ("%" in task or "*" in task) and task != "%")
+    return name in tasks or any(fnmatchcase(name, pattern) for pattern in patterns)
+
+
+def _last_part(name: str) -> str:
+    return name.rpartition(":")[2]
+
+
+def _is_named_nearby(files: list[str], claim: Claim) -> bool:
+    return any(f"/{place}/" in f"/{path}" for path in files for place in claim.places)
+
+
+def _has_another_source(name: str, runner: str, files: list[str], scene: Scene) -> bool:
+    """Whether the word names a dependency's program, a file, or a task under a namespace."""
+    if runner in ("package", "pyproject"):
+        is_dependency = any(name in dependencies_in(path, scene.text(path)) for path in files)
+        return is_dependency or ("." in name and bool(scene.files.ending_in(name)))
+    if runner == "mise":
+        script = name.replace(":", "/")
+        return any("tasks/" in path for path in scene.files.ending_in(script) + scene.files.with_stem(script))
+    if runner == "make":
+        return name in scene.files or "/" in name or "." in name
+    tasks = (scene.once(_tasks, runner, path) for path in scene.once(_files, runner))
+    return ":" in name and any(_last_part(name) in defined for defined in tasks)
+
+
+def _loss(name: str, runner: str, files: list[str], scene: Scene) -> Loss | None:
+    word = _last_part(name) if runner in ("rake", "just") else name
+
+    def defines(_: str, data: bytes) -> bool:
+        return word.encode() in data and word in RUNNERS[runner].read(text_of(data))
+
+    return scene.past.last_loss(set(files), f"task {runner} {word}", defines) if files else None
+
+
+def _removed(claim: Claim, runner: str, loss: Loss, scene: Scene) -> Problem:
+    subject = f"The {RUNNERS[runner].noun} `{claim.name}`"
+    before, after = (RUNNERS[runner].read(text_of(data)) for data in scene.past.around(loss))
+    body = before.get(claim.name)
+    heirs = [name for name in after.keys() - before.keys() if body and after[name] == body]
+    if len(heirs) == 1 and heirs[0] in scene.once(_tasks, runner, loss.path):
+        message = f"{subject} was renamed to `{heirs[0]}`"
+        return Problem("renamed-task", Severity.ERROR, message, loss, heirs[0], heirs[0])
+    return Problem("removed-task", Severity.ERROR, f"{subject} was removed from `{loss.path}`", loss)
+
+
+def _missing(claim: Claim, runner: str, files: list[str], scene: Scene) -> Problem | None:
+    if not files or not RUNNERS[runner].is_listed_whole or claim.form is Form.PROSE:
+        return None
+    texts = [scene.text(path) for path in files]
+    if runner in ("make", "just") and any(
+        has_word(text, claim.name) or _COMPUTED_TARGETS.search(text) for text in texts
+    ):
+        return None
+    if not any(scene.once(_tasks, runner, path) for path in files):
+        return None  # A file that does not parse says nothing.
+    message = f"There is no {RUNNERS[runner].noun} `{claim.name}` in `{max(files, key=len)}`"
+    return Problem("missing-task", Severity.WARNING, message)

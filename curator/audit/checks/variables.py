@@ -1,0 +1,77 @@
+"""Environment variables that nothing reads any more."""
+
+import re
+from collections.abc import Iterator
+
+from curator.audit.claims import Claim, Form, Origin, Problem, Stance
+from curator.audit.evidence.change import Change
+from curator.audit.evidence.code import Probe, mention_of
+from curator.audit.evidence.scene import Scene
+from curator.audit.evidence.source import Source, is_test
+from curator.audit.evidence.words import lines_with
+from curator.audit.reading.passage import Passage
+from curator.audit.reading.wording import is_placeholder
+from curator.model.finding import Severity
+
+RULES = {"removed-variable": "The code read an environment variable, and nothing names it any more."}
+
+_NAME = re.compile(r"\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b(?![.*/]\w|\*)")
+_SETTING = re.compile(rf"\s*(?:-\s|\")?({_NAME.pattern})\"?\s*[=:]")
+_READING = re.compile(r"(?i)env\w*(?:::|\.|\b)[\w.:!]{0,20}[\[(]?\s*=?\s*[\"']?$|\$\{?$")
+_SETTINGS_LANGUAGES = {"env", "dotenv", "ini", "properties"}
+
+
+def claims(passage: Passage) -> Iterator[Claim]:
+    for mention in passage.mentions:
+        if mention.form is not Form.LINK and "_" in mention.text:
+            for name in _NAME.findall(mention.text):
+                yield passage.claim(mention, name, name, name)
+    if passage.language is not None:
+        for command, mention in passage.commands:
+            for name in filter(_NAME.fullmatch, command.variables):
+                yield passage.claim(mention, name, name, name)
+    if passage.language in _SETTINGS_LANGUAGES:
+        for line in passage.snippet:
+            if found := _SETTING.match(line.text):
+                yield passage.claim(line, found[1], found[1], found[1])
+
+
+def touched(change: Change) -> set[str]:
+    return change.code_words
+
+
+def confirms(claim: Claim, origin: Origin, scene: Scene) -> bool:
+    return scene.code.find(mention_of(claim.name)) is not None
+
+
+def judge(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
+    name = claim.name
+    if claim.stance is Stance.DENIES or is_placeholder(name):
+        return None
+    read = Probe(f"read {name}", name, lambda source: _reads(source, name))
+    loss = scene.code.loss(name, origin, then=read, now=mention_of(name))
+    if loss is None or _may_be_composed(name, scene):
+        return None
+    return Problem("removed-variable", Severity.ERROR, f"`{name}` is no longer read by `{loss.path}`", loss)
+
+
+def _reads(source: Source, name: str) -> bool:
+    if source.language is None and "env" not in source.path.rpartition("/")[2]:
+        return False  # A workflow that sets it may do so for another program, which still reads it.
+    if source.language is None:
+        return source.mentions(name)
+    around = lines_with(source.code, name)
+    return any(
+        _READING.search(before[-60:]) or (before[-1:] in "\"'" and not is_test(source.path))
+        for before, _ in around
+    )
+
+
+def _may_be_composed(name: str, scene: Scene) -> bool:
+    """Whether a settings library could still put it together from a prefix and a field."""
+    prefix, _, field = name.partition("_")
+    pattern = re.compile(rf"""(?i)prefix\w*\W{{1,6}}{prefix}_?["']""")
+    sets_prefix = Probe(f"prefix {prefix}", prefix, lambda source: pattern.search(source.text) is not None)
+    with_underscore = sets_prefix._replace(key=f"prefix {prefix}_", word=f"{prefix}_")
+    has_prefix = scene.code.find(sets_prefix) or scene.code.find(with_underscore)
+    return bool(has_prefix and scene.code.find(mention_of(field.lower())))

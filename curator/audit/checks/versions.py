@@ -1,0 +1,143 @@
+"""Stated versions of languages, tools, packages and images, against those declared."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from curator.audit.claims import Claim, Form, Origin, Problem, Stance, error_if
+from curator.audit.evidence.change import Change
+from curator.audit.evidence.declared_versions import (
+    IMAGE,
+    TOOLS,
+    Declared,
+    Number,
+    declared_in,
+    declares,
+    may_declare,
+    number_of,
+)
+from curator.audit.evidence.manifests import own_files
+from curator.audit.evidence.scene import Scene
+from curator.audit.evidence.tree import basename, folder_of, upwards
+from curator.audit.evidence.words import longest_word, text_of, words_in
+from curator.audit.reading import wording
+from curator.audit.reading.passage import Mention, Passage
+
+RULES = {"wrong-version": "A manifest or version file declares another version than the one stated."}
+
+_NUMBER = r"\d{1,4}(?:\.\d{1,4}){0,2}"
+_STATED = re.compile(
+    rf"""(?<![\w/.-])(?P<name>[A-Za-z][A-Za-z-]{{1,30}}(?:\.js|\sCSS)?)[*`]{{0,2}}(?:\sversion)?[*`:]{{0,4}}(?:\sis)?
+    (?:\s\(?|@|(?=[>≥]))[*`]{{0,2}}(?P<from>>=?\s?|≥\s?)?\^?v?(?P<ref>(?P<number>{_NUMBER})(?:\.x)?(?P<plus>\+)?)
+    (?![\w%/]|[.,-]\d|\s?[-–]\s?\d)(?P<later>[*`]{{0,2}}\s\(?(?:or|and)\s(?:later|newer|higher|above|up))?""",
+    re.VERBOSE,
+)
+_IMAGE = re.compile(rf"(?<![\w/.:-])([a-z][a-z-]{{1,30}}):({_NUMBER})(?:-[a-z][\w.]*)?(?![\w/:]|\.\d)")
+_AT_LEAST = re.compile(r"(?i)minimum|at least|\bmin\b|msrv|oldest")
+_DECLARING = re.compile(
+    r"(?i)(?:^|\b(?:requires?|requirements?|use|uses|using|runs? on|needs?|targets?|language|runtime|is|on|with))\W*$"
+)
+_ALIASES = {"nodejs": "node", "golang": "go", "jdk": "java", "msrv": "rust", "tailwind": "tailwindcss"}
+_MINIMUM = "+"
+
+
+def claims(passage: Passage) -> Iterator[Claim]:
+    if passage.language is not None or not any(map(str.isdigit, passage.text)):
+        return
+    for found in _STATED.finditer(passage.text):
+        name = found["name"].lower().removesuffix(".js").replace(" ", "")
+        name = _ALIASES.get(name, name)
+        before = wording.sentence_before(passage.outline, found.start())
+        is_minimum = found["from"] or found["plus"] or found["later"] or _AT_LEAST.search(before)
+        mention = Mention(found["ref"], Form.PROSE, *found.span())
+        claim = passage.claim(
+            mention, found["ref"], name, longest_word(name), found["number"] + _MINIMUM * bool(is_minimum)
+        )
+        is_declaration = _DECLARING.search(before[-40:]) and not re.match(
+            r"\s(?!and|or|for|with)[a-z]", passage.text[found.end() :][:9]
+        )
+        yield claim if is_declaration else claim._replace(stance=wording.weaker(claim.stance, Stance.EXAMPLE))
+    for found in _IMAGE.finditer(passage.text):
+        mention = Mention(found[0], Form.PROSE, *found.span())
+        yield passage.claim(mention, found[0], IMAGE + found[1], longest_word(found[1]), found[2])
+
+
+def touched(change: Change) -> set[str]:
+    files = [one for one in change.files if one.old and may_declare(basename(one.path))]
+    tools = {
+        tool
+        for one in files
+        for tool in TOOLS
+        if declares(basename(one.path), tool)
+        and len({tuple(declared_in(one.path, text_of(data), tool)) for data in change.contents(one)}) > 1
+    }
+    return tools | words_in(change.removed_text(files).lower().encode())
+
+
+def confirms(claim: Claim, origin: Origin, scene: Scene) -> bool:
+    return any(
+        _has_agreed(claim, found) for found in scene.once(_declared, claim.name, origin.folder).values()
+    )
+
+
+def judge(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
+    name = claim.name
+    if claim.stance is Stance.DENIES:
+        return None
+    declared = scene.once(_declared, name, origin.folder)
+    agrees = partial(_agrees, number_of(claim.detail.rstrip(_MINIMUM)), claim.detail.endswith(_MINIMUM))
+    everything = [one for found in declared.values() for one in found]
+    if not everything or agrees(everything):
+        return None
+    loss = scene.past.last_loss(
+        list(declared),
+        f"version {name} {claim.detail}",
+        lambda path, data: _has_agreed(claim, declared_in(path, text_of(data), name)),
+    )
+    if loss and not scene.past.was_cited(claim.ref, origin, loss):
+        loss = None
+    if loss is None and (claim.stance is not Stance.STATES or name not in TOOLS):
+        return None
+    path = loss.path if loss else next(iter(declared))
+    actual = declared[path][0].written
+    message = f"`{path}` declares {name.removeprefix(IMAGE)} {actual}, not {claim.detail}"
+    # That it works from an older version than the one stated does not make the statement false.
+    is_too_old = all(one.number > number_of(claim.detail.rstrip(_MINIMUM)) for one in everything)
+    return Problem("wrong-version", error_if(loss is not None or is_too_old), message, loss, actual)
+
+
+def _declared(scene: Scene, name: str, folder: str) -> dict[str, list[Declared]]:
+    """By file: in the nearest folder that declares any, or failing that in all."""
+    files = [path for path in scene.once(_files) if declares(basename(path), name)]
+    groups = [[path for path in files if folder_of(path) == above] for above in upwards(folder)]
+    for group in (*groups, files):
+        found = {path: versions for path in group if (versions := declared_in(path, scene.text(path), name))}
+        if found:
+            return found
+    return {}
+
+
+def _files(scene: Scene) -> list[str]:
+    return own_files(scene.files, may_declare)
+
+
+def _agrees(stated: Number, is_minimum: bool, declared: list[Declared]) -> bool:
+    if any(_is_same(stated[:2] if is_minimum else stated, one.number) for one in declared):
+        return True
+    minimums = [one.number for one in declared if one.is_minimum]
+    pins = [one.number for one in declared if not one.is_minimum]
+    if is_minimum:
+        return not minimums and all(pin >= stated for pin in pins)
+    return not pins and any(stated >= minimum for minimum in minimums)
+
+
+def _has_agreed(claim: Claim, declared: list[Declared]) -> bool:
+    stated = number_of(claim.detail.rstrip(_MINIMUM))
+    return any(
+        _is_same(stated[:2] if claim.detail.endswith(_MINIMUM) else stated, one.number) for one in declared
+    )
+
+
+def _is_same(one: Number, other: Number) -> bool:
+    """As far as the shorter goes: 3.12 is 3.12.4."""
+    return all(left == right for left, right in zip(one, other, strict=False))

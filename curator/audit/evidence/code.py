@@ -1,0 +1,225 @@
+"""Searching the code, now and in the past, while reading as little of it as possible."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import suppress
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from curator.audit.cache import Shelf
+from curator.audit.claims import Loss, Origin
+from curator.audit.evidence.past import Past, hash_of
+from curator.audit.evidence.scan import Scan, words_among
+from curator.audit.evidence.source import Source, is_readable, is_source, is_test, language_of
+from curator.audit.evidence.tree import is_within
+from curator.audit.evidence.words import longest_word
+from curator.errors import GitError
+from curator.repo import history
+from curator.repo.diffs import FileChange
+
+_MAX_SINGLE_SCANS = 3
+_MAX_STATES = 16
+_MAX_MOVES = 12
+_MAX_REVISIONS = 24
+"""Stored memories name as many revisions as there are commits. Beyond these the milestones stand in."""
+_MAX_WORDS_KEPT = 400_000
+
+
+class Probe(NamedTuple):
+    """A question to put to each source file that has a certain word."""
+
+    key: str
+    """Tells it from every other question."""
+    word: str
+    test: Callable[[Source], bool]
+
+
+def mention_of(name: str) -> Probe:
+    return Probe(f"mention {name}", longest_word(name), lambda source: source.mentions(name))
+
+
+def definition_of(name: str) -> Probe:
+    return Probe(f"definition {name}", longest_word(name), lambda source: source.defines(name))
+
+
+class Code:
+    """Keeps, for each probe, one file that satisfies it, or a state of the checkout in which none did."""
+
+    def __init__(self, past: Past, shelf: Shelf, expected: Iterable[str]) -> None:
+        """`expected` are the words that probes may have, so that one pass over the files serves them all."""
+        self._past = past
+        self._now = past.now
+        if len(shelf.get("answers", ())) > _MAX_WORDS_KEPT:
+            shelf.clear()
+        self._answers: dict[str, dict[str, list[str]]] = shelf.setdefault("answers", {})
+        self._states: dict[str, list[str]] = shelf.setdefault("states", {})
+        self._expected = frozenset(expected)
+        self._new_words = self._expected.difference(self._answers)
+        self._answers.update({word: {} for word in self._new_words})
+        self._scans: dict[tuple[str, frozenset[str]], Scan] = {}
+        self._single_scans = 0
+        self._old_words: dict[tuple[str, frozenset[str]], Collection[str]] = {}
+        self._revisions: dict[str, str | None] = {}
+        self.source = lru_cache(maxsize=48)(Source)
+
+    def find(self, probe: Probe) -> str | None:
+        """A file that satisfies the probe now."""
+        if found := self._known_holder(probe):
+            return found
+        answers = self._answers.setdefault(probe.word, {})
+        candidates = self._candidates(probe.word, *answers.get(probe.key, ("", "")))
+        found = next((path for path in candidates if self.holds_in(probe, path)), None)
+        answers[probe.key] = [found, self._now.files[found]] if found else ["", self._state]
+        return found
+
+    def holds_in(self, probe: Probe, path: str) -> bool:
+        return self.test(probe, path, self._now.read(path))
+
+    def test(self, probe: Probe, path: str, data: bytes | None) -> bool:
+        if data is None or probe.word.encode() not in data or not is_readable(data):
+            return False
+        return probe.test(self.source(path, data))
+
+    def loss(self, ref: str, origin: Origin, *, then: Probe, now: Probe) -> Loss | None:
+        """If `then` held when `ref` was written and `now` holds nowhere: the change that did it."""
+        past = self._past
+        if self._known_holder(now) or past.head is None:
+            return None
+        if past.since and not self._earlier(then, past.since, origin):
+            return None  # Asked first: a change has fewer files than the repository.
+        if self.find(now):
+            return None
+        if past.pending and (path := self._earlier(then, past.head, origin)):
+            return Loss(None, path)
+        starts = self._starts(ref, origin)
+        key = f"code {then.key} {origin.folder} {hash_of(starts[:2])}"
+        found = past.remember(key, lambda: self._trace(then, starts, origin))
+        return Loss(*found) if found else None
+
+    def arrival(self, probe: Probe, path: str) -> Loss | None:
+        """The change that made a probe hold in a file."""
+        uncommitted = [change for change in self._past.pending if change.path == path]
+        for change in (*uncommitted, *self._past.versions([path])):
+            if not change.old or not self.test(probe, path, self._now.objects.read(change.old)):
+                return Loss(change.commit, path)
+        return None
+
+    def _known_holder(self, probe: Probe) -> str | None:
+        path, blob = self._answers.get(probe.word, {}).get(probe.key, ("", ""))
+        return path if path and self._now.files.get(path) == blob else None
+
+    @cached_property
+    def _state(self) -> str:
+        """Names HEAD together with the files that differ from it."""
+        if self._past.head is None:
+            return ""
+        changes = [change for change in self._past.pending if is_source(change.path)]
+        name = hash_of([self._past.head, *(f"{change.new} {change.path}" for change in changes)])
+        self._states[name] = [self._past.head, *(change.path for change in changes)]
+        for old in list(self._states)[:-_MAX_STATES]:
+            del self._states[old]
+        return name
+
+    def _candidates(self, word: str, last_holder: str, state: str) -> Iterator[str]:
+        """The files worth a look, given the last answer."""
+        if last_holder in self._now.files:
+            yield last_holder
+        elif not last_holder and state in self._states:
+            if state == self._state:
+                return
+            with suppress(GitError, KeyError):  # That commit has been pruned, or the state just forgotten.
+                yield from self._holders(word, state, lambda: self._changed_since(*self._states[state]))
+                return
+        yield from self._holders(word, "pending", lambda: [change.path for change in self._past.pending])
+        yield from self._holders(word, "all", lambda: self._now.files, self._words_to_scan_with(word))
+
+    def _changed_since(self, head: str, *uncommitted: str) -> set[str]:
+        return {*uncommitted, *(change.path for change in self._past.changes_since(head))}
+
+    def _words_to_scan_with(self, word: str) -> frozenset[str]:
+        """A pass over all the code is much quicker for few words, as when one has lost its holder."""
+        if word in self._new_words:
+            return self._new_words
+        self._single_scans += 1
+        return frozenset([word]) if self._single_scans <= _MAX_SINGLE_SCANS else self._with(word)
+
+    def _with(self, word: str) -> frozenset[str]:
+        return self._expected if word in self._expected else frozenset([word])
+
+    def _holders(
+        self, word: str, name: str, paths: Callable[[], Iterable[str]], words: frozenset[str] | None = None
+    ) -> Iterator[str]:
+        """Those of `paths`, which `name` stands for, that have the word, if only in a comment."""
+        words = words or self._with(word)
+        if (name, words) not in self._scans:
+            sources = [path for path in paths() if path in self._now.files and is_source(path)]
+            contents = zip(sources, self._now.read_each(sources), strict=True)
+            self._scans[name, words] = Scan((path, words_among(words, data)) for path, data in contents)
+        return self._scans[name, words].holders(word)
+
+    def _earlier(self, probe: Probe, commit: str, origin: Origin) -> str | None:
+        """A file, changed since a commit, that then satisfied the probe."""
+        words = self._with(probe.word)
+        if (commit, words) not in self._scans:
+            self._scans[commit, words] = Scan(self._old_files(commit, words))
+        paths = sorted(
+            self._scans[commit, words].holders(probe.word), key=lambda path: _distance(path, origin)
+        )
+        return next((p for p in paths if self.test(probe, p, self._now.objects.read_at(commit, p))), None)
+
+    def _old_files(self, commit: str, words: frozenset[str]) -> Iterator[tuple[str, Collection[str]]]:
+        changes = self._past.changes_since(commit)
+        blobs = {change.path: change.old for change in changes if change.old and is_source(change.path)}
+        unread = [blob for blob in blobs.values() if (blob, words) not in self._old_words]
+        for blob, data in zip(unread, self._now.objects.read_each(unread), strict=True):
+            self._old_words[blob, words] = words_among(words, data)
+        return ((path, self._old_words[blob, words]) for path, blob in blobs.items())
+
+    def _starts(self, ref: str, origin: Origin) -> list[str]:
+        """The commits at which a reference may have been true."""
+        if self._past.since:
+            return [self._past.since]
+        if origin.file:
+            return self._past.births(ref, origin.file)
+        if (
+            origin.revision
+            and origin.revision not in self._revisions
+            and len(self._revisions) < _MAX_REVISIONS
+        ):
+            commit = history.known_commit(self._now.repo, origin.revision)
+            is_ours = (
+                commit and self._past.head and history.is_ancestor(self._now.repo, commit, self._past.head)
+            )
+            self._revisions[origin.revision] = commit if is_ours else None
+        revision = self._revisions.get(origin.revision or "")
+        return [revision] if revision else self._past.milestones
+
+    def _trace(self, probe: Probe, starts: list[str], origin: Origin) -> Loss | None:
+        for start in starts:
+            if path := self._earlier(probe, start, origin):
+                return self._follow(probe, path, start)
+        return None
+
+    def _follow(self, probe: Probe, path: str, after: str) -> Loss | None:
+        """The commit that took it out of `path`, or out of the files to which it went from there."""
+        loss = None
+        for _ in range(_MAX_MOVES):
+            later = self._past.last_loss([path], probe.key, lambda *file: self.test(probe, *file), after)
+            if later is None or later.commit is None:
+                return later or loss
+            loss, after = later, later.commit
+            heir = next(self._heirs(probe, history.changes_in(self._now.repo, after)), None)
+            if heir is None:
+                break
+            path = heir
+        return loss
+
+    def _heirs(self, probe: Probe, changes: list[FileChange]) -> Iterator[str]:
+        for change in changes:
+            data = self._past.content_after(change) if is_source(change.path) else None
+            if self.test(probe, change.path, data):
+                yield change.path
+
+
+def _distance(path: str, origin: Origin) -> tuple[bool, bool, bool]:
+    """Sorts first the files that a memory most likely meant."""
+    return is_test(path), not is_within(path, origin.folder), language_of(path) is None

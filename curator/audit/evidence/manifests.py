@@ -1,0 +1,138 @@
+"""Package manifests: the dependencies and programs that they declare."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache
+from typing import Any
+
+from curator.audit.evidence.scene import Scene
+from curator.audit.evidence.tree import Tree, basename, folder_of
+
+_NOT_OURS = re.compile(
+    r"(?:^|/)(?:[_\w-]*fixtures?_*|testdata|node_modules|vendor|third[-_]party|templates?|resources)/"
+)
+_REQUIREMENT = re.compile(r"\s*([A-Za-z0-9][\w.-]*)\s*(?:\[[^\]]*\])?\s*([<>=~!^][^;#]*)?")
+_GO_REQUIREMENT = re.compile(r"^(?:require)?[ \t]+([\w.~/-]+) v(\S+)", re.MULTILINE)
+_GEM = re.compile(r"""^[ \t]*gem ["']([\w.-]+)["'](?:, ["']([^"']+))?""", re.MULTILINE)
+_NODE_SECTIONS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
+
+
+@lru_cache(maxsize=64)
+def parse_json(text: str) -> Mapping[str, Any]:
+    """Empty for a broken file, as are `parse_toml` and `table`."""
+    try:
+        return table(json.loads(text))
+    except (ValueError, RecursionError):
+        return {}
+
+
+@lru_cache(maxsize=64)
+def parse_toml(text: str) -> Mapping[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError):
+        return {}
+
+
+def table(value: object, *keys: str) -> Mapping[str, Any]:
+    for key in keys:
+        value = value.get(key) if isinstance(value, Mapping) else None
+    return value if isinstance(value, Mapping) else {}
+
+
+def own_files(tree: Tree, is_wanted: Callable[[str], object]) -> list[str]:
+    """The files whose name is wanted, but for fixtures and vendored code."""
+    paths = (path for name in filter(is_wanted, tree.by_name) for path in tree.named(name))
+    return [path for path in paths if path in tree.files and not _NOT_OURS.search(path)]
+
+
+def is_manifest(name: str) -> bool:
+    return name in _DEPENDENCY_READERS or (name.startswith("requirements") and name.endswith(".txt"))
+
+
+def manifests(scene: Scene) -> list[str]:
+    return own_files(scene.files, is_manifest)
+
+
+def normal_package(name: str) -> str:
+    return name.lower().replace("_", "-")
+
+
+def dependencies_in(path: str, text: str) -> dict[str, str]:
+    """Each dependency's name, as `normal_package` spells it, with its version or range."""
+    reader = _DEPENDENCY_READERS.get(basename(path), _requirements)
+    return {
+        normal_package(name): version if isinstance(version, str) else "" for name, version in reader(text)
+    }
+
+
+def own_programs(scene: Scene) -> set[str]:
+    """The commands that the project builds or installs."""
+    names = {basename(folder) for folder in scene.files.folders if basename(folder_of(folder)) == "cmd"}
+    for path in scene.once(manifests):
+        text = scene.text(path)
+        if path.endswith("package.json") and '"bin"' in text:
+            programs = parse_json(text).get("bin")
+            names.update(
+                programs if isinstance(programs, dict) else [basename(str(parse_json(text).get("name")))]
+            )
+        elif path.endswith("pyproject.toml") and "scripts" in text:
+            names.update(
+                table(parse_toml(text), "project", "scripts"),
+                table(parse_toml(text), "tool", "poetry", "scripts"),
+            )
+        elif path.endswith("Cargo.toml"):
+            names.update(re.findall(r'^name = "([\w-]+)"', text, re.MULTILINE))
+        elif path.endswith("go.mod"):
+            names.update(re.findall(r"^module \S*?([\w-]+)(?:/v\d+)?$", text, re.MULTILINE))
+    return names
+
+
+def _node(text: str) -> Iterator[tuple[str, object]]:
+    for section in _NODE_SECTIONS:
+        yield from table(parse_json(text), section).items()
+
+
+def _composer(text: str) -> Iterator[tuple[str, object]]:
+    for section in "require", "require-dev":
+        yield from table(parse_json(text), section).items()
+
+
+def _toml(text: str) -> Iterator[tuple[str, object]]:
+    """Cargo's, Poetry's and the standard Python tables, wherever they stand."""
+    waiting: list[tuple[str, object]] = [("", parse_toml(text))]
+    while waiting:
+        key, value = waiting.pop()
+        lists_packages = key.endswith(("dependencies", "dependency-groups", "requires", "packages"))
+        if lists_packages and isinstance(value, list):
+            yield from _requirements("\n".join(item for item in value if isinstance(item, str)))
+        elif isinstance(value, dict):
+            for name, inner in value.items():
+                if lists_packages and not isinstance(inner, list):
+                    yield name, inner.get("version") if isinstance(inner, dict) else inner
+                else:
+                    waiting.append((key if lists_packages else name, inner))
+
+
+def _requirements(text: str) -> Iterator[tuple[str, object]]:
+    return ((found[1], found[2]) for line in text.splitlines() if (found := _REQUIREMENT.match(line)))
+
+
+def _go(text: str) -> Iterator[tuple[str, object]]:
+    for module, version in _GO_REQUIREMENT.findall(text):
+        unversioned = re.sub(r"[/.]v\d+$", "", module)
+        yield from ((name, version) for name in (module, unversioned, basename(unversioned)))
+
+
+_DEPENDENCY_READERS: Mapping[str, Callable[[str], Iterable[tuple[str, object]]]] = {
+    "package.json": _node,
+    "composer.json": _composer,
+    "pyproject.toml": _toml,
+    "Pipfile": _toml,
+    "Cargo.toml": _toml,
+    "go.mod": _go,
+    "Gemfile": _GEM.findall,
+}

@@ -1,0 +1,272 @@
+"""What came before the files being judged. An uncommitted change counts as the newest commit."""
+
+import hashlib
+import re
+from collections.abc import Callable, Collection, Iterator
+from functools import cached_property
+from typing import Any, TypeVar
+
+from curator.audit.cache import Cache, Shelf
+from curator.audit.claims import Loss, Origin
+from curator.audit.evidence.tree import Tree, folder_of, is_within
+from curator.audit.evidence.words import has_word, text_of
+from curator.clients import is_instruction_file
+from curator.repo import history
+from curator.repo.diffs import FileChange
+from curator.repo.snapshot import Snapshot
+
+T = TypeVar("T")
+Test = Callable[[str, bytes], bool]
+"""Whether something holds of a file, given its path and content."""
+
+_MAX_MOVES = 30
+
+
+class Past:
+    """All of HEAD's history, or with `since` only what came after that commit."""
+
+    def __init__(self, now: Snapshot, head: str | None, cache: Cache, since: str | None = None) -> None:
+        self.now = now
+        self.head = head
+        self.since = since
+        self._repo = now.repo
+        self._cache = cache
+        self._changes: dict[str, list[FileChange]] = {}
+        self._versions: dict[tuple[str, ...], list[FileChange]] = {}
+        self._texts: dict[str, str] = {}
+
+    @cached_property
+    def pending(self) -> list[FileChange]:
+        return self.changes_since(self.head) if self.head else []
+
+    @cached_property
+    def is_incomplete(self) -> bool:
+        return bool(history.shallow_boundary(self._repo))
+
+    @cached_property
+    def gone(self) -> Tree:
+        """Every file that was deleted or moved away. Some may be back."""
+        return Tree(self._deletions)
+
+    def remember(self, key: str, find: Callable[[], T]) -> T:
+        """What `find` gives, which is JSON and must stay true as commits are added."""
+        facts = self._shelf.setdefault("facts", {})
+        if key not in facts:
+            facts[key] = find()
+        found: T = facts[key]
+        return found
+
+    def changes_since(self, commit: str) -> list[FileChange]:
+        if commit not in self._changes:
+            self._changes[commit] = self.now.changes_since(commit)
+        return self._changes[commit]
+
+    def deletion(self, path: str) -> Loss:
+        """The change that took away one of `gone`'s files, or the last file of one of its folders."""
+        if path not in self._deletions:
+            path = next(file for file in self._deletions if is_within(file, path))
+        return Loss(self._deletions[path], path)
+
+    def renames(self, commit: str | None) -> dict[str, str]:
+        if commit is None:
+            return self._pending_renames
+        return self.remember(f"renames {commit}", lambda: history.renames_in(self._repo, commit))
+
+    def successor(self, path: str, files: Tree) -> str | None:
+        """Where git's recorded renames have taken a file or folder."""
+        for _ in range(_MAX_MOVES):
+            if path in files:
+                return path
+            if path not in self.gone:
+                return None
+            loss = self.deletion(path)
+            moves = self.renames(loss.commit)
+            moved = moves.get(path) if loss.path == path else self._moved_folder(path, loss, moves)
+            if moved is None:
+                return None
+            path = moved
+        return None
+
+    def last_loss(
+        self, paths: Collection[str], key: str, test: Test, after: str | None = None
+    ) -> Loss | None:
+        """The newest change to any of `paths` that made `test` fail. `key` names the test."""
+        if loss := self._first_loss([change for change in self.pending if change.path in paths], test):
+            return loss
+        state = hash_of([key, *(f"{path} {self._committed(path)}" for path in sorted(paths))])
+        found = self.remember(f"loss {state}", lambda: self._first_loss(self.versions(paths, after), test))
+        return Loss(*found) if found else None
+
+    def versions(self, paths: Collection[str], after: str | None = None) -> list[FileChange]:
+        if not (span := self._span(self.since or after)):
+            return []
+        request = (span, *sorted(paths))
+        if request not in self._versions:
+            self._versions[request] = history.versions(self._repo, span, paths)
+        return self._versions[request]
+
+    def dropped_names(self, manifests: Collection[str]) -> set[str]:
+        """What could be a package's name, in lower case, on any line ever taken out of these files."""
+        known = self._shelf.setdefault("dropped", {"head": None, "names": []})
+        if span := self._span(known["head"] or self.since):
+            names = _package_names("\n".join(history.removed_lines(self._repo, span, manifests)))
+            known.update(head=self.head, names=sorted(names.union(known["names"])))
+        edited = (change.old for change in self.pending if change.old and change.path in manifests)
+        return set(known["names"]).union(
+            *(_package_names(text_of(self.now.objects.read(old))) for old in edited)
+        )
+
+    def was_cited(self, ref: str, origin: Origin, loss: Loss) -> bool:
+        """Whether the reference was already written when it broke. A stored memory's date proves nothing."""
+        if origin.file is None or self.since:
+            return True
+        file, before = origin.file, self._before(loss)
+        return self.remember(
+            f"cited {before} {file} {ref}",
+            lambda: any(has_word(text, ref) for text in self._instructions_at(before, file)),
+        )
+
+    def around(self, loss: Loss) -> tuple[bytes, bytes]:
+        """The changed file before and after."""
+        before = self.now.objects.read_at(self._before(loss), loss.path)
+        path = self.renames(loss.commit).get(loss.path, loss.path) if loss.path in self.gone else loss.path
+        after = self.now.objects.read_at(loss.commit, path) if loss.commit else self.now.read(path)
+        return before or b"", after or b""
+
+    def existed_before(self, path: str, loss: Loss) -> bool:
+        before = self._before(loss)
+        return self.remember(
+            f"existed {before} {path}", lambda: self.now.objects.read_at(before, path) is not None
+        )
+
+    def births(self, ref: str, file: str) -> list[str]:
+        """The commits that first wrote a reference into this instruction file, and into any."""
+        key = f"births {file} {ref}"
+        found: list[str] = self.remember(key, lambda: self._find_births(ref, file))
+        if not found:
+            del self._shelf["facts"][key]  # Not committed yet.
+        return found
+
+    @cached_property
+    def milestones(self) -> list[str]:
+        """Ancestors at ever wider steps, where to look for what a memory of unknown age once meant."""
+        line = history.commits(self._repo, self.head, first_parent=True) if self.head else []
+        steps, step = [], 1
+        while step < len(line):
+            steps.append(line[step])
+            step += 1 + step // 3
+        return steps + line[-1:]
+
+    @cached_property
+    def _shelf(self) -> Shelf:
+        if self.since or not self.head:
+            return {}
+        shelf = self._cache.shelf("history")
+        boundary = hash_of([history.shallow_boundary(self._repo)])
+        last = shelf.get("head")
+        has_grown = last == self.head or (last and history.is_ancestor(self._repo, last, self.head))
+        if not has_grown or shelf["boundary"] != boundary:
+            shelf.clear()
+        shelf.update(head=self.head, boundary=boundary)
+        return shelf
+
+    @cached_property
+    def _deletions(self) -> dict[str, Any]:
+        """Each path with its deleting commit, newest first."""
+        known = self._shelf.setdefault("deleted", {"head": None, "paths": {}})
+        if span := self._span(known["head"] or self.since):
+            known.update(
+                head=self.head, paths=_newest_first(history.deletions(self._repo, span), known["paths"])
+            )
+        uncommitted = dict.fromkeys(change.path for change in self.pending if change.new is None)
+        return _newest_first(uncommitted, known["paths"])
+
+    @cached_property
+    def _pending_renames(self) -> dict[str, str]:
+        return self.now.renames_since(self.head) if self.head else {}
+
+    @cached_property
+    def _pending_old(self) -> dict[str, str | None]:
+        return {change.path: change.old for change in self.pending}
+
+    @cached_property
+    def _instruction_versions(self) -> list[FileChange]:
+        """Oldest first."""
+        paths = [path for path in (*self.now.tracked, *self._deletions) if is_instruction_file(path)]
+        return [change for change in reversed(self.versions(set(paths))) if change.new]
+
+    def _before(self, loss: Loss) -> str:
+        return f"{loss.commit}^" if loss.commit else self.head or ""
+
+    def _committed(self, path: str) -> str | None:
+        return self._pending_old.get(path, self.now.files.get(path))
+
+    def _span(self, after: str | None) -> str | None:
+        if self.head in (None, after):
+            return None
+        return f"{after}..{self.head}" if after else self.head
+
+    def _first_loss(self, changes: list[FileChange], test: Test) -> Loss | None:
+        for change in changes:
+            old = self.now.objects.read(change.old) if change.old else None
+            if old is None or not test(change.path, old):
+                continue
+            new = self.content_after(change)
+            if change.new is None or (new is not None and not test(change.path, new)):
+                return Loss(change.commit, change.path)
+        return None
+
+    def content_after(self, change: FileChange) -> bytes | None:
+        if change.new is None:
+            return None
+        return self.now.objects.read(change.new) if change.commit else self.now.read(change.path)
+
+    def _moved_folder(self, folder: str, loss: Loss, moves: dict[str, str]) -> str | None:
+        """The one folder to which most of its last files went, keeping their names."""
+        files = [
+            path for path, by in self._deletions.items() if by == loss.commit and is_within(path, folder)
+        ]
+        tails = ((moves.get(path, ""), path[len(folder) :]) for path in files)
+        targets = [new.removesuffix(tail) for new, tail in tails if new.endswith(tail)]
+        best = max(sorted(set(targets)), key=targets.count, default=None)
+        return best if best and targets.count(best) * 2 > len(files) else None
+
+    def _instructions_at(self, revision: str, file: str) -> Iterator[str]:
+        """The file as it then was, and those from which its text may have come since."""
+        own = self.now.objects.read_at(revision, file)
+        yield text_of(own)
+        others = self.remember(
+            f"instructions {revision}",
+            lambda: list(filter(is_instruction_file, history.files_at(self._repo, revision))),
+        )
+        for other in others:
+            if own is None or folder_of(other) in ("", folder_of(file)):
+                yield text_of(self.now.objects.read_at(revision, other))
+
+    def _find_births(self, ref: str, file: str) -> list[str]:
+        found: list[str] = []
+        for change in self._instruction_versions:
+            if found and change.path != file:
+                continue
+            blob = change.new or ""
+            if blob not in self._texts:
+                self._texts[blob] = text_of(self.now.objects.read(blob))
+            if has_word(self._texts[blob], ref):
+                found.insert(0, change.commit or "")
+                if change.path == file:
+                    break
+        return found
+
+
+def hash_of(parts: list[str]) -> str:
+    return hashlib.blake2b("\0".join(parts).encode(errors="replace"), digest_size=10).hexdigest()
+
+
+def _newest_first(newer: dict[str, Any], older: dict[str, Any]) -> dict[str, Any]:
+    return {**newer, **older, **newer} if newer else older
+
+
+def _package_names(text: str) -> set[str]:
+    names = set(re.findall(r"@?[a-z][a-z0-9./-]*", text.lower().replace("_", "-")))
+    unversioned = {re.sub(r"[/.]v\d+$", "", name) for name in names}
+    return names | unversioned | {name.rpartition("/")[2] for name in unversioned}

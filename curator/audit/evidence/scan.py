@@ -1,0 +1,42 @@
+"""Which files have which words."""
+
+from collections.abc import Collection, Iterator
+
+from curator.audit.evidence.source import is_readable
+from curator.audit.evidence.words import words_in
+
+_FEW_WORDS = 16
+"""Up to this many, looking for each word beats splitting a file into words."""
+
+
+class Scan:
+    """One pass over some files, which goes only as far as the questions so far have needed."""
+
+    def __init__(self, files: Iterator[tuple[str, Collection[str]]]) -> None:
+        self._files = files
+        self._holders: dict[str, list[str]] = {}
+
+    def holders(self, word: str) -> Iterator[str]:
+        found = self._holders.setdefault(word, [])
+        given = 0
+        while given < len(found) or self._read_on(found):
+            yield found[given]
+            given += 1
+
+    def _read_on(self, wanted: list[str]) -> bool:
+        before = len(wanted)
+        for path, words in self._files:
+            for word in words:
+                self._holders.setdefault(word, []).append(path)
+            if len(wanted) > before:
+                return True
+        return False
+
+
+def words_among(words: frozenset[str], data: bytes | None) -> Collection[str]:
+    """Those of `words` that a file has. When they are few, also as parts of longer words."""
+    if data is None:
+        return ()
+    if len(words) <= _FEW_WORDS:
+        return [word for word in words if word.encode() in data]
+    return tuple(words & words_in(data)) if is_readable(data) else ()

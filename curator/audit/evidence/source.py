@@ -1,0 +1,168 @@
+"""One file of code or configuration: what it names outside comments, and what it defines."""
+
+import re
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Any
+
+from curator.audit.evidence.words import has_word, lines_with
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
+MAX_SOURCE_BYTES = 2 * 1024 * 1024
+
+_EXTENSIONS = {
+    "python": "py pyi",
+    "javascript": "js jsx mjs cjs",
+    "typescript": "ts mts cts",
+    "tsx": "tsx",
+    "go": "go",
+    "rust": "rs",
+    "ruby": "rb rake",
+    "java": "java",
+    "kotlin": "kt kts",
+    "swift": "swift",
+    "c": "c",
+    "cpp": "h cc cpp cxx hh hpp cu",
+    "csharp": "cs",
+    "php": "php",
+    "scala": "scala",
+    "lua": "lua",
+    "dart": "dart",
+    "elixir": "ex exs",
+    "haskell": "hs",
+    "solidity": "sol",
+    "bash": "sh bash",
+}
+_LANGUAGE_OF = {extension: name for name, listed in _EXTENSIONS.items() for extension in listed.split()}
+_COMMENT_KINDS = {
+    "rust": ["line_comment", "block_comment"],
+    "java": ["line_comment", "block_comment"],
+    "kotlin": ["line_comment", "multiline_comment"],
+    "swift": ["comment", "multiline_comment"],
+    "scala": ["comment", "block_comment"],
+    "dart": ["comment", "block_comment"],
+    "haskell": ["comment", "haddock"],
+}
+_DOCSTRING = {"kind": "string", "inside": {"kind": "expression_statement"}}
+
+_NOT_SOURCE = re.compile(
+    r"""\.(?:md|mdx|mdc|markdown|rst|txt|adoc|lock|lockb|sum|snap|golden|map|log|patch|diff|csv|tsv|jsonl|po|svg
+        |png|jpe?g|gif|webp|ico|icns|pdf|woff2?|[ot]tf|eot|wasm|zip|gz|mp[34]|wav|node|bin|db|cast|min\.(?:js|css))$
+    | (?:^|/)(?:node_modules|dist|dist-\w+|\.yarn|\.memcurate|\.changeset|__snapshots__|cassettes)/
+    | (?:^|/)(?:[\w-]*-lock\.\w+|change(?:log|s)|licen[cs]e[\w-]*|\.\w+rules)$""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_TEST = re.compile(
+    r"(?:^|/)(?:tests?|__tests__|spec|e2e|testdata|fixtures?|test[-_]\w+)/|(?:^|/)test_|[._](?:test|spec)\.|Tests?\.\w+$"
+)
+_DATA = (".json", ".yaml", ".yml", ".html", ".xml")
+_PLAIN_COMMENT = re.compile(
+    r"^[ \t]*(?:#(?![\[!]|define)|//|--\s|;|/?\*|<!--).*|[ \t](?:#|//)[ \t].*", re.MULTILINE
+)
+_DEFINING_KEYWORD = re.compile(
+    r"\b(?:def|defp|defmodule|defmacro|defn|fn|fun|func|function|sub|proc|class|struct|enum|trait|interface"
+    r"|type|module|object|message|service|rpc|const|val)\s+(?:\w+\.)*$"
+)
+_DEFINING_KIND = re.compile(
+    r"(?:declaration|declarator|definition|_item|_spec|specifier|signature|_def|_elem|const_element)$"
+    r"|^(?:class|module|method|singleton_method|assignment|enumerator|initialized_identifier|function)$|^enum_"
+)
+_NOT_DEFINING_KIND = re.compile(r"import|export_|use_|using|parameter|short_var|package")
+_VARIABLE_KIND = re.compile(r"variable|assignment|var_spec|const_spec|let_|property_decl|^declaration$|init")
+_FUNCTION_KIND = re.compile(r"function|method|lambda|closure|func_literal|constructor|do_block")
+_IMPORTED = re.compile(r"=\s*(?:await\s+import|require)\(")
+
+
+@lru_cache(maxsize=65_536)
+def is_source(path: str) -> bool:
+    """Code and configuration, as against documents, lockfiles, bundles and media."""
+    return _NOT_SOURCE.search(path) is None or path.endswith(("CMakeLists.txt", "requirements.txt"))
+
+
+def is_test(path: str) -> bool:
+    return _TEST.search(path) is not None
+
+
+def language_of(path: str) -> str | None:
+    return _LANGUAGE_OF.get(path.rpartition(".")[2])
+
+
+def is_readable(data: bytes) -> bool:
+    """Neither binary, huge nor minified."""
+    is_minified = len(data) > 20_000 and data.count(b"\n") * 500 < len(data)
+    return len(data) <= MAX_SOURCE_BYTES and not is_minified and b"\0" not in data[:1000]
+
+
+class Source:
+    def __init__(self, path: str, data: bytes) -> None:
+        self.path = path
+        self.text = data.decode("utf-8-sig", errors="replace")
+        self.language = language_of(path)
+
+    @cached_property
+    def code(self) -> str:
+        """The text without its comments and docstrings."""
+        if self.language is None:
+            return _PLAIN_COMMENT.sub("", self.text)
+        kinds: list[Any] = [{"kind": kind} for kind in _COMMENT_KINDS.get(self.language, ["comment"])]
+        pieces, position = [], 0
+        for comment in self._root.find_all(any=kinds + [_DOCSTRING] * (self.language == "python")):
+            span = comment.range()
+            pieces.append(self.text[position : span.start.index])
+            position = max(position, span.end.index)
+        return " ".join([*pieces, self.text[position:]])
+
+    def mentions(self, name: str) -> bool:
+        if not has_word(self.text, name):
+            return False
+        if self.path.endswith(_DATA):
+            return any(not _is_prose(*around) for around in lines_with(self.code, name))
+        return has_word(self.code, name)
+
+    def defines(self, name: str) -> bool:
+        return self.definition(name) is not None
+
+    def definition(self, name: str) -> str | None:
+        """The text that defines a function, type, member or constant. Locals and imports are none."""
+        if not has_word(self.text, name) or self.path.endswith(_DATA):
+            return None
+        if self.language is not None:
+            for node in self._root.find_all(regex=f"^{re.escape(name)}$"):
+                if defining := _defining_node(node):
+                    return defining.text()
+            if self.language not in ("kotlin", "elixir", "haskell"):  # Their grammars label no names.
+                return None
+        lines = lines_with(self.code, name)
+        return next(
+            (before + name + after for before, after in lines if _DEFINING_KEYWORD.search(before)), None
+        )
+
+    @cached_property
+    def _root(self) -> "SgNode":
+        from ast_grep_py import SgRoot  # Imported late: most commits remove nothing that is cited.
+
+        return SgRoot(self.text, self.language or "").root()
+
+
+def _defining_node(name: "SgNode") -> "SgNode | None":
+    parent = name.parent()
+    if parent is None:
+        return None
+    kind = parent.kind()
+    if not _DEFINING_KIND.search(kind) or _NOT_DEFINING_KIND.search(kind):
+        return None
+    labelled = parent.field("name") or parent.field("left") or parent.field("declarator")
+    if kind not in ("enum_body", "const_element") and (labelled is None or labelled.text() != name.text()):
+        return None
+    if _VARIABLE_KIND.search(kind) and (
+        _IMPORTED.search(parent.text()[:200])
+        or any(_FUNCTION_KIND.search(above.kind()) for above in parent.ancestors())
+    ):
+        return None
+    return parent
+
+
+def _is_prose(before: str, after: str) -> bool:
+    """Data files hold sentences too, and a name lives no longer for standing in one."""
+    return bool(re.search(r"[A-Za-z]{2} [a-z]+ [`']?$", before) or re.match(r"[`']? [a-z]+ [a-z]{2}", after))

@@ -1,0 +1,53 @@
+"""Whole words in source files."""
+
+import re
+from collections.abc import Iterator
+
+from curator.errors import SourceError
+from curator.text.decoding import decode
+
+_WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
+_ONLY_WORDS = bytes(byte if byte in _WORD_BYTES else ord(" ") for byte in range(256))
+_WORD = re.compile(r"\w+", re.ASCII)
+
+
+def text_of(data: bytes | None) -> str:
+    """Empty for a file that is absent or is not text."""
+    try:
+        return decode(data or b"").text
+    except SourceError:
+        return ""
+
+
+def words_in(data: bytes) -> set[str]:
+    return set(data.translate(_ONLY_WORDS).decode("ascii").split())
+
+
+def longest_word(name: str) -> str:
+    """The part of a name such as `@scope/left-pad` by which files are picked for a closer look."""
+    return max(_WORD.findall(name), key=len, default="")
+
+
+def has_word(text: str, name: str) -> bool:
+    return next(positions(text, name), None) is not None
+
+
+def positions(text: str, name: str) -> Iterator[int]:
+    """Where `name` stands with no letter, digit or underscore joined to it."""
+    start = text.find(name) if name else -1
+    while start >= 0:
+        end = start + len(name)
+        joined_before = start > 0 and _WORD.match(text, start - 1, start) and _WORD.match(name)
+        if not joined_before and not (_WORD.match(text, end, end + 1) and _WORD.match(name[-1])):
+            yield start
+        start = text.find(name, end)
+
+
+def lines_with(text: str, name: str, reach: int = 200) -> Iterator[tuple[str, str]]:
+    """What stands before and after each occurrence of `name`, on its line."""
+    for start in positions(text, name):
+        end = start + len(name)
+        yield (
+            text[max(0, start - reach) : start].rpartition("\n")[2],
+            text[end : end + reach].partition("\n")[0],
+        )

@@ -1,0 +1,108 @@
+"""From citations to findings."""
+
+import re
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from typing import NamedTuple
+
+from curator.audit.cache import Cache
+from curator.audit.checks import CHECKS
+from curator.audit.claims import Claim, Origin, Problem, Stance
+from curator.audit.evidence.past import Past
+from curator.audit.evidence.scene import Scene
+from curator.audit.evidence.tree import basename, folder_of
+from curator.audit.evidence.words import longest_word
+from curator.audit.extraction import Citation
+from curator.model.finding import Commit, Finding
+from curator.repo import history
+from curator.text.decoding import split_lines
+from curator.text.display import one_line
+
+_EXCERPT_LENGTH = 160
+_CLIENT_FOLDER = re.compile(r"(?:^|/)(?:\.[^/]+|memory-bank)(?:/.*)?$")
+
+
+class Subject(NamedTuple):
+    """A file or a stored memory, with the citations of it that are to be judged."""
+
+    text: str
+    citations: list[Citation]
+    origin: Origin
+    file: str | None
+    first_line: int | None = 1
+
+
+def origin_of(file: str) -> Origin:
+    """Rules under `app/.cursor/rules/` speak of `app/`."""
+    return Origin(file, _CLIENT_FOLDER.sub("", folder_of(file)))
+
+
+class Judge:
+    def __init__(self, past: Past, cache: Cache, subjects: Iterable[Subject]) -> None:
+        words, paths = set(), set()
+        for subject in subjects:
+            for check, claim, _ in subject.citations:
+                words.add(longest_word(basename(claim.name)) if check == "paths" else claim.key)
+                if check == "paths" and not claim.name.startswith(".."):
+                    paths.update([claim.name, f"{subject.origin.folder}/{claim.name}".lstrip("/")])
+        self.scene = Scene(past, cache, words, paths)
+        self._problems: dict[tuple[str, Claim, Origin], Problem | None] = {}
+
+    def findings(self, subject: Subject) -> Iterator[Finding]:
+        reported = set()
+        lines: list[str] = []
+        for check, claim, memory in subject.citations:
+            problem = self._problem(check, claim, subject.origin)
+            if problem is None or (claim.line, claim.ref) in reported:
+                continue
+            reported.add((claim.line, claim.ref))
+            lines = lines or split_lines(subject.text)
+            loss = problem.loss
+            yield Finding(
+                rule=problem.rule,
+                severity=problem.severity,
+                concern=problem.concern,
+                message=_masked(problem.message),
+                file=subject.file,
+                line=subject.first_line and subject.first_line + claim.line,
+                memory=memory,
+                ref=claim.ref,
+                broken_by=self._commit(loss.commit) if loss and loss.commit else None,
+                changed_path=loss.path if loss else None,
+                replacement=problem.replacement and _masked(problem.replacement),
+                fix=problem.fix,
+                excerpt=excerpt(lines[min(claim.line, len(lines) - 1)], claim.ref),
+            )
+
+    def confirms(self, citation: Citation, origin: Origin) -> bool:
+        check, claim, _ = citation
+        return claim.stance is not Stance.DENIES and CHECKS[check].confirms(claim, origin, self.scene)
+
+    def _problem(self, check: str, claim: Claim, origin: Origin) -> Problem | None:
+        # Only the search of old code starts from a revision. A store has thousands, which would defeat this memo.
+        key = check, claim._replace(line=0), origin._replace(revision=None)
+        if key not in self._problems:
+            self._problems[key] = CHECKS[check].judge(claim, origin, self.scene)
+        return self._problems[key]
+
+    def _commit(self, commit_id: str) -> Commit:
+        def describe() -> list[str]:
+            commit = history.describe(self.scene.now.repo, commit_id)
+            return [_masked(commit.subject), commit.author, commit.date.isoformat()]
+
+        subject, author, date = self.scene.past.remember(f"commit {commit_id}", describe)
+        return Commit(commit_id, subject, author, datetime.fromisoformat(date))
+
+
+def excerpt(line: str, ref: str = "") -> str:
+    """The line, or the part of a long one that holds `ref`."""
+    text = one_line(_masked(line))
+    start = max(0, min(text.find(ref) - (_EXCERPT_LENGTH - len(ref)) // 2, len(text) - _EXCERPT_LENGTH))
+    end = start + _EXCERPT_LENGTH
+    return "…" * (start > 0) + text[start:end] + "…" * (end < len(text))
+
+
+def _masked(text: str) -> str:
+    from curator.text.redaction import redact  # Imported late: most audits find nothing.
+
+    return redact(text)

@@ -1,0 +1,1 @@
+"""From text to what it mentions, and in what spirit."""

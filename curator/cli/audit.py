@@ -1,0 +1,138 @@
+"""The verbs `audit` and `dismiss`."""
+
+import shlex
+from enum import StrEnum
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from curator.cli.options import Db, Repo
+from curator.cli.output import say, warn
+from curator.errors import CuratorError
+from curator.text.display import count, home_relative
+
+if TYPE_CHECKING:
+    from curator.curation.audit import Report
+    from curator.model.finding import Finding
+    from curator.repo.repository import Repository
+
+
+class Format(StrEnum):
+    """Each has its module, `audit_<name>`, with a function `show(report)`."""
+
+    TEXT = "text"
+    JSON = "json"
+    GITHUB = "github"
+    SARIF = "sarif"
+
+
+def audit(
+    everything: Annotated[
+        bool, typer.Option("--all", help="Audit everything against the work tree.")
+    ] = False,
+    staged: Annotated[
+        bool,
+        typer.Option(
+            "--staged", help="Only what the staged change breaks or adds. The default in a commit hook."
+        ),
+    ] = False,
+    since: Annotated[
+        str | None, typer.Option(metavar="REV", help="Only what changes since this revision break or add.")
+    ] = None,
+    fix: Annotated[
+        bool, typer.Option("--fix", help="Write in the new paths and names that git recorded.")
+    ] = False,
+    strict: Annotated[bool, typer.Option("--strict", help="Exit with 1 on warnings too.")] = False,
+    output: Annotated[Format, typer.Option("--format", help="How to print the findings.")] = Format.TEXT,
+    repo: Repo = None,
+    db: Db = None,
+) -> None:
+    """Check instruction files and stored memories against the repository."""
+    from curator.model.finding import Severity
+    from curator.repo.repository import Repository
+
+    if everything + staged + (since is not None) > 1:
+        raise CuratorError("--all, --staged and --since exclude each other", "Give one of them.")
+    repository = Repository.open(repo or Path.cwd())
+    staged = staged or (repository.in_commit_hook and not everything and since is None)
+    report = _run(repository, db, staged, since)
+    must_be_staged = fix and _fix(repository, db, report)
+    report.findings.sort(key=lambda finding: (finding.file is None, finding.file or "", finding.line or 0))
+    import_module(f"curator.cli.audit_{output}").show(report)
+    for note in report.notes:
+        warn(note)
+    if must_be_staged or any(strict or finding.severity is Severity.ERROR for finding in report.findings):
+        raise typer.Exit(1)
+
+
+def dismiss(
+    place: Annotated[
+        str, typer.Argument(metavar="FILE[:LINE]|ID", help="Where the finding is, as the audit prints it.")
+    ],
+    reason: Annotated[str, typer.Option(metavar="TEXT", help="Why it is a false alarm.")],
+    ref: Annotated[
+        str | None, typer.Argument(metavar="[TOKEN]", help="Which reference there. Default: all.")
+    ] = None,
+    rule: Annotated[str | None, typer.Option(metavar="NAME", help="Only findings of this rule.")] = None,
+    repo: Repo = None,
+    db: Db = None,
+) -> None:
+    """Mark a finding as a false alarm, so that no later audit reports it."""
+    from curator.curation import dismiss as dismissals
+    from curator.repo.repository import Repository
+
+    repository = Repository.open(repo or Path.cwd())
+    found = [*_run(repository, db, False, None).findings, *_run(repository, db, True, None).findings]
+    chosen = {
+        (finding.rule, finding.ref, finding.memory): finding
+        for finding in found
+        if _is_at(finding, place) and ref in (None, finding.ref) and rule in (None, finding.rule)
+    }
+    if not chosen:
+        raise CuratorError(
+            f"The audit finds nothing like that at {place}", "Copy the place from `memcurate audit`."
+        )
+    written = {dismissals.dismiss(repository, finding, reason) for finding in chosen.values()}
+    for path in sorted(written):
+        is_shared = path.is_relative_to(repository.root)
+        where = (
+            f"{path.relative_to(repository.root).as_posix()}. Commit it" if is_shared else home_relative(path)
+        )
+        say(f"Dismissed {count(len(chosen), 'finding')} in {where}.")
+
+
+def _run(repository: "Repository", db: Path | None, staged: bool, since: str | None) -> "Report":
+    from curator.config import load_settings
+    from curator.curation.audit import audit_everything
+    from curator.curation.audit_change import audit_since, audit_staged
+
+    if staged:
+        return audit_staged(repository, db)
+    if since is not None:
+        return audit_since(repository, since, db)
+    return audit_everything(repository, load_settings(repository.root), db)
+
+
+def _fix(repository: "Repository", db: Path | None, report: "Report") -> bool:
+    """Takes what it fixes off the report. True if the index still holds text that was fixed on disk."""
+    from curator.curation.fix import fix_all
+
+    fixes = fix_all(repository, db, report.findings)
+    fixed = set(fixes.fixed)
+    report.findings = [finding for finding in report.findings if finding not in fixed]
+    report.fixed = fixes.fixed
+    report.notes += fixes.refused
+    unstaged = sorted(
+        {one.file for one in fixed if one.file and repository.tracks(repository.root / one.file)}
+    )
+    if report.is_staged and unstaged:
+        report.notes.append(f"Stage the fixes and commit again: git add {shlex.join(unstaged)}")
+    return report.is_staged and bool(unstaged)
+
+
+def _is_at(finding: "Finding", place: str) -> bool:
+    place = place.removeprefix("./")
+    is_its_id = finding.memory is not None and len(place) >= 4 and finding.memory.startswith(place)
+    return is_its_id or place in (finding.file, f"{finding.file}:{finding.line}")

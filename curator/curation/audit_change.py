@@ -1,0 +1,165 @@
+"""Auditing one change: only what it breaks, and what it adds to the memories."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from functools import cached_property
+from pathlib import Path
+
+from curator.audit import belonging
+from curator.audit.cache import Cache
+from curator.audit.checks import CHECKS
+from curator.audit.evidence.change import Change
+from curator.audit.evidence.past import Past
+from curator.audit.evidence.words import has_word, text_of
+from curator.audit.extraction import Citation
+from curator.audit.judging import Judge, Subject, origin_of
+from curator.clients import is_instruction_file
+from curator.config import REPO_SETTINGS, Settings, load_settings, merge_settings, user_settings
+from curator.curation.audit import (
+    Report,
+    history_notes,
+    not_yet_among,
+    open_store,
+    shared_memories,
+    subject_of,
+)
+from curator.curation.audited_files import InstructionFiles
+from curator.curation.dismiss import undismissed
+from curator.errors import CuratorError
+from curator.model.finding import Finding
+from curator.model.memory import Memory
+from curator.repo import history
+from curator.repo.diffs import empty_tree
+from curator.repo.repository import Repository
+from curator.repo.snapshot import Snapshot, WorkTree
+from curator.text.decoding import split_lines
+
+
+def audit_staged(repo: Repository, db: Path | None) -> Report:
+    """Memory files, code and the repository's settings are all read from the index."""
+    with closing(Snapshot(repo)) as now:
+        settings_file = now.read(now.real_path(REPO_SETTINGS) or "")
+        settings = merge_settings(user_settings(), settings_file or b"", f"the staged {REPO_SETTINGS}")
+        head = repo.head()
+        parents = [head or empty_tree(repo.git), *history.merged_heads(repo)]
+        report = _ChangeAudit(now, settings, head, parents).run("the staged change", db)
+    report.is_staged = True
+    return report
+
+
+def audit_since(repo: Repository, revision: str, db: Path | None) -> Report:
+    """The work tree against the point where HEAD left `revision`."""
+    if (head := repo.head()) is None:
+        raise CuratorError("This repository has no commit yet", "Leave out --since.")
+    base = history.fork_point(repo, revision)
+    with closing(WorkTree(repo)) as now:
+        report = _ChangeAudit(now, load_settings(repo.root), head, [base]).run(
+            f"the changes since {base[:8]}", db
+        )
+    report.notes = history_notes(repo)
+    return report
+
+
+class _ChangeAudit:
+    """A merge has several bases, and answers only for what differs from all of them."""
+
+    def __init__(self, now: Snapshot, settings: Settings, head: str | None, bases: list[str]) -> None:
+        self._now = now
+        self._settings = settings
+        self._head = head
+        self._base = bases[0]
+        self._cache = Cache(now.repo)
+        self._files = InstructionFiles(now, settings, self._cache)
+        self._changes = [Change(now, base) for base in bases]
+        self._edited = set.intersection(*({one.path for one in change.files} for change in self._changes))
+        self._notes: list[str] = []
+
+    def run(self, scope: str, db: Path | None) -> Report:
+        findings = [*self._broken(db), *self._added()]
+        findings += [failure for failure in self._files.failures() if failure.file in self._edited]
+        self._cache.save()
+        return Report(scope, undismissed(findings, self._settings), len(self._files.paths), notes=self._notes)
+
+    @cached_property
+    def _touched(self) -> dict[str, set[str]]:
+        return {name: set.intersection(*map(check.touched, self._changes)) for name, check in CHECKS.items()}
+
+    @cached_property
+    def _shared(self) -> tuple[list[Memory], list[Finding]]:
+        return shared_memories(self._files)
+
+    def _broken(self, db: Path | None) -> Iterator[Finding]:
+        """What held before the change and no longer does. Nothing older is looked at."""
+        subjects = [
+            self._file_subject(path, self._files.citations(path, self._touched), new=False)
+            for path in self._files.paths
+        ]
+        memories = [(memory, self._memory_subject(memory, new=False)) for memory in self._active_memories(db)]
+        past = Past(self._now, self._head, self._cache, since=self._base)
+        return (finding for finding in self._judge(past, subjects, memories) if finding.changed_path)
+
+    def _added(self) -> Iterator[Finding]:
+        """What is wrong with the references and lines that the change writes."""
+        paths = [path for path in self._files.paths if path in self._edited]
+        subjects = [self._file_subject(path, self._files.citations(path), new=True) for path in paths]
+        shared, about_shared = self._shared
+        memories = [(one, self._memory_subject(one, new=True)) for one in shared if one.file in self._edited]
+        found = list(self._judge(Past(self._now, self._head, self._cache), subjects, memories))
+        if found:
+            self._notes += history_notes(self._now.repo)
+        yield from found
+        yield from (finding for finding in about_shared if finding.file in self._edited)
+        edited = paths + [path for path in self._files.shared_paths if path in self._edited]
+        for path, text in self._files.texts(edited).items():
+            old = {line.strip() for line in split_lines(self._old_text)}
+            if added := {
+                number for number, line in enumerate(split_lines(text), 1) if line.strip() not in old
+            }:
+                yield from self._files.risks(path, added)
+
+    def _judge(
+        self, past: Past, files: list[Subject], memories: list[tuple[Memory, Subject]]
+    ) -> Iterator[Finding]:
+        judge = Judge(past, self._cache, [*files, *(subject for _, subject in memories)])
+        for subject in files:
+            yield from judge.findings(subject)
+        for memory, subject in memories:
+            if found := list(judge.findings(subject)):
+                yield from belonging.weigh(memory, subject.citations, found, judge.scene)
+
+    def _active_memories(self, db: Path | None) -> list[Memory]:
+        """Those that the change may concern. Unreviewed candidates never block a commit."""
+        shared, _ = self._shared
+        stored = open_store(self._now.repo, db)
+        if stored is None:
+            return shared
+        with closing(stored):
+            mentioning = stored.active_mentioning(set().union(*self._touched.values()))
+        return shared + not_yet_among(shared, mentioning, self._files)
+
+    def _file_subject(self, path: str, citations: list[Citation], *, new: bool) -> Subject:
+        kept = [citation for citation in citations if self._is_new(citation, path) == new]
+        return Subject(self._files.text(path) if kept else "", kept, origin_of(path), path)
+
+    def _memory_subject(self, memory: Memory, *, new: bool) -> Subject:
+        subject = subject_of(memory)
+        is_shared = memory.file in self._files.shared_paths
+        kept = [
+            one
+            for one in subject.citations
+            if (is_shared and self._is_new(one, memory.file or "")) == new
+            and (new or one.claim.key in self._touched[one.check])
+        ]
+        return subject._replace(citations=kept)
+
+    def _is_new(self, citation: Citation, path: str) -> bool:
+        """A reference that was there before is old debt, however its line is edited."""
+        return path in self._edited and not has_word(self._old_text, citation.claim.ref)
+
+    @cached_property
+    def _old_text(self) -> str:
+        """All changed memory files as each base has them, since text may move from one to another."""
+        own = {*self._files.paths, *self._files.shared_paths}
+        changes = (one for change in self._changes for one in change.files)
+        blobs = {one.old for one in changes if one.old and (one.path in own or is_instruction_file(one.path))}
+        return "\n".join(map(text_of, self._now.objects.read_each(blobs)))
