@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from curator import __version__
 from curator.curation.progress import Progress, quietly
+from curator.curation.share import sync_shared
 from curator.curation.workspace import Workspace
 from curator.errors import UnknownMemoryError
 from curator.model.finding import Finding
@@ -17,6 +18,7 @@ def refresh(workspace: Workspace, progress: Progress = quietly) -> bool:
     """Redo only what a commit, an edit or a change to the store has outdated. False if nothing was."""
     workspace.take_inbox()
     workspace.reload()
+    sync_shared(workspace)
     store, view = workspace.store, workspace.view
     earlier = store.checkouts.mark(view)
     fingerprint = text_hash(f"{__version__} {workspace.repo.fingerprint()} {workspace.settings} {view}")
@@ -69,12 +71,13 @@ def audit_stored(workspace: Workspace, memories: Sequence[Memory]) -> None:
 
 
 def _read_checkout(workspace: Workspace, progress: Progress) -> None:
-    from curator.curation.audit import audit_instructions, instruction_files
+    from curator.curation.audit import MemoryChecker
     from curator.curation.instructions import mirror_instructions
 
     progress("Auditing instruction files", 0, None)
-    keys = mirror_instructions(workspace, instruction_files(workspace.repo, workspace.settings))
-    _keep(workspace, keys, audit_instructions(workspace.repo, workspace.settings))
+    with MemoryChecker(workspace.repo, workspace.settings) as checker:
+        keys = mirror_instructions(workspace, checker.files.texts(checker.files.paths))
+        _keep(workspace, keys, checker.check_files())
 
 
 def _keep(workspace: Workspace, keys: dict[str, int], findings: list[Finding]) -> None:

@@ -12,6 +12,7 @@ from curator.curation.mine import mine_transcripts
 from curator.curation.progress import Progress, quietly
 from curator.curation.projects import register_project
 from curator.curation.relate import relate
+from curator.curation.share import sync_shared
 from curator.curation.workspace import Workspace
 from curator.errors import CuratorError, SourceError
 from curator.model.history import Action
@@ -32,6 +33,10 @@ def scan(workspace: Workspace, progress: Progress = quietly) -> list[SourceResul
         if record.location not in sources:
             _hand_over_to_git(workspace, record)
     results = [_read(workspace, intake, source, progress) for source in sources.values()]
+    results += [
+        SourceResult(kind="shared", location=broken.file or "", error=f"{broken.file}: {broken.message}")
+        for broken in sync_shared(workspace)
+    ]
     # Transcripts come last, so that an agent's writes find the memories they made.
     results += mine_transcripts(workspace, (), progress)
     return _finish(workspace, results, progress)

@@ -35,6 +35,7 @@ class Action(StrEnum):
     VANISH = "vanish"
     REPORT = "report"
     ASSIGN = "assign"
+    APPLY = "apply"
 
 
 @dataclass(frozen=True, slots=True)

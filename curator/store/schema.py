@@ -105,7 +105,7 @@ CREATE TABLE evidence (
     UNIQUE (memory_key, event)
 );
 CREATE INDEX evidence_by_event ON evidence (event);
-CREATE INDEX evidence_untrusted ON evidence (memory_key) WHERE after_tool_output OR role = 'tool';
+CREATE INDEX evidence_untrusted ON evidence (memory_key) WHERE after_tool_output;
 
 -- Each link stands once in each direction.
 CREATE TABLE links (

@@ -39,7 +39,7 @@ def standing_query(view: View, rule: Standing) -> str:
         case Standing.SECRET:
             return "SELECT memory_key, '' AS other FROM occurrences WHERE masked AND presence = 'present'"
         case Standing.TOOL_OUTPUT:
-            return "SELECT memory_key, '' AS other FROM evidence WHERE (after_tool_output OR role = 'tool')"
+            return "SELECT memory_key, '' AS other FROM evidence WHERE after_tool_output"
         case Standing.CONTRADICTION:
             # Between two tracked entries it is the audit of their files that speaks.
             return (

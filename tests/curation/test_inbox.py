@@ -21,8 +21,9 @@ def test_a_bare_insert_is_an_unassigned_candidate(workspace):
 def test_the_expected_columns_are_kept_but_not_the_claimed_status(workspace):
     run_sql(
         workspace.store.path,
-        "INSERT INTO memories (id, type, project, title, content, source, confidence, status, tags, pinned, created_at) "
-        "VALUES ('mem-1', 'Decision', 'shop', 'Queues', 'We use one queue.', 'bot', 'high', 'active', 'a, b', 1, 1700000000)",
+        "INSERT INTO memories (id, type, project, title, content, source, confidence, status, tags, pinned, "
+        "created_at) VALUES ('mem-1', 'Decision', 'shop', 'Queues', 'We use one queue.', 'bot', 'high', "
+        "'active', 'a, b', 1, 1700000000)",
     )
     (memory,) = shelved(workspace, Shelf.QUEUE)
     assert (memory.id, memory.type, memory.title, memory.source) == (
@@ -43,7 +44,8 @@ def test_odd_values_do_not_stop_the_others(workspace):
     run_sql(
         workspace.store.path,
         "INSERT INTO memories (id, content, type, tags, created_at) VALUES "
-        "(NULL, CAST(x'436166e9' AS TEXT), 7, '[[', 'soon'), ('a b', x'426c6f62', NULL, '{}', 1e99), (3, 42, '', 5, '')",
+        "(NULL, CAST(x'436166e9' AS TEXT), 7, '[[', 'soon'), "
+        "('a b', x'426c6f62', NULL, '{}', 1e99), (3, 42, '', 5, '')",
     )
     assert sorted(texts(workspace)) == ["42", "Blob", "Caf\N{REPLACEMENT CHARACTER}"]
 

@@ -85,5 +85,5 @@ def test_our_own_block_is_skipped():
     "text", ["x" * (MAX_LINE_LENGTH + 1), ">" * 500 + " deep", "- " * 500 + "deep"], ids=len
 )
 def test_past_a_limit_the_file_is_refused(text):
-    with pytest.raises(SourceError, match="notes.md"):
+    with pytest.raises(SourceError, match=r"notes\.md"):
         parse_markdown(text, "notes.md")
