@@ -17,7 +17,7 @@ from curator.sources.base import Source
 from curator.sources.columns import live_entries, match_columns
 from curator.sources.files.source import head_text, is_export, read_head
 from curator.sources.places import within
-from curator.text.decoding import decode, read_bytes, read_text
+from curator.text.decoding import decode, read_bytes, read_text, split_lines
 
 MAX_EXPORT_BYTES = 256 * 1024 * 1024
 GZIP_MAGIC, ZIP_MAGIC = b"\x1f\x8b", b"PK\3\4"
@@ -25,6 +25,7 @@ GZIP_MAGIC, ZIP_MAGIC = b"\x1f\x8b", b"PK\3\4"
 _LIST_KEYS = ("memories", "results", "result", "items", "points", "edges", "facts", "records", "data")
 _INNER_KEYS = ("payload", "metadata", "metadata_", "attributes", "external_metadata")
 _DELIMITERS = ",;\t|"
+_HEADER_REACH = 10
 _ZIP_MEMBER = "memories.json"
 
 Row = dict[str, Any]
@@ -84,16 +85,19 @@ class ExportSource(Source):
 
     def _csv_rows(self, text: str) -> Iterator[Row]:
         csv.field_size_limit(MAX_EXPORT_BYTES)
-        text = text.lstrip()
-        if text.startswith("sep="):  # Excel's hint.
-            text = text.partition("\n")[2]
-        rows = csv.reader(io.StringIO(text, newline=""), delimiter=_delimiter(text), strict=True)
+        lines = split_lines(text)
+        skipped, delimiter = _find_header(lines, self.options) or (0, ",")
+        rows = csv.reader(lines[skipped:], delimiter=delimiter, skipinitialspace=True, strict=True)
         try:
             header = next(rows, [])
-            yield from (dict(zip(header, row, strict=False)) for row in rows if row)
+            for row in rows:
+                if any(row[len(header) :]):
+                    raise csv.Error("it has more fields than the header")
+                if row and row != header:
+                    yield dict(zip(header, row, strict=False))
         except csv.Error as error:
-            cause = f"Line {rows.line_num} of {self.path} is not valid CSV: {error}"
-            raise SourceError(cause, "Correct it, or export it again.") from None
+            cause = f"Line {skipped + rows.line_num} of {self.path} is not valid CSV: {error}"
+            raise SourceError(cause, "Check its quotes, or export it again.") from None
 
     def _flatten(self, record: Any) -> Row:
         """Fields nested in a payload or in metadata count as the record's own, also as `payload.data`."""
@@ -103,8 +107,9 @@ class ExportSource(Source):
                 row = inner | {f"{key}.{name}": value for name, value in inner.items()} | row
         if not self.keyed_by_text and "id" not in match_columns(row, self.options):
             self.keyed_by_text = True
-        if isinstance(row.get("raw_data_location"), str) and not self._text_columns(row):
-            row["content"] = self._document(row["raw_data_location"])
+        document = row.get("raw_data_location") or row.get("rawDataLocation")
+        if isinstance(document, str) and not self._text_columns(row):
+            row["content"] = self._document(document)
         return row
 
     def _document(self, location: str) -> str:
@@ -138,15 +143,20 @@ def json_documents(text: str, name: str) -> Iterator[Any]:
 
 
 def looks_like_csv(path: Path, options: Mapping[str, str]) -> bool:
-    if path.suffix.lower() in (".csv", ".tsv"):
-        return True
-    text = head_text(read_head(path))
-    header = [name.strip('" \r') for name in text.partition("\n")[0].split(_delimiter(text))]
-    return len(header) > 1 and "content" in match_columns(header, options)
+    first_line = head_text(read_head(path)).splitlines()[:1]
+    found = _find_header(first_line, options)
+    return found is not None and found[1] in first_line[0]
 
 
-def _delimiter(text: str) -> str:
-    return max(_DELIMITERS, key=text[:10_000].partition("\n")[0].count)
+def _find_header(lines: list[str], options: Mapping[str, str]) -> tuple[int, str] | None:
+    """The number of the line that names a column of text, below any title, and its delimiter."""
+    best, most = None, 0
+    for number, line in enumerate(lines[:_HEADER_REACH]):
+        delimiter = max(_DELIMITERS, key=line.count)
+        matched = match_columns((name.strip('" \r\n') for name in line.split(delimiter)), options)
+        if "content" in matched and len(matched) > most:
+            best, most = (number, delimiter), len(matched)
+    return best
 
 
 def _records_by_key(document: Row) -> list[Any]:

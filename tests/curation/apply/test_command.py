@@ -1,0 +1,31 @@
+"""`memcurate apply` as a person and a script meet it."""
+
+from tests.sources.kit import make_rekal, texts_of
+
+
+def test_nothing_is_written_without_consent(home, shop, reviewer):
+    path = make_rekal(home, "We run PostgreSQL.", "Ring \x1b[31m the bell.")
+    reviewer.scan()
+    reviewer.supersede("PostgreSQL", "We run MySQL.")
+    reviewer.bury("bell")
+    before = path.read_bytes()
+
+    preview = shop.run("apply", "--dry-run").stdout
+    assert "rekal (~/.rekal/memory.db)" in preview and "with: We run MySQL." in preview
+    assert "<U+001B>" in preview and "\x1b" not in preview
+    assert "--yes" in shop.run("apply", expect=2).stderr
+    assert path.read_bytes() == before
+
+    assert "Applied 2 changes." in shop.run("apply", "--yes").stdout
+    assert texts_of(path) == ["We run MySQL."]
+    assert shop.run("apply").stdout == "Nothing to apply.\n"
+
+
+def test_a_refused_write_exits_with_1(shop, reviewer):
+    shop.write({"memory.md": "- We run PostgreSQL.\n- Prices are in cents.\n"})
+    reviewer.scan()
+    reviewer.bury("PostgreSQL", "cents")
+    shop.write({"memory.md": "- We run PostgreSQL 16.\n- Prices are in cents.\n"})
+    done = shop.run("apply", "--yes", expect=1)
+    assert "Applied 1 change; 1 refused." in done.stdout
+    assert "has changed" in done.stderr and len(done.stderr.splitlines()) == 1

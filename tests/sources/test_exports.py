@@ -1,0 +1,159 @@
+"""Exports of any memory system, and memory kept in JSON files."""
+
+import gzip
+import json
+import pickle
+import zipfile
+
+import pytest
+
+from curator.errors import SourceError
+from curator.model.memory import MemoryType
+from curator.sources.discovery import open_source
+from tests.sources.kit import texts_of
+
+PAST = "2020-01-01T00:00:00Z"
+
+# Each holds one live memory, "Use cents.", under the id "a".
+SHAPES = {
+    "mem0": {
+        "results": [
+            {"id": "a", "memory": "Use cents.", "hash": "9f", "metadata": None, "user_id": "dev"},
+            {"id": "b", "memory": "Hidden.", "expiration_date": "2020-01-01"},
+        ]
+    },
+    "mem0 in Qdrant": [{"id": "a", "payload": {"data": "Use cents.", "text_lemmatized": "use cent"}}],
+    "OpenMemory": {
+        "items": [
+            {"id": "a", "content": "Use cents.", "state": "active", "categories": ["money"], "metadata_": {}},
+            *(
+                {"id": state, "content": "Hidden.", "state": state}
+                for state in ("paused", "archived", "deleted")
+            ),
+        ]
+    },
+    "Qdrant": {
+        "result": {"points": [{"id": "a", "payload": {"document": "Use cents.", "metadata": None}}]},
+        "status": "ok",
+    },
+    "Graphiti": [
+        {"uuid": "a", "name": "USES", "fact": "Use cents.", "invalid_at": None, "expired_at": None},
+        {"uuid": "b", "name": "USES", "fact": "Hidden.", "invalid_at": PAST, "expired_at": None},
+    ],
+    "HeurChain": {"key": "a", "content": "Use cents.", "tags": ["money"], "tier": "cache"},
+    "records by id": {"a": {"text": "Use cents."}},
+}
+
+
+def write(folder, name, content):
+    path = folder / name
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_the_record_shapes_of_other_systems(tmp_path, shape):
+    source = open_source(str(write(tmp_path, "export", json.dumps(SHAPES[shape], indent=1))))
+    assert [(entry.key, entry.content) for entry in source.read()] == [("a", "Use cents.")]
+    assert source.read_only and not source.keyed_by_text
+
+
+def test_cognees_documents_are_read_only_from_below_the_export(tmp_path, home):
+    write(home, "text 1.txt", "Use cents.")
+    listing = json.dumps([{"id": "a", "name": "text_1", "rawDataLocation": (home / "text 1.txt").as_uri()}])
+    assert texts_of(write(home, "cognee.json", listing)) == ["Use cents."]
+    (tmp_path / "elsewhere").mkdir()
+    with pytest.raises(SourceError, match="outside its own folder"):
+        texts_of(write(tmp_path / "elsewhere", "cognee.json", listing))
+
+
+def test_openmemorys_backup_is_read_packed(tmp_path):
+    with zipfile.ZipFile(tmp_path / "backup.zip", "w") as archive:
+        archive.writestr("memories.json", json.dumps({"apps": [], "memories": [{"content": "Use cents."}]}))
+    packed = write(tmp_path, "memories.jsonl.gz", gzip.compress(b'{"content": "Use cents."}\n'))
+    assert texts_of(tmp_path / "backup.zip") == texts_of(packed) == ["Use cents."]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", 'id,content,project\n1,"Café, then\ntea",shop\n'),
+        ("a.csv", 'ID;Memory;Project Name\r\n\r\n1;"Café, then\ntea";shop\r\n'.encode("cp1252")),
+        ("a.csv", 'sep=;\nid;text;repo\n1;"Café, then\ntea";shop\n'.encode("utf-8-sig")),
+        ("a.csv", 'Our memories\n\nid,content,project\n1,"Café, then\ntea",shop\n,,\n'),
+        ("a.txt", 'id\tfact\tnamespace\n1\t"Café, then\ntea"\tshop\n'.encode("utf-16")),
+        ("a.jsonl", '\n{"id": 1, "body": "Café, then\\ntea", "metadata": {"project": "shop"}}\r\n\n'),
+        ("a.json", '[{"memoryId": 1, "Text": "Café, then\\ntea", "projectName": "shop"}]'.encode("utf-16")),
+    ],
+)
+def test_files_as_people_save_them(tmp_path, name, content):
+    (entry,) = open_source(str(write(tmp_path, name, content))).read()
+    assert (entry.key, entry.content, entry.project) == ("1", "Café, then\ntea", "shop")
+
+
+def test_map_overrides_the_synonyms(tmp_path):
+    path = write(tmp_path, "a.jsonl", '{"content": "Money", "payload": {"said": "Use cents."}}')
+    (entry,) = open_source(str(path), {"content": "payload.said", "title": "content"}).read()
+    assert (entry.content, entry.title) == ("Use cents.", "Money")
+
+
+def test_records_without_ids_keep_their_keys_when_others_move(tmp_path):
+    def keys(*texts):
+        source = open_source(str(write(tmp_path, "a.json", json.dumps(texts))))
+        return [entry.key for entry in source.read()], source.keyed_by_text
+
+    (one, two, again), by_text = keys("One", "Two", "Two")
+    assert by_text and len({one, two, again}) == 3
+    assert keys("New", "Two", "Two", "One")[0][1:] == [two, again, one]
+
+
+def test_our_own_json_export_reads_back_and_the_others_do_not(tmp_path):
+    memories = [
+        {"id": "a", "content": "Due.", "status": "active", "expires_at": PAST, "review_when": ["src/**"]},
+        {"id": "b", "content": "Buried.", "status": "buried"},
+    ]
+    own = json.dumps({"generator": "memcurate:export", "format": "memcurate", "memories": memories})
+    (entry,) = open_source(str(write(tmp_path, "a.json", own))).read()
+    assert (entry.content, entry.review_when, entry.expires_at.year) == ("Due.", ("src/**",), 2020)
+    assert texts_of(write(tmp_path, "a.md", "<!-- memcurate:export -->\n\n- Use cents.\n")) == []
+    assert (
+        texts_of(write(tmp_path, ".kimimemory.json", '{"_": "memcurate:export", "a": ["Use cents."]}')) == []
+    )
+
+
+def test_kimimemory_takes_any_list_and_its_key_hints_at_the_type(tmp_path):
+    document = {
+        "version": 1,
+        "knownBugs": ["Totals drift."],
+        "team": {"decisions": [{"text": "Use cents.", "tags": ["money"]}, {"id": 3}, 4]},
+        "notes": [{"content": "Be brief.", "type": "preference"}],
+    }
+    entries = open_source(str(write(tmp_path, ".kimimemory.json", json.dumps(document)))).read()
+    assert [(entry.content, entry.type) for entry in entries] == [
+        ("Totals drift.", MemoryType.BUG),
+        ("Use cents.", MemoryType.DECISION),
+        ("Be brief.", MemoryType.PREFERENCE),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "options", "message"),
+    [
+        ("a.bin", pickle.dumps(["Use cents."]), {}, "pickle"),
+        ("a.jsonl", '{"text": "a"}\n{"text": \n', {}, "Line 3 .* not valid JSON"),
+        ("a.json", "[" * 100_000, {}, "nested too deeply"),
+        ("a.json", '[{"said": "a"}]', {}, "--map content=COLUMN; its columns are: said"),
+        ("a.json", '[{"said": "a"}]', {"content": "told"}, "no column 'told'"),
+        ("a.json", '[{"said": "a"}]', {"contnet": "said"}, "no field 'contnet'"),
+        ("a.csv", 'id,content\n1,"open\n', {}, "not valid CSV"),
+        ("a.csv", "id,content\n1,One, two\n", {}, "Line 2 .* more fields"),
+        ("a.gz", b"\x1f\x8b\x08broken", {}, "damaged"),
+        ("a.png", b"\x89PNG\0\0", {}, "no kind of memory"),
+        ("a.db", "plain text", {}, "not a database"),
+        (".kimimemory.json", '"text"', {}, "not one JSON object"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 30 else "",
+)
+def test_bad_input_names_its_cause(tmp_path, name, content, options, message):
+    with pytest.raises(SourceError, match=message):
+        texts_of(write(tmp_path, name, content), **options)
