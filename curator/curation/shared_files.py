@@ -13,7 +13,7 @@ from curator.model.times import format_time, parse_time
 from curator.text.decoding import split_lines
 from curator.text.display import one_line
 from curator.text.frontmatter import Frontmatter, read_frontmatter
-from curator.text.header import write_header
+from curator.text.header import Value, write_header
 from curator.text.redaction import redact
 
 FORMAT = 1
@@ -103,7 +103,12 @@ def unusable(path: str, message: str, line: int = 1, rule: str = "broken-shared-
 def render_shared(file: SharedFile) -> str:
     """A tombstone names no person, time or reason, so two people who bury the same memory write the same."""
     memory = file.memory
-    identity = {"format": FORMAT, "id": memory.id, "edition": file.edition, "status": memory.status}
+    identity: dict[str, Value] = {
+        "format": FORMAT,
+        "id": memory.id,
+        "edition": file.edition,
+        "status": memory.status,
+    }
     if file.is_tombstone:
         return f"{write_header({**identity, 'supersedes': file.supersedes})}\n{_TOMBSTONE_TEXT}\n"
     header = write_header(
@@ -115,8 +120,8 @@ def render_shared(file: SharedFile) -> str:
             "owner": memory.owner,
             "source": memory.source,
             "revision": memory.revision if _COMMIT.fullmatch(memory.revision or "") else None,
-            "approved_at": memory.approved_at and format_time(memory.approved_at),
-            "expires_at": memory.expires_at and format_time(memory.expires_at),
+            "approved_at": format_time(memory.approved_at) if memory.approved_at else None,
+            "expires_at": format_time(memory.expires_at) if memory.expires_at else None,
             "pinned": memory.pinned or None,
             "scope": memory.scope,
             "tags": memory.tags or None,

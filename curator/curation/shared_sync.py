@@ -213,5 +213,7 @@ def is_own_verdict(workspace: Workspace, memory: Memory) -> bool:
 def _reason(word: Word) -> str:
     if not word.is_death:
         return f"shared in {word.file.path}"
-    doubt = "" if word.counts else ", in a repository not trusted" if word.committed else ", not committed"
-    return f"{'superseded by' if word.successor and not word.file.is_tombstone else 'buried in'} {word.file.path}{doubt}"
+    fate = "buried in" if word.file.memory.id == word.id else "superseded by"
+    if word.counts:
+        return f"{fate} {word.file.path}"
+    return f"{fate} {word.file.path}, which is not {'trusted' if word.committed else 'committed'}"

@@ -149,10 +149,7 @@ class Writer:
         earlier, row = self._files.get(shared_id), self._rows.get(shared_id)
         if earlier and render_shared(replace(file, edition=earlier.edition)) == render_shared(earlier):
             return
-        if earlier:
-            edition = max(earlier.edition + 1, row.edition if row else 1)
-        else:
-            edition = row.edition if row else 1
+        edition = max(earlier.edition + 1 if earlier else 1, row.edition if row else 1)
         self._files[shared_id] = replace(file, edition=edition)
         self.folder.write(self._files[shared_id])
 

@@ -46,7 +46,8 @@ class Servable:
     def outlines(self) -> list[Outline]:
         sql = (
             "SELECT key, project_id, type, confidence, pinned, tracked, paths, review_when, "
-            f"coalesce(julianday(coalesce(approved_at, created_at)), 0), id, content FROM memories m WHERE {self._condition}"
+            f"coalesce(julianday(coalesce(approved_at, created_at)), 0), id, content "
+            f"FROM memories m WHERE {self._condition}"
         )
         return list(map(Outline._make, self.db.rows(sql, (self._oldest_end,))))
 
@@ -58,7 +59,10 @@ class Servable:
         """The keys of those that share words with `text`, best first, each with its score."""
         if not (expression := any_word_of(text)):
             return {}
-        sql = "SELECT rowid, -bm25(active_text) AS score FROM active_text WHERE active_text MATCH ? ORDER BY score DESC, 1 DESC LIMIT ?"
+        sql = (
+            "SELECT rowid, -bm25(active_text) AS score FROM active_text WHERE active_text MATCH ? "
+            "ORDER BY score DESC, rowid DESC LIMIT ?"
+        )
         # Looking up every match's project would cost more than the search, so only the best are.
         reach = limit * 2
         while True:

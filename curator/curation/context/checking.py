@@ -19,7 +19,6 @@ class Objection(NamedTuple):
     rule: str
     concern: str
     is_proven: bool
-    signature: str
     ref_start: int
     ref_length: int
     commit: str | None
@@ -32,7 +31,6 @@ class Objection(NamedTuple):
             rule=finding.rule,
             concern=finding.concern,
             is_proven=finding.is_proven_conflict,
-            signature=finding.signature,
             ref_start=max(start, 0),
             ref_length=len(finding.ref or "") if start >= 0 else 0,
             commit=finding.broken_by.short if finding.broken_by else None,
@@ -98,5 +96,5 @@ class Checks:
 def _mark(memory: Memory) -> str:
     """Of all that the audit reads in a memory."""
     place = memory.project_id, memory.file, memory.paths, memory.review_when
-    dates = memory.revision, memory.revision_inferred
-    return text_hash(ascii((memory.id, memory.title, memory.content, place, dates)))
+    review = memory.revision, memory.revision_inferred, memory.accepted
+    return text_hash(ascii((memory.id, memory.title, memory.content, place, review)))

@@ -65,9 +65,8 @@ class Serving:
         return [self._item(one, check, rivals[one.key]) for one, check in zip(memories, checks, strict=True)]
 
     def _item(self, memory: Memory, check: Check, rivals: list[str]) -> Item:
-        standing = [one for one in check.objections if one.is_proven or one.signature not in memory.accepted]
-        fatal = next((one for one in standing if one.is_proven or one.concern == Concern.RISK), None)
-        cautions = [f"in doubt: {one.describe(memory)}" for one in standing[:1]]
+        fatal = next((one for one in check.objections if one.is_proven or one.concern == Concern.RISK), None)
+        cautions = [f"in doubt: {one.describe(memory)}" for one in check.objections[:1]]
         cautions += [f"contradicts {one}" for one in rivals if f"contradiction:{one}" not in memory.accepted][
             :1
         ]

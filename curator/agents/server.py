@@ -1,0 +1,106 @@
+"""The MCP server. Its tools propose, search, fetch and report; none of them gives a verdict."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any
+
+from mcp.server.mcpserver import Context, MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+from pydantic import Field
+
+from curator import __version__
+from curator.curation.context.desk import Desk
+from curator.curation.workspace import Workspace
+from curator.errors import CuratorError
+from curator.model.history import Via
+from curator.model.memory import MemoryType
+from curator.text.display import one_line
+
+INSTRUCTIONS = """\
+memcurate holds what a person has approved for agents to rely on in this repository.
+Call `recall` before you start on a task or an unfamiliar part of the code, and `get` for a memory that you use.
+Call `remember` when the user corrects you or states a lasting rule, and `report` when a memory proves wrong.
+If a memory is withheld, ask the user and do not guess."""
+
+_READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+_ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
+
+Id = Annotated[str, Field(description="A memory's id, as `recall` shows it in brackets.")]
+Paths = Annotated[tuple[str, ...], Field(description="Files or folders, relative to the repository.")]
+
+
+class _Tools:
+    """They are async only so that they run one at a time, in the thread that owns the store."""
+
+    def __init__(self, repo: Path | None, db: Path | None) -> None:
+        self._repo, self._db = repo, db
+        self._opened: Desk | None = None
+
+    async def remember(
+        self,
+        text: Annotated[str, Field(description="One statement that makes sense by itself.")],
+        context: Context[Any, Any],
+        type: MemoryType = MemoryType.FACT,
+        paths: Paths = (),
+    ) -> str:
+        """Propose something worth knowing in later sessions. A person reviews it before any agent gets it."""
+        with self._desk() as desk:
+            return desk.remember(text, type, paths, _client_name(context))
+
+    async def recall(
+        self,
+        query: Annotated[str, Field(description="Words of the task. Empty for the most important.")] = "",
+        paths: Paths = (),
+        limit: int = 10,
+    ) -> str:
+        """Search this repository's approved memories. Gives one headline a line, best first, with its id."""
+        with self._desk() as desk:
+            return desk.recall(query, paths, limit)
+
+    async def get(self, id: Id) -> str:
+        """Fetch a memory in full, checked against the code as it is now. This counts as using it."""
+        with self._desk() as desk:
+            return desk.get(id)
+
+    async def report(
+        self, id: Id, reason: Annotated[str, Field(description="What you found instead.")]
+    ) -> str:
+        """Report a memory as wrong or out of date, which queues it for a person to look at."""
+        with self._desk() as desk:
+            return desk.report(id, reason)
+
+    def close(self) -> None:
+        if self._opened:
+            self._opened.close()
+
+    @contextmanager
+    def _desk(self) -> Iterator[Desk]:
+        """Opened on first use: clients start the server in any folder, also outside a repository."""
+        try:
+            self._opened = self._opened or Desk(Workspace.open(self._repo, self._db, Via.AGENT))
+            yield self._opened
+        except CuratorError as error:
+            raise ToolError(one_line(str(error))) from None
+
+
+@contextmanager
+def open_server(repo: Path | None, db: Path | None) -> Iterator[MCPServer[Any]]:
+    server: MCPServer[Any] = MCPServer(
+        "memcurate", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING"
+    )
+    tools = _Tools(repo, db)
+    server.add_tool(tools.recall, annotations=_READS, structured_output=False)
+    for tool in tools.get, tools.remember, tools.report:
+        server.add_tool(tool, annotations=_ADDS, structured_output=False)
+    try:
+        yield server
+    finally:
+        tools.close()
+
+
+def _client_name(context: Context[Any, Any]) -> str:
+    stated = context.session.client_params
+    return (re.sub(r"[^\w.@/ -]", "", stated.client_info.name)[:60].strip() if stated else "") or "mcp"

@@ -1,0 +1,84 @@
+"""The verbs that put memory in files: export, share and trust."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from curator.cli.options import Db, Ids, Repo
+from curator.cli.output import say, warn
+from curator.config import SHARED_MEMORIES
+from curator.model.finding import Finding
+from curator.model.memory import Status
+from curator.text.display import count, home_relative
+
+_FORMAT_HELP = "memory-md, agents-md, skills, constraints, kimimemory, obsidian or json."
+_OUT_HELP = "Default: AGENTS.md, .agents/skills or .memcurate/vault for those formats; else standard output."
+
+
+def export(
+    name: Annotated[str, typer.Argument(metavar="FORMAT", help=_FORMAT_HELP)],
+    out: Annotated[Path | None, typer.Option("--out", metavar="PATH", help=_OUT_HELP)] = None,
+    personal: Annotated[
+        bool, typer.Option("--personal", help="Keep global memories and local paths in files for agents.")
+    ] = False,
+    repo: Repo = None,
+    db: Db = None,
+) -> None:
+    """Write memory as files for agents, people or other programs."""
+    from curator.curation import exports
+    from curator.curation.workspace import Workspace
+
+    with Workspace.open(repo, db) as workspace:
+        done = exports.export(workspace, name, out, personal=personal)
+    if done.place is None:
+        sys.stdout.buffer.write(done.text.encode())
+    elif done.written or done.removed:
+        removed = f", removed {len(done.removed):,}" if done.removed else ""
+        say(f"{home_relative(str(done.place))}: wrote {count(len(done.written), 'file')}{removed}.")
+    else:
+        say(f"{home_relative(str(done.place))}: nothing to change.")
+    if withheld := done.selection.withheld:
+        warn(f"Left out {count(withheld, 'memory')} with a proven conflict or a risk: see `memcurate list`.")
+    if private := done.selection.private:
+        warn(f"Left out {count(private, 'personal memory')}: --personal keeps them in.")
+
+
+def share(ids: Ids, repo: Repo = None, db: Db = None) -> None:
+    """Write approved memories into the repository, to be reviewed and to travel by git."""
+    from curator.curation import share as sharing
+    from curator.curation.refresh import look_up
+    from curator.curation.workspace import Workspace
+
+    with Workspace.open(repo, db) as workspace:
+        _warn_of(sharing.sync_shared(workspace))
+        for path in sharing.share(workspace, [memory.key for memory in look_up(workspace, ids)]):
+            say(path)
+        warn(f"Commit {SHARED_MEMORIES}. Teammates get it once they have run `memcurate trust`.")
+
+
+def trust(
+    revoke: Annotated[
+        bool, typer.Option("--revoke", help="Make its shared memories candidates again.")
+    ] = False,
+    repo: Repo = None,
+    db: Db = None,
+) -> None:
+    """Count the memories committed to this repository as approved."""
+    from curator.curation.share import set_trust, shared_memories
+    from curator.curation.workspace import Workspace
+
+    with Workspace.open(repo, db) as workspace:
+        _warn_of(set_trust(workspace, not revoke))
+        statuses = [memory.status for memory in shared_memories(workspace)]
+        say(
+            f"{workspace.project.name} is {'not ' * revoke}trusted. Shared memories: "
+            f"{statuses.count(Status.ACTIVE):,} active, {statuses.count(Status.CANDIDATE):,} to review."
+        )
+
+
+def _warn_of(problems: Sequence[Finding]) -> None:
+    for problem in problems:
+        warn(f"{problem.file}:{problem.line}: {problem.message}.")
