@@ -145,15 +145,20 @@ class InstructionFiles:
         )
 
     def _entries(self, path: str) -> Iterator[Memory]:
-        from curator.text.markdown import parse_markdown
+        from curator.text.markdown import BlockKind, parse_markdown
         from curator.text.redaction import redact
 
         for block in parse_markdown(self.text(path), path).entries:
+            if block.kind not in (BlockKind.BULLET, BlockKind.PARAGRAPH):
+                continue
+            is_introduced = block.kind is BlockKind.BULLET and (block.lead or "").endswith(":")
+            above = (block.lead or "",) * is_introduced + block.parents
             content = redact(block.text)
             yield Memory(
                 id=entry_id(path, content),
                 content=content,
                 title=block.title and redact(block.title),
+                scope=redact(" › ".join(above)) or None,
                 status=Status.ACTIVE,
                 tracked=True,
                 file=path,

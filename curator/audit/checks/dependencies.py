@@ -14,6 +14,7 @@ from curator.audit.evidence.manifests import (
     normal_package,
     own_files,
 )
+from curator.audit.evidence.past import Fact
 from curator.audit.evidence.scene import Scene
 from curator.audit.evidence.source import Source, is_test
 from curator.audit.evidence.tree import basename
@@ -65,12 +66,14 @@ def judge(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
     name = claim.name
     if claim.stance is Stance.DENIES or name not in scene.once(_dropped) or scene.once(_is_declared, name):
         return None
+    if scene.once(_is_still_used, name, claim.ref):
+        return None
 
     def declares(path: str, data: bytes) -> bool:
-        return claim.key.encode() in data.lower() and name in dependencies_in(path, text_of(data))
+        return name in dependencies_in(path, text_of(data))
 
-    loss = scene.past.last_loss(scene.once(_all_manifests), f"dependency {name}", declares)
-    if loss is None or not scene.past.was_cited(claim.ref, origin, loss) or _is_still_used(claim, scene):
+    loss = scene.past.last_loss(scene.once(_all_manifests), Fact(f"dependency {name}", claim.key, declares))
+    if loss is None or not scene.dating.was_cited(claim.ref, origin, loss):
         return None
     is_sure = claim.form is not Form.PROSE or claim.stance is Stance.STATES
     return Problem("removed-dependency", error_if(is_sure), f"`{claim.ref}` is no longer a dependency", loss)
@@ -97,12 +100,11 @@ def _manifest_text(scene: Scene) -> str:
     return normal_package("\n".join(scene.text(path) for path in scene.once(manifests)))
 
 
-def _is_still_used(claim: Claim, scene: Scene) -> bool:
+def _is_still_used(scene: Scene, name: str, ref: str) -> bool:
     """A tool can be installed in other ways, and a plain word can mean something else."""
-    name = claim.name
     if name in scene.files.by_name or scene.files.with_stem(name):
         return True
-    spellings = {name, name.replace("-", "_"), claim.ref}
+    spellings = {name, name.replace("-", "_"), ref}
     probes = (Probe(f"use {one}", longest_word(one), partial(_uses, name=one)) for one in sorted(spellings))
     return any(map(scene.code.find, probes))
 

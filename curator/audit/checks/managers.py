@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from curator.audit.claims import Claim, Form, Loss, Origin, Problem, Stance, error_if
 from curator.audit.evidence.change import Change
 from curator.audit.evidence.manifests import parse_json
+from curator.audit.evidence.past import Fact
 from curator.audit.evidence.scene import Scene
 from curator.audit.evidence.tree import basename, upwards
 from curator.audit.evidence.words import text_of
@@ -100,7 +101,7 @@ def _conflict(
 ) -> Problem | None:
     manager, evidence = next(iter(managers.items()))
     loss = scene.once(_departure, claim.name, folder)
-    if loss and not scene.past.was_cited(claim.ref, origin, loss):
+    if loss and not scene.dating.was_cited(claim.ref, origin, loss):
         loss = None
     if loss is None:
         is_used_elsewhere = any(scene.files.named(lockfile) for lockfile in _LOCKFILES[claim.name])
@@ -118,7 +119,8 @@ def _departure(scene: Scene, name: str, folder: str) -> Loss | None:
             return scene.past.deletion(path)
     manifest = _inside(folder, "package.json")
     return scene.past.last_loss(
-        [manifest], f"manager {name}", lambda _, data: _declared(text_of(data)) == name
+        [manifest],
+        Fact(f"manager {name}", "packageManager", lambda _, data: _declared(text_of(data)) == name),
     )
 
 

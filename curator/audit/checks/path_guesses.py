@@ -22,7 +22,7 @@ _NEAR_MISS = 85
 def never_there(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
     name = claim.name
     allowed = (Stance.STATES, Stance.EXAMPLE) if claim.form is Form.LINK else (Stance.STATES,)
-    if claim.stance not in allowed or is_placeholder(name) or _MADE_UP.search(name):
+    if claim.stance not in allowed or " " in claim.ref or is_placeholder(name) or _MADE_UP.search(name):
         return None
     if is_glob(name) and (claim.form is not Form.HEADER or is_glob(name.partition("/")[0])):
         return None

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from curator.audit.checks.path_guesses import never_there
 from curator.audit.claims import Claim, Form, Loss, Origin, Problem, Stance, error_if
 from curator.audit.evidence.change import Change
+from curator.audit.evidence.code import mention_of
 from curator.audit.evidence.scene import Scene
 from curator.audit.evidence.tree import Tree, folder_of, is_within, upwards
 from curator.audit.reading.passage import Passage
@@ -59,7 +60,7 @@ def judge(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
         return _missing_line(claim, present, scene)
     if meant is None or (fit < 0 and "/" not in claim.name):
         return None if scene.past.since else never_there(claim, origin, scene)
-    return _stale(claim, origin, scene, meant, fit, present)
+    return _stale(claim, origin, scene, meant, fit, present if present_fit >= 0 else None)
 
 
 def _settled(claim: Claim, origin: Origin, scene: Scene) -> Claim:
@@ -115,7 +116,9 @@ def _stale(
     claim: Claim, origin: Origin, scene: Scene, meant: str, fit: int, namesake: str | None
 ) -> Problem | None:
     loss = scene.past.deletion(meant)
-    was_cited = scene.past.was_cited(claim.ref, origin, loss)
+    was_cited = scene.dating.was_cited(claim.ref, origin, loss)
+    if scene.dating.came_with(claim.ref, origin, loss) and (namesake or loss.commit):
+        return None
     is_exact = fit >= _ANCHORED and ("/" in claim.name or claim.form is Form.LINK)
     successor = None if is_glob(claim.name) else scene.past.successor(meant, scene.files)
     if namesake:
@@ -126,6 +129,8 @@ def _stale(
         if not was_cited and fit < _ANCHORED:
             return None
     elif _lives_otherwise(claim, meant, scene):
+        return None
+    if not is_exact and successor is None and _is_a_name_in_the_code(claim, scene):
         return None
     if not was_cited and (claim.stance is not Stance.STATES or fit < 1):
         return None
@@ -151,6 +156,14 @@ def _lives_otherwise(claim: Claim, meant: str, scene: Scene) -> bool:
     )
 
 
+def _is_a_name_in_the_code(claim: Claim, scene: Scene) -> bool:
+    """A program that reads or writes a file of this name needs none in its own repository."""
+    name = claim.name
+    if claim.stance is not Stance.MAKES or is_glob(name):
+        return False
+    return scene.code.find(mention_of(name.rpartition("/")[2])) is not None
+
+
 def _rewritten(claim: Claim, origin: Origin, old: str, new: str) -> str | None:
     """The new path, written from the same folder as the old one."""
     written = claim.ref.removeprefix("./").strip("/")
@@ -174,13 +187,20 @@ def _now_exists(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
         return None
     uncommitted = [change for change in scene.past.pending if change.path == found]
     for change in uncommitted or scene.past.versions([found]):
-        if change.old is None and scene.past.was_cited(claim.ref, origin, loss := Loss(change.commit, found)):
+        if change.old is None and scene.dating.was_cited(
+            claim.ref, origin, loss := Loss(change.commit, found)
+        ):
             return Problem("now-exists", Severity.ERROR, f"`{claim.ref}` now exists", loss)
     return None
 
 
 def _missing_line(claim: Claim, path: str, scene: Scene) -> Problem | None:
-    if not claim.detail.isdigit() or claim.stance is not Stance.STATES or path not in scene.now.files:
+    if (
+        not claim.detail.isdigit()
+        or claim.form is Form.COMMAND
+        or claim.stance is not Stance.STATES
+        or path not in scene.now.files
+    ):
         return None
     length = len(scene.text(path).splitlines())
     if 0 < length < int(claim.detail) and len(scene.files.ending_in(claim.name)) == 1:

@@ -1,7 +1,8 @@
 """Functions, types and members that were removed, renamed, or moved out of the file named for them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import pairwise
 
 from curator.audit.claims import Claim, Form, Loss, Origin, Problem, Stance, error_if
@@ -9,7 +10,7 @@ from curator.audit.evidence.change import Change
 from curator.audit.evidence.code import Probe, definition_of, mention_of
 from curator.audit.evidence.scene import Scene
 from curator.audit.evidence.source import Source, is_test, language_of
-from curator.audit.evidence.words import has_word, text_of
+from curator.audit.evidence.words import has_word, lines_with, text_of
 from curator.audit.reading.passage import Mention, Passage
 from curator.audit.reading.wording import is_placeholder
 from curator.model.finding import Severity
@@ -44,6 +45,8 @@ _NOT_CODE = {
 }
 _TEST_OPTIONS = {"-run", "-k", "--filter", "--tests", "test"}
 _SHORTEST = 3
+_MAX_HOMES = 3
+_CALL = "()"
 
 
 def claims(passage: Passage) -> Iterator[Claim]:
@@ -99,52 +102,86 @@ def _in_mention(passage: Passage, mention: Mention) -> Iterator[Claim]:
             is_named = is_whole and (name[0].isupper() or owner)
             if len(name) < _SHORTEST or not (_COMPOUND.search(name) or is_marked or is_named):
                 continue
-            claim = passage.claim(mention, name, name, name, owner if mention.form is Form.SPAN else "")
-            yield claim._replace(places=_home(passage, mention)) if is_whole and not index else claim
+            detail = owner if mention.form is Form.SPAN else ""
+            claim = passage.claim(
+                mention, name, name, name, detail or _CALL * (is_marked and is_whole and not index)
+            )
+            yield claim._replace(places=_homes(passage, mention)) if is_whole and not index else claim
 
 
-def _home(passage: Passage, mention: Mention) -> tuple[str, ...]:
-    """The one source file that is named with a symbol."""
-    files = {place for place in passage.places_beside(mention) if language_of(place)}
-    return tuple(files) if len(files) == 1 else ()
+def _homes(passage: Passage, mention: Mention) -> tuple[str, ...]:
+    """The source files that are named with a symbol, or in the bullet or heading right above it."""
+    beside = passage.places_beside(mention) or passage.context.places[:1]
+    return tuple(place for place in beside if language_of(place))[:_MAX_HOMES]
 
 
 def _removed(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
     name = claim.name
-    loss = scene.code.loss(name, origin, then=definition_of(name), now=mention_of(name))
-    if loss is None and claim.detail:
-        owner = claim.detail
-        then = Probe(f"member {owner} {name}", name, lambda file: file.mentions(owner) and file.defines(name))
-        now = Probe(f"both {owner} {name}", name, lambda file: file.mentions(owner) and file.mentions(name))
-        loss = scene.code.loss(name, origin, then=then, now=now)
-        if loss and not scene.code.find(mention_of(owner)):
-            return None  # The owner has its own finding.
+    loss = _loss(claim, origin, scene)
     if loss is None or (claim.form is Form.SNIPPET and is_test(loss.path)):
         return None
     severity = error_if(claim.stance is not Stance.MAKES or claim.form is not Form.SNIPPET)
     if new_name := _new_name(name, loss, scene):
-        return Problem(
-            "renamed-symbol", severity, f"`{name}` was renamed to `{new_name}`", loss, new_name, new_name
-        )
+        message = f"`{name}` was renamed to `{new_name}`"
+        return Problem("renamed-symbol", severity, message, loss, new_name, new_name)
     return Problem("removed-symbol", severity, f"`{name}` was removed from `{loss.path}`", loss)
 
 
+def _loss(claim: Claim, origin: Origin, scene: Scene) -> Loss | None:
+    name, owner = claim.name, claim.detail
+    loss = partial(scene.code.loss, name, origin)
+    if found := loss(then=definition_of(name), now=mention_of(name)):
+        return found
+    if owner == _CALL:
+        # A plain word lives on in many places that are not this function.
+        return loss(then=_probe("function", name, _is_a_function), now=_probe("callable", name, _is_callable))
+    if owner:
+        then = Probe(f"member {owner} {name}", name, lambda file: file.mentions(owner) and file.defines(name))
+        now = Probe(f"both {owner} {name}", name, lambda file: file.mentions(owner) and file.mentions(name))
+        found = loss(then=then, now=now)
+        return found if found and scene.code.find(mention_of(owner)) else None
+    if claim.form is Form.SPAN and _COMPOUND.search(name):
+        return loss(then=_probe("named", name, _is_named), now=mention_of(name))
+    return None
+
+
+def _probe(label: str, name: str, test: Callable[[Source, str], bool]) -> Probe:
+    return Probe(f"{label} {name}", name, lambda source: test(source, name))
+
+
+def _is_a_function(source: Source, name: str) -> bool:
+    return f"{name}(" in (source.definition(name) or "")
+
+
+def _is_callable(source: Source, name: str) -> bool:
+    uses = lines_with(source.text, name)
+    return (
+        any(after.startswith(("(", "<", "!", "::<")) for _, after in uses)
+        or source.defines(name)
+        or source.quotes(name)
+    )
+
+
+def _is_named(source: Source, name: str) -> bool:
+    """As a module, or in a string of its own."""
+    return not is_test(source.path) and (has_word(source.path, name) or source.quotes(name))
+
+
 def _moved(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
-    files = scene.files.ending_in(claim.places[0]) if claim.places else []
-    if len(files) != 1 or claim.stance is not Stance.STATES:
+    matches = map(scene.files.ending_in, claim.places)
+    files = [found[0] for found in matches if len(found) == 1 and found[0] in scene.now.files]
+    if not files or claim.stance is not Stance.STATES:
         return None
-    name, file = claim.name, files[0]
-    defined = definition_of(name)
-    key = f"defines {name} {scene.now.files.get(file)}"
-    if scene.past.remember(key, lambda: scene.code.holds_in(defined, file)):
-        return None
-    loss = scene.past.last_loss([file], defined.key, lambda *version: scene.code.test(defined, *version))
-    if loss is None or not scene.past.was_cited(name, origin, loss):
+    name, defined = claim.name, definition_of(claim.name)
+    loss = next(filter(None, (scene.code.loss_from(file, name, origin, defined) for file in files)), None)
+    if loss is None or any(scene.code.holds_in(defined, file) for file in files):
         return None
     new_home = scene.code.find(defined)
-    message = f"`{name}` is no longer defined in `{file}`" + (f", but in `{new_home}`" if new_home else "")
+    message = f"`{name}` is no longer defined in `{loss.path}`" + (
+        f", but in `{new_home}`" if new_home else ""
+    )
     # A file that still imports it may be named as a place where it is used.
-    severity = error_if(not scene.code.holds_in(mention_of(name), file))
+    severity = error_if(not scene.code.holds_in(mention_of(name), loss.path))
     return Problem("moved-symbol", severity, message, loss, new_home)
 
 
@@ -153,7 +190,7 @@ def _now_exists(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
     defined = Probe(f"product {name}", name, lambda file: not is_test(file.path) and file.defines(name))
     path = scene.code.find(defined)
     arrival = scene.code.arrival(defined, path) if path else None
-    if arrival is None or not scene.past.was_cited(name, origin, arrival):
+    if arrival is None or not scene.dating.was_cited(name, origin, arrival):
         return None
     return Problem("now-exists", Severity.ERROR, f"`{name}` now exists, in `{path}`", arrival)
 

@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from curator.audit.claims import Claim, Form, Loss, Origin, Problem, Stance
 from curator.audit.evidence.change import Change
 from curator.audit.evidence.manifests import dependencies_in, own_files, parse_json
+from curator.audit.evidence.past import Fact
 from curator.audit.evidence.scene import Scene
 from curator.audit.evidence.task_files import RUNNERS, Tasks
 from curator.audit.evidence.tree import basename, folder_of, upwards
@@ -66,7 +67,7 @@ def judge(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
     if _has_another_source(claim.name, runner, meant, scene):
         return None
     loss = _loss(claim.name, runner, meant if others else [*files, *_gone_files(runner, scene)], scene)
-    if loss and scene.past.was_cited(claim.ref, origin, loss):
+    if loss and scene.dating.was_cited(claim.ref, origin, loss):
         return _removed(claim, runner, loss, scene)
     if others or claim.stance is not Stance.STATES:
         return None
@@ -130,12 +131,14 @@ def _has_another_source(name: str, runner: str, files: list[str], scene: Scene) 
 
 
 def _loss(name: str, runner: str, files: list[str], scene: Scene) -> Loss | None:
-    word = _last_part(name) if runner in ("rake", "just") else name
-
     def defines(_: str, data: bytes) -> bool:
-        return word.encode() in data and word in RUNNERS[runner].read(text_of(data))
+        return name in RUNNERS[runner].read(text_of(data))
 
-    return scene.past.last_loss(set(files), f"task {runner} {word}", defines) if files else None
+    return (
+        scene.past.last_loss(set(files), Fact(f"task {runner} {name}", _last_part(name), defines))
+        if files
+        else None
+    )
 
 
 def _removed(claim: Claim, runner: str, loss: Loss, scene: Scene) -> Problem:

@@ -17,6 +17,7 @@ from curator.audit.evidence.declared_versions import (
     number_of,
 )
 from curator.audit.evidence.manifests import own_files
+from curator.audit.evidence.past import Fact
 from curator.audit.evidence.scene import Scene
 from curator.audit.evidence.tree import basename, folder_of, upwards
 from curator.audit.evidence.words import longest_word, text_of, words_in
@@ -91,10 +92,13 @@ def judge(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
         return None
     loss = scene.past.last_loss(
         list(declared),
-        f"version {name} {claim.detail}",
-        lambda path, data: _has_agreed(claim, declared_in(path, text_of(data), name)),
+        Fact(
+            f"version {name} {claim.detail}",
+            claim.detail.partition(".")[0].rstrip(_MINIMUM),
+            lambda path, data: _has_agreed(claim, declared_in(path, text_of(data), name)),
+        ),
     )
-    if loss and not scene.past.was_cited(claim.ref, origin, loss):
+    if loss and not scene.dating.was_cited(claim.ref, origin, loss):
         loss = None
     if loss is None and (claim.stance is not Stance.STATES or name not in TOOLS):
         return None
@@ -122,12 +126,14 @@ def _files(scene: Scene) -> list[str]:
 
 
 def _agrees(stated: Number, is_minimum: bool, declared: list[Declared]) -> bool:
-    if any(_is_same(stated[:2] if is_minimum else stated, one.number) for one in declared):
-        return True
     minimums = [one.number for one in declared if one.is_minimum]
     pins = [one.number for one in declared if not one.is_minimum]
+    if is_minimum and minimums:
+        return any(_is_same(stated[:2], minimum) for minimum in minimums)
+    if any(_is_same(stated, one.number) for one in declared):
+        return True
     if is_minimum:
-        return not minimums and all(pin >= stated for pin in pins)
+        return all(pin >= stated for pin in pins)
     return not pins and any(stated >= minimum for minimum in minimums)
 
 

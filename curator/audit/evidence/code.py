@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 from curator.audit.cache import Shelf
 from curator.audit.claims import Loss, Origin
-from curator.audit.evidence.past import Past, hash_of
+from curator.audit.evidence.dating import Dating
+from curator.audit.evidence.past import Fact, Past, hash_of
 from curator.audit.evidence.scan import Scan, words_among
 from curator.audit.evidence.source import Source, is_readable, is_source, is_test, language_of
 from curator.audit.evidence.tree import is_within
@@ -19,8 +20,6 @@ from curator.repo.diffs import FileChange
 _MAX_SINGLE_SCANS = 3
 _MAX_STATES = 16
 _MAX_MOVES = 12
-_MAX_REVISIONS = 24
-"""Stored memories name as many revisions as there are commits. Beyond these the milestones stand in."""
 _MAX_WORDS_KEPT = 400_000
 
 
@@ -44,9 +43,10 @@ def definition_of(name: str) -> Probe:
 class Code:
     """Keeps, for each probe, one file that satisfies it, or a state of the checkout in which none did."""
 
-    def __init__(self, past: Past, shelf: Shelf, expected: Iterable[str]) -> None:
+    def __init__(self, past: Past, dating: Dating, shelf: Shelf, expected: Iterable[str]) -> None:
         """`expected` are the words that probes may have, so that one pass over the files serves them all."""
         self._past = past
+        self._dating = dating
         self._now = past.now
         if len(shelf.get("answers", ())) > _MAX_WORDS_KEPT:
             shelf.clear()
@@ -58,7 +58,6 @@ class Code:
         self._scans: dict[tuple[str, frozenset[str]], Scan] = {}
         self._single_scans = 0
         self._old_words: dict[tuple[str, frozenset[str]], Collection[str]] = {}
-        self._revisions: dict[str, str | None] = {}
         self.source = lru_cache(maxsize=48)(Source)
 
     def find(self, probe: Probe) -> str | None:
@@ -90,9 +89,24 @@ class Code:
             return None
         if past.pending and (path := self._earlier(then, past.head, origin)):
             return Loss(None, path)
-        starts = self._starts(ref, origin)
+        starts = self._dating.starts(ref, origin)
         key = f"code {then.key} {origin.folder} {hash_of(starts[:2])}"
         found = past.remember(key, lambda: self._trace(then, starts, origin))
+        return Loss(*found) if found else None
+
+    def loss_from(self, path: str, ref: str, origin: Origin, probe: Probe) -> Loss | None:
+        """If the probe held in this file when `ref` was written: the change that ended that."""
+
+        def find() -> Loss | None:
+            for start in (self._past.head or "", *self._dating.starts(ref, origin)):
+                if self.test(probe, path, self._now.objects.read_at(start, path)):
+                    return self._past.last_loss([path], self._fact(probe), start)
+            return None
+
+        if any(change.path == path for change in self._past.pending):
+            return None if self.holds_in(probe, path) else find()
+        key = f"left {probe.key} {path} {self._now.files[path]} {hash_of([str(origin)])}"
+        found = self._past.remember(key, lambda: None if self.holds_in(probe, path) else find())
         return Loss(*found) if found else None
 
     def arrival(self, probe: Probe, path: str) -> Loss | None:
@@ -102,6 +116,9 @@ class Code:
             if not change.old or not self.test(probe, path, self._now.objects.read(change.old)):
                 return Loss(change.commit, path)
         return None
+
+    def _fact(self, probe: Probe) -> Fact:
+        return Fact(probe.key, probe.word, partial(self.test, probe))
 
     def _known_holder(self, probe: Probe) -> str | None:
         path, blob = self._answers.get(probe.word, {}).get(probe.key, ("", ""))
@@ -174,25 +191,6 @@ class Code:
             self._old_words[blob, words] = words_among(words, data)
         return ((path, self._old_words[blob, words]) for path, blob in blobs.items())
 
-    def _starts(self, ref: str, origin: Origin) -> list[str]:
-        """The commits at which a reference may have been true."""
-        if self._past.since:
-            return [self._past.since]
-        if origin.file:
-            return self._past.births(ref, origin.file)
-        if (
-            origin.revision
-            and origin.revision not in self._revisions
-            and len(self._revisions) < _MAX_REVISIONS
-        ):
-            commit = history.known_commit(self._now.repo, origin.revision)
-            is_ours = (
-                commit and self._past.head and history.is_ancestor(self._now.repo, commit, self._past.head)
-            )
-            self._revisions[origin.revision] = commit if is_ours else None
-        revision = self._revisions.get(origin.revision or "")
-        return [revision] if revision else self._past.milestones
-
     def _trace(self, probe: Probe, starts: list[str], origin: Origin) -> Loss | None:
         for start in starts:
             if path := self._earlier(probe, start, origin):
@@ -203,7 +201,7 @@ class Code:
         """The commit that took it out of `path`, or out of the files to which it went from there."""
         loss = None
         for _ in range(_MAX_MOVES):
-            later = self._past.last_loss([path], probe.key, lambda *file: self.test(probe, *file), after)
+            later = self._past.last_loss([path], self._fact(probe), after)
             if later is None or later.commit is None:
                 return later or loss
             loss, after = later, later.commit

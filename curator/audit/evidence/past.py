@@ -2,24 +2,32 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Collection, Iterator
-from functools import cached_property
-from typing import Any, TypeVar
+from collections.abc import Callable, Collection
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple, TypeVar
 
 from curator.audit.cache import Cache, Shelf
-from curator.audit.claims import Loss, Origin
-from curator.audit.evidence.tree import Tree, folder_of, is_within
-from curator.audit.evidence.words import has_word, text_of
-from curator.clients import is_instruction_file
+from curator.audit.claims import Loss
+from curator.audit.evidence.tree import Tree, is_within
+from curator.audit.evidence.words import text_of
 from curator.repo import history
 from curator.repo.diffs import FileChange
 from curator.repo.snapshot import Snapshot
 
 T = TypeVar("T")
-Test = Callable[[str, bytes], bool]
-"""Whether something holds of a file, given its path and content."""
 
 _MAX_MOVES = 30
+
+
+class Fact(NamedTuple):
+    """Something that is true of some versions of a file."""
+
+    key: str
+    """Tells it from every other fact."""
+    word: str
+    """Only a change to a line with this word, in any letter case, can end it. Empty if any line can."""
+    holds: Callable[[str, bytes], bool]
+    """Given the file's path and content."""
 
 
 class Past:
@@ -33,7 +41,7 @@ class Past:
         self._cache = cache
         self._changes: dict[str, list[FileChange]] = {}
         self._versions: dict[tuple[str, ...], list[FileChange]] = {}
-        self._texts: dict[str, str] = {}
+        self._read = lru_cache(maxsize=16)(now.objects.read)
 
     @cached_property
     def pending(self) -> list[FileChange]:
@@ -87,14 +95,14 @@ class Past:
             path = moved
         return None
 
-    def last_loss(
-        self, paths: Collection[str], key: str, test: Test, after: str | None = None
-    ) -> Loss | None:
-        """The newest change to any of `paths` that made `test` fail. `key` names the test."""
-        if loss := self._first_loss([change for change in self.pending if change.path in paths], test):
+    def last_loss(self, paths: Collection[str], fact: Fact, after: str | None = None) -> Loss | None:
+        """The newest change to any of `paths` that ended a fact."""
+        if loss := self._first_loss([change for change in self.pending if change.path in paths], fact):
             return loss
-        state = hash_of([key, *(f"{path} {self._committed(path)}" for path in sorted(paths))])
-        found = self.remember(f"loss {state}", lambda: self._first_loss(self.versions(paths, after), test))
+        state = hash_of(
+            [fact.key, after or "", *(f"{path} {self._committed(path)}" for path in sorted(paths))]
+        )
+        found = self.remember(f"loss {state}", lambda: self._first_loss(self.versions(paths, after), fact))
         return Loss(*found) if found else None
 
     def versions(self, paths: Collection[str], after: str | None = None) -> list[FileChange]:
@@ -116,46 +124,24 @@ class Past:
             *(_package_names(text_of(self.now.objects.read(old))) for old in edited)
         )
 
-    def was_cited(self, ref: str, origin: Origin, loss: Loss) -> bool:
-        """Whether the reference was already written when it broke. A stored memory's date proves nothing."""
-        if origin.file is None or self.since:
-            return True
-        file, before = origin.file, self._before(loss)
-        return self.remember(
-            f"cited {before} {file} {ref}",
-            lambda: any(has_word(text, ref) for text in self._instructions_at(before, file)),
-        )
+    def before(self, loss: Loss) -> str:
+        return f"{loss.commit}^" if loss.commit else self.head or ""
+
+    def deleted_in(self, commits: Collection[str | None]) -> list[str]:
+        return [path for path, commit in self._deletions.items() if commit in commits]
 
     def around(self, loss: Loss) -> tuple[bytes, bytes]:
         """The changed file before and after."""
-        before = self.now.objects.read_at(self._before(loss), loss.path)
+        before = self.now.objects.read_at(self.before(loss), loss.path)
         path = self.renames(loss.commit).get(loss.path, loss.path) if loss.path in self.gone else loss.path
         after = self.now.objects.read_at(loss.commit, path) if loss.commit else self.now.read(path)
         return before or b"", after or b""
 
     def existed_before(self, path: str, loss: Loss) -> bool:
-        before = self._before(loss)
+        before = self.before(loss)
         return self.remember(
             f"existed {before} {path}", lambda: self.now.objects.read_at(before, path) is not None
         )
-
-    def births(self, ref: str, file: str) -> list[str]:
-        """The commits that first wrote a reference into this instruction file, and into any."""
-        key = f"births {file} {ref}"
-        found: list[str] = self.remember(key, lambda: self._find_births(ref, file))
-        if not found:
-            del self._shelf["facts"][key]  # Not committed yet.
-        return found
-
-    @cached_property
-    def milestones(self) -> list[str]:
-        """Ancestors at ever wider steps, where to look for what a memory of unknown age once meant."""
-        line = history.commits(self._repo, self.head, first_parent=True) if self.head else []
-        steps, step = [], 1
-        while step < len(line):
-            steps.append(line[step])
-            step += 1 + step // 3
-        return steps + line[-1:]
 
     @cached_property
     def _shelf(self) -> Shelf:
@@ -189,15 +175,6 @@ class Past:
     def _pending_old(self) -> dict[str, str | None]:
         return {change.path: change.old for change in self.pending}
 
-    @cached_property
-    def _instruction_versions(self) -> list[FileChange]:
-        """Oldest first."""
-        paths = [path for path in (*self.now.tracked, *self._deletions) if is_instruction_file(path)]
-        return [change for change in reversed(self.versions(set(paths))) if change.new]
-
-    def _before(self, loss: Loss) -> str:
-        return f"{loss.commit}^" if loss.commit else self.head or ""
-
     def _committed(self, path: str) -> str | None:
         return self._pending_old.get(path, self.now.files.get(path))
 
@@ -206,20 +183,22 @@ class Past:
             return None
         return f"{after}..{self.head}" if after else self.head
 
-    def _first_loss(self, changes: list[FileChange], test: Test) -> Loss | None:
+    def _first_loss(self, changes: list[FileChange], fact: Fact) -> Loss | None:
         for change in changes:
-            old = self.now.objects.read(change.old) if change.old else None
-            if old is None or not test(change.path, old):
+            old = self._read(change.old) if change.old else None
+            if old is None or not (lines := _lines_with(old, fact.word)):
                 continue
             new = self.content_after(change)
-            if change.new is None or (new is not None and not test(change.path, new)):
+            if change.new and (new is None or lines <= _lines_with(new, fact.word)):
+                continue  # Spares parsing the many versions that leave those lines alone.
+            if fact.holds(change.path, old) and not (new and fact.holds(change.path, new)):
                 return Loss(change.commit, change.path)
         return None
 
     def content_after(self, change: FileChange) -> bytes | None:
         if change.new is None:
             return None
-        return self.now.objects.read(change.new) if change.commit else self.now.read(change.path)
+        return self._read(change.new) if change.commit else self.now.read(change.path)
 
     def _moved_folder(self, folder: str, loss: Loss, moves: dict[str, str]) -> str | None:
         """The one folder to which most of its last files went, keeping their names."""
@@ -230,32 +209,6 @@ class Past:
         targets = [new.removesuffix(tail) for new, tail in tails if new.endswith(tail)]
         best = max(sorted(set(targets)), key=targets.count, default=None)
         return best if best and targets.count(best) * 2 > len(files) else None
-
-    def _instructions_at(self, revision: str, file: str) -> Iterator[str]:
-        """The file as it then was, and those from which its text may have come since."""
-        own = self.now.objects.read_at(revision, file)
-        yield text_of(own)
-        others = self.remember(
-            f"instructions {revision}",
-            lambda: list(filter(is_instruction_file, history.files_at(self._repo, revision))),
-        )
-        for other in others:
-            if own is None or folder_of(other) in ("", folder_of(file)):
-                yield text_of(self.now.objects.read_at(revision, other))
-
-    def _find_births(self, ref: str, file: str) -> list[str]:
-        found: list[str] = []
-        for change in self._instruction_versions:
-            if found and change.path != file:
-                continue
-            blob = change.new or ""
-            if blob not in self._texts:
-                self._texts[blob] = text_of(self.now.objects.read(blob))
-            if has_word(self._texts[blob], ref):
-                found.insert(0, change.commit or "")
-                if change.path == file:
-                    break
-        return found
 
 
 def hash_of(parts: list[str]) -> str:
@@ -270,3 +223,15 @@ def _package_names(text: str) -> set[str]:
     names = set(re.findall(r"@?[a-z][a-z0-9./-]*", text.lower().replace("_", "-")))
     unversioned = {re.sub(r"[/.]v\d+$", "", name) for name in names}
     return names | unversioned | {name.rpartition("/")[2] for name in unversioned}
+
+
+def _lines_with(data: bytes, word: str) -> set[bytes]:
+    if not word:
+        return {data}
+    text, wanted, lines = data.lower(), word.lower().encode(), set()
+    found = text.find(wanted)
+    while found >= 0:
+        end = text.find(b"\n", found) % (len(text) + 1)
+        lines.add(data[text.rfind(b"\n", 0, found) + 1 : end])
+        found = text.find(wanted, end)
+    return lines

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from curator.audit.cache import Cache
 from curator.audit.evidence.code import Code
+from curator.audit.evidence.dating import Dating
 from curator.audit.evidence.past import Past
 from curator.audit.evidence.tree import Tree
 from curator.audit.evidence.words import text_of
@@ -22,6 +23,7 @@ class Scene:
         """`words` and `paths` are what the claims mention, so that git is asked about them all at once."""
         self.past = past
         self.now = past.now
+        self.dating = Dating(past)
         self._cache = cache
         self._words = words
         self._paths = paths
@@ -35,7 +37,7 @@ class Scene:
     @cached_property
     def code(self) -> Code:
         shelf = "code" if len(self._words) < _MANY_WORDS else "code-of-many"
-        return Code(self.past, self._cache.shelf(shelf), self._words)
+        return Code(self.past, self.dating, self._cache.shelf(shelf), self._words)
 
     def text(self, path: str) -> str:
         return text_of(self.now.read(self.now.real_path(path) or path))

@@ -71,6 +71,8 @@ _DEFINING_KIND = re.compile(
 _NOT_DEFINING_KIND = re.compile(r"import|export_|use_|using|parameter|short_var|package")
 _VARIABLE_KIND = re.compile(r"variable|assignment|var_spec|const_spec|let_|property_decl|^declaration$|init")
 _FUNCTION_KIND = re.compile(r"function|method|lambda|closure|func_literal|constructor|do_block")
+_WORD_PAIR = re.compile(r"[a-z]{2},? [a-z]{2}")
+_PAIRS_IN_A_SENTENCE = 5
 _IMPORTED = re.compile(r"=\s*(?:await\s+import|require)\(")
 
 
@@ -114,11 +116,18 @@ class Source:
         return " ".join([*pieces, self.text[position:]])
 
     def mentions(self, name: str) -> bool:
-        if not has_word(self.text, name):
-            return False
-        if self.path.endswith(_DATA):
-            return any(not _is_prose(*around) for around in lines_with(self.code, name))
-        return has_word(self.code, name)
+        if self.language is not None:
+            return has_word(self.text, name) and has_word(self.code, name)
+        is_data = self.path.endswith(_DATA)
+        return any(
+            not _PLAIN_COMMENT.search(before + name) and not (is_data and _is_prose(before, after))
+            for before, after in lines_with(self.text, name)
+        )
+
+    def quotes(self, name: str) -> bool:
+        """Whether the name is the whole of a string, as that of a tool, an event or a setting is."""
+        quoted = [f"{mark}{name}{mark}" for mark in "\"'" if f"{mark}{name}{mark}" in self.text]
+        return self.language is not None and any(string in self.code for string in quoted)
 
     def defines(self, name: str) -> bool:
         return self.definition(name) is not None
@@ -165,4 +174,4 @@ def _defining_node(name: "SgNode") -> "SgNode | None":
 
 def _is_prose(before: str, after: str) -> bool:
     """Data files hold sentences too, and a name lives no longer for standing in one."""
-    return bool(re.search(r"[A-Za-z]{2} [a-z]+ [`']?$", before) or re.match(r"[`']? [a-z]+ [a-z]{2}", after))
+    return len(_WORD_PAIR.findall(before + after)) >= _PAIRS_IN_A_SENTENCE

@@ -14,7 +14,7 @@ _MAKE_RULE = re.compile(r"^([^\s:=#][^:=#\n]*)::?(?![=:])(.*(?:\n\t.*)*)", re.MU
 _JUST_RECIPE = re.compile(r"^@?([A-Za-z_][\w-]*)(?: [^:\n]*)?:(?!=)(.*(?:\n[ \t].*)*)", re.MULTILINE)
 _JUST_OTHER = re.compile(r"^(?:alias|mod\??) ([\w-]+)", re.MULTILINE)
 _NOX_SESSION = re.compile(r"^@(?:nox\w*\.)?session\b.*\n(?:[@\s)].*\n){0,30}?def (\w+)", re.MULTILINE)
-_RAKE_TASK = re.compile(r"""^[ \t]*task[ (]+[:"']?([\w:-]*\w)""", re.MULTILINE)
+_RAKE_TASK = re.compile(r"""^([ \t]*)(task|namespace)[ (]+[:"']?([\w:-]*\w)""", re.MULTILINE)
 _PYPROJECT_TABLES = (
     ("project", "scripts"),
     ("tool", "poetry", "scripts"),
@@ -94,7 +94,15 @@ def _pyproject(text: str) -> Tasks:
 
 
 def _rake(text: str) -> Tasks:
-    return dict.fromkeys(_RAKE_TASK.findall(text))
+    names = []
+    namespaces: dict[int, str] = {}
+    for indentation, keyword, name in _RAKE_TASK.findall(text):
+        namespaces = {depth: above for depth, above in namespaces.items() if depth < len(indentation)}
+        if keyword == "namespace":
+            namespaces[len(indentation)] = name
+        else:
+            names.append(":".join([*namespaces.values(), name]))
+    return dict.fromkeys(names)
 
 
 RUNNERS = {

@@ -81,6 +81,7 @@ _ELSEWHERE = _words(
         (?!(?:same|current|whole|entire|main|root|git|local|this)\s)[\w¤./*-]{1,80}\s(?:repo|repository)\b(?!\sroot)
     | \b(?:another|separate|other|external|sibling|upstream)\s(?:repo|repository|project)\b"""
 )
+_OWNER = re.compile(r"([\w-]+)['’]s\s$")
 _PAST_HEADING = _words(
     r"""^\W*(?:deprecated|removed|legacy|old|obsolete|retired|before|bad|wrong|incorrect|don['’]?ts?|do\snot|never
         |avoid|forbidden|anti-?patterns?|history|changelog|completed)\b(?!\s(?:\w+ing|you|and\sdo|a\b|each|every|commit|push))
@@ -102,6 +103,8 @@ def stance_at(outline: str, start: int, end: int) -> Stance:
     if (_DENIAL.search(clause[-40:]) and _WHOLE_DENIAL.match(rest)) or _DENIED_AFTER.match(rest):
         return Stance.DENIES
     if _NOT_ASSERTED.search(clause) or _GONE.match(rest) or _ELSEWHERE.search(f"{sentence}{FILLER}{rest}"):
+        return Stance.NONE
+    if _belongs_to_another_repository(outline, start, clause):
         return Stance.NONE
     if _MAKES.search(clause) or _MADE_AFTER.match(rest):
         return Stance.MAKES
@@ -138,6 +141,12 @@ def sentence_before(outline: str, start: int) -> str:
 
 def sentence_after(outline: str, end: int) -> str:
     return _SENTENCE_END.split(outline[end : end + _REACH], maxsplit=1)[0]
+
+
+def _belongs_to_another_repository(outline: str, start: int, clause: str) -> bool:
+    """As in "the web-app repo ... run web-app's `build`"."""
+    owner = _OWNER.search(clause[-60:])
+    return owner is not None and f"{owner[1]} repo" in outline[max(0, start - 4 * _REACH) : start]
 
 
 def _clause_end(sentence: str) -> str:

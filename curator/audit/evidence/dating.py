@@ -1,0 +1,115 @@
+"""When a reference was written, from the history of the instruction files."""
+
+from collections.abc import Iterator
+from functools import cached_property, partial
+
+from curator.audit.claims import Loss, Origin
+from curator.audit.evidence.past import Past
+from curator.audit.evidence.tree import folder_of
+from curator.audit.evidence.words import has_word, text_of
+from curator.clients import is_instruction_file
+from curator.repo import history
+from curator.repo.diffs import FileChange
+
+_MAX_RENAMES = 3
+_RECENT_MILESTONES = 4
+_MAX_REVISIONS = 24
+"""Stored memories name as many revisions as there are commits. Beyond these the milestones stand in."""
+
+
+class Dating:
+    def __init__(self, past: Past) -> None:
+        self._past = past
+        self._now = past.now
+        self._texts: dict[str, str] = {}
+        self._revisions: dict[str, str | None] = {}
+
+    def was_cited(self, ref: str, origin: Origin, loss: Loss) -> bool:
+        """Whether the reference was already written when it broke. A stored memory's date proves nothing."""
+        if origin.file is None or self._past.since:
+            return True
+        return self._is_cited_at(self._past.before(loss), origin.file, ref)
+
+    def came_with(self, ref: str, origin: Origin, loss: Loss) -> bool:
+        """Whether the breaking commit itself wrote the reference, and so most likely as a piece of history."""
+        if origin.file is None or self.was_cited(ref, origin, loss):
+            return False
+        return loss.commit is None or self._is_cited_at(loss.commit, origin.file, ref)
+
+    def starts(self, ref: str, origin: Origin) -> list[str]:
+        """The commits at which a reference may have been true."""
+        if self._past.since:
+            return [self._past.since]
+        if origin.file is None:
+            revision = self._ancestor(origin.revision or "")
+            return [revision] if revision else self._milestones
+        if not self._is_cited_at(self._past.head or "", origin.file, ref, remembered=False):
+            return self._milestones[:_RECENT_MILESTONES]  # It is being written now.
+        return self._past.remember(f"births {origin.file} {ref}", partial(self._births, ref, origin.file))
+
+    def _is_cited_at(self, revision: str, file: str, ref: str, *, remembered: bool = True) -> bool:
+        def look() -> bool:
+            return any(has_word(text, ref) for text in self._instructions_at(revision, file))
+
+        return self._past.remember(f"cited {revision} {file} {ref}", look) if remembered else look()
+
+    def _instructions_at(self, revision: str, file: str) -> Iterator[str]:
+        """The file as it then was, and those from which its text may have come since."""
+        own = self._text(f"{revision}:{file}")
+        yield own
+        for other in self._paths:
+            if not own or folder_of(other) in ("", folder_of(file)):
+                yield self._text(f"{revision}:{other}")
+
+    def _births(self, ref: str, file: str) -> list[str]:
+        """The commits that first wrote a reference into this instruction file, and into any."""
+        found: list[str] = []
+        for change in self._versions:
+            if (change.path == file or not found) and has_word(self._text(change.new or ""), ref):
+                found.insert(0, change.commit or "")
+                if change.path == file:
+                    break
+        return found
+
+    def _text(self, name: str) -> str:
+        if name not in self._texts:
+            self._texts[name] = "" if "\n" in name else text_of(self._now.objects.read(name))
+        return self._texts[name]
+
+    @cached_property
+    def _paths(self) -> list[str]:
+        """Every instruction file there has been, under any name."""
+        paths = set(filter(is_instruction_file, (*self._now.tracked, *self._past.gone.files)))
+        newest = paths
+        for _ in range(_MAX_RENAMES):
+            additions = {change.commit for change in self._past.versions(newest) if change.old is None}
+            documents = (path for path in self._past.deleted_in(additions) if path.lower().endswith(".md"))
+            moves = (
+                (path, self._past.renames(self._past.deletion(path).commit).get(path)) for path in documents
+            )
+            newest = {old for old, new in moves if new in newest and old not in paths}
+            paths = paths | newest
+        return sorted(paths)
+
+    @cached_property
+    def _versions(self) -> list[FileChange]:
+        """Oldest first."""
+        return [change for change in reversed(self._past.versions(self._paths)) if change.new]
+
+    def _ancestor(self, revision: str) -> str | None:
+        if revision and revision not in self._revisions and len(self._revisions) < _MAX_REVISIONS:
+            commit, head = history.known_commit(self._now.repo, revision), self._past.head
+            is_ours = commit and head and history.is_ancestor(self._now.repo, commit, head)
+            self._revisions[revision] = commit if is_ours else None
+        return self._revisions.get(revision)
+
+    @cached_property
+    def _milestones(self) -> list[str]:
+        """Ancestors at ever wider steps, where to look for what a memory of unknown age once meant."""
+        head = self._past.head
+        line = history.commits(self._now.repo, head, first_parent=True) if head else []
+        steps, step = [], 1
+        while step < len(line):
+            steps.append(line[step])
+            step += 1 + step // 3
+        return steps + line[-1:]
