@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _TEXT_WIDTH = 90
 _MOST_READ_ONLY_LINES = 5
-_COLOURS = {"remove": "red", "replace": "yellow", "restore": "green", "put back": "green", "mask": "yellow"}
+_COLOURS = {"remove": "red", "restore": "green", "put back": "green"}
 
 
 def apply(
@@ -76,7 +76,7 @@ def _preview(previewed: "Plan") -> None:
 
 def _say_change(change: "Change", copies: int) -> None:
     where = f"×{copies:,} " if copies > 1 else f"line {change.line}: " if change.line else ""
-    verb = paint(f"{change.kind:<8}", _COLOURS[change.kind])
+    verb = paint(f"{change.kind:<8}", _COLOURS.get(change.kind, "yellow"))
     say(
         " ", verb, paint(change.memory.id[:8], dim=True), where + one_line(change.memory.content, _TEXT_WIDTH)
     )

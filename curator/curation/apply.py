@@ -7,6 +7,7 @@ from curator.curation.apply_plan import CHANGED, Change, ChangeKind, Origin, fin
 from curator.curation.apply_report import Copy, notes_on, remaining_copies
 from curator.curation.apply_write import Writer
 from curator.curation.refresh import refresh
+from curator.curation.share import write_tombstones
 from curator.curation.workspace import Workspace
 from curator.errors import CuratorError
 from curator.store.ledger import Ledger
@@ -113,11 +114,13 @@ def _finish(workspace: Workspace, origin: Origin) -> Origin:
 
 
 def _write(workspace: Workspace, origin: Origin) -> Origin:
-    if origin.source and not origin.problem:
-        try:
+    try:
+        if origin.changes[0].kind is ChangeKind.SHARE:
+            write_tombstones(workspace, [change.memory for change in origin.changes])
+        elif origin.source and not origin.problem:
             Writer(workspace, origin, origin.source).write(origin.changes)
-        except (CuratorError, OSError) as error:
-            origin.problem = _explain(origin, error)
+    except (CuratorError, OSError) as error:
+        origin.problem = _explain(origin, error)
     return _with_problem_spread(origin)
 
 

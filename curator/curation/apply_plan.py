@@ -7,6 +7,8 @@ from enum import StrEnum
 from functools import lru_cache
 from pathlib import Path
 
+from curator.config import SHARED_MEMORIES
+from curator.curation.share import pending_tombstones
 from curator.curation.workspace import Workspace
 from curator.errors import SourceError
 from curator.model.entry import Entry
@@ -32,6 +34,8 @@ class ChangeKind(StrEnum):
     PUT_BACK = "put back"
     """Of an entry that its agent dropped, so that there is only its text to go by."""
     MASK = "mask"
+    SHARE = "share"
+    """The verdict on a shared memory, written into its file for teammates."""
 
 
 @dataclass(slots=True, kw_only=True)
@@ -52,6 +56,8 @@ class Change:
         """What a preview should say of it, beyond its kind and its memory's text."""
         if self.kind is ChangeKind.MASK:
             return "The secret is overwritten there. memcurate has no copy, so this cannot be undone."
+        if self.kind is ChangeKind.SHARE:
+            return f"Teammates will see it as {self.memory.status}."
         if self.successor is None:
             return None
         if self.kind is ChangeKind.RESTORE:
@@ -74,7 +80,7 @@ class Origin:
     location: str
     label: str
     source: Source | None
-    """None if it cannot be opened."""
+    """None if it cannot be opened, and for the folder of shared memories."""
     source_id: int | None = None
     tracked_file: str | None = None
     changes: list[Change] = field(default_factory=list)
@@ -94,11 +100,20 @@ class Origin:
 
 def find_changes(workspace: Workspace, *, mask_secrets: bool = True) -> list[Origin]:
     """Goes by the store, and reads no origin but the tracked files that have verdicts."""
-    return _Planner(workspace, mask_secrets).run()
+    return [*_Planner(workspace, mask_secrets).run(), *_shared_folder(workspace)]
 
 
 def is_condemned(memory: Memory) -> bool:
     return memory.status in (Status.BURIED, Status.SUPERSEDED) and not memory.withdrawn
+
+
+def _shared_folder(workspace: Workspace) -> Iterator[Origin]:
+    location = str(workspace.repo.root / SHARED_MEMORIES)
+    origin = Origin(location=location, label=SHARED_MEMORIES, source=None, tracked_file=SHARED_MEMORIES)
+    for memory in pending_tombstones(workspace):
+        origin.changes.append(Change(kind=ChangeKind.SHARE, memory=memory, key=memory.status, raw_hash=""))
+    if origin.changes:
+        yield origin
 
 
 class _Planner:

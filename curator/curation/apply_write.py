@@ -220,7 +220,7 @@ class Writer:
 
     def _log(self, kind: ChangeKind, closed: list[Saved]) -> None:
         keys = list({saved.memory_key for saved in closed})
-        with self.workspace.observation(Action.REWRITE, f"{_LOGGED_AS[kind]} {self.origin.label}") as batch:
+        with self.workspace.observation(Action.APPLY, f"{_LOGGED_AS[kind]} {self.origin.label}") as batch:
             for memory in self.store.memories.get_many(keys):
                 batch.change(memory, event=f"apply:{kind}", put_back=self._waits_elsewhere(memory))
         self.store.memories.recount_sightings(keys)

@@ -42,10 +42,20 @@ def install(name):
         commands = [["npm", "install", *options, NODE_PACKAGES[name]]]
     else:
         pip = [folder / "bin" / "python", "-m", "pip", "install", "--quiet", PYTHON_PACKAGES[name]]
-        commands = [[sys.executable, "-m", "venv", "--clear", folder], pip]
+        commands = [[_python_for_extensions(), "-m", "venv", "--clear", folder], pip]
     for command in commands:
         subprocess.run(command, env=_INSTALLER_ENVIRONMENT, check=True)
     (folder / "installed").touch()
+
+
+def _python_for_extensions():
+    """The stores load sqlite-vec, which some builds of Python cannot."""
+    probe = "import ensurepip, sqlite3; sqlite3.Connection.enable_load_extension"
+    others = (shutil.which("python3", path=folder) for folder in os.get_exec_path())
+    for python in filter(None, [sys.executable, *others]):
+        if subprocess.run([python, "-c", probe], capture_output=True).returncode == 0:
+            return python
+    pytest.skip("no Python here can load SQLite extensions")
 
 
 def with_program(name):

@@ -8,6 +8,7 @@ import pytest
 from curator.clients import claude_slug
 from curator.curation import apply
 from curator.curation.refresh import refresh
+from curator.curation.share import share
 from curator.curation.undo import undo
 from curator.model.memory import Attention, Status
 from tests.sources.kit import SECRET, texts_of
@@ -228,6 +229,16 @@ def test_copies_that_remain_are_named(home, notes, reviewer):
     copies = reviewer.apply().copies
     assert [copy.location for copy in copies] == [str(home / "dump.csv")] * 2
     assert "blog" in copies[1].why
+
+
+def test_the_burial_of_a_shared_memory_travels_as_a_tombstone(shop, notes, reviewer):
+    reviewer.approve("cents")
+    (file,) = share(reviewer.workspace, [reviewer.memory("cents").key])
+    shop.git("add", file)
+    shop.git("commit", "-m", "Share")
+    reviewer.bury("cents")
+    assert [change.kind for change in reviewer.apply().done] == ["remove", "share"]
+    assert "buried" in (shop.root / file).read_text()
 
 
 class TestTrackedFiles:
