@@ -1,15 +1,21 @@
 """A card: all that a person needs for a verdict on one memory."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from curator.curation.findings import findings_of
+from curator.curation.relate import fullest
 from curator.curation.workspace import Workspace
-from curator.model.finding import Concern, Finding
+from curator.model.finding import Concern, Finding, Severity
 from curator.model.history import LogEntry
 from curator.model.lifecycle import is_past_lease
 from curator.model.memory import GRAVE, LIVING, Evidence, Memory, Occurrence, Relation
+from curator.store.listing import longest
+from curator.store.standing import Standing
 
 _MOST_RELATED = 20
+_LONGEST_CHAIN = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,8 +38,30 @@ class Card:
     """What it said before an outside edit."""
     successor: Memory | None
     predecessors: list[Memory]
+    chain: list[Memory]
+    """Its line of supersessions, oldest first and itself included. Empty if it is in none."""
+    members: Sequence[int]
+    """The keys of the memories that a verdict on this card is for: its own, and its near-copies in the queue."""
+    fullest: Memory
+    """The member whose wording an approval keeps."""
     is_authority: bool
     is_due: bool
+
+    @property
+    def rival(self) -> Related | None:
+        """A living opposite, or a duplicate beyond this card: only one of the two should stay."""
+        rivals = (one for one in self.related if one.memory.status in LIVING)
+        return next((one for one in rivals if one.memory.key not in self.members), None)
+
+    @property
+    def alarms(self) -> list[Finding]:
+        """The audit's findings, which may be false and so can be dismissed. The store's own cannot."""
+        return [one for one in self.findings if one.rule not in tuple(Standing)]
+
+    @property
+    def error(self) -> Finding | None:
+        """A proven conflict or a secret, which keeps it in the queue even when approved."""
+        return next((one for one in self.findings if one.severity is Severity.ERROR), None)
 
     @property
     def death(self) -> LogEntry | None:
@@ -52,12 +80,16 @@ class Card:
                 return "contradicted"
             if finding.rule == "task-leftover":
                 return "task leftover"
-        if any(one.relation is Relation.DUPLICATE for one in self.related):
+        if (
+            self.memory.sightings > 2
+            or len(self.members) > 1
+            or any(one.relation is Relation.DUPLICATE for one in self.related)
+        ):
             return "duplicate"
         return "no longer needed" if self.is_due else "not worth keeping"
 
 
-def card_for(workspace: Workspace, key: int) -> Card:
+def card_for(workspace: Workspace, key: int, members: Sequence[int] = ()) -> Card:
     """Reads the store alone, and so is quick enough for every move of a cursor."""
     store, view, at = workspace.store, workspace.view, workspace.now()
     memory = store.memories.get(key)
@@ -71,11 +103,42 @@ def card_for(workspace: Workspace, key: int) -> Card:
         related=_related(workspace, memory),
         history=store.log.history(key),
         previous_text=store.memories.text_of(memory.previous_version) if memory.previous_version else None,
-        successor=store.memories.by_id(view, memory.superseded_by) if memory.superseded_by else None,
+        successor=_successor(workspace, memory),
         predecessors=store.memories.predecessors(memory),
+        chain=_chain(workspace, memory),
+        members=members or (key,),
+        fullest=fullest_of(workspace, members) if members else memory,
         is_authority=workspace.settings.policy.is_authority(memory, at, in_conflict=in_conflict),
         is_due=memory.status in LIVING and is_past_lease(memory, at),
     )
+
+
+def likely_reason_for(workspace: Workspace, keys: Sequence[int]) -> str:
+    """The commonest reason in a sample of many memories, without what holds of one only."""
+    sample = keys[:: max(len(keys) // _MOST_RELATED, 1)]
+    reasons = Counter(card_for(workspace, key).likely_reason.partition(" since ")[0] for key in sample)
+    return reasons.most_common(1)[0][0]
+
+
+def fullest_of(workspace: Workspace, members: Sequence[int]) -> Memory:
+    """Only the longest few are weighed, so that a cluster of thousands costs no more than a small one."""
+    store = workspace.store
+    return fullest(store.memories.get_many(longest(store.db, members, _MOST_RELATED)))
+
+
+def _successor(workspace: Workspace, memory: Memory) -> Memory | None:
+    return (
+        workspace.store.memories.by_id(workspace.view, memory.superseded_by) if memory.superseded_by else None
+    )
+
+
+def _chain(workspace: Workspace, memory: Memory) -> list[Memory]:
+    chain = [memory]
+    while len(chain) < _LONGEST_CHAIN and (later := _successor(workspace, chain[-1])):
+        chain.append(later)
+    while len(chain) < _LONGEST_CHAIN and (earlier := workspace.store.memories.predecessors(chain[0])):
+        chain.insert(0, earlier[0])
+    return chain if len(chain) > 1 else []
 
 
 def _related(workspace: Workspace, memory: Memory) -> list[Related]:

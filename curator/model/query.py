@@ -12,7 +12,7 @@ FLAGS = (
     *Status,
     *("risk", "conflict", "opposed", "due", "doubtful", "leftover", "new", "duplicate"),
     *("edited", "vanished", "reported", "mine", "pinned", "tracked", "global", "unassigned"),
-    *("low", "unowned", "unsourced", "unused", "wanted", "withdrawn"),
+    *("low", "living", "unowned", "unsourced", "unused", "wanted", "withdrawn"),
 )
 CHOICE_FIELDS: dict[str, tuple[str, ...]] = {
     "is": FLAGS,

@@ -21,6 +21,7 @@ _FLAG_CONDITIONS = {
         f"m.cluster IN (SELECT cluster FROM memories WHERE cluster IS NOT NULL AND status {LIVING_SQL} "
         "GROUP BY cluster HAVING count(*) > 1) OR m.sightings > 1"
     ),
+    "living": f"m.status {LIVING_SQL}",
     "edited": "m.previous_version IS NOT NULL",
     "vanished": "m.key IN (SELECT memory_key FROM occurrences WHERE presence = 'vanished')",
     "reported": "m.attention = 'reported'",

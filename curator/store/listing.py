@@ -1,13 +1,15 @@
 """Ordered lists of memories, as keys: a screen reads only the rows that it shows."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import json
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 
 from curator.model.finding import Harm
 from curator.model.query import Query
-from curator.store.database import Database
+from curator.model.times import format_time
+from curator.store.database import EACH, Database, each
 from curator.store.filters import Filter, is_fuzzy
 from curator.store.log import LAST_STATUS_CHANGE
 from curator.store.standing import concerns_query
@@ -31,7 +33,8 @@ class Order(StrEnum):
 
 
 _SHELF_SQL = {
-    Shelf.ACTIVE: "m.status = 'active'",
+    Shelf.QUEUE: f"m.status {LIVING_SQL}",
+    Shelf.ACTIVE: f"m.status {LIVING_SQL}",
     Shelf.GRAVE: f"m.status NOT {LIVING_SQL}",
     Shelf.ALL: "1",
 }
@@ -46,64 +49,129 @@ _ORDER_SQL = {
 @dataclass(frozen=True, slots=True)
 class Listing:
     keys: list[int]
-    clusters: dict[int, int]
-    """In the queue: the cluster of each key that has one."""
+    clusters: dict[int, int] = field(default_factory=dict)
+    """In the queue: the cluster of each key that has one, in the order of `keys`."""
     fuzzy: bool = False
     """Nothing held the words as typed, so these resemble them."""
 
     def cards(self) -> tuple[list[int], dict[int, list[int]]]:
         """One key for each cluster, and all the keys that each such card stands for."""
-        first: dict[int, int] = {}
-        members: dict[int, list[int]] = {}
+        by_cluster: dict[int, list[int]] = {}
         for key, cluster in self.clusters.items():
-            members.setdefault(first.setdefault(cluster, key), []).append(key)
-        heads = [key for key in self.keys if key in members or key not in self.clusters]
-        return heads, {head: keys for head, keys in members.items() if len(keys) > 1}
+            by_cluster.setdefault(cluster, []).append(key)
+        members = {keys[0]: keys for keys in by_cluster.values() if len(keys) > 1}
+        folded = {key for keys in members.values() for key in keys[1:]}
+        return [key for key in self.keys if key not in folded], members
+
+    def among(self, wanted: set[int], *, fuzzy: bool) -> "Listing":
+        clusters = {key: cluster for key, cluster in self.clusters.items() if key in wanted}
+        return Listing([key for key in self.keys if key in wanted], clusters, fuzzy)
 
 
-def list_keys(
-    db: Database, view: View, shelf: Shelf, query: Query, order: Order, at: datetime, me: Sequence[str]
+@dataclass(frozen=True, slots=True)
+class Counts:
+    active: int = 0
+    grave: int = 0
+    expired: int = 0
+    folded: int = 0
+    """Low-confidence candidates, which the queue shows only when asked."""
+    run_out: int = 0
+    """What a sweep would expire."""
+
+
+def is_unfolded(shelf: Shelf, query: Query) -> bool:
+    """Whether a filter asks for what its shelf leaves out by default."""
+    if shelf is Shelf.QUEUE:
+        return query.asks_for("is", "low") or query.asks_for("confidence", "low")
+    if shelf is Shelf.ACTIVE:
+        return query.asks_for("is", "living")
+    return shelf is Shelf.GRAVE and query.asks_for("is", "withdrawn")
+
+
+def list_shelf(
+    db: Database, view: View, shelf: Shelf, order: Order, at: datetime, *, unfolded: bool
 ) -> Listing:
     """The queue goes by harm and the grave by time of death; `order` is for the other shelves."""
-    rows = _rows(db, view, shelf, query, order, Filter(query, view, at, me))
-    fuzzy = not rows and any(map(is_fuzzy, query.terms))
-    if fuzzy:
-        _teach_resemblance(db)
-        rows = _rows(db, view, shelf, query, order, Filter(query, view, at, me, fuzzy=True))
-    return Listing([key for key, _ in rows], {key: cluster for key, cluster in rows if cluster}, fuzzy)
-
-
-def _rows(
-    db: Database, view: View, shelf: Shelf, query: Query, order: Order, chosen: Filter
-) -> list[tuple[int, int | None]]:
-    condition = f"{view.sees()} AND {chosen.sql}"
     if shelf is Shelf.QUEUE:
-        return db.rows(_queue_sql(view, condition, query), chosen.parameters)
-    ordering = _ORDER_SQL[order]
+        return _list_queue(db, view, at, unfolded)
+    condition, ordering = f"{_SHELF_SQL[shelf]} AND {view.sees()}", _ORDER_SQL[order]
+    if shelf is Shelf.ACTIVE and not unfolded:
+        condition += " AND m.status = 'active'"
     if shelf is Shelf.GRAVE:
         ordering = f"{LAST_STATUS_CHANGE} DESC"
-        if not query.asks_for("is", "withdrawn"):
-            condition += " AND NOT m.withdrawn"
-    sql = f"SELECT m.key, NULL FROM memories m WHERE {_SHELF_SQL[shelf]} AND {condition} ORDER BY {ordering}"
-    return db.rows(sql, chosen.parameters)
+        condition += "" if unfolded else " AND NOT m.withdrawn"
+    return Listing(_keys(db, f"SELECT m.key FROM memories m WHERE {condition} ORDER BY {ordering}", {}))
 
 
-def _queue_sql(view: View, condition: str, query: Query) -> str:
-    unfolded = query.asks_for("is", "low") or query.asks_for("confidence", "low")
+def narrow(
+    db: Database, view: View, shelf: Shelf, whole: Listing, query: Query, at: datetime, me: Sequence[str]
+) -> Listing:
+    """The part of a shelf that fits a filter. Slips are forgiven only when nothing fits as typed."""
+    if not query.terms or not whole.keys:
+        return whole
+    exact = whole.among(_fitting(db, shelf, Filter(query, view, at, me)), fuzzy=False)
+    if exact.keys or not any(map(is_fuzzy, query.terms)):
+        return exact
+    _teach_resemblance(db)
+    return whole.among(_fitting(db, shelf, Filter(query, view, at, me, fuzzy=True)), fuzzy=True)
+
+
+def count_shelves(db: Database, view: View, at: datetime, grace_start: datetime) -> Counts:
+    (counts,) = db.rows(
+        f"""
+        SELECT count(*) FILTER (WHERE status = 'active'),
+               count(*) FILTER (WHERE status NOT {LIVING_SQL} AND NOT withdrawn),
+               count(*) FILTER (WHERE status = 'expired'),
+               count(*) FILTER (WHERE confidence = 'low' AND status = 'candidate'),
+               count(*) FILTER (WHERE expires_at <= CASE status WHEN 'candidate' THEN ? WHEN 'active' THEN ? END
+                                AND NOT pinned)
+        FROM memories m WHERE {view.sees()}
+        """,
+        (format_time(at), format_time(grace_start)),
+    )
+    return Counts(*counts)
+
+
+def longest(db: Database, keys: Collection[int], limit: int) -> list[int]:
+    sql = f"SELECT key FROM memories WHERE key IN {EACH} ORDER BY length(content) DESC, key LIMIT ?"
+    return db.column(sql, (each(keys), limit))
+
+
+def _list_queue(db: Database, view: View, at: datetime, unfolded: bool) -> Listing:
     worth_showing = "1" if unfolded else f"m.confidence <> 'low' OR open.harm = {Harm.RISK:d}"
-    return f"""
+    ((keys, clusters),) = db.rows(
+        f"""
         WITH open AS (
             SELECT c.memory_key, min(c.harm) AS harm FROM ({concerns_query(view)}) c
             WHERE c.signature IS NULL OR NOT instr((SELECT accepted FROM memories WHERE key = c.memory_key),
                                                    '"' || c.signature || '"')
             GROUP BY c.memory_key
         )
-        SELECT m.key, m.cluster FROM memories m LEFT JOIN open ON open.memory_key = m.key
-        WHERE m.status {LIVING_SQL} AND {condition}
-          AND CASE m.status WHEN 'active' THEN open.harm IS NOT NULL ELSE {worth_showing} END
-        ORDER BY coalesce(open.harm, {Harm.NONE:d}),
-                 CASE m.confidence WHEN 'high' THEN 0 WHEN 'medium' THEN 1 ELSE 2 END, m.sightings DESC, m.key
-    """
+        SELECT json_group_array(key), json_group_array(cluster) FROM (
+            SELECT m.key, m.cluster FROM memories m LEFT JOIN open ON open.memory_key = m.key
+            WHERE m.status {LIVING_SQL} AND {view.sees()}
+              AND CASE m.status WHEN 'active' THEN open.harm IS NOT NULL ELSE {worth_showing} END
+            ORDER BY coalesce(open.harm, {Harm.NONE:d}),
+                     CASE m.confidence WHEN 'high' THEN 0 WHEN 'medium' THEN 1 ELSE 2 END,
+                     m.sightings DESC, m.key
+        )
+        """,
+        {"now": format_time(at)},
+    )
+    ordered = json.loads(keys)
+    pairs = zip(ordered, json.loads(clusters), strict=True)
+    return Listing(ordered, {key: cluster for key, cluster in pairs if cluster})
+
+
+def _fitting(db: Database, shelf: Shelf, chosen: Filter) -> set[int]:
+    sql = f"SELECT m.key FROM memories m WHERE {_SHELF_SQL[shelf]} AND {chosen.sql}"
+    return set(_keys(db, sql, chosen.parameters))
+
+
+def _keys(db: Database, sql: str, parameters: dict[str, object]) -> list[int]:
+    # As one value: fetching a row at a time costs more than finding them, and fights other threads for each.
+    keys: list[int] = json.loads(db.value(f"SELECT json_group_array(key) FROM ({sql})", parameters))
+    return keys
 
 
 def _teach_resemblance(db: Database) -> None:

@@ -1,0 +1,65 @@
+"""What lies behind a card and takes git or a file to find: distance, hunks, and the lines around an entry."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from curator.curation.cards import Card
+from curator.curation.relate import verdict_of_repository
+from curator.curation.workspace import Workspace
+from curator.errors import SourceError
+from curator.model.memory import Memory, Presence, Relation
+from curator.repo.hunks import breaking_hunk
+from curator.text.decoding import read_text
+from curator.text.redaction import redact
+
+_MOST_HUNKS = 3
+_LINES_AROUND = 150
+
+
+@dataclass(frozen=True, slots=True)
+class Backdrop:
+    behind: int | None
+    """Commits since its revision; None if this clone lacks it."""
+    hunks: dict[str, str] = field(default_factory=dict)
+    """The breaking lines of a diff, masked, by the finding's signature."""
+    borne_out: tuple[Memory, str] | None = None
+    """The side of its contradiction that the repository supports, and how."""
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    path: Path
+    line: int
+    lines: dict[int, str]
+    """By number, masked."""
+
+
+def backdrop_for(workspace: Workspace, card: Card) -> Backdrop:
+    repo, memory, rival = workspace.repo, card.memory, card.rival
+    proven = [finding for finding in card.findings if finding.broken_by][:_MOST_HUNKS]
+    opposite = rival.memory if rival and rival.relation is Relation.CONTRADICTION else None
+    return Backdrop(
+        behind=repo.commits_since(memory.revision) if memory.revision else None,
+        hunks={one.signature: redact(hunk) for one in proven if (hunk := breaking_hunk(repo, one))},
+        borne_out=verdict_of_repository(repo, memory, opposite) if opposite else None,
+    )
+
+
+def excerpt_for(workspace: Workspace, card: Card) -> Excerpt | None:
+    """The lines around a memory in the text file that holds it. None if no such file can be read."""
+    root, memory = workspace.repo.root, card.memory
+    places = [
+        (root / (one.file or one.location), one.line)
+        for one in card.occurrences
+        if one.line and one.presence is Presence.PRESENT
+    ]
+    if memory.tracked and memory.file and (root / memory.file).resolve().is_relative_to(root):
+        places.append((root / memory.file, memory.line or 1))
+    for path, line in places:
+        try:
+            lines = redact(read_text(path).text).split("\n")
+        except (SourceError, OSError):
+            continue
+        shown = range(max(line - _LINES_AROUND, 1), min(line + _LINES_AROUND, len(lines)) + 1)
+        return Excerpt(path, line, {number: lines[number - 1].rstrip("\r") for number in shown})
+    return None

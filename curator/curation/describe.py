@@ -1,0 +1,67 @@
+"""The phrases in which the app and the command line both describe a memory."""
+
+from datetime import datetime
+
+from curator.model.history import Action, LogEntry, Via
+from curator.model.memory import Memory, Occurrence, Presence
+from curator.text.display import count, home_relative, relative_time
+
+_DONE = {
+    Action.PROPOSE: "first seen",
+    Action.APPROVE: "approved",
+    Action.SUPERSEDE: "superseded",
+    Action.BURY: "buried",
+    Action.EXPIRE: "expired",
+    Action.RESTORE: "restored",
+    Action.EDIT: "edited",
+    Action.UNDO: "undone",
+    Action.PURGE: "purged",
+    Action.REUSE: "reused",
+    Action.REPEAT: "saved or said again",
+    Action.REWRITE: "rewritten outside",
+    Action.VANISH: "vanished",
+    Action.REPORT: "reported as wrong",
+    Action.ASSIGN: "moved to another project",
+}
+
+
+def revision_text(memory: Memory, behind: int | None) -> str:
+    """`behind` is what `Repository.commits_since` says of its revision."""
+    if not memory.revision:
+        return "unknown"
+    distance = {None: "not in this clone", 0: "current"}.get(
+        behind
+    ) or f"{count(behind or 0, 'commit')} behind"
+    return f"{memory.revision[:8]}, {distance}" + (" (inferred)" if memory.revision_inferred else "")
+
+
+def expiry_text(memory: Memory, now: datetime) -> str:
+    if memory.pinned or memory.expires_at is None:
+        return "never (pinned)" if memory.pinned else "never"
+    return f"{relative_time(memory.expires_at, now)} ({memory.expires_at:%Y-%m-%d})"
+
+
+def reuse_text(memory: Memory) -> str:
+    return f"reused {count(memory.reuse_count, 'time')}" if memory.reuse_count else "never reused"
+
+
+def place_text(occurrence: Occurrence) -> str:
+    place = home_relative(occurrence.file or occurrence.location)
+    facts = [
+        occurrence.kind,
+        f"{place}:{occurrence.line}" if occurrence.line else place,
+        occurrence.presence is not Presence.PRESENT and occurrence.presence,
+        occurrence.access_count
+        and f"{count(occurrence.access_count, 'access', 'accesses')} by its own count",
+    ]
+    return " · ".join(str(fact) for fact in facts if fact)
+
+
+def step_text(entry: LogEntry) -> str:
+    """One entry of the log, without its date."""
+    step = _DONE.get(entry.action, str(entry.action))
+    if entry.actor.via is not Via.SCAN:
+        step = (
+            f"{'added' if entry.action is Action.PROPOSE else step} by {entry.actor.name} ({entry.actor.via})"
+        )
+    return f"{step}: {entry.reason}" if entry.reason else step

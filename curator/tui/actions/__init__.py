@@ -1,0 +1,1 @@
+"""What each command does: it asks what it must, then calls a use case."""

@@ -1,0 +1,54 @@
+"""Answering the audit: fixing what it proved, and dismissing what it got wrong."""
+
+from curator.curation import dismiss as dismissing
+from curator.curation.fix import fixed_text
+from curator.curation.refresh import look_up
+from curator.curation.workspace import Workspace
+from curator.errors import RefusedError
+from curator.model.finding import Finding
+from curator.text.display import home_relative
+from curator.tui import ink
+from curator.tui.actions.judging import current_card, this_card
+from curator.tui.actions.verdicts import reword
+from curator.tui.dialogs.questions import Choice, Choose, Prompt, among
+from curator.tui.screen import ReviewScreen
+
+
+async def fix(screen: ReviewScreen) -> None:
+    """A supersession, also in a tracked file: it can be undone, and the file changes only on apply."""
+    card = current_card(screen)
+    text = fixed_text(card.memory.content, card.findings)
+    if text == card.memory.content:
+        raise RefusedError(
+            "The stale name could not be told from the words around it", "Press s to reword it."
+        )
+    reason = "; ".join(f"{one.ref} is now {one.fix}" for one in card.findings if one.fix)
+    reword(screen, this_card(card), text, reason)
+
+
+async def dismiss(screen: ReviewScreen) -> None:
+    card = current_card(screen)
+    finding = await _which(screen, card.alarms)
+    if finding is None:
+        return
+    question = ink.line(finding.message, ink.WARN) + "\n\nWhy is this a false alarm?"
+    reason = await screen.ask(Prompt("Dismiss", question, "dismiss", required="A dismissal needs a reason."))
+    if not reason:
+        return
+
+    def write(workspace: Workspace) -> str:
+        path = dismissing.dismiss(workspace.repo, finding, reason)
+        workspace.reload()
+        look_up(workspace, [card.memory.id], audited=True)
+        return home_relative(str(path))
+
+    screen.say(f"Dismissed. To take it back, edit {await screen.session.writer.run(write)}.")
+    screen.pane.reload()
+    screen.watcher.wake()
+
+
+async def _which(screen: ReviewScreen, alarms: list[Finding]) -> Finding | None:
+    if len(alarms) == 1:
+        return alarms[0]
+    choices = [Choice(finding, ink.line(finding.message)) for finding in alarms]
+    return await screen.ask(Choose("Which alarm is false?", among(choices)))

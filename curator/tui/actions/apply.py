@@ -1,0 +1,138 @@
+"""Writing the verdicts to the agents' own files and stores, after a preview."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+
+from textual.content import Content
+
+from curator.curation.apply import Applied, Plan, carry_out, pending_count, plan
+from curator.curation.apply_plan import Change, ChangeKind, Origin
+from curator.text.display import count, home_relative
+from curator.tui import ink
+from curator.tui.dialogs.reader import Offer, Reader
+from curator.tui.page import Page
+from curator.tui.screen import ReviewScreen
+
+_MOST_CHANGES = 200
+_SIGNS = {
+    ChangeKind.REMOVE: ("-", ink.BAD),
+    ChangeKind.REPLACE: ("~", ink.WARN),
+    ChangeKind.MASK: ("~", ink.WARN),
+    ChangeKind.RESTORE: ("+", ink.GOOD),
+    ChangeKind.PUT_BACK: ("+", ink.GOOD),
+}
+
+
+async def count_pending(screen: ReviewScreen) -> None:
+    screen.pending = await screen.session.helper.run(pending_count)
+    screen.update_bars()
+
+
+async def apply(screen: ReviewScreen) -> None:
+    previewed = await _plan(screen)
+    if previewed.is_empty and not previewed.read_only:
+        screen.say("Nothing to apply: the agents' files and stores agree with the verdicts.")
+        return
+    offers = [] if previewed.is_empty else [Offer("enter", f"make {count(previewed.size, 'change')}")]
+    if await screen.ask(Reader("Apply: a preview", partial(_draw_plan, previewed), offers, "cancel")):
+        await _carry_out(screen, previewed)
+
+
+async def offer_on_leaving(screen: ReviewScreen) -> bool:
+    """Whether to leave. Only a person who has given verdicts is asked."""
+    previewed = await _plan(screen) if screen.tally.batches or screen.tally.undone else None
+    if previewed is None or previewed.is_empty:
+        return True
+    screen.pending = previewed.size
+    offers = [Offer("w", f"make {count(previewed.size, 'change')} and quit"), Offer("q", "just quit")]
+    title = "Agents still read what you changed. Apply it before leaving?"
+    answer = await screen.ask(Reader(title, partial(_draw_plan, previewed), offers, "stay"))
+    if answer == "w":
+        await _carry_out(screen, previewed)
+    return answer is not None
+
+
+async def _plan(screen: ReviewScreen) -> Plan:
+    return await screen.working("Reading the origins", screen.session.writer.run(plan))
+
+
+async def _carry_out(screen: ReviewScreen, previewed: Plan) -> None:
+    applied = await screen.working(
+        "Applying", screen.session.writer.run(partial(carry_out, previewed=previewed))
+    )
+    screen.tally.applied += len(applied.done)
+    screen.pending = len(applied.refused)
+    screen.pane.reload()
+    screen.watcher.wake()
+    if applied.is_complete:
+        screen.say(f"Applied {count(len(applied.done), 'change')}.")
+    else:
+        screen.warn(f"Applied {count(len(applied.done), 'change')}, but not all. w tries the rest again.")
+    if applied.copies or applied.notes or not applied.is_complete:
+        await screen.ask(Reader("Applied", partial(_draw_report, applied), [Offer("enter", "done")]))
+
+
+def _draw_plan(previewed: Plan, page: Page) -> None:
+    for origin in previewed.origins:
+        _draw_origin(page, origin, origin.changes)
+    for origin in previewed.read_only:
+        page.heading(_name(origin))
+        page.text(ink.line(f"Read-only: {origin.read_only}. It still holds:", ink.WARN), "! ")
+        for change, _ in _distinct(origin.changes)[:_MOST_CHANGES]:
+            page.text(ink.line(change.memory.content, ink.MUTED, 200), "  ")
+
+
+def _draw_report(applied: Applied, page: Page) -> None:
+    page.text(Content.styled(f"✓ Applied {count(len(applied.done), 'change')}.", f"bold {ink.GOOD}"))
+    for origin in applied.origins:
+        if (refused := [change for change in origin.changes if change.problem]) or origin.problem:
+            _draw_origin(page, origin, [] if origin.problem else refused)
+    if applied.copies:
+        page.heading("Copies that remain")
+    for copy in applied.copies[:_MOST_CHANGES]:
+        page.text(ink.line(copy.memory.content, limit=200), "· ")
+        page.text(ink.line(f"{home_relative(copy.location)} ({copy.why})", ink.MUTED), "  ")
+    if applied.notes:
+        page.heading("Good to know")
+    for note in applied.notes[:_MOST_CHANGES]:
+        page.text(ink.literal(note), "· ")
+
+
+def _draw_origin(page: Page, origin: Origin, changes: Sequence[Change]) -> None:
+    page.heading(_name(origin))
+    interrupted = "An earlier apply was cut short here, and will be finished." if origin.interrupted else None
+    for remark in filter(None, (origin.problem, origin.caution, interrupted)):
+        page.text(ink.line(remark, ink.WARN), "! ")
+    distinct = _distinct(changes)
+    for change, copies in distinct[:_MOST_CHANGES]:
+        _draw_change(page, change, copies)
+    if len(distinct) > _MOST_CHANGES:
+        more = f"and {len(distinct) - _MOST_CHANGES:,} more; `memcurate apply --dry-run` lists them all"
+        page.text(ink.literal(more, ink.MUTED))
+
+
+def _draw_change(page: Page, change: Change, copies: int) -> None:
+    sign, colour = _SIGNS[change.kind]
+    lead, indent = Content.styled(f"{sign} {change.kind:<9}", colour), " " * 11
+    where = f"×{copies:,} " if copies > 1 else f"line {change.line}: " if change.line else ""
+    text, detail = ink.line(change.memory.content), ink.line(change.detail or "", ink.MUTED)
+    if change.kind is ChangeKind.REPLACE and change.successor:
+        text, detail = ink.compared(text.plain, ink.line(change.successor.content).plain)
+        indent = "  with     "
+    page.text(Content.styled(where, ink.MUTED) + text, lead)
+    if detail:
+        page.text(detail, Content.styled(indent, ink.MUTED))
+    if change.problem:
+        page.text(ink.line(change.problem, ink.BAD), Content.styled("  refused  ", ink.BAD))
+
+
+def _distinct(changes: Sequence[Change]) -> list[tuple[Change, int]]:
+    kinds = [(change.kind, change.memory.key, change.problem) for change in changes]
+    copies = Counter(kinds)
+    return [(change, copies.pop(kind)) for change, kind in zip(changes, kinds, strict=True) if kind in copies]
+
+
+def _name(origin: Origin) -> str:
+    place = origin.tracked_file or home_relative(origin.location)
+    return place if place.endswith(origin.label) else f"{origin.label} · {place}"

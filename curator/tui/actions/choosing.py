@@ -1,0 +1,93 @@
+"""Choosing what is listed and what a verdict is for: filter, selection, order and project."""
+
+from pathlib import Path
+
+from textual.content import Content
+
+from curator.curation.shelves import Order
+from curator.model.memory import GLOBAL_PROJECT, UNASSIGNED_PROJECT
+from curator.store.projects import Project
+from curator.text.display import count, home_relative
+from curator.tui import ink
+from curator.tui.commands import Tab
+from curator.tui.dialogs.questions import Choice, Choose, among
+from curator.tui.screen import ReviewScreen
+
+_ORDERS = (Order.PATH, Order.OWNER, Order.EXPIRY, Order.NEWEST)
+_EVERY_PROJECT = Project(0, "all projects", None)
+
+
+async def start_filter(screen: ReviewScreen) -> None:
+    screen.pane.filter_box.open()
+
+
+async def mine(screen: ReviewScreen) -> None:
+    screen.deck.toggle_term("is:mine")
+    screen.pane.show_deck(screen.deck)
+
+
+async def unfold(screen: ReviewScreen) -> None:
+    screen.deck.toggle_term("is:low")
+    screen.pane.show_deck(screen.deck)
+
+
+async def select(screen: ReviewScreen) -> None:
+    deck = screen.deck
+    deck.selected ^= set(deck.keys[deck.cursor : deck.cursor + 1])
+    screen.pane.move_to(deck.cursor + 1)
+
+
+async def select_all(screen: ReviewScreen) -> None:
+    deck = screen.deck
+    deck.selected = set() if len(deck.selected) == len(deck.keys) else set(deck.keys)
+    if deck.selected:
+        screen.say(
+            f"Selected {count(len(deck.keys), 'card')}. The next verdict is for them all; esc clears.", "●"
+        )
+    screen.pane.redraw()
+
+
+async def back(screen: ReviewScreen) -> None:
+    deck, pane = screen.deck, screen.pane
+    if screen.tab is Tab.HEALTH:
+        return
+    if screen.focused is pane.card_view:
+        screen.set_focus(pane.list)
+    elif deck.selected and screen.focused is pane.list:
+        deck.selected.clear()
+        pane.redraw()
+    else:
+        await screen.show_tab(screen.tab, "")
+
+
+async def order(screen: ReviewScreen) -> None:
+    deck = screen.deck
+    deck.order, deck.starts_over = _ORDERS[(_ORDERS.index(deck.order) + 1) % len(_ORDERS)], True
+    screen.pane.show_deck(deck)
+
+
+async def project(screen: ReviewScreen) -> None:
+    workspace = screen.session.workspace
+    known = [
+        one for one in workspace.store.projects.all() if one.id not in (GLOBAL_PROJECT, UNASSIGNED_PROJECT)
+    ]
+    known.sort(key=lambda one: (one.root is None, one.name.lower()))
+    choices = [Choice(one, _label(one, workspace.project)) for one in (*known, _EVERY_PROJECT)]
+    chosen = await screen.ask(Choose("Switch project", among(choices), "switch"))
+    if chosen is None:
+        return
+    has_checkout = chosen.root is not None and Path(chosen.root).is_dir()
+    if chosen.root and has_checkout and chosen.id != workspace.project.id:
+        await screen.open_project(Path(chosen.root))
+    screen.session.all_projects = not has_checkout
+    for deck in screen.decks.values():
+        deck.filter_by("" if has_checkout or chosen is _EVERY_PROJECT else f'project:"{chosen.name}"')
+        deck.starts_over = True
+    screen.pane.reload()
+    await screen.show_tab(screen.tab)
+
+
+def _label(project: Project, current: Project) -> Content:
+    place = home_relative(project.root) if project.root else "no checkout known" if project.id else ""
+    name = ink.line(f"{'▸' if project.id == current.id else '·'} {project.name}")
+    return ink.cell(name, 28) + ink.line(place, ink.MUTED)

@@ -1,0 +1,107 @@
+"""Reading beyond the card: its transcript or file, and the packet that an agent is given."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from textual.content import Content
+
+from curator.curation.backdrop import Excerpt, excerpt_for
+from curator.curation.cards import Card
+from curator.curation.context import build_packet
+from curator.curation.mine import ShownTurn, surrounding_turns
+from curator.curation.workspace import Workspace
+from curator.model.memory import Evidence, Role
+from curator.text.display import count, home_relative
+from curator.tui import ink
+from curator.tui.actions.judging import current_card
+from curator.tui.card import LONGEST_TEXT
+from curator.tui.commands import Tab
+from curator.tui.dialogs.reader import Offer, Reader
+from curator.tui.editor import edit_file
+from curator.tui.page import Page
+from curator.tui.screen import ReviewScreen
+
+_MOST_TRANSCRIPTS = 3
+_LINES_ABOVE = 4
+_SPEAKERS = {
+    Role.HUMAN: ("person", ink.ACCENT),
+    Role.AGENT: ("agent", ink.INFO),
+    Role.TOOL: ("tool", ink.MUTED),
+}
+
+Conversations = list[tuple[Evidence, list[ShownTurn]]]
+
+
+async def open_source(screen: ReviewScreen) -> None:
+    if screen.health and screen.tab is Tab.HEALTH:
+        if bar := screen.health.current:
+            await screen.show_tab(bar.tab, bar.query)
+        return
+    card = current_card(screen)
+    excerpt, conversations = await screen.session.helper.run(partial(_find, card))
+    offers = [Offer("e", "edit the file")] if excerpt else []
+    reader = Reader("Where it came from", partial(_draw_source, card, excerpt, conversations), offers)
+    if await screen.ask(reader) and excerpt:
+        edit_file(screen.app, excerpt.path, excerpt.line)
+        screen.watcher.wake(scan=True)
+
+
+async def preview(screen: ReviewScreen) -> None:
+    from curator.tui.dialogs.questions import Prompt
+
+    task: str | None = ""
+    while task is not None:
+        packet = await screen.session.writer.run(partial(build_packet, task=task))
+        title = f"What an agent is given{f' for “{task}”' if task else ''} · {count(packet.tokens, 'token')}"
+        if not await screen.ask(
+            Reader(title, partial(_draw_packet, packet.text), [Offer("t", "for a task")])
+        ):
+            return
+        task = await screen.ask(Prompt("Preview", "The agent's task, with any paths in it:", "preview", task))
+
+
+def _find(card: Card, workspace: Workspace) -> tuple[Excerpt | None, Conversations]:
+    latest = card.evidence[::-1][:_MOST_TRANSCRIPTS]
+    return excerpt_for(workspace, card), [(one, surrounding_turns(one)) for one in latest]
+
+
+def _draw_packet(text: str, page: Page) -> None:
+    for line in text.splitlines() or ["Nothing: no memory is an authority yet."]:
+        page.text(ink.literal(line, "bold" if line.startswith("#") else ""))
+
+
+def _draw_source(card: Card, excerpt: Excerpt | None, conversations: Conversations, page: Page) -> None:
+    is_cut = len(card.memory.content) > LONGEST_TEXT
+    if is_cut or not (excerpt or conversations):
+        page.heading("Its whole text")
+        page.text(ink.literal(card.memory.content))
+    for evidence, turns in conversations:
+        _draw_turns(page, evidence, turns)
+    if excerpt:
+        _draw_file(page, excerpt, len(card.memory.content.splitlines()), jumps=not page.lines)
+    elif card.occurrences:
+        page.heading("Its records")
+        for one in card.occurrences[:100]:
+            page.text(ink.dotted(one.kind, home_relative(one.location), one.key, one.presence))
+
+
+def _draw_turns(page: Page, evidence: Evidence, turns: Sequence[ShownTurn]) -> None:
+    when = evidence.at and f"{evidence.at:%Y-%m-%d %H:%M} UTC"
+    page.heading(" · ".join(filter(None, (evidence.client, evidence.model, when))) or "Transcript")
+    if not turns:
+        page.text(Content.styled("The transcript is gone. This quote was kept:", ink.MUTED))
+    for turn in turns or [ShownTurn(evidence.role, evidence.quote, True)]:
+        name, colour = _SPEAKERS[turn.role]
+        lead = Content.styled(f"{'▸' if turn.is_quoted else ' '} {name:<8}", f"bold {colour}")
+        page.gap()
+        page.text(ink.literal(turn.text, "bold" if turn.is_quoted else ""), lead)
+
+
+def _draw_file(page: Page, excerpt: Excerpt, length: int, *, jumps: bool) -> None:
+    page.heading(f"{home_relative(str(excerpt.path))}:{excerpt.line}")
+    for number, text in excerpt.lines.items():
+        here = excerpt.line <= number < excerpt.line + length
+        if jumps and number == excerpt.line:
+            page.anchor = max(len(page.lines) - _LINES_ABOVE, 0)
+        lead = Content.styled(f"{'▸' if here else ' '}{number:>5}  ", ink.KEY if here else ink.MUTED)
+        page.text(ink.literal(text[:LONGEST_TEXT], "bold" if here else ""), lead)

@@ -1,0 +1,148 @@
+"""Looking after the store: adding, editing, sweeping, purging and scanning."""
+
+from functools import partial
+
+from curator.curation import intake, verdicts
+from curator.curation import purge as purging
+from curator.curation import sweep as sweeping
+from curator.curation.adjustments import Adjustments
+from curator.curation.scan import scan_named as read_named
+from curator.curation.shelves import Shelf, browse
+from curator.model.entry import Entry
+from curator.model.memory import GRAVE, Memory
+from curator.text.display import count, home_relative
+from curator.tui import ink
+from curator.tui.actions.judging import Targets, current_card, judge, quoted, targets_of
+from curator.tui.commands import Tab
+from curator.tui.dialogs.details import DetailsDialog, Form
+from curator.tui.dialogs.questions import Confirm, Prompt
+from curator.tui.dialogs.reader import Reader
+from curator.tui.dialogs.wording import WordingDialog
+from curator.tui.page import Page
+from curator.tui.screen import ReviewScreen
+
+
+async def add(screen: ReviewScreen) -> None:
+    workspace = screen.session.workspace
+    blank = Memory(id="new", content="", created_at=workspace.now(), **workspace.project.memory_fields)
+    answer = await screen.ask(WordingDialog("New memory", screen.session, blank))
+    if not (answer and answer.text):
+        return
+    memory = await screen.session.writer.run(partial(intake.add, entry=Entry(key="", content=answer.text)))
+    screen.tally.add().outcomes["added"] = 1
+    screen.pane.reload()
+    await screen.show_tab(Tab.of(memory.status), "", seek=[memory.key])
+    if memory.status in GRAVE:
+        screen.warn(f"This text was {memory.status} before, and stays so. r restores it.")
+    else:
+        screen.say(f"Added {quoted(memory.content)}. a approves it.")
+
+
+async def edit(screen: ReviewScreen) -> None:
+    targets, memory = targets_of(screen), current_card(screen).memory
+    form = Form(None if targets.is_bulk else memory, screen.session.workspace.now())
+    subject = (
+        f"{targets.name}. A field left empty stays as it is."
+        if targets.is_bulk
+        else quoted(memory.content, 140)
+    )
+    if adjustments := await screen.ask(DetailsDialog(subject, form)):
+        _edit(screen, targets, adjustments, "Edited")
+
+
+async def pin(screen: ReviewScreen) -> None:
+    pinned = not current_card(screen).memory.pinned
+    _edit(screen, targets_of(screen), Adjustments(pinned=pinned), "Pinned" if pinned else "Unpinned")
+
+
+async def claim(screen: ReviewScreen) -> None:
+    name = screen.session.workspace.project.name
+    _edit(screen, targets_of(screen), Adjustments(project="this"), f"Moved to {name}:")
+    screen.watcher.wake()
+
+
+async def sweep(screen: ReviewScreen) -> None:
+    writer = screen.session.writer
+    if ended := screen.counts.run_out:
+        question = (
+            f"Lay {count(ended, 'memory')} whose lease ran out in the grave, as expired? No origin changes."
+        )
+        if not await screen.ask(Confirm("Sweep", question, "sweep")):
+            return
+        swept = len(await screen.working("Sweeping", writer.run(sweeping.sweep)))
+        screen.tally.add().outcomes["expired"] = swept
+        screen.say(f"{count(swept, 'memory')} expired.")
+        screen.pane.reload()
+    keys = await writer.run(lambda workspace: browse(workspace, Shelf.GRAVE, "is:expired").keys)
+    if not keys:
+        screen.say("No lease has run out, and nothing is expired.", "·")
+        return
+    question = (
+        f"Bury the {count(len(keys), 'expired memory')} too?\n\n"
+        "An expired memory stays in the agent's own store. A buried one leaves it on apply."
+    )
+    if await screen.ask(Confirm("Bury the expired", question, "bury")):
+        verdict = partial(verdicts.bury, keys=keys, reason="expired")
+        judge(screen, verdict, f"Buried {count(len(keys), 'expired memory')}.")
+
+
+async def purge(screen: ReviewScreen) -> None:
+    memory = current_card(screen).memory
+    question = (
+        f"Scrub {quoted(memory.content, 200)} from the store, its log and the caches?\n\n"
+        "This cannot be undone. Type purge to go on."
+    )
+    if await screen.ask(Prompt("Purge", question, "purge")) != "purge":
+        screen.say("Nothing was purged.", "·")
+        return
+    purged = await screen.working(
+        "Purging", screen.session.writer.run(partial(purging.purge, key=memory.key))
+    )
+    screen.pane.reload()
+    screen.say(f"Purged {count(len(purged.memories), 'memory')}.")
+    if purged.origins or purged.transcripts or purged.similar or not purged.is_finished:
+        await screen.ask(Reader("Purged here, but still elsewhere", partial(_draw_remains, purged)))
+
+
+async def scan(screen: ReviewScreen) -> None:
+    screen.watcher.wake(scan=True)
+    screen.say("Scanning. What is new will appear by itself.", "·")
+
+
+async def scan_named(screen: ReviewScreen) -> None:
+    question = "A memory file, store, export, transcript or folder; or the URL of a Hindsight bank:"
+    if not (location := await screen.ask(Prompt("Scan", question, "scan"))):
+        return
+
+    async def read() -> None:
+        job = partial(read_named, locations=[location], options={})
+        results = await screen.working("Scanning", screen.session.apart(job))
+        screen.watcher.wake()
+        screen.pane.reload_when_calm()
+        if problem := next((result.error for result in results if result.error), None):
+            screen.warn(problem)
+        else:
+            screen.say(f"{count(sum(result.new for result in results), 'new memory')} from {location}.")
+
+    screen.in_background(read())
+
+
+def _edit(screen: ReviewScreen, targets: Targets, adjustments: Adjustments, done: str) -> None:
+    verdict = partial(verdicts.edit, keys=targets.keys, adjustments=adjustments)
+    judge(screen, verdict, f"{done} {targets.name}.", outcome_name="edited")
+
+
+def _draw_remains(purged: purging.Purged, page: Page) -> None:
+    sections = {
+        "Origins, until you apply (w)": [home_relative(origin) for origin in purged.origins],
+        "Transcripts, which memcurate never edits": [home_relative(one) for one in purged.transcripts],
+        "Memories that quote or reword it": [f"{one.id} {one.content}" for one in purged.similar[:50]],
+        "Old pages of the store": []
+        if purged.is_finished
+        else ["Another program is reading it. Purge again later."],
+    }
+    for title, lines in sections.items():
+        if lines:
+            page.heading(title)
+        for line in lines:
+            page.text(ink.line(line), "· ")

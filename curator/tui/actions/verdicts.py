@@ -1,0 +1,240 @@
+"""Approve, supersede, bury, restore and undo."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+
+from curator.curation import undo as undoing
+from curator.curation import verdicts
+from curator.curation.adjustments import Adjustments
+from curator.curation.cards import Card, fullest_of, likely_reason_for
+from curator.curation.shelves import Shelf, browse
+from curator.curation.verdicts import Outcome
+from curator.curation.workspace import Workspace
+from curator.model.memory import GRAVE, Confidence, Memory, Relation, Status
+from curator.text.display import count, relative_time
+from curator.tui import ink
+from curator.tui.actions.judging import Targets, current_card, judge, left_out, quoted, targets_of, this_card
+from curator.tui.commands import Tab
+from curator.tui.dialogs.questions import Choice, Choose, Confirm, Prompt
+from curator.tui.marks import status_mark
+from curator.tui.screen import ReviewScreen
+
+_MOST_CHOICES = 50
+
+
+async def approve(screen: ReviewScreen) -> None:
+    targets = targets_of(screen)
+    if not targets.is_bulk:
+        _approve_card(screen, current_card(screen), None)
+        return
+    question = (
+        f"Approve {targets.name}{_filter_of(screen)}?\n\nOf near-copies the fullest is kept. Risky memories, "
+        "and those about access, migrations, contracts or destructive commands, are left for a look of their own."
+    )
+    if await screen.ask(Confirm("Approve", question, "approve")):
+        clusters = [screen.deck.memories_of([card]) for card in targets.cards]
+        judge(
+            screen,
+            partial(_approve_clusters, clusters),
+            _bulk_approval_news,
+            settles=_settled(screen, targets),
+        )
+
+
+async def adjust(screen: ReviewScreen) -> None:
+    from curator.tui.dialogs.details import Form  # Imported late, here and below: the text editor is large.
+    from curator.tui.dialogs.wording import WordingDialog
+
+    card = current_card(screen)
+    form = Form(card.fullest, screen.session.workspace.now(), ("type", "owner", "expires"))
+    answer = await screen.ask(WordingDialog("Approve with changes", screen.session, card.fullest, form))
+    if answer and answer.text == card.fullest.content:
+        _approve_card(screen, card, answer.adjustments)
+    elif answer and answer.text:
+        reword(screen, this_card(card), answer.text, "reworded on approval", answer.adjustments)
+
+
+async def supersede(screen: ReviewScreen) -> None:
+    from curator.tui.dialogs.wording import WordingDialog
+
+    targets, card = targets_of(screen), current_card(screen)
+    old = fullest_of(screen.session.workspace, targets.keys)
+    title = f"Supersede {targets.name}" if targets.is_bulk else "Supersede"
+    answer = await screen.ask(WordingDialog(title, screen.session, old, offers_pick=True))
+    if answer and answer.text:
+        reason = card.likely_reason if card.findings and not targets.is_bulk else None
+        reword(screen, targets, answer.text, reason)
+    elif answer:
+        search = partial(_living_memories, screen, set(targets.keys))
+        if successor := await screen.ask(Choose(f"Supersede {targets.name} by", search, "supersede")):
+            _keep(screen, successor, targets.keys, [*targets.cards, successor.key], None)
+
+
+async def keep_this(screen: ReviewScreen) -> None:
+    card = current_card(screen)
+    _settle_pair(screen, card, card.fullest)
+
+
+async def keep_other(screen: ReviewScreen) -> None:
+    card = current_card(screen)
+    _settle_pair(screen, card, card.rival.memory if card.rival else card.memory)
+
+
+async def bury(screen: ReviewScreen) -> None:
+    targets = targets_of(screen)
+    if targets.is_bulk:
+        await bury_because(screen)
+    else:
+        _bury(screen, targets, current_card(screen).likely_reason)
+
+
+async def bury_because(screen: ReviewScreen) -> None:
+    targets = targets_of(screen)
+    likely = current_card(screen).likely_reason
+    if targets.is_bulk:
+        likely = likely_reason_for(screen.session.workspace, targets.cards)
+    question = f"Bury {targets.name}{_filter_of(screen) if targets.is_bulk else ''}? The reason:"
+    reason = await screen.ask(Prompt("Bury", question, "bury", likely))
+    if reason is not None:
+        _bury(screen, targets, reason)
+
+
+async def restore(screen: ReviewScreen) -> None:
+    targets = targets_of(screen)
+    question = f"Restore {targets.name}{_filter_of(screen)}?"
+    if targets.is_bulk and not await screen.ask(Confirm("Restore", question, "restore")):
+        return
+
+    def news(outcome: Outcome) -> str:
+        first = outcome.changed[0] if outcome.changed else None
+        if first is None or targets.is_bulk:
+            return f"Restored {count(len(outcome.changed), 'memory')}."
+        if first.put_back:
+            return f"Restored {targets.name}. w puts it back in its origin."
+        return f"Restored {targets.name} to the {'memories' if first.status is Status.ACTIVE else 'queue'}."
+
+    verdict = partial(verdicts.restore, keys=targets.keys)
+    judge(screen, verdict, news, settles=targets.cards, outcome_name="restored")
+
+
+async def undo(screen: ReviewScreen) -> None:
+    screen.say("Undoing…", "·")
+    undone = await screen.session.writer.run(undoing.undo)
+    screen.tally.take_back()
+    changed = [memory for memory in reversed(undone.outcome.changed) if not memory.withdrawn]
+    what = quoted(changed[0].content) if len(changed) == 1 else count(len(undone.outcome.changed), "memory")
+    if undone.outcome.refused:
+        screen.warn(f"Undid {undone.action}: {what}. {left_out(undone.outcome)}")
+    else:
+        screen.say(f"Undid {undone.action}: {what}.")
+    screen.pane.reload(seek=[memory.key for memory in changed[:_MOST_CHOICES]])
+    screen.watcher.wake()
+
+
+def reword(
+    screen: ReviewScreen,
+    targets: Targets,
+    text: str,
+    reason: str | None,
+    adjustments: Adjustments | None = None,
+) -> None:
+    verdict = partial(
+        verdicts.supersede, keys=targets.keys, text=text, reason=reason, adjustments=adjustments
+    )
+
+    def news(outcome: Outcome) -> str:
+        return (
+            f"Superseded by {quoted(outcome.successor.content if outcome.successor else '', 100)}, approved."
+        )
+
+    judge(screen, verdict, news, settles=targets.cards)
+
+
+def _approve_card(screen: ReviewScreen, card: Card, adjustments: Adjustments | None) -> None:
+    kept, now = card.fullest, screen.session.workspace.now()
+    copies = [key for key in card.members if key != kept.key]
+    stays = screen.tab is Tab.QUEUE and card.error is not None
+
+    def news(outcome: Outcome) -> str:
+        approved = outcome.changed[0] if outcome.changed else kept
+        if stays:
+            why = (
+                "the secret is out of its origin (w)"
+                if card.error.rule == "secret"
+                else "it is fixed or dismissed"
+            )  # type: ignore[union-attr]
+            return f"Approved, but it stays in the queue until {why}, or it is superseded or buried."
+        facts = [f"Approved {quoted(kept.content)}"]
+        if copies:
+            facts.append(f"the fullest wording, over {count(len(copies), 'near-copy')}")
+        if kept.confidence is Confidence.LOW:
+            facts.append("of low confidence")
+        if approved.expires_at and not approved.pinned:
+            facts.append(f"due again {relative_time(approved.expires_at, now)}")
+        return ", ".join(facts) + "."
+
+    if stays:
+        screen.deck.move_to(screen.deck.cursor + 1)
+    verdict = partial(verdicts.approve, keys=[kept.key], adjustments=adjustments, copies={kept.key: copies})
+    judge(screen, verdict, news, settles=() if stays else _settled(screen, this_card(card)))
+
+
+def _approve_clusters(clusters: Sequence[list[int]], workspace: Workspace) -> Outcome:
+    kept = {keys[0] if len(keys) == 1 else fullest_of(workspace, keys).key: keys for keys in clusters}
+    copies = {key: [one for one in keys if one != key] for key, keys in kept.items() if len(keys) > 1}
+    return verdicts.approve(workspace, list(kept), copies=copies)
+
+
+def _bulk_approval_news(outcome: Outcome) -> str:
+    statuses = Counter(memory.status for memory in outcome.changed)
+    copies = statuses[Status.SUPERSEDED]
+    superseded = f", superseding {count(copies, 'near-copy')}" if copies else ""
+    return f"Approved {count(statuses[Status.ACTIVE], 'memory')}{superseded}."
+
+
+def _settled(screen: ReviewScreen, targets: Targets) -> list[int]:
+    """An approval takes a card out of the queue, but not out of the active memories."""
+    return targets.cards if screen.tab is Tab.QUEUE else []
+
+
+def _bury(screen: ReviewScreen, targets: Targets, reason: str) -> None:
+    verdict = partial(verdicts.bury, keys=targets.keys, reason=reason or None)
+
+    def news(outcome: Outcome) -> str:
+        what = count(len(outcome.changed), "memory") if targets.is_bulk else targets.name
+        return f"Buried {what}: {reason}." if reason else f"Buried {what}."
+
+    judge(screen, verdict, news, settles=() if screen.tab is Tab.GRAVE else targets.cards)
+
+
+def _settle_pair(screen: ReviewScreen, card: Card, kept: Memory) -> None:
+    if rival := card.rival:
+        reason = "contradicted" if rival.relation is Relation.CONTRADICTION else "duplicate"
+        cards = [card.memory.key, rival.memory.key]
+        _keep(screen, kept, [*card.members, rival.memory.key], cards, reason)
+
+
+def _keep(screen: ReviewScreen, kept: Memory, keys: list[int], cards: list[int], reason: str | None) -> None:
+    if screen.tab is not Tab.QUEUE:
+        cards = [key for key in cards if key != kept.key]
+    verdict = partial(verdicts.supersede_by, keys=keys, successor_key=kept.key, reason=reason)
+
+    def news(outcome: Outcome) -> str:
+        return f"Kept {quoted(kept.content)}, which supersedes {count(len(outcome.changed), 'memory')}."
+
+    judge(screen, verdict, news, settles=cards)
+
+
+async def _living_memories(screen: ReviewScreen, but: set[int], typed: str) -> list[Choice[Memory]]:
+    def find(workspace: Workspace) -> list[Memory]:
+        query = " ".join([typed, *(f"-is:{status}" for status in GRAVE)])
+        keys = [key for key in browse(workspace, Shelf.ALL, query).keys if key not in but]
+        return workspace.store.memories.get_many(keys[:_MOST_CHOICES])
+
+    found = await screen.session.helper.run(find)
+    return [Choice(one, ink.cell(status_mark(one).label, 10) + ink.line(one.content)) for one in found]
+
+
+def _filter_of(screen: ReviewScreen) -> str:
+    return f" that fit `{screen.deck.query.strip()}`" if screen.deck.query.strip() else ""

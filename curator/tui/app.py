@@ -1,0 +1,110 @@
+"""The review app: opening the workspace after the first paint, and closing it with a summary."""
+
+import os
+import sys
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+
+from textual import events
+from textual.app import App
+
+from curator.curation.workspace import Workspace
+from curator.errors import CuratorError
+from curator.model import times
+from curator.model.history import Via
+from curator.text.display import count, one_line
+from curator.tui import themes
+from curator.tui.commands import Tab
+from curator.tui.screen import ReviewScreen
+from curator.tui.session import Session
+from curator.tui.typeahead import Typeahead
+
+_THREAD_TURN_SECONDS = 0.0005
+"""A key's handling gives up the interpreter at each query, and a scan would keep it for 5 ms each time."""
+
+
+class ReviewApp(App[None]):
+    TITLE = "memcurate"
+    CSS_PATH = ["styles/screen.tcss", "styles/dialogs.tcss"]  # noqa: RUF012
+    ENABLE_COMMAND_PALETTE = False
+
+    def __init__(
+        self,
+        folder: Path | None,
+        db: Path | None,
+        *,
+        tab: str = "queue",
+        query: str = "",
+        scan: bool = True,
+        now: Callable[[], datetime] = times.now,
+    ) -> None:
+        super().__init__()
+        self._folder, self._db, self._now = folder, db, now
+        self.failure: CuratorError | None = None
+        self.main = ReviewScreen(self._connect, Tab(tab), one_line(query), scans=scan)
+        self.typeahead = Typeahead(self, super().on_event, self._takes_keys)
+        self.register_theme(themes.DARK)
+        self.register_theme(themes.LIGHT)
+        named = os.environ.get("TEXTUAL_THEME")
+        self.theme = named if named in self.available_themes else themes.starting_theme()
+
+    def get_default_screen(self) -> ReviewScreen:
+        return self.main
+
+    def on_ready(self) -> None:
+        self.run_worker(self._start())
+
+    async def on_event(self, event: events.Event) -> None:
+        is_typed = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
+        if is_typed and getattr(event, "key", None) != "ctrl+q":
+            self.typeahead.add(event)
+        else:
+            await super().on_event(event)
+
+    async def on_unmount(self) -> None:
+        await self.main.close_project()
+
+    async def _start(self) -> None:
+        try:
+            await self.main.open_project(self._folder)
+        except CuratorError as error:
+            self.failure = error
+            self.exit()
+            return
+        self.run_worker(self.typeahead.run(), name="typeahead")
+
+    def _connect(self, folder: Path | None) -> Session:
+        workspace = Workspace.open(folder, self._db, Via.APP)
+        workspace.now = self._now
+        return Session(workspace)
+
+    def _takes_keys(self) -> bool:
+        return bool(getattr(self.screen, "is_ready", True))
+
+
+def run_app(
+    folder: Path | None, db: Path | None, *, tab: str = "queue", query: str = "", scan: bool = True
+) -> None:
+    """Raises CuratorError, once the terminal is restored, if the repository or the store cannot be opened."""
+    sys.setswitchinterval(_THREAD_TURN_SECONDS)
+    app = ReviewApp(folder, db, tab=tab, query=query, scan=scan)
+    app.run()
+    if app.failure:
+        raise app.failure
+    if app.return_code:
+        raise SystemExit(CuratorError.exit_code)
+    print(farewell(app.main))
+
+
+def farewell(screen: ReviewScreen) -> str:
+    done = screen.tally.summary()
+    left = (
+        f"{count(screen.pane.queued, 'card')} left in the queue"
+        if screen.pane.queued
+        else "The queue is empty"
+    )
+    lines = [f"{done}. {left}." if done else f"{left}."]
+    if screen.pending:
+        lines.append(f"Agents' own files lack {count(screen.pending, 'change')}. Run `memcurate apply`.")
+    return "\n".join(lines)

@@ -1,0 +1,202 @@
+"""The card: what a memory says, what speaks against it, and where it came from."""
+
+from collections import Counter
+from datetime import datetime
+
+from textual.content import Content
+
+from curator.curation.backdrop import Backdrop
+from curator.curation.cards import Card, Related
+from curator.curation.describe import expiry_text, place_text, reuse_text, revision_text, step_text
+from curator.model.finding import Finding
+from curator.model.memory import GRAVE, LIVING, Evidence, Memory, Relation, Role, Status
+from curator.text.display import count, relative_time
+from curator.tui import ink
+from curator.tui.marks import finding_mark, status_mark
+from curator.tui.page import Page
+
+LONGEST_TEXT = 4000
+"""Characters. The reader shows the rest."""
+_MOST_LINES = 6
+_MOST_FINDINGS = 20
+_SPEAKERS = {Role.HUMAN: "the person", Role.AGENT: "the agent", Role.TOOL: "tool output"}
+
+
+def draw_card(page: Page, card: Card, backdrop: Backdrop | None, now: datetime) -> None:
+    """Without a backdrop, leaves out what only git can tell."""
+    _wording(page, card)
+    for finding in card.findings[:_MOST_FINDINGS]:
+        if not (card.rival and finding.other == card.rival.memory.id):
+            draw_finding(page, finding, backdrop.hunks.get(finding.signature) if backdrop else None, now)
+    if card.rival:
+        _rivalry(page, card, card.rival, backdrop, now)
+    _near_copies(page, card)
+    _death(page, card, now)
+    _facts(page, card, backdrop, now)
+    _chain(page, card)
+    if card.evidence:
+        page.heading("Evidence")
+        for evidence in card.evidence[-_MOST_LINES:]:
+            _evidence(page, evidence, now)
+        _more(page, len(card.evidence))
+    if card.history:
+        page.heading("History")
+        for entry in reversed(card.history[-_MOST_LINES:]):
+            page.text(ink.line(step_text(entry)), Content.styled(f"{entry.at:%Y-%m-%d} ", ink.MUTED))
+        _more(page, len(card.history))
+
+
+def draw_finding(page: Page, finding: Finding, hunk: str | None, now: datetime) -> None:
+    mark = finding_mark(finding)
+    page.gap()
+    page.text(ink.line(finding.message, mark.colour, 1000), Content.styled(f"{mark.sign} ", mark.colour))
+    if commit := finding.broken_by:
+        made = f"{commit.author}, {relative_time(commit.date, now)}"
+        subject = ink.line(commit.subject) + " " + ink.line(f"({made})", ink.MUTED)
+        page.text(subject, Content.styled(f"  {commit.short} ", ink.WARN))
+    for text in (hunk or "").splitlines():
+        style = {"-": ink.REMOVED, "+": ink.ADDED, "@": ink.MUTED}.get(text[:1], "")
+        changed = ink.cell(ink.literal(text[:400]).without_spans, page.width - 2).stylize(style)
+        page.lines.append("  " + _stressed(changed, (finding.ref, finding.replacement), "bold underline"))
+
+
+def _stressed(text: Content, words: tuple[str | None, ...], style: str) -> Content:
+    for word in filter(None, words):
+        if (start := text.plain.find(word.removesuffix("()"))) >= 0:
+            text = text.stylize(style, start, start + len(word.removesuffix("()")))
+    return text
+
+
+def _wording(page: Page, card: Card) -> None:
+    memory = card.memory
+    if memory.title:
+        page.text(ink.line(memory.title, ink.MUTED))
+    text = ink.literal(memory.content[:LONGEST_TEXT], "bold")
+    page.text(_stressed(text, tuple(finding.ref for finding in card.findings), f"underline {ink.BAD}"))
+    if (unshown := len(memory.content) - LONGEST_TEXT) > 0:
+        page.text(ink.hint("enter", f"shows the other {count(unshown, 'character')}"))
+    if card.previous_text is not None:
+        page.gap()
+        page.text(Content.styled("~ Edited outside memcurate", ink.WARN))
+        page.diff(card.previous_text[:LONGEST_TEXT], memory.content[:LONGEST_TEXT])
+
+
+def _rivalry(page: Page, card: Card, rival: Related, backdrop: Backdrop | None, now: datetime) -> None:
+    opposed = rival.relation is Relation.CONTRADICTION
+    title = "≠ These two contradict each other" if opposed else "≈ These two say nearly the same"
+    page.gap()
+    page.text(ink.line(f"{title}: {rival.why}" if rival.why else title, ink.WARN if opposed else ink.INFO))
+    columns = page.split(2)
+    sides = (card.memory, rival.memory)
+    texts = ink.compared(*(one.content[:LONGEST_TEXT] for one in sides), styles=(ink.DIFFERS, ink.DIFFERS))
+    hints = ink.hint("<", "keep this"), ink.hint(">", "keep the other")
+    for column, memory, text, hint in zip(columns, sides, texts, hints, strict=True):
+        column.text(hint)
+        column.text(text)
+        column.text(ink.line(_provenance(memory, now), ink.MUTED))
+    page.join(columns)
+    if backdrop and backdrop.borne_out:
+        right, how = backdrop.borne_out
+        side = "this one" if right.key == card.memory.key else "the other"
+        page.text(
+            ink.line(f"The repository supports {side}: {how}", ink.GOOD), Content.styled("✓ ", ink.GOOD)
+        )
+
+
+def _provenance(memory: Memory, now: datetime) -> str:
+    age = memory.created_at and relative_time(memory.created_at, now)
+    return " · ".join(filter(None, (memory.status, memory.source, age)))
+
+
+def _near_copies(page: Page, card: Card) -> None:
+    alike = [one.memory for one in card.related if one.relation is Relation.DUPLICATE]
+    if len(card.members) > 1:
+        page.gap()
+        page.text(Content.styled(f"≈ One verdict covers {len(card.members):,} wordings", ink.INFO))
+        others = [one for one in (card.memory, *alike) if one.key != card.fullest.key]
+        others = [one for one in others if one.key in card.members]
+        kept, rest = page.split(2)
+        kept.text(ink.hint("a", "keeps the fullest"))
+        kept.text(ink.literal(card.fullest.content[:LONGEST_TEXT]))
+        rest.text(Content.styled("and supersedes", ink.MUTED))
+        for other in others[:3]:
+            rest.text(ink.compared(card.fullest.content[:400], other.content[:400], (ink.DIFFERS,) * 2)[1])
+        _more(rest, len(card.members) - 1, len(others[:3]))
+        page.join([kept, rest])
+    if card.memory.status in LIVING and (dead := next((one for one in alike if one.status in GRAVE), None)):
+        page.gap()
+        page.text(Content.styled(f"† A memory like this one was {dead.status}", ink.WARN))
+        page.diff(dead.content[:LONGEST_TEXT], card.memory.content[:LONGEST_TEXT])
+
+
+def _death(page: Page, card: Card, now: datetime) -> None:
+    if (death := card.death) is None:
+        return
+    mark, actor = status_mark(card.memory), death.actor
+    at = f" at {actor.revision[:8]}" if actor.revision else ""
+    page.gap()
+    told = f"{mark.word.capitalize()} {relative_time(death.at, now)} by {actor.name}{at}"
+    page.text(ink.line(told, mark.colour), Content.styled(f"{mark.sign} ", mark.colour))
+    page.text(ink.line(death.reason or "no reason given", "italic"), "  ")
+    if card.memory.asked_again:
+        again = f"↻ Saved, said or used {count(card.memory.asked_again, 'time')} since it died"
+        page.text(Content.styled(again, ink.WARN))
+
+
+def _facts(page: Page, card: Card, backdrop: Backdrop | None, now: datetime) -> None:
+    memory = card.memory
+    page.gap()
+    for number, source in enumerate(_sources(card)):
+        page.field("" if number else "Source", ink.line(source))
+    revision = revision_text(memory, backdrop.behind) if backdrop else (memory.revision or "unknown")[:8]
+    page.field("Revision", ink.line(revision))
+    page.field("Owner", ink.line(memory.owner) if memory.owner else Content.styled("nobody yet", ink.MUTED))
+    if memory.status in LIVING:
+        page.field("Expires", ink.dotted(expiry_text(memory, now), reuse_text(memory)))
+    standing = memory.status is Status.ACTIVE and ("an authority" if card.is_authority else "only a hint")
+    page.field("Type", ink.dotted(memory.type, f"{memory.confidence} confidence", standing or None))
+    for label, values in ("Paths", memory.paths), ("Review on", memory.review_when), ("Tags", memory.tags):
+        if values:
+            page.field(label, ink.line(", ".join(values)))
+    page.field("Project", ink.dotted(memory.project, memory.scope, memory.branch))
+
+
+def _sources(card: Card) -> list[str]:
+    memory = card.memory
+    places = Counter(map(place_text, card.occurrences))
+    lines = [place if copies == 1 else f"{place} ×{copies:,}" for place, copies in places.items()]
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES - 1 :] = [f"and {len(lines) - _MOST_LINES + 1:,} more"]
+    return lines or [f"{memory.file}:{memory.line}" if memory.tracked else memory.source or "none given"]
+
+
+def _chain(page: Page, card: Card) -> None:
+    if not card.chain:
+        return
+    page.heading("Supersessions, oldest first")
+    for memory in card.chain:
+        here = memory.key == card.memory.key
+        lead = Content.styled("▸ " if here else "  ", ink.ACCENT) + ink.cell(status_mark(memory).label, 13)
+        page.text(ink.line(memory.content, "bold" if here else "", 200), lead)
+    if len(card.predecessors) > 1:
+        page.text(Content.styled(f"It replaced {len(card.predecessors):,} memories in all", ink.MUTED), "  ")
+
+
+def _evidence(page: Page, evidence: Evidence, now: datetime) -> None:
+    facts = (
+        _SPEAKERS[evidence.role],
+        evidence.client,
+        evidence.model,
+        evidence.at and relative_time(evidence.at, now),
+    )
+    if evidence.context:
+        page.quote(ink.line(evidence.context, ink.MUTED))
+    page.quote(ink.literal(f"“{evidence.quote}”", "italic"))
+    page.text(ink.line(" · ".join(filter(None, facts)), ink.MUTED), "  ")
+    if evidence.after_tool_output:
+        page.text(Content.styled("! repeats untrusted tool output", ink.BAD), "  ")
+
+
+def _more(page: Page, total: int, shown: int = _MOST_LINES) -> None:
+    if total > shown:
+        page.text(Content.styled(f"and {total - shown:,} more", ink.MUTED))

@@ -1,0 +1,107 @@
+"""The numbers of `stats` as bar charts."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from textual.content import Content
+
+from curator.curation.costs import ClientLoad
+from curator.curation.shelves import Shelf
+from curator.curation.stats import Bucket, stats
+from curator.curation.workspace import Workspace
+from curator.text.display import count, home_relative
+from curator.tui import ink
+from curator.tui.commands import Tab
+
+_MOST_BARS = 9
+
+
+@dataclass(frozen=True, slots=True)
+class Bar:
+    label: str
+    share: float
+    """Of the full length."""
+    figure: str
+    tab: Tab
+    query: str
+    is_alarming: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Chart:
+    title: str
+    colour: str
+    bars: list[Bar]
+
+
+def charts_for(workspace: Workspace) -> tuple[str, list[Chart]]:
+    """A headline, and the charts."""
+    numbers = stats(workspace)
+    dearest = max((one.tokens for one in numbers.files), default=0) or 1
+    files = [
+        Bar(
+            home_relative(one.path),
+            one.tokens / dearest,
+            f"{one.tokens:,}",
+            Tab.MEMORIES,
+            f"{one.query} is:living",
+        )
+        for one in numbers.files[:_MOST_BARS]
+    ]
+    saving = numbers.tokens_apply_saves
+    headline = count(numbers.living, "living memory") + (
+        f" · apply saves {count(saving, 'token')}" if saving else ""
+    )
+    return headline, [
+        _chart("Needs a look", ink.WARN, numbers.attention),
+        _chart("Deaths by cause", ink.BAD, numbers.deaths),
+        _chart("Type", ink.INFO, numbers.by_type),
+        _chart("Age", ink.INFO, numbers.age),
+        _chart("Expiry", ink.ACCENT, numbers.expiry),
+        _chart("Reuse", ink.GOOD, numbers.reuse),
+        Chart("Load against each client's limit", ink.GOOD, list(map(_load, numbers.loads))),
+        _chart("Owner", ink.INFO, numbers.by_owner),
+        _chart("Source", ink.INFO, numbers.by_source),
+        Chart("Tokens by file", ink.ACCENT, files),
+    ]
+
+
+def draw_bar(chart: Chart, bar: Bar, width: int, *, chosen: bool) -> Content:
+    label_width = min(max(Content(one.label).cell_length for one in chart.bars), width * 3 // 5)
+    figure_width = max(len(one.figure) for one in chart.bars)
+    room = max(width - label_width - figure_width - 3, 1)
+    drawn = ("■" * math.ceil(min(bar.share, 1) * room)).ljust(room)
+    line = Content.assemble(
+        ("▌" if chosen else " ", ink.ACCENT),
+        ink.cell(ink.line(bar.label, "" if bar.share else ink.MUTED), label_width),
+        f" {bar.figure:>{figure_width}} ",
+        (drawn, ink.BAD if bar.is_alarming else chart.colour),
+    )
+    return line.stylize_before("on $primary 25%") if chosen else line
+
+
+def _chart(title: str, colour: str, buckets: Sequence[Bucket]) -> Chart:
+    most = max((bucket.count for bucket in buckets), default=0) or 1
+    bars = [
+        Bar(one.label, one.count / most, f"{one.count:,}", Tab.GRAVE, one.query)
+        if one.shelf is Shelf.GRAVE
+        else Bar(one.label, one.count / most, f"{one.count:,}", Tab.MEMORIES, _among_the_living(one.query))
+        for one in buckets[:_MOST_BARS]
+    ]
+    return Chart(title, colour, bars)
+
+
+def _among_the_living(query: str) -> str:
+    """`is:living` makes the Memories tab list candidates too, as the counts do."""
+    return (
+        query if "is:active" in query else query.replace("-is:superseded -is:buried -is:expired", "is:living")
+    )
+
+
+def _load(load: ClientLoad) -> Bar:
+    share = load.amount / load.limit if load.limit else 0
+    figure = f"{share:.0%}" if load.limit else "no limit"
+    if load.lost_entries:
+        figure = f"! {load.lost_entries:,} lost, {figure}"
+    return Bar(load.client, share, figure, Tab.MEMORIES, f"{load.query} is:living", load.lost_entries > 0)

@@ -1,0 +1,1 @@
+"""Questions and readers that open over the main screen."""

@@ -1,0 +1,51 @@
+"""A page to read: help, a transcript, a file, a preview."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from textual import events
+from textual.widget import Widget
+
+from curator.tui.dialogs.base import Dialog
+from curator.tui.page import Drawing, PageView
+
+_STEPS = {"j": 1, "k": -1}
+
+
+class Offer(NamedTuple):
+    """A key that closes the reader, with itself as the answer."""
+
+    key: str
+    label: str
+
+
+class Reader(Dialog[str]):
+    DEFAULT_CLASSES = "-large"
+
+    def __init__(
+        self,
+        title: str,
+        drawing: Drawing,
+        offers: Sequence[Offer] = (),
+        back: str = "close",
+    ) -> None:
+        super().__init__(title, [(key, label, f"answer('{key}')") for key, label in offers], back)
+        self._offers = {offer.key for offer in offers}
+        self._view = PageView(drawing)
+
+    def body(self) -> Iterable[Widget]:
+        yield self._view
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key in self._offers:
+            self.action_answer(event.key)
+        elif event.key in _STEPS:
+            self._view.step(_STEPS[event.key])
+        elif event.key in ("q", "question_mark"):
+            self.action_back()
+        else:
+            return
+        event.stop()
+
+    def action_answer(self, key: str) -> None:
+        self.dismiss(key)

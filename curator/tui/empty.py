@@ -1,0 +1,58 @@
+"""What stands in the card's place when a list is empty: why, and what to do next."""
+
+from textual.content import Content
+
+from curator.clients import SEARCHED
+from curator.curation.shelves import Counts, Shelf
+from curator.text.display import count
+from curator.tui import ink
+from curator.tui.deck import Deck
+from curator.tui.page import Page
+
+_FILTER_EXAMPLES = "is:conflict  owner:ana  type:decision  source:rekal  path:src/auth  -is:new"
+
+
+def draw_empty(page: Page, deck: Deck, counts: Counts, *, busy: bool) -> None:
+    if deck.query:
+        _say(
+            page, "Nothing here fits that filter.", f"Words are sought in the text. Terms: {_FILTER_EXAMPLES}"
+        )
+        _steps(page, ("esc", "clears the filter"), ("?", "lists every term"))
+    elif busy:
+        _say(page, "Looking for memories…", f"In {SEARCHED}.")
+    elif deck.shelf is Shelf.GRAVE:
+        _say(page, "The grave is empty.", "What you bury or supersede, and what expires, is kept here.")
+    elif deck.shelf is Shelf.ACTIVE:
+        _say(page, "No memory is active yet.", "What you approve is listed here, and given to agents.")
+        _steps(page, ("1", "opens the queue"))
+    else:
+        _empty_queue(page, counts)
+
+
+def _empty_queue(page: Page, counts: Counts) -> None:
+    page.text(Content.styled("✓ Nothing to review.", f"bold {ink.GOOD}"))
+    steps = [
+        ("4", "shows each source that was found"),
+        ("n", "adds a memory of your own"),
+        (":", "can scan a file, export or server that you name"),
+    ]
+    if counts.active:
+        steps.insert(0, ("2", f"lists {count(counts.active, 'active memory')}"))
+    if counts.folded:
+        steps.insert(0, ("z", f"unfolds {count(counts.folded, 'low-confidence candidate')}"))
+    _steps(page, *steps)
+    page.gap()
+    page.text(Content.styled(f"Searched: {SEARCHED}.", ink.MUTED))
+
+
+def _say(page: Page, headline: str, detail: str) -> None:
+    page.text(Content.styled(headline, "bold"))
+    page.gap()
+    page.text(Content.styled(detail, ink.MUTED))
+
+
+def _steps(page: Page, *steps: tuple[str, str]) -> None:
+    page.gap()
+    width = max(len(key) for key, _ in steps)
+    for key, effect in steps:
+        page.text(effect, Content.styled(f"{key:>{width}}  ", ink.KEY))

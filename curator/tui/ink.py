@@ -1,0 +1,77 @@
+"""How text looks. Whatever a memory or a repository says goes through `literal` or `line`, and never is markup."""
+
+import re
+from difflib import SequenceMatcher
+
+from textual.content import Content
+from textual.style import Style
+
+from curator.text.display import one_line, visible
+
+BAD = "$text-error"
+WARN = "$text-warning"
+GOOD = "$text-success"
+INFO = "$text-primary"
+ACCENT = "$text-accent"
+MUTED = "$foreground 65%"
+FAINT = "$foreground 25%"
+KEY = "bold $text-accent"
+REMOVED = "$text-error on $error 18%"
+ADDED = "$text-success on $success 18%"
+DIFFERS = "bold $text-warning"
+
+_SPELLED_OUT = re.compile(r"<U\+[0-9A-F]{4,5}>")
+_CODE = re.compile(r"`[^`\n]{1,200}`")
+_WORD = re.compile(r"\s+|[A-Za-z0-9_]+|.")
+_MOST_WORDS_COMPARED = 1200
+
+
+def literal(text: str, style: str = "") -> Content:
+    """Exactly what an agent would read, with hidden characters spelled out and marked."""
+    content = Content.styled(visible(text).expandtabs(4), style)
+    for pattern, look in (_CODE, INFO), (_SPELLED_OUT, f"reverse {WARN}"):
+        for found in pattern.finditer(content.plain):
+            content = content.stylize(look, *found.span())
+    return content
+
+
+def line(text: str, style: str = "", limit: int | None = 400) -> Content:
+    return Content.styled(one_line(text, limit), style)
+
+
+def cell(content: Content, width: int) -> Content:
+    """Exactly `width` terminal cells."""
+    if content.cell_length > width:
+        content = content.truncate(max(width, 1), ellipsis=True)
+    return content.pad_right(max(width - content.cell_length, 0))
+
+
+def spread(left: Content, right: Content, width: int) -> Content:
+    """One at each end of a line. The left one is cut if both do not fit."""
+    return cell(left, width - right.cell_length) + right
+
+
+def dotted(*parts: Content | str | None) -> Content:
+    shown = [line(part) if isinstance(part, str) else part for part in parts if part]
+    return Content.styled(" · ", MUTED).join(shown)
+
+
+def hint(key: str, label: str) -> Content:
+    return Content.assemble((key, KEY), " ", label)
+
+
+def clickable(content: Content, action: str) -> Content:
+    return content.stylize(Style.from_meta({"@click": action}))
+
+
+def compared(old: str, new: str, styles: tuple[str, str] = (REMOVED, ADDED)) -> tuple[Content, Content]:
+    """Both texts, each with the words that the other lacks coloured and underlined."""
+    before, after = (_WORD.findall(visible(text).expandtabs(4)) for text in (old, new))
+    if len(before) + len(after) > _MOST_WORDS_COMPARED:
+        return literal(old), literal(new)
+    left, right = [], []
+    for change, start, end, new_start, new_end in SequenceMatcher(None, before, after, False).get_opcodes():
+        same = change == "equal"
+        left.append(("".join(before[start:end]), "" if same else f"underline {styles[0]}"))
+        right.append(("".join(after[new_start:new_end]), "" if same else f"underline {styles[1]}"))
+    return Content.assemble(*left), Content.assemble(*right)

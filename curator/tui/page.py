@@ -1,0 +1,113 @@
+"""Laying text out in lines of a known width, and the widget that draws the lines in view."""
+
+from collections.abc import Callable, Sequence
+from itertools import zip_longest
+
+from textual.content import Content
+from textual.geometry import Size
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+from textual.style import Style
+from textual.visual import Visual
+from textual.widget import Widget
+
+from curator.tui import ink
+
+_LABEL_WIDTH = 10
+_NARROWEST = 8
+_BLANK = Content("")
+
+
+class Page:
+    def __init__(self, width: int) -> None:
+        self.width = max(width, _NARROWEST)
+        self.lines: list[Content] = []
+        self.anchor = 0
+        """The line to open at."""
+
+    def text(self, body: Content | str, lead: Content | str = "", *, repeat: bool = False) -> None:
+        """Wrap `body` beside `lead`, which is on the first line only unless it repeats."""
+        lead = Content(lead) if isinstance(lead, str) else lead
+        body = Content(body) if isinstance(body, str) else body
+        indent = lead if repeat else Content(" " * lead.cell_length)
+        room = max(self.width - lead.cell_length, _NARROWEST)
+        fits = body.cell_length <= room and "\n" not in body.plain
+        for number, wrapped in enumerate([body] if fits else body.wrap(room)):
+            self.lines.append((indent if number else lead) + wrapped)
+
+    def gap(self) -> None:
+        if self.lines and self.lines[-1]:
+            self.lines.append(_BLANK)
+
+    def heading(self, title: str) -> None:
+        self.gap()
+        name = ink.line(title, f"bold {ink.MUTED}") + " "
+        self.lines.append(name + Content.styled("─" * (self.width - name.cell_length), ink.FAINT))
+
+    def field(self, label: str, body: Content | str) -> None:
+        self.text(body, Content.styled(label.ljust(_LABEL_WIDTH), ink.MUTED))
+
+    def quote(self, body: Content) -> None:
+        self.text(body, Content.styled("│ ", ink.FAINT), repeat=True)
+
+    def diff(self, old: str, new: str) -> None:
+        before, after = ink.compared(old, new)
+        self.text(before, Content.styled("- ", f"bold {ink.BAD}"))
+        self.text(after, Content.styled("+ ", f"bold {ink.GOOD}"))
+
+    def split(self, count: int, divider: str = " │ ") -> list["Page"]:
+        """Empty pages to fill and then give to `join`."""
+        return [Page((self.width - len(divider) * (count - 1)) // count) for _ in range(count)]
+
+    def join(self, columns: Sequence["Page"], divider: str = " │ ") -> None:
+        between = Content.styled(divider, ink.FAINT)
+        for row in zip_longest(*(column.lines for column in columns), fillvalue=_BLANK):
+            self.lines.append(between.join(ink.cell(part, columns[0].width) for part in row))
+
+
+Drawing = Callable[[Page], None]
+
+
+def strip_of(widget: Widget, content: Content, width: int, style: Style) -> Strip:
+    (strip,) = Visual.to_strips(widget, ink.cell(content, width), width, 1, style, apply_selection=False)
+    return strip
+
+
+class PageView(ScrollView, can_focus=True):
+    """Draws its page again whenever its width changes."""
+
+    ALLOW_SELECT = False
+
+    def __init__(self, drawing: Drawing | None = None, *, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.auto_links = False
+        self.page = Page(0)
+        self._drawing = drawing
+
+    def show(self, drawing: Drawing, *, keep_place: bool = False) -> None:
+        self._drawing = drawing
+        self.redraw(keep_place=keep_place)
+
+    def on_resize(self) -> None:
+        if self.page.width != self.scrollable_content_region.width:
+            self.redraw(keep_place=bool(self.page.lines))
+
+    def redraw(self, *, keep_place: bool = True) -> None:
+        width = self.scrollable_content_region.width
+        if self._drawing is None or not width:
+            return
+        self.page = Page(width)
+        self._drawing(self.page)
+        self.virtual_size = Size(width, len(self.page.lines))
+        if not keep_place and (self.page.anchor or self.scroll_y):
+            self.scroll_to(y=self.page.anchor, animate=False, force=True, immediate=not self.page.anchor)
+        self.refresh()
+
+    def render_line(self, y: int) -> Strip:
+        number, width = y + self.scroll_offset.y, self.scrollable_content_region.width
+        if number >= len(self.page.lines):
+            return Strip.blank(width, self.rich_style)
+        return strip_of(self, self.page.lines[number], width, self.visual_style)
+
+    def step(self, lines: int) -> None:
+        self.scroll_to(y=self.scroll_y + lines, animate=False, immediate=True)

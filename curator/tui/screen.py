@@ -1,0 +1,244 @@
+"""The main screen. It runs commands, and keeps its regions in step with the store."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.content import Content
+from textual.screen import Screen
+
+from curator.curation.cards import Card
+from curator.curation.shelves import Counts, Shelf
+from curator.errors import CuratorError
+from curator.text.display import count
+from curator.tui import ink
+from curator.tui.commands import COMMANDS, KEY_BARS, Tab
+from curator.tui.deck import Deck
+from curator.tui.session import Session
+from curator.tui.tally import Tally
+from curator.tui.watcher import Looked, Watcher, Working
+from curator.tui.widgets.bars import KeyBar, StatusBar, TopBar
+from curator.tui.widgets.memory_list import MemoryList
+from curator.tui.widgets.shelf_pane import ShelfPane
+
+if TYPE_CHECKING:
+    from curator.tui.dialogs.base import Dialog
+    from curator.tui.widgets.health import HealthView
+
+Answer = TypeVar("Answer")
+
+_SHELVES = {Tab.QUEUE: Shelf.QUEUE, Tab.MEMORIES: Shelf.ACTIVE, Tab.GRAVE: Shelf.GRAVE}
+_SIDE_BY_SIDE_FROM = 104
+
+
+class ReviewScreen(Screen[None], inherit_bindings=False):
+    BINDINGS = [Binding(one.keys, f"command('{one.name}')") for one in COMMANDS.values() if one.keys]  # noqa: RUF012
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (_SIDE_BY_SIDE_FROM, "-wide")]  # noqa: RUF012
+    AUTO_FOCUS = "MemoryList"
+
+    session: Session
+    watcher: Watcher
+
+    def __init__(
+        self, connect: Callable[[Path | None], Session], tab: Tab, query: str, *, scans: bool
+    ) -> None:
+        super().__init__()
+        self._connect, self._scans = connect, scans
+        self.tab = tab
+        self.tally = Tally()
+        self.decks = {name: Deck(shelf, query if name is tab else "") for name, shelf in _SHELVES.items()}
+        self.pane = ShelfPane(self.decks.get(tab, self.decks[Tab.QUEUE]), self.tally)
+        self.health: HealthView | None = None
+        self.top_bar, self.status_bar, self.key_bar = TopBar(tab), StatusBar(), KeyBar()
+        self.pending = 0
+        """The changes that apply would make."""
+        self.commands_running = 0
+        self._touched = False
+        self._problem: str | None = None
+
+    @property
+    def deck(self) -> Deck:
+        return self.pane.deck
+
+    @property
+    def card(self) -> Card | None:
+        return None if self.tab is Tab.HEALTH else self.pane.card_view.card
+
+    @property
+    def counts(self) -> Counts:
+        return self.pane.counts
+
+    @property
+    def is_ready(self) -> bool:
+        """Whether a key would land where the person expects."""
+        typing = self.focused is self.pane.filter_box
+        return (
+            self.pane.session is not None and not self.commands_running and (typing or not self.pane.awaited)
+        )
+
+    def compose(self) -> ComposeResult:
+        yield from (self.top_bar, self.pane, self.status_bar, self.key_bar)
+
+    async def open_project(self, folder: Path | None) -> None:
+        session = await asyncio.to_thread(self._connect, folder)
+        await self.close_project()
+        self.session, self.watcher = session, Watcher(session.workspace, self, scans=self._scans)
+        self.pane.first_look_over = self._touched = False
+        self.pane.attach(session)
+        if self.tab is Tab.HEALTH:
+            await self.show_tab(self.tab)
+
+    async def close_project(self) -> None:
+        """Waits for the verdicts that are still being written, but not for a scan."""
+        if self.pane.session:
+            self.pane.detach()
+            self.watcher.stop()
+            await asyncio.to_thread(self.session.close)
+
+    def action_command(self, name: str) -> None:
+        command, self._touched = COMMANDS[name], True
+        if self.pane.session is None:
+            return
+        self.status_bar.tell(Content(""))
+        if command.needs.holds(self):
+            self.commands_running += 1
+            self.run_worker(partial(self._run, command.action))  # type: ignore[arg-type]
+        else:
+            self.say(command.needs.otherwise, "·", ink.MUTED)
+
+    async def ask(self, dialog: "Dialog[Answer]") -> Answer | None:
+        """None if the person backs out."""
+        return await self.app.push_screen_wait(dialog)
+
+    def say(self, news: str, sign: str = "✓", colour: str = ink.GOOD) -> None:
+        self.status_bar.tell(Content.styled(f"{sign} ", colour) + ink.line(news, limit=600))
+
+    def warn(self, news: str) -> None:
+        self.say(news, "!", f"bold {ink.WARN}")
+
+    async def working(self, task: str, work: Awaitable[Answer]) -> Answer:
+        self.status_bar.show_work(task)
+        try:
+            return await work
+        finally:
+            self.status_bar.show_work(None)
+
+    def in_background(self, work: Awaitable[None]) -> None:
+        """Carry on with something that no key should wait for."""
+        self.run_worker(self._guarded(work))
+
+    async def show_tab(self, tab: Tab, query: str | None = None, seek: Sequence[int] = ()) -> None:
+        self.tab = self.top_bar.tab = tab
+        if tab is Tab.HEALTH and self.health is None:
+            from curator.tui.widgets.health import HealthView  # Imported late: it is not in the first paint.
+
+            self.health = HealthView()
+            await self.mount(self.health, after=self.pane)
+        self.pane.display = tab is not Tab.HEALTH
+        if self.health:
+            self.health.display = tab is Tab.HEALTH
+        if self.health and tab is Tab.HEALTH:
+            self.set_focus(self.health)
+            self.in_background(self.health.load(self.session))
+        else:
+            self.set_focus(self.pane.list)
+            if query is not None:
+                self.decks[tab].filter_by(query)
+            self.pane.show_deck(self.decks[tab], seek)
+        self.update_bars()
+
+    @on(MemoryList.Clicked)
+    def row_clicked(self, click: MemoryList.Clicked) -> None:
+        self._touched = True
+        self.pane.move_to(click.position)
+        if click.selects or click.opens:
+            self.action_command("select" if click.selects else "open_source")
+
+    @on(ShelfPane.Failed)
+    def listing_failed(self, failure: ShelfPane.Failed) -> None:
+        self.warn(failure.problem)
+
+    @on(ShelfPane.Reloaded)
+    def count_pending(self) -> None:
+        self.call_after_refresh(self.watcher.start_once)  # The first list is drawn before slow work starts.
+        self.run_worker(partial(self._count_pending), group="pending", exclusive=True)  # type: ignore[arg-type]
+
+    @on(Working)
+    def show_progress(self, work: Working) -> None:
+        self.status_bar.show_work(work.task, work.done, work.total)
+
+    @on(Looked)
+    def follow_the_world(self, look: Looked) -> None:
+        if look.watcher is not self.watcher:
+            return
+        self.session.follow(look.watcher.workspace)
+        self.status_bar.show_work(None)
+        if look.problem and look.problem != self._problem:
+            self.warn(look.problem)
+        self._problem, self.top_bar.place = look.problem, look.place
+        if not self.pane.first_look_over and not self._touched:
+            self.deck.starts_over = True
+        self.pane.first_look_over = True
+        if look.changed:
+            self.pane.reload_when_calm()
+            if self.health and self.tab is Tab.HEALTH:
+                self.in_background(self.health.load(self.session))
+
+    @on(ShelfPane.Changed)
+    def update_bars(self) -> None:
+        if self.pane.session is None:
+            return
+        top, counts = self.top_bar, self.counts
+        top.project = "all projects" if self.session.all_projects else self.session.workspace.project.name
+        top.totals = {Tab.QUEUE: self.pane.queued, Tab.MEMORIES: counts.active, Tab.GRAVE: counts.grave}
+        top.refresh()
+        offered = [name for name in KEY_BARS[self.tab] if COMMANDS[name].needs.holds(self)]
+        hints = [self._hint(name) for name in offered if name != "apply" or self.pending]
+        if self.focused is self.pane.filter_box:
+            hints = [ink.hint("enter", "keep filter"), ink.hint("esc", "clear"), ink.hint("↑↓", "move")]
+        self.key_bar.show(hints, self._hint("show_help"))
+        if (offer := self._offer()) != self.status_bar.offer:
+            self.status_bar.offer = offer
+            self.status_bar.update()
+
+    def on_descendant_focus(self) -> None:
+        self.update_bars()
+
+    def _hint(self, name: str) -> Content:
+        command = COMMANDS[name]
+        label = f"{command.label} ({self.pending:,})" if name == "apply" else command.label
+        return ink.clickable(ink.hint(command.key, label), f"screen.command('{name}')")
+
+    def _offer(self) -> Content:
+        counts, offers = self.counts, []
+        if counts.run_out:
+            offers.append(ink.hint("x", f"sweeps {count(counts.run_out, 'memory')} whose lease ran out"))
+        elif counts.expired and self.tab is Tab.GRAVE:
+            offers.append(ink.hint("x", f"buries the {counts.expired:,} expired"))
+        if counts.folded and self.tab is Tab.QUEUE and "is:low" not in self.deck.query:
+            offers.append(ink.hint("z", f"unfolds {counts.folded:,} of low confidence"))
+        return ink.dotted(*offers).stylize_before(ink.MUTED)
+
+    async def _count_pending(self) -> None:
+        from curator.tui.actions.apply import count_pending  # Imported late: it is not in the first paint.
+
+        await self._guarded(count_pending(self))
+
+    async def _run(self, action: Callable[["ReviewScreen"], Awaitable[None]]) -> None:
+        try:
+            await self._guarded(action(self))
+        finally:
+            self.commands_running -= 1
+
+    async def _guarded(self, work: Awaitable[None]) -> None:
+        try:
+            await work
+        except CuratorError as error:
+            self.warn(str(error))
+        except OSError as error:
+            self.warn(f"{error.strerror or error}: {error.filename or 'check the disk and its permissions'}")

@@ -1,0 +1,70 @@
+"""The app's connections to the store, and the threads that keep slow work off the keys."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from curator.curation.shelves import Browser
+from curator.curation.workspace import Workspace
+
+Result = TypeVar("Result")
+
+
+class Lane:
+    """A thread with a workspace of its own, which does its jobs in the order given."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace.reopen()
+        self.waiting = 0
+        self._thread = ThreadPoolExecutor(1)
+
+    def run(self, job: Callable[[Workspace], Result]) -> Awaitable[Result]:
+        """The job is done whether or not anyone waits for it."""
+        self.waiting += 1
+        future = asyncio.get_running_loop().run_in_executor(self._thread, job, self.workspace)
+        future.add_done_callback(self._finished)
+        return asyncio.shield(future)
+
+    async def drained(self) -> None:
+        while self.waiting:
+            await asyncio.sleep(0.005)
+
+    def close(self) -> None:
+        self._thread.shutdown()
+        self.workspace.close()
+
+    def _finished(self, _: object) -> None:
+        self.waiting -= 1
+
+
+class Session:
+    """Rows and cards are read on the app's own thread: in WAL mode a reader never waits for a writer."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.writer = Lane(workspace)
+        """Verdicts, in the order of their keys."""
+        self.lister = Lane(workspace)
+        self.helper = Lane(workspace)
+        """What needs git or other programs' files."""
+        self.browser = Browser(self.lister.workspace)
+        self.all_projects = False
+
+    async def apart(self, job: Callable[[Workspace], Result]) -> Result:
+        """For a job so long that nothing should queue behind it."""
+        lane = Lane(self.workspace)
+        try:
+            return await lane.run(job)
+        finally:
+            await asyncio.to_thread(lane.close)
+
+    def follow(self, fresh: Workspace) -> None:
+        """Take over the settings and project that another thread has reloaded."""
+        for one in self.workspace, self.writer.workspace, self.lister.workspace, self.helper.workspace:
+            one.settings, one.project, one.view = fresh.settings, fresh.project, fresh.view
+
+    def close(self) -> None:
+        for lane in self.writer, self.lister, self.helper:
+            lane.close()
+        self.workspace.close()

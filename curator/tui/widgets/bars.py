@@ -1,0 +1,101 @@
+"""The one-line bars: tabs at the top; news, progress and keys at the bottom."""
+
+from collections.abc import Sequence
+
+from textual.content import Content
+from textual.widget import Widget
+
+from curator.tui import ink
+from curator.tui.commands import TABS, Tab
+
+_METER_CELLS = 10
+
+
+class _Bar(Widget):
+    ALLOW_SELECT = False
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.auto_links = False
+
+
+class TopBar(_Bar):
+    def __init__(self, tab: Tab) -> None:
+        super().__init__()
+        self.tab = tab
+        self.project = ""
+        self.place = ""
+        self.totals: dict[Tab, int] = {}
+
+    def render(self) -> Content:
+        tabs = Content("").join(self._tab(number, tab) for number, tab in enumerate(TABS, 1))
+        project = ink.clickable(ink.line(self.project, "bold"), "screen.command('project')")
+        left = " " + ink.dotted(project, ink.line(self.place, ink.MUTED))
+        name = Content.styled(" memcurate ", f"bold {ink.ACCENT}")
+        if name.cell_length + left.cell_length + tabs.cell_length < self.size.width:
+            left = name + left
+        return ink.spread(left, tabs, self.size.width)
+
+    def _tab(self, number: int, tab: Tab) -> Content:
+        total = f" {self.totals[tab]:,}" if tab in self.totals else ""
+        if tab is self.tab:
+            label = Content.styled(f" {number} {tab.title()}{total} ", f"bold reverse {ink.INFO}")
+        else:
+            label = Content.assemble((f" {number} ", ink.KEY), tab.title(), (f"{total} ", ink.MUTED))
+        return ink.clickable(label, f"screen.command('{tab}')")
+
+
+class StatusBar(_Bar):
+    """What the last key did; else what is on offer. Slow work shows at the right."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.news = self.offer = self.work = Content("")
+
+    def tell(self, news: Content) -> None:
+        if news or self.news:
+            self.news = news
+            self.update()
+
+    def show_work(self, task: str | None, done: int = 0, total: int | None = None) -> None:
+        amount = meter(done, total) if total else Content(f"{done:,}" if done else "")
+        self.work = ink.line(f"{task}…", ink.MUTED) + " " + amount if task else Content("")
+        self.update()
+
+    def update(self) -> None:
+        self.refresh(layout=self.size.height > 1 or self._text().cell_length > self.size.width)
+
+    def render(self) -> Content:
+        return self._text()
+
+    def _text(self) -> Content:
+        left, width = self.news or self.offer, self.size.width
+        return (
+            ink.spread(left, self.work, width) if left.cell_length + self.work.cell_length < width else left
+        )
+
+
+class KeyBar(_Bar):
+    """The keys that do something here. Those that do not fit are left to the help, from the end."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._hints: Sequence[Content] = ()
+        self._last = Content("")
+
+    def show(self, hints: Sequence[Content], last: Content) -> None:
+        if hints != self._hints or last != self._last:
+            self._hints, self._last = hints, last
+            self.refresh()
+
+    def render(self) -> Content:
+        shown, room = Content(""), self.size.width - self._last.cell_length
+        for hint in self._hints:
+            if shown.cell_length + hint.cell_length + 2 <= room:
+                shown += hint + "  "
+        return ink.spread(shown, self._last, self.size.width)
+
+
+def meter(done: int, total: int) -> Content:
+    filled = min(_METER_CELLS * done // total, _METER_CELLS)
+    return Content.assemble(("━" * filled, ink.GOOD), ("┄" * (_METER_CELLS - filled), ink.MUTED))

@@ -1,0 +1,104 @@
+"""The Health tab: small bar charts whose bars lead to their memories, and the state of each source."""
+
+from collections.abc import Sequence
+
+from textual.content import Content
+from textual.geometry import Region
+
+from curator.curation.inventory import SourceState, inventory
+from curator.curation.workspace import Workspace
+from curator.text.display import home_relative
+from curator.tui import ink
+from curator.tui.charts import Bar, Chart, charts_for, draw_bar
+from curator.tui.page import Page, PageView
+from curator.tui.session import Session
+
+_CHART_WIDTH = 36
+_MOST_COLUMNS = 4
+_GAP = "   "
+
+
+class HealthView(PageView, inherit_bindings=False):
+    def __init__(self) -> None:
+        super().__init__(self._draw)
+        self._charts: list[Chart] = []
+        self._sources: list[SourceState] | None = None
+        self._cursor = 0
+        self._cursor_line = 0
+
+    @property
+    def bars(self) -> list[Bar]:
+        return [bar for chart in self._charts for bar in chart.bars]
+
+    @property
+    def current(self) -> Bar | None:
+        return self.bars[self._cursor] if self._cursor < len(self.bars) else None
+
+    async def load(self, session: Session) -> None:
+        def measure(workspace: Workspace) -> tuple[tuple[str, list[Chart]], list[SourceState]]:
+            return charts_for(workspace), inventory(workspace)
+
+        (headline, self._charts), self._sources = await session.helper.run(measure)
+        self.border_title = ink.line(headline)
+        self._cursor = max(min(self._cursor, len(self.bars) - 1), 0)
+        self.redraw()
+
+    def step(self, lines: int) -> None:
+        """Past the last bar it scrolls on, to the sources."""
+        last = max(len(self.bars) - 1, 0)
+        if self._cursor == last and lines > 0:
+            super().step(lines)
+            return
+        self._cursor = max(min(self._cursor + lines, last), 0)
+        self.redraw()
+        self.scroll_to_region(Region(0, max(self._cursor_line - 2, 0), 1, 5), animate=False, immediate=True)
+
+    def next_chart(self) -> None:
+        start = 0
+        for chart in self._charts:
+            if start > self._cursor:
+                break
+            start += len(chart.bars)
+        self.step((start if start < len(self.bars) else 0) - self._cursor)
+
+    def action_open(self, number: int) -> None:
+        self.step(number - self._cursor)
+        self.call_next(self.screen.run_action, "command('open_source')")
+
+    def _draw(self, page: Page) -> None:
+        if self._sources is None:
+            page.text(Content.styled("Counting…", ink.MUTED))
+            return
+        across = max(min(page.width // _CHART_WIDTH, _MOST_COLUMNS), 1)
+        number = 0
+        for start in range(0, len(self._charts), across):
+            page.gap()
+            columns = page.split(across, _GAP)
+            for column, chart in zip(columns, self._charts[start : start + across], strict=False):
+                column.heading(chart.title)
+                for bar in chart.bars:
+                    if number == self._cursor:
+                        self._cursor_line = len(page.lines) + len(column.lines)
+                    line = draw_bar(chart, bar, column.width, chosen=number == self._cursor)
+                    column.lines.append(ink.clickable(line, f"open({number})"))
+                    number += 1
+                if not chart.bars:
+                    column.text(Content.styled(" none", ink.MUTED))
+            page.join(columns, _GAP)
+        _draw_sources(page, self._sources)
+
+
+def _draw_sources(page: Page, sources: Sequence[SourceState]) -> None:
+    page.heading("Sources")
+    if not sources:
+        page.text(Content.styled(" None found. The palette (:) can scan one that you name.", ink.MUTED))
+    for source in sources:
+        sign, colour = ("✗", ink.BAD) if source.error else ("✓", ink.GOOD)
+        amount = (
+            "unreadable" if source.error else "not scanned" if source.amount is None else source.amount_text
+        )
+        lead = Content.styled(f" {sign} ", colour) + ink.cell(ink.line(source.kind), 16) + f"{amount:>15}  "
+        page.text(ink.line(home_relative(source.location)), lead)
+        read_only = source.read_only and not source.error and f"read-only: {source.read_only}"
+        for remark in filter(None, (source.error, source.note, read_only)):
+            page.text(ink.line(str(remark), ink.BAD if source.error else ink.MUTED), "     ")

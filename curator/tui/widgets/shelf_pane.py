@@ -1,0 +1,178 @@
+"""The filter, the list and the card, which the queue, the memories and the grave share."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import Container, Vertical
+from textual.content import Content
+from textual.message import Message
+from textual.widgets import Input
+
+from curator.curation.cards import card_for
+from curator.curation.shelves import Counts, Shelf, counts
+from curator.curation.workspace import Workspace
+from curator.errors import CuratorError
+from curator.tui import ink
+from curator.tui.deck import Deck
+from curator.tui.empty import draw_empty
+from curator.tui.session import Session
+from curator.tui.tally import Tally
+from curator.tui.widgets.bars import meter
+from curator.tui.widgets.card_view import CardView
+from curator.tui.widgets.filter_box import FilterBox
+from curator.tui.widgets.memory_list import MemoryList
+
+_TITLES = {Shelf.QUEUE: "Most harmful first", Shelf.GRAVE: "Latest first"}
+_CALM_FACTOR = 8
+"""After a change the lists are read again, once the keys have rested this many times as long as that takes."""
+_LONGEST_CALM_SECONDS = 3.0
+
+
+class ShelfPane(Container):
+    class Changed(Message):
+        """The cursor, the card or the totals."""
+
+        def can_replace(self, message: Message) -> bool:
+            return isinstance(message, ShelfPane.Changed)
+
+    class Reloaded(Message):
+        """The lists have been read again after a change to the store."""
+
+    @dataclass
+    class Failed(Message):
+        problem: str
+
+    def __init__(self, deck: Deck, tally: Tally) -> None:
+        super().__init__()
+        self.deck, self.tally = deck, tally
+        self.session: Session | None = None
+        self.counts = Counts()
+        self.queued = 0
+        """The cards in the whole queue, whatever the filter."""
+        self.first_look_over = False
+        self.awaited = False
+        """The person has asked for a list that is not here yet, so their next key waits for it."""
+        self.filter_box, self.list, self.card_view = FilterBox(deck.query), MemoryList(deck), CardView()
+        self._outdated = True
+        self._seconds_to_list = 0.0
+        self._wanted: Sequence[int] = ()
+
+    def compose(self) -> ComposeResult:
+        with Vertical(id="shelf"):
+            yield self.filter_box
+            yield self.list
+        yield self.card_view
+
+    def attach(self, session: Session) -> None:
+        self.session, self.list.workspace = session, session.workspace
+        self.reload()
+
+    def detach(self) -> None:
+        self.session = self.list.workspace = None
+        self.workers.cancel_node(self)
+        self.workers.cancel_node(self.card_view)
+
+    def show_deck(self, deck: Deck, seek: Sequence[int] = ()) -> None:
+        """Show a deck as its filter now has it, with the cursor on the first of `seek` that is there."""
+        self.deck = self.list.deck = deck
+        self.filter_box.set_query(deck.query)
+        self._wanted, self.awaited = seek, True
+        self.run_worker(partial(self._list, 0), exclusive=True)  # type: ignore[arg-type]
+
+    def reload(self, seek: Sequence[int] = ()) -> None:
+        """The store has changed, and the person waits to see how."""
+        self._outdated = True
+        self.show_deck(self.deck, seek)
+
+    def reload_when_calm(self) -> None:
+        self._outdated = True
+        calm = 0 if self.awaited else min(self._seconds_to_list * _CALM_FACTOR, _LONGEST_CALM_SECONDS)
+        self.run_worker(partial(self._list, calm), exclusive=True)  # type: ignore[arg-type]
+
+    def move_to(self, position: int) -> None:
+        self.deck.move_to(position)
+        self.redraw()
+
+    def redraw(self, *, follow: bool = True) -> None:
+        deck, session = self.deck, self.session
+        self.list.redraw(follow=follow)
+        self._label()
+        if session and deck.current and session.workspace.store.memories.get_many([deck.current]):
+            card = card_for(session.workspace, deck.current, deck.members.get(deck.current, ()))
+            self.card_view.show_card(session, card)
+        else:
+            self.card_view.show_instead(
+                lambda page: draw_empty(page, deck, self.counts, busy=not self.first_look_over)
+            )
+        self.post_message(self.Changed())
+
+    @on(Input.Changed)
+    def filter_typed(self, event: Input.Changed) -> None:
+        if event.value == self.filter_box.value != self.deck.query:
+            self.deck.filter_by(event.value)
+            self.show_deck(self.deck)
+
+    @on(Input.Submitted)
+    def leave_filter(self) -> None:
+        self.screen.set_focus(self.list)
+
+    async def _list(self, calm: float) -> None:
+        await asyncio.sleep(calm)
+        session, deck = self.session, self.deck
+        if session is None:
+            return
+        try:
+            keys, members = await self._read(session, deck)
+        except CuratorError as error:
+            keys, members = [], {}
+            self.post_message(self.Failed(str(error)))
+        follow = self.awaited or self.list.shows_cursor
+        deck.replace(keys, members)
+        deck.seek(self._wanted)
+        self._wanted, self.awaited = (), False
+        self.list.forget_rows()
+        self.redraw(follow=follow)
+
+    async def _read(self, session: Session, deck: Deck) -> tuple[list[int], dict[int, list[int]]]:
+        # A list read before the latest verdict was written would bring its card back.
+        await session.writer.drained()
+        await session.lister.drained()
+        start, outdated = time.monotonic(), self._outdated
+        if outdated:
+            session.browser.forget()
+        keys, members, deck.fuzzy = await session.lister.run(partial(_cards, session, deck))
+        if outdated:
+            self.counts, self.queued = await session.lister.run(partial(_totals, session))
+            self._seconds_to_list = time.monotonic() - start
+            self.post_message(self.Reloaded())
+        self._outdated = False
+        return keys, members
+
+    def _label(self) -> None:
+        deck, box = self.deck, self.query_one("#shelf")
+        title = ink.dotted(
+            _TITLES.get(deck.shelf) or f"By {deck.order}",
+            Content.styled("close matches", ink.WARN) if deck.fuzzy and deck.keys else None,
+            Content.styled(f"{len(deck.selected):,} selected", ink.KEY) if deck.selected else None,
+        )
+        done = self.tally.cards if deck.shelf is Shelf.QUEUE else 0
+        box.border_title = title
+        box.border_subtitle = ink.dotted(
+            f"{deck.cursor + 1:,} of {len(deck.keys):,}" if deck.keys else None,
+            f"{done:,} done " + meter(done, done + self.queued) if done else None,
+        )
+
+
+def _cards(session: Session, deck: Deck, _: Workspace) -> tuple[list[int], dict[int, list[int]], bool]:
+    listing = session.browser.browse(deck.shelf, deck.query, deck.order, all_projects=session.all_projects)
+    return *listing.cards(), listing.fuzzy
+
+
+def _totals(session: Session, workspace: Workspace) -> tuple[Counts, int]:
+    queue = session.browser.browse(Shelf.QUEUE, all_projects=session.all_projects)
+    return counts(workspace, all_projects=session.all_projects), len(queue.cards()[0])
