@@ -1,5 +1,6 @@
 """The `memcurate` command: finds the verb, runs it, and turns failures into one line."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -104,6 +105,8 @@ def root(
 def main() -> None:
     # sqlite-utils imports these whenever they are installed, which takes longer than most commands.
     sys.modules.setdefault("pandas", None)  # type: ignore[arg-type]
+    # Scans and audits make millions of objects and few cycles, so frequent collections only cost time.
+    gc.set_threshold(50_000)
     for stream in sys.stdout, sys.stderr:
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(errors="backslashreplace")

@@ -16,7 +16,7 @@ from curator.store.batch import Batch
 from curator.store.origins import OccurrenceRow
 from curator.text.redaction import redact
 
-_CHUNK = 2000  # Entries per transaction, so that other writers never wait long.
+_CHUNK = 5000  # Entries per transaction, so that other writers never wait long.
 _PRESENT = str(Presence.PRESENT)
 _EDIT_LIKENESS = 60
 _MOST_EDIT_COMPARISONS = 1_000_000
@@ -183,7 +183,8 @@ class Ingest:
 
     def _row(self, entry: Entry, draft: Draft, key: int) -> OccurrenceRow:
         place = (entry.project, draft.memory.file, entry.line, entry.access_count, int(draft.masked))
-        return OccurrenceRow(self.source_id, entry.key, key, entry.raw_hash, _PRESENT, *place)
+        raw_hash = draft.text_hash if draft.memory.content is entry.content else entry.raw_hash
+        return OccurrenceRow(self.source_id, entry.key, key, raw_hash, _PRESENT, *place)
 
 
 def _shown_path(location: str, root: Path) -> str:

@@ -1,6 +1,6 @@
 """The way in: every new memory is masked, given a project and a lease, and merged with an identical text."""
 
-import secrets
+import os
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -52,7 +52,7 @@ class Intake:
         if project.id == self.workspace.project.id:
             place = self._placer.place(content, place.paths, place.owner, place.revision, created_at)
         memory = Memory(
-            id=secrets.token_hex(8),
+            id=os.urandom(8).hex(),
             content=content,
             title=title or None,
             type=entry.type,
@@ -88,7 +88,11 @@ class Intake:
         for identity, draft in zip(identities, drafts, strict=True):
             if identity not in known:
                 fresh.setdefault(identity, draft)
-        keys = batch.create([draft.memory for draft in fresh.values()], placed_in=self.workspace.project.id)
+        keys = batch.create(
+            [draft.memory for draft in fresh.values()],
+            placed_in=self.workspace.project.id,
+            hashes=[digest for _, digest in fresh],
+        )
         known.update(zip(fresh, keys, strict=True))
         return [
             Taken(known[identity], fresh.get(identity) is draft)

@@ -47,8 +47,10 @@ class Attention(StrEnum):
     REPORTED = "reported"
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(slots=True, kw_only=True, unsafe_hash=True)
 class Memory:
+    """A value: change it with `replace`. It is not frozen only because that triples the cost of making one."""
+
     id: str
     content: str
     key: int = 0

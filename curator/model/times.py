@@ -11,7 +11,7 @@ def now() -> datetime:
 
 def format_time(moment: datetime) -> str:
     """Text that sorts in time order."""
-    return moment.astimezone(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
+    return moment.astimezone(UTC).isoformat()[: len("YYYY-MM-DDTHH:MM:SS")] + "Z"
 
 
 def parse_time(value: object) -> datetime | None:
@@ -19,10 +19,10 @@ def parse_time(value: object) -> datetime | None:
     try:
         if isinstance(value, str):
             text = value.strip()
-            if len(text) > len("YYYYMMDD") and text.replace(".", "", 1).isdigit():
+            if len(text) > len("YYYYMMDD") and text[4] != "-" and text.replace(".", "", 1).isdigit():
                 return parse_time(float(text))
             moment = datetime.fromisoformat(text)
-            return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+            return moment.astimezone(UTC) if moment.tzinfo else datetime.combine(moment, moment.time(), UTC)
         if isinstance(value, int | float) and not isinstance(value, bool) and 0 < value < 1e20:
             seconds = float(value)
             while seconds > _YEAR_5138_IN_SECONDS:

@@ -10,14 +10,11 @@ from curator.model.history import Action, Actor
 from curator.model.memory import GRAVE, Memory, Status, text_hash
 from curator.model.times import format_time
 from curator.store.database import Database
-from curator.store.rows import NAMES, encode, to_row
+from curator.store.rows import encode, to_columns
 from curator.store.search import Search
 from curator.text.redaction import redact
 
-_INSERT = f"INSERT INTO memories ({', '.join(NAMES)}, text_hash, placed) VALUES ({', '.join('?' * (len(NAMES) + 2))})"
 _LOG = "INSERT INTO log (batch_id, memory_key, action, version, before, after, event) VALUES (?, ?, ?, ?, ?, ?, ?)"
-_KEY, _VERSION = NAMES.index("key"), NAMES.index("version")
-_FIRST_STATE = ("status", "project_id", "expires_at")
 _INDEXED = {"status", "version", "tags", "review_when"}
 
 
@@ -35,32 +32,21 @@ class Batch:
         self._undoes = undoes
         self._id: int | None = None
 
-    def create(self, memories: Sequence[Memory], *, placed_in: int) -> list[int]:
+    def create(self, memories: Sequence[Memory], *, placed_in: int, hashes: Sequence[str] = ()) -> list[int]:
         """Store masked memories and return their keys. Those of project `placed_in` have their paths and owner."""
-        first_key = 1 + (self.db.value("SELECT seq FROM sqlite_sequence WHERE name = 'memories'") or 0)
+        if not memories:
+            return []
+        keys = self._new_keys(len(memories))
         first_version = 1 + (self.db.value("SELECT max(id) FROM texts") or 0)
-        keys = range(first_key, first_key + len(memories))
-        rows, texts, births = [], [], []
-        states: dict[tuple[object, ...], str] = {}
-        for key, memory in zip(keys, memories, strict=True):
-            row = to_row(memory)
-            row[_KEY], row[_VERSION] = key, first_version + key - first_key
-            rows.append((*row, text_hash(memory.content), int(memory.project_id == placed_in)))
-            texts.append((row[_VERSION], memory.title, memory.content))
-            if not memory.tracked:  # Of tracked entries only the verdicts are kept for good.
-                state = (memory.status, memory.project_id, memory.expires_at)
-                if state not in states:
-                    states[state] = json.dumps(
-                        {name: encode(name, getattr(memory, name)) for name in _FIRST_STATE}
-                    )
-                births.append((key, row[_VERSION], states[state]))
-        self.db.execute_many("INSERT INTO texts (id, title, body) VALUES (?, ?, ?)", texts)
-        self.db.execute_many(_INSERT, rows)
-        if births:
-            batch, action = self.record(), str(Action.PROPOSE)
-            self.db.execute_many(
-                _LOG, [(batch, key, action, text, None, state, None) for key, text, state in births]
-            )
+        columns = to_columns(memories) | {
+            "key": keys,
+            "version": range(first_version, first_version + len(memories)),
+            "text_hash": hashes or [text_hash(memory.content) for memory in memories],
+            "placed": [int(memory.project_id == placed_in) for memory in memories],
+        }
+        sql = f"INSERT INTO memories ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
+        self.db.execute_many(sql, zip(*columns.values(), strict=True))
+        self._record_births(keys, logged=not all(memory.tracked for memory in memories))
         stored = zip(keys, memories, strict=True)
         Search(self.db).index(replace(one, key=key) for key, one in stored if one.status is Status.ACTIVE)
         return list(keys)
@@ -98,6 +84,26 @@ class Batch:
                 (format_time(self.at), *who, str(self.action), reason_id, self._undoes),
             )
         return self._id
+
+    def _new_keys(self, count: int) -> range:
+        """Never the key of a tracked entry that was forgotten, which an open app may still hold."""
+        last = max(
+            int(self.db.get_meta("last-key") or 0), self.db.value("SELECT max(key) FROM memories") or 0
+        )
+        self.db.set_meta("last-key", str(last + count))
+        return range(last + 1, last + count + 1)
+
+    def _record_births(self, keys: range, *, logged: bool) -> None:
+        """Tracked entries go unlogged: of them only the verdicts are kept for good."""
+        born = f"FROM memories WHERE key BETWEEN {keys[0]} AND {keys[-1]}"
+        self.db.execute(f"INSERT INTO texts (id, title, body) SELECT version, title, content {born}")
+        if logged:
+            self.db.execute(
+                "INSERT INTO log (batch_id, memory_key, action, version, after) SELECT ?, key, 'propose', version, "
+                f"json_object('status', status, 'project_id', project_id, 'expires_at', expires_at) {born} "
+                "AND NOT tracked",
+                (self.record(),),
+            )
 
     def _write(self, memory: Memory, changed: Memory, columns: dict[str, Any]) -> None:
         columns["updated_at"] = format_time(self.at)

@@ -13,6 +13,7 @@ from curator.errors import StoreError
 from curator.store.schema import APPLICATION_ID, FORMAT_VERSION, migrate
 
 BUSY_SECONDS = 60.0
+_CACHE_KIB = 16_000
 
 Parameters = Sequence[Any] | Mapping[str, Any]
 
@@ -30,6 +31,9 @@ class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.connection = _connect(path, "rw")
+        # Temporary files would be slow, and could hold a text that is later scrubbed.
+        self.execute("PRAGMA temp_store = MEMORY")
+        self.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
 
     @classmethod
     def open(cls, path: Path) -> "Database":

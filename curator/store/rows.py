@@ -3,12 +3,13 @@
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import fields
+from datetime import datetime
 from functools import lru_cache
 from operator import attrgetter
 from typing import Any
 
 from curator.model.memory import Attention, Confidence, Memory, MemoryType, Status
-from curator.model.times import format_time, parse_time
+from curator.model.times import format_time
 
 NAMES = tuple(field.name for field in fields(Memory))
 COLUMNS = ", ".join(f"m.{name}" for name in NAMES)
@@ -19,25 +20,23 @@ _LISTS = ("tags", "paths", "review_when", "accepted")
 _FLAGS = ("revision_inferred", "pinned", "tracked", "put_back", "withdrawn", "purged")
 
 
-# Rows of one scan share most of these values, so each conversion is remembered.
-@lru_cache(maxsize=1024)
 def _dump_list(items: tuple[str, ...]) -> str:
     return json.dumps(items, ensure_ascii=False)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=1024)  # Most rows share their lists.
 def _load_list(text: str) -> tuple[str, ...]:
     return tuple(json.loads(text))
 
 
 _ENCODERS: dict[str, Callable[[Any], Any]] = {
-    **dict.fromkeys(_TIMES, lru_cache(maxsize=1024)(format_time)),
+    **dict.fromkeys(_TIMES, format_time),
     **dict.fromkeys(_LISTS, _dump_list),
     **dict.fromkeys(_FLAGS, int),
     **dict.fromkeys(("type", "status", "confidence", "attention"), str),
 }
 _DECODERS: dict[str, Callable[[Any], Any]] = {
-    **dict.fromkeys(_TIMES, lru_cache(maxsize=1024)(parse_time)),
+    **dict.fromkeys(_TIMES, datetime.fromisoformat),
     **dict.fromkeys(_LISTS, _load_list),
     **dict.fromkeys(_FLAGS, bool),
     "type": MemoryType,
@@ -45,7 +44,6 @@ _DECODERS: dict[str, Callable[[Any], Any]] = {
     "confidence": Confidence,
     "attention": Attention,
 }
-_ENCODER_AT = [(NAMES.index(name), encoder) for name, encoder in _ENCODERS.items()]
 _values_of = attrgetter(*NAMES)
 
 
@@ -58,12 +56,16 @@ def decode(name: str, value: Any) -> Any:
     return _DECODERS[name](value) if value is not None and name in _DECODERS else value
 
 
-def to_row(memory: Memory) -> list[Any]:
-    row = list(_values_of(memory))
-    for index, encoder in _ENCODER_AT:
-        if row[index] is not None:
-            row[index] = encoder(row[index])
-    return row
+def to_columns(memories: Sequence[Memory]) -> dict[str, Sequence[Any]]:
+    """Many memories by column, which is quicker than by row. A column that none of them fills is left out."""
+    columns: dict[str, Sequence[Any]] = {}
+    for name, values in zip(NAMES, zip(*map(_values_of, memories), strict=True), strict=True):
+        if name in _ENCODERS:
+            encoded = {value: encode(name, value) for value in set(values)}
+            values = tuple(map(encoded.__getitem__, values))
+        if values[0] is not None or values.count(None) < len(values):
+            columns[name] = values
+    return columns
 
 
 def to_memory(row: Sequence[Any]) -> Memory:

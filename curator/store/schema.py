@@ -32,7 +32,7 @@ CREATE TABLE memories (
     created_at TEXT, updated_at TEXT, tags TEXT,
     owner TEXT, revision TEXT, paths TEXT, expires_at TEXT, review_when TEXT, pinned INTEGER,
     -- The rest is memcurate's own. A row without a project_id is a proposal not yet taken in.
-    key INTEGER PRIMARY KEY AUTOINCREMENT,
+    key INTEGER PRIMARY KEY,
     project_id INTEGER, text_hash TEXT, version INTEGER, previous_version INTEGER,
     revision_inferred INTEGER, approved_at TEXT, tracked INTEGER, file TEXT, line INTEGER,
     reuse_count INTEGER, sightings INTEGER, asked_again INTEGER,
