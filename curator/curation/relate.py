@@ -31,7 +31,7 @@ def relate(workspace: Workspace, progress: Progress = quietly) -> None:
             stale = [pair for pair in pairs if pair.new.key in changed or pair.known.key in changed]
             changed.update(pair.new.key for pair in stale)
             pairs = [pair for pair in pairs if pair.new.key not in changed and pair.known.key not in changed]
-        relations.add_links(store.db, map(_link, pairs))
+        relations.add_links(store.db, list(map(_link, pairs)))
         relations.set_clusters(store.db, _clusters(pairs))
         relations.mark_related(store.db, [key for key in keys if key not in changed])
 

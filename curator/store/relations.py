@@ -1,6 +1,6 @@
 """The links between memories, their clusters, and which memories have yet to be compared."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from curator.store.database import EACH, Database, each
@@ -32,12 +32,13 @@ def settled_rows(db: Database, projects: Collection[int] | None) -> list[tuple[A
     return _rows(db, f"{condition} IN {EACH}", (each(projects),))
 
 
-def add_links(db: Database, links: Iterable[tuple[int, int, str, str | None]]) -> None:
-    """Each is two keys, the relation and why. It is written in both directions."""
+def add_links(db: Database, links: Sequence[tuple[int, int, str, str | None]]) -> None:
+    """Each is two keys, the relation and why. It is written in both directions, if both memories remain."""
+    named = {key for link in links for key in link[:2]}
+    kept = set(db.column(f"SELECT key FROM memories WHERE key IN {EACH}", (each(named),)))
     db.execute_many(
-        "INSERT OR REPLACE INTO links SELECT one.key, other.key, ?3, ?4 FROM memories one, memories other "
-        "WHERE one.key IN (?1, ?2) AND other.key = ?1 + ?2 - one.key",
-        links,
+        "INSERT OR REPLACE INTO links VALUES (?1, ?2, ?3, ?4), (?2, ?1, ?3, ?4)",
+        (link for link in links if link[0] in kept and link[1] in kept),
     )
 
 

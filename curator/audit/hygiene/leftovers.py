@@ -22,10 +22,10 @@ _LEFTOVERS = (
     Phrase(
         "a progress note",
         "wip progress next todo status current left resume continue done completed remaining session",
-        rf"""^\W{{0,4}} (?: wip\b | (?:work~)?in~progress\s?[:-] | (?:next~steps?|next~up|todo|progress|current~(?:task|status|focus|step)
-                                   |remaining(?:~work|~tasks)?|session~(?:summary|notes?))\*{{0,2}}\s?:
+        r"""^\W{0,4} (?: wip\b | (?:work~)?in~progress\s?[:-] | (?:next~steps?|next~up|todo|progress|current~(?:task|status|focus|step)
+                                   |remaining(?:~work|~tasks)?|session~(?:summary|notes?))\*{0,2}\s?:
                          | status:\s?(?:done|in~progress|blocked|pending|complete) )
-        | \b(?:left~off|(?:resume|continue)~(?:\w+~){{0,3}}(?:tomorrow|next~session))\b
+        | \b(?:left~off|(?:resume|continue)~(?:\w+~){0,3}(?:tomorrow|next~session))\b
         | \b(?:step|phase|task)~\d+(?:\s?(?:/|of)\s?\d+)?~(?:is~)?(?:done|completed?|finished)\s?(?:[.,;!]|$)
         | \b\d+\s?(?:%|(?:/|of)\s?\d+(?:~\w+)?)~(?:done|completed?)\b""",
     ),

@@ -3,15 +3,17 @@
 import gc
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import NamedTuple
 
 from curator.audit.relations.judge import is_rewording, judge
 from curator.audit.relations.note import Note, Overlap, overlap
-from curator.audit.relations.shortlist import Sketcher, Terms, within_reach
+from curator.audit.relations.shortlist import Sketcher, within_reach
 from curator.audit.relations.statement import parse
+from curator.audit.relations.terms import Terms
+from curator.audit.relations.tokens import skeleton
 from curator.audit.relations.values import Difference
 from curator.model.memory import GLOBAL_PROJECT, UNASSIGNED_PROJECT, Relation
 
@@ -93,6 +95,8 @@ class _Matcher:
         self._sizes = Counter(note.project_id for note in (*heads, *new))
         self._shared = [project for project in SHARED_PROJECTS if project in self._sizes]
         self._files: dict[int, dict[int, list[tuple[Note, Terms]]]] = defaultdict(dict)
+        self._copied: dict[Terms, dict[Hashable, Note]] = {}
+        """The heads of large clusters, by the looks of their members: one more like them needs no judging."""
         self._parse = lru_cache(maxsize=10_000)(parse)
         any_new_is_shared = any(note.project_id in SHARED_PROJECTS for note in new)
         for note, terms in zip(heads, sketches, strict=False):
@@ -102,6 +106,8 @@ class _Matcher:
                 self._file(_ANY_PROJECT, note, terms, keys)
 
     def take(self, note: Note, terms: Terms) -> list[Pair]:
+        if terms in self._copied and (head := self._copied[terms].get(_likeness(note))):
+            return [Pair(note, head, Relation.DUPLICATE, joins=True)]
         keys = self._keys(note, terms)
         filed: list[tuple[Note, Terms]] = []
         for project in (
@@ -118,6 +124,8 @@ class _Matcher:
         head = next((pair.known for pair in pairs if pair.joins), None)
         if head:
             self.members[head.key].append(note)
+            if len(self.members[head.key]) >= _MOST_MEMBERS_OPPOSED:
+                self._copied.setdefault(terms, {})[_likeness(note)] = head
         # A head in the grave or in another project is not there for everything that this note must meet.
         if not (head and head.is_living and head.project_id in (note.project_id, *SHARED_PROJECTS)):
             self._file(
@@ -170,6 +178,18 @@ class _Matcher:
             return None
         pair = Pair(note, other, judgement.relation, judgement.difference, joins=not judgement.difference)
         return pair if _holds(pair, overlap(note, other, one.terms | two.terms)) else None
+
+
+def _likeness(note: Note) -> Hashable:
+    return (
+        skeleton(note.content),
+        note.project_id,
+        note.title,
+        note.file,
+        note.scope,
+        note.paths,
+        note.tracked,
+    )
 
 
 def _holds(pair: Pair, shared_place: Overlap) -> bool:

@@ -72,6 +72,7 @@ TOOLS = """
     log: zap zerolog logrus slog
     log: log4j logback
     json serialize: jackson gson moshi
+    error: anyhow eyre snafu
     dataframe data: pandas polars
     model train: pytorch tensorflow jax keras
     plot chart: matplotlib plotly seaborn altair bokeh
@@ -126,6 +127,9 @@ CHOICES = """
     paginate pagination: cursor offset
     : cookie localstorage sessionstorage
     ending: lf crlf
+    : markdown restructuredtext rst asciidoc
+    : === ==
+    branch: main master develop trunk
 """
 
 OPPOSITES = """
@@ -134,6 +138,6 @@ OPPOSITES = """
     parallel serially; parallel sequentially; mutable immutable; static dynamic; formal casual; active passive;
     top bottom; http https; accept reject; strict lenient; stateful stateless; inclusive exclusive; true false;
     allowlist denylist; minimize maximize; increase decrease; sensitive insensitive; composition inheritance;
-    public private; 1 double; named default; class functional; metric imperial; monolith microservice
+    public private; 1 double; named default; class functional; class function; optin optout; metric imperial; monolith microservice
 """
 """Pairs such that to ask for one is to refuse the other."""

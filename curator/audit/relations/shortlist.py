@@ -7,8 +7,9 @@ from itertools import chain
 
 from rapidfuzz import fuzz
 
+from curator.audit.relations.judge import TERMS_FOR_EACH_EXTRA
 from curator.audit.relations.note import Note
-from curator.audit.relations.terms import LIGHT, RIVALRIES, rivalries_of, term_of, terms_of
+from curator.audit.relations.terms import ATTRIBUTES, LIGHT, RIVALRIES, Terms, rivalries_of, term_of, terms_of
 from curator.audit.relations.tokens import (
     Kind,
     Token,
@@ -20,19 +21,18 @@ from curator.audit.relations.tokens import (
 )
 from curator.audit.relations.vocabulary import NEGATED_FORMS, NEGATIONS, PHRASES, UNITS
 
-Terms = frozenset[str]
-
 _RAREST = 3
 _MOST_DIFFERING = 4
 _MOST_JUDGED = 4
 _SERIES = 6
 """So many texts that each swap a word for another are filled-in forms, and no one's disagreement."""
+_LIKE_SPELLING = 75
 _NO_RANK = 1 << 60
 _LETTERS = bytes(byte if chr(byte).isalpha() and byte < 128 else ord(" ") for byte in range(256)).lower()
 _RIVALS = frozenset(RIVALRIES)
 _NEGATIVE = "¬"
 _NEGATING = {*NEGATIONS, *NEGATED_FORMS, "instead", "rather", "over", "out", "except", "free"}
-_UNCOUNTED = terms_of("under over below above only on") | {_NEGATIVE}
+_UNCOUNTED = terms_of("under over below above only on >= <=") | {_NEGATIVE}
 """Words that reading the grammar may yet explain."""
 _UNIT_TERMS = terms_of(" ".join(UNITS))
 
@@ -112,28 +112,42 @@ class Sketcher:
     def _may_relate(self, terms: Terms, other: Terms, is_living: bool) -> bool:
         own, others = terms - other - _UNCOUNTED, other - terms - _UNCOUNTED
         differing = len(own) + len(others)
-        is_one_sided = not (own and others)
-        if is_one_sided and differing <= 1 + len(terms) // 10:
-            return True
         if differing > _MOST_DIFFERING + len(terms) // 8:
             return False
-        is_negative = _NEGATIVE in terms or _NEGATIVE in other
-        are_opposed = (_NEGATIVE in terms) != (_NEGATIVE in other) and not (
-            others if _NEGATIVE in terms else own
-        )
-        if not is_living or len(own) == len(others) == 1 or (are_opposed and differing <= 3):
+        if not is_living or (own and others and self._may_be_answers(own, others, terms & other)):
             return True
-        values = self._chunks.values_seen
-        if _RIVALS.isdisjoint(terms & other):
-            if not (values.isdisjoint(own) or values.isdisjoint(others)):
-                return differing <= 3
-            return not set(map(_family, own & _RIVALS)).isdisjoint(map(_family, others & _RIVALS))
-        return is_negative and (differing <= 3 or is_one_sided)
+        # A ban may name what to do instead, and what it bans may be said with one word more.
+        if _NEGATIVE in terms and _may_deny(own, others, other):
+            return True
+        if _NEGATIVE in other and _may_deny(others, own, terms):
+            return True
+        return not (own and others) and differing <= len(terms) // TERMS_FOR_EACH_EXTRA
+
+    def _may_be_answers(self, own: Terms, others: Terms, shared: Terms) -> bool:
+        """Whether each side has a value, a rival or a name that could stand in the other's place."""
+        values, names = self._chunks.values_seen, self._chunks.names_seen
+        if not set(map(_family, own & _RIVALS)).isdisjoint(map(_family, others & _RIVALS)):
+            return True
+        if not (values.isdisjoint(own) or values.isdisjoint(others)):
+            return len(own) + len(others) <= 3
+        if len(own) + len(others) > 2:
+            return False
+        are_names = len(shared) <= 2 or (own <= names and others <= names)
+        return are_names or not shared.isdisjoint(ATTRIBUTES) or fuzz.ratio(*own, *others) >= _LIKE_SPELLING
+
+
+def _may_deny(extra: Terms, other_extra: Terms, other: Terms) -> bool:
+    if rivals := other & _RIVALS:
+        other_extra -= _purposes(rivals)
+    if _NEGATIVE in other:
+        return not (extra or other_extra) or (extra | other_extra) <= _RIVALS
+    return len(other_extra) <= (0 if extra else 2) and len(extra) <= 3
 
 
 class _ChunkTerms(dict[str, tuple[str, ...]]):
     def __init__(self) -> None:
         self.values_seen: set[str] = set()
+        self.names_seen: set[str] = set()
 
     def __missing__(self, chunk: str) -> tuple[str, ...]:
         found = self[chunk] = self.counted(chunk_tokens(chunk))
@@ -141,13 +155,15 @@ class _ChunkTerms(dict[str, tuple[str, ...]]):
 
     def counted(self, tokens: Iterable[Token]) -> tuple[str, ...]:
         terms = []
-        for kind, word, term, _ in tokens:
+        for kind, word, term, is_name in tokens:
             if word in _NEGATING:
                 terms.append(_NEGATIVE)
             if term and term not in LIGHT:
                 terms.append(term)
                 if kind is not Kind.WORD:
                     self.values_seen.add(term)
+                if is_name:
+                    self.names_seen.add(term)
         return tuple(terms)
 
 
@@ -182,7 +198,7 @@ def within_reach(settled: Sequence[Note], new: Sequence[Note]) -> list[Note]:
 
 
 def _purposes(rivals: Terms) -> set[str]:
-    return {term for rival in rivals for rivalry in rivalries_of(rival) for term in rivalry.purpose} - rivals
+    return {term for rival in rivals for rivalry in rivalries_of(rival) for term in rivalry.purpose}
 
 
 def _family(term: str) -> str:

@@ -53,8 +53,8 @@ class Statement:
     asserted: frozenset[str]
     denials: tuple[frozenset[str], ...]
     """The terms of each negative clause."""
-    scoped: frozenset[str]
-    """Terms that say where or when it holds."""
+    placed: frozenset[str]
+    """The terms of its conditions, and of phrases such as "in CI"."""
     earlier: frozenset[str]
     later: frozenset[str]
     has_contrast: bool
@@ -63,6 +63,11 @@ class Statement:
     @property
     def denied(self) -> frozenset[str]:
         return frozenset().union(*self.denials)
+
+    @property
+    def scoped(self) -> frozenset[str]:
+        """All terms that say where or when it holds."""
+        return self.placed | (self.terms & SCOPES)
 
     def position(self, term: str) -> int | None:
         return next((index for index, token in enumerate(self.tokens) if token.term == term), None)
@@ -84,7 +89,7 @@ def parse(text: str) -> Statement:
         denials=tuple(
             frozenset(clause.terms - LIGHT or clause.terms) for clause in clauses if clause.negative
         ),
-        scoped=(terms & SCOPES).union(reader.scoped),
+        placed=frozenset(reader.scoped),
         earlier=earlier,
         later=later,
         has_contrast=any(clause.opener == "rather" for clause in clauses),
@@ -101,7 +106,7 @@ def _resolve_ambiguous_words(tokens: list[Token]) -> list[Token]:
         following = tokens[index + 1] if index + 1 < len(tokens) else word_token(".")
         if token.word in _BOUNDS and following.kind is Kind.NUMBER:
             tokens[index] = word_token(_BOUNDS[token.word])
-        elif token.word in ("on", "named") and index and tokens[index - 1].word in COPULAS:
+        elif token.word in ("on", "named") and index and tokens[index - 1].word in (*COPULAS, "to"):
             if token.word == "on" and following.word in (".", "in", "by", "for"):
                 tokens[index] = word_token("enable")
             elif token.word == "named" and following.word != ".":

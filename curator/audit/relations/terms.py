@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from curator.audit.relations import rivals, vocabulary
 
+Terms = frozenset[str]
+
 _SUFFIX = re.compile(r"(?<=..)(?:ies|ied)$|(?<=..[^su])s$|(?<=...)(?:ing|(?<!e)ed)$")
 _ENDING = re.compile(r"(?<=...)[ey]$|(?<=..([b-df-hj-km-rtv-z]))\1$")
 

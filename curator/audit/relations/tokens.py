@@ -9,7 +9,15 @@ from typing import NamedTuple
 
 from curator.audit.relations import chinese
 from curator.audit.relations.terms import term_of
-from curator.audit.relations.vocabulary import FILLERS, NEGATED_FORMS, NEGATIONS, PHRASES, SYNONYMS, UNITS
+from curator.audit.relations.vocabulary import (
+    FILLERS,
+    NEGATED_FORMS,
+    NEGATIONS,
+    PHRASES,
+    PREPOSITIONS,
+    SYNONYMS,
+    UNITS,
+)
 from curator.text.display import HIDDEN
 
 
@@ -31,10 +39,25 @@ class Token(NamedTuple):
 
 
 CONNECTIVES = frozenset(
-    "before after then when unless until without rather except even but and because".split()
+    [
+        "before",
+        "after",
+        "then",
+        "when",
+        "unless",
+        "until",
+        "without",
+        "rather",
+        "except",
+        "even",
+        "but",
+        "and",
+        "because",
+    ]
 )
 
 _GRAMMAR = FILLERS | NEGATIONS | CONNECTIVES
+_INERT = FILLERS - PREPOSITIONS - {"need", "needed", "required", "require", "instead"}
 _PIECE = re.compile(
     r"""
       (?P<path> (?:[a-z]+://|[~.]{0,2}/|\.(?=[a-z]))[\w.*/<>{}@:~%?=&\#-]*[\w*/>}]
@@ -73,6 +96,18 @@ def split_reason(text: str) -> tuple[str, str]:
     """The statement, and the explanation that closes it, such as "; it is slow"."""
     found = _REASON.search(text, max(8, len(text) - 200))
     return (text[: found.start()], found.group()) if found else (text, "")
+
+
+def skeleton(text: str) -> tuple[str, ...]:
+    """Equal for texts that differ only in case, form of words, fillers and the final stop."""
+    parts = list(chain.from_iterable(map(_chunk_skeleton, normalise(text).split())))
+    return tuple(parts[:-1] if parts[-1:] == ["."] else parts)
+
+
+@lru_cache(maxsize=10_000)
+def _chunk_skeleton(chunk: str) -> tuple[str, ...]:
+    tokens = [token for token in chunk_tokens(chunk) if token.word not in _INERT]
+    return tuple(token.word if token.word in NEGATED_FORMS else token.term or token.word for token in tokens)
 
 
 def tokenise(text: str) -> list[Token]:

@@ -31,6 +31,7 @@ _PLACING = terms_of(
 _PLURAL_VERBS = terms_of("support accept compatible work available offer known translate")
 _CHOOSING = terms_of("return choose pick enable expect output emit integer float decimal")
 _CHOSEN_AS_VERBS = terms_of("squash rebase merge soft hard")
+_MANNERS = terms_of("manual automatic sequentially serially parallel")
 _NO_TOKEN = Token(Kind.GRAMMAR, ".")
 _ARTICLES = ("the", "a", "an", "our")
 _NEGATIVE_PREFIXES = ("un", "non", "in", "im", "dis")
@@ -54,6 +55,10 @@ def clash_of(one: Statement, term: str, other: Statement, other_term: str) -> Cl
         return Clash(Difference.NUMBER) if differ and len(counted) < 2 else None
     if kinds == {Kind.PATH} and slot.is_location(one) and other_slot.is_location(other):
         return None if _is_within(term, other_term) else Clash(Difference.PATH)
+    for known, unknown in (slot, other_slot), (other_slot, slot):
+        is_word = unknown.token.word.isalpha() and not rivalries_of(unknown.token.term)
+        if is_word and unknown.token.is_name and known.before == unknown.before and known.is_tool_for(one):
+            return Clash(Difference.TOOL)
     if any(prefix + term == other_term or prefix + other_term == term for prefix in _NEGATIVE_PREFIXES):
         return Clash(Difference.CHOICE) if slot.before.word in COPULAS else None
     if Kind.NUMBER not in kinds and slot.is_answer(one) and other_slot.is_answer(other):
@@ -81,6 +86,8 @@ class _Slot:
 
     def is_choice(self, statement: Statement, rivalry: Rivalry) -> bool:
         """Whether the text picks this member of the rivalry, or is merely about it."""
+        if self.token.term in _MANNERS and self.before.word != ".":
+            return True
         if self.before.word == ".":
             # "npm is slow" says nothing against yarn, as "npm is our package manager" does.
             is_defined = self.after.word in COPULAS and self.second_after.word in (*_ARTICLES, "used")
@@ -120,12 +127,19 @@ class _Slot:
         if self.before.word in COPULAS - {":", "are"} or self.before.term in ("default", "nam"):
             is_last = self.after.word in (".", ",", *PREPOSITIONS)
             return is_last and (self.token.is_name or bool(statement.terms & ATTRIBUTES))
-        is_used = self.before.word in ("use", "uses") and self.after.word in ("for", "as", "to")
-        is_place = self.before.word in ("in", "on", "to", "with", "by", "via") and self.after.word == "."
-        is_answer = is_used or (
-            is_place and bool(statement.terms & _PLACING) and self.token.term not in SCOPES
-        )
-        return self.token.is_name and self.token.kind is Kind.WORD and is_answer
+        if self.token.kind is not Kind.WORD or self.token.term in SCOPES or self.token.term.startswith("-"):
+            return False
+        if self.before.word in ("use", "uses"):
+            return self.after.word in ("for", "as") or (self.token.is_name and self.after.word == "to")
+        if self.after.term in ATTRIBUTES or self.after.word == "style":
+            return self.token.is_name and self.before.word in ("from", "follow", "follows", "against")
+        is_means = self.before.word in ("in", "on", "with", "by", "via") or self.token.word.startswith("#")
+        return self.token.is_name and is_means and self.after.word == "." and bool(statement.terms & _PLACING)
+
+    def is_tool_for(self, statement: Statement) -> bool:
+        """As in "format with black": whatever stands in its place in another text is a tool too."""
+        uses = (rivalry.purpose - LIGHT for rivalry in rivalries_of(self.token.term) if rivalry.of_tools)
+        return self.before.word in ("with", "using", "by") and any(use & statement.terms for use in uses)
 
 
 def _are_comparable(number: str, other: str) -> bool:

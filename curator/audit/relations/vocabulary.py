@@ -29,7 +29,7 @@ FILLERS = (
         a an the this that these those it its we our us you your i me my they their them there here please
         always all any every each everywhere ever also just really simply strictly very still now currently
         use uses used using done doing need needs needed require requires required requirement mandatory
-        prefer prefers preferred preference favor favour like likes love loves want wants enjoys
+        prefer prefers preferred preference favor favour encouraged recommended like likes love loves want wants enjoys
         follow follows following get gets got which so own up note important remember rule
         project repo repository codebase team itself than exactly directly straight instead way
     """)
@@ -51,7 +51,7 @@ NEGATED_FORMS = _table("""
 """Words that say "not" and something more."""
 
 PHRASES = _table("""
-    never: out of;
+    never: out of; manual: by hand; optin: opt in; optout: opt out;
     rather: instead of, rather than, in place of, as opposed to, in preference to;
     not: no longer, free of, stay away from, steer clear of, refrain from, stop using;
     unnecessary: not required, not needed, not necessary, not mandatory, no need, need not, not need, not have to,
@@ -115,9 +115,9 @@ SYNONYMS = _table("""
 """)
 """By word, then by stem."""
 
-LIGHT_VERBS = "add run write store make set create send get call handle apply pin target host implement give provide base listen"
+LIGHT_VERBS = "add run write store make set create send get call handle apply pin target host implement give provide base listen leave happen"
 LIGHT_NOUNS = """
-    code file directory line message style convention format name value tool library framework module command
+    code file directory line message style convention format name value tool framework module command
     user first version number standard proper
 """
 """One wording of a statement may have these and another lack them."""

@@ -5,6 +5,9 @@ import re
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _SEGMENT = re.compile(r"[A-Za-z0-9]{10,}")
 _UNSAYABLE = re.compile(r"^[^aeiouy]*$|[^aeiouy]{6}|q[^ul]", re.IGNORECASE)
+_SHORT_WORDS = frozenset(
+    ("As", "At", "By", "Db", "Id", "If", "In", "Is", "No", "Of", "On", "Or", "To", "Up", "is", "on", "to")
+)
 _PLACEHOLDER = re.compile(
     r"""
     ^[$%<{\[(*…] [^\s]* [>}\])%*…]$ | ^\$[A-Za-z_{(][A-Za-z_{(:.-]*\d?\W*$ | ^[<{\[] | ^\$[{(] | ^%[sdv(]
@@ -28,7 +31,7 @@ _STOCK_VALUE = re.compile(
     r"""
     (?: (?:my|some|test|testing|dev|local|demo|sample|fake|mock|new|old|wrong|bad|valid|invalid|secure|strong
           |super|top|the|db|app|user|admin|root|guest|postgres|mysql|redis|minio|default|secret|pass|passwd
-          |password|pwd|pw|key|token|api|foo|bar|abc|value|example(?!\d)|p@ssw0rd|passw0rd) [-_]? ){1,5}
+          |password|pwd|pw|key|token|api|foo|bar|abc|value|example|p@ssw0rd|passw0rd) [-_]? ){1,5}
     | (?:argon2|bcrypt|scrypt|pbkdf2|sha-?\d|md5|aes-?\d|utf-?\d|base64|oauth2|[hre]s256|u?int\d|[ui]\d\d?)\S*
     """,
     re.IGNORECASE | re.VERBOSE,
@@ -42,7 +45,9 @@ def is_placeholder(value: str) -> bool:
 
 def is_sample(value: str) -> bool:
     """Such as `password123`: most likely made up, yet some people really use it."""
-    return "EXAMPLEKEY" in value or _STOCK_VALUE.fullmatch(value.rstrip("!").rstrip("123456")) is not None
+    if "example" in value.lower():
+        return "EXAMPLEKEY" in value
+    return _STOCK_VALUE.fullmatch(value.rstrip("!").rstrip("123456")) is not None
 
 
 def is_code(value: str) -> bool:
@@ -66,7 +71,7 @@ def _word_share(segment: str) -> float:
 
 def _is_word(piece: str) -> bool:
     if len(piece) < 3 or not piece.isalpha() or _UNSAYABLE.search(piece):
-        return False
+        return piece in _SHORT_WORDS
     return len(piece) <= 18 or sum(map(piece.lower().count, "aeiou")) >= 0.3 * len(piece)
 
 
