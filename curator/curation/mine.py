@@ -1,6 +1,6 @@
 """Mine: read what is new in this repository's transcripts."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,6 +21,8 @@ from curator.transcripts.folders import ProjectFolders
 from curator.transcripts.harvest import Harvest
 from curator.transcripts.miner import mine
 from curator.transcripts.readers.base import Transcript
+
+__all__ = ["ShownTurn", "mine_transcripts", "surrounding_turns"]
 
 _TRANSCRIPTS_PER_TRANSACTION = 250
 
@@ -67,24 +69,21 @@ class _Mining:
         self._others: list[SourceRecord] = []
 
     def name(self, paths: Iterable[Path]) -> list[Transcript]:
-        transcripts = {one.location: one for one in self._open_all(path.resolve() for path in paths)}
+        transcripts: dict[str, Transcript] = {}
+        for path in paths:
+            try:
+                transcripts |= {one.location: one for one in transcripts_in(path.resolve())}
+            except SourceError as error:
+                self.failures.append(SourceResult(kind="transcript", location=str(path), error=str(error)))
         self.named |= transcripts.keys()
         return list(transcripts.values())
 
     def find(self) -> list[Transcript]:
         found = {one.location: one for one in find_transcripts(self.folders)}
         files = [path for path in sorted(set(map(file_of, self.named - found.keys()))) if path.exists()]
-        found |= {one.location: one for one in self._open_all(files)}
-        self.named |= {location for location in found if "#" in location and file_of(location) in files}
+        found |= {one.location: one for one in self.name(files)}
         self._let_go(self.attached.keys() - found.keys())
         return list(found.values())
-
-    def _open_all(self, paths: Iterable[Path]) -> Iterator[Transcript]:
-        for path in paths:
-            try:
-                yield from transcripts_in(path)
-            except SourceError as error:
-                self.failures.append(SourceResult(kind="transcript", location=str(path), error=str(error)))
 
     def _let_go(self, locations: set[str]) -> None:
         """Clients delete old transcripts. The quotes taken from them stay."""
@@ -122,8 +121,10 @@ class _Mining:
                     earlier, fingerprint=transcript.fingerprint, cursor=harvest.cursor.dump(), error=None
                 )
                 self._ours.append((record, harvest))
-            elif not earlier.id:
-                self._others.append(replace(earlier, cursor=Cursor(setting=reader.setting).dump()))
+            elif not earlier.fingerprint:  # With one, it is its own project's to keep.
+                self._others.append(
+                    replace(earlier, cursor=Cursor(setting=reader.setting).dump(), error=None)
+                )
         except SourceError as error:
             self.failures.append(SourceResult(kind=earlier.kind, location=location, error=str(error)))
             self._ours.append((replace(earlier, error=str(error)), None))
@@ -143,7 +144,7 @@ class _Mining:
                 self.origins.attach(self.workspace.project.id, source_id, named=record.location in self.named)
             self.intake.renew(batch, harvests)
             for record in self._others:
-                self.origins.save_source(record)
+                self.origins.detach(self.workspace.project.id, self.origins.save_source(record))
         self._ours, self._others = [], []
 
     def _result(self, record: SourceRecord) -> SourceResult:

@@ -1,7 +1,7 @@
 """Telling which memories a transcript shows to have been put to use."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from itertools import filterfalse
 
 from curator.curation.reuse import Renewer
 from curator.curation.workspace import Workspace
@@ -9,7 +9,7 @@ from curator.model.memory import Evidence, Memory, Role
 from curator.model.times import parse_time
 from curator.store.batch import Batch
 from curator.store.mentions import Mentions
-from curator.transcripts.commands import commands_named_in, plain_steps, without_variables
+from curator.transcripts.commands import commands_named_in, is_lookup, plain_steps, without_variables
 from curator.transcripts.excerpts import opening
 from curator.transcripts.harvest import Harvest, Use, UseKind
 
@@ -27,11 +27,13 @@ class ReuseFinder:
         self.store = workspace.store
         self.renewer = renewer
         self._mentions = Mentions(workspace.store.db, workspace.view)
+        self._commands: dict[str, dict[str, list[int]]] = {}
         self._memories: dict[int, Memory] = {}
 
     def report(self, batch: Batch, harvests: Sequence[Harvest]) -> None:
         ids = {use.subject for harvest in harvests for use in harvest.uses if use.kind is not UseKind.RAN}
         by_id = self._by_id(ids) if ids else {}
+        self._commands.clear()  # These transcripts may have added memories.
         for harvest in harvests:
             for use in harvest.uses:
                 if use.kind is UseKind.RAN:
@@ -47,19 +49,20 @@ class ReuseFinder:
 
     def _naming(self, command: str) -> Iterator[int]:
         """The memories that name this command, or the way it begins."""
-        for step in plain_steps(command) if self._by_command else ():
+        for step in filterfalse(is_lookup, plain_steps(command)):
             words = without_variables(step).split()
             for length in range(1, len(words) + 1):
-                keys = self._by_command.get(" ".join(words[:length]), [])
+                keys = self._commands_of(words[0]).get(" ".join(words[:length]), [])
                 yield from keys if len(keys) <= _MOST_MEMORIES_PER_COMMAND else ()
 
-    @cached_property
-    def _by_command(self) -> dict[str, list[int]]:
-        index: dict[str, list[int]] = {}
-        for key, content in self._mentions.leased_texts():
-            for command in commands_named_in(content):
-                index.setdefault(command, []).append(key)
-        return index
+    def _commands_of(self, program: str) -> dict[str, list[int]]:
+        """Looked up by program, so that a scan of one new turn does not go through every memory."""
+        if program not in self._commands:
+            self._commands[program] = {}
+            for key, content in self._mentions.leased_texts(program):
+                for command in commands_named_in(content):
+                    self._commands[program].setdefault(command, []).append(key)
+        return self._commands[program]
 
     def _report(self, batch: Batch, key: int, harvest: Harvest, use: Use) -> None:
         """What happened before a memory was made, or in making it, is no reuse of it."""

@@ -32,10 +32,10 @@ class Mentions:
         )
         return dict(self.db.rows(sql, (each(ids),)))
 
-    def leased_texts(self) -> Iterator[tuple[int, str]]:
-        """Of the memories that reuse can renew or bring back."""
-        sql = f"SELECT key, content FROM memories m WHERE {self._seen} AND NOT tracked"
-        return iter(self.db.execute(f"{sql} AND (status {LIVING_SQL} OR status = 'expired')"))
+    def leased_texts(self, word: str) -> Iterator[tuple[int, str]]:
+        """Of the memories that hold a word, and that reuse can renew or bring back."""
+        sql = f"SELECT key, content FROM memories m WHERE instr(content, ?) AND {self._seen} AND NOT tracked"
+        return iter(self.db.execute(f"{sql} AND (status {LIVING_SQL} OR status = 'expired')", (word,)))
 
     def attached_transcripts(self, project_id: int) -> dict[str, bool]:
         """The location of each of a project's transcripts, and whether a person named it."""

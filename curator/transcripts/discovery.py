@@ -1,5 +1,6 @@
 """Finding a repository's transcripts, and recognising one by its content."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -51,7 +52,7 @@ def transcripts_in(path: Path) -> Iterable[Transcript]:
 def file_of(location: str) -> Path:
     """A session in a database is located as `<database>#<session>`."""
     database = _SESSION_IN_DATABASE.fullmatch(location)
-    return Path(database[1] if database else location)
+    return Path(database[1] if database and not os.path.lexists(location) else location)
 
 
 def is_transcript(path: Path) -> bool:

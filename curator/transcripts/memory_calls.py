@@ -26,6 +26,10 @@ _FETCHING_TOOL = re.compile(
 )
 _SAVING_COMMAND = re.compile(r"(?:memcurate add|(?:mnemon|mnemo|rekal|engram) (?:remember|add|save|store)) ")
 _FETCHING_COMMAND = re.compile(r"(?:memcurate|mnemon|mnemo|rekal|engram) (?:show|get) ([\w-]+)")
+_MEMORY_ID = re.compile(r"(?<![\w-])[0-9a-f]{8}(?:[0-9a-f]{0,24}|[0-9a-f-]{28})(?![\w-])")
+_EIGHT_HEX = re.compile(r"[0-9a-f][0-9a-f]{7}")
+"""Much quicker to rule out than the whole pattern."""
+_MOST_CITED_IDS = 5
 _TEXT_FIELDS = ("content", "text", "fact", "memory", "information", "new_content", "episode_body", "messages")
 
 _EDITING_TOOLS = {
@@ -38,10 +42,11 @@ _MEMORY_FOLDER = re.compile(r"(?:^|/)(?:memory|memories)/(?:[^/]+/)?[^/]+\.md$|/
 _FRONTMATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:Add|Update) File: (.+)$", re.MULTILINE)
 _APPENDED = re.compile(
-    r"(?:echo|printf)(?: -e)? (?P<quote>[\"'])(?P<text>.+)(?P=quote) ?>>? ?(?P<path>\S+\.md)$", re.DOTALL
+    r"(?:echo|printf)(?: -e)? (?P<quote>[\"'])(?P<text>.+)(?P=quote) ?>>? ?(?P<path>\S{1,300}\.md)$",
+    re.DOTALL,
 )
 _HERE_DOCUMENT = re.compile(
-    r"cat >>? ?(?P<path>\S+\.md) <<-? ?['\"]?(?P<end>\w+)['\"]?\n(?P<text>.+)\n(?P=end)$", re.DOTALL
+    r"cat >>? ?(?P<path>\S{1,300}\.md) <<-? ?['\"]?(?P<end>\w+)['\"]?\n(?P<text>.+)\n(?P=end)$", re.DOTALL
 )
 
 
@@ -62,7 +67,8 @@ def edits_a_file(call: ToolCall, command: str | None) -> bool:
 
 @lru_cache(maxsize=1024)
 def is_memory_tool(name: str) -> bool:
-    return bool(_SAVING_TOOL.search(name.lower()) or _FETCHING_TOOL.match(name.lower()))
+    name = name[:200].lower()
+    return bool(_SAVING_TOOL.search(name) or _FETCHING_TOOL.match(name))
 
 
 def reads_memory(call: ToolCall) -> bool:
@@ -86,11 +92,21 @@ def fetched_by(call: ToolCall, command: str | None) -> list[str]:
     if command is not None:
         fetching = _FETCHING_COMMAND.match(command)
         return [fetching[1]] if fetching else []
-    if _OWN_SERVER in call.name.lower() or not _FETCHING_TOOL.match(call.name.lower()):
+    if (
+        not is_memory_tool(call.name)
+        or _OWN_SERVER in call.name.lower()
+        or not _FETCHING_TOOL.match(call.name.lower())
+    ):
         return []
     values = [value for name, value in call.arguments.items() if re.search(r"(?:^|_)ids?$|Ids?$|hash$", name)]
     ids = [one for value in values for one in (value if isinstance(value, list) else [value])]
     return [str(one) for one in ids if isinstance(one, str | int)]
+
+
+def cited_in(reply: str) -> list[str]:
+    """What looks like the id of a memory. A reply with many is a listing, which cites none."""
+    ids = list(dict.fromkeys(_MEMORY_ID.findall(reply))) if _EIGHT_HEX.search(reply) else []
+    return ids if len(ids) <= _MOST_CITED_IDS else []
 
 
 def _longest_argument(arguments: str) -> list[str]:
@@ -157,7 +173,7 @@ def _added_lines(diff: str) -> str:
 
 
 def _is_memory_file(path: str) -> bool:
-    path = path.replace("\\", "/")
+    path = path[-1000:].replace("\\", "/")
     return is_instruction_file(path) or (
         path.endswith(".md") and _MEMORY_FOLDER.search(f"/{path}") is not None
     )

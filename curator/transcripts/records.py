@@ -21,11 +21,15 @@ def parse_record(
     data: bytes | str, decoder: Callable[[bytes | str], Any] = msgspec.json.decode
 ) -> Record | None:
     """A JSON object; None for anything else."""
-    try:
-        value = decoder(data)
-    except (msgspec.MsgspecError, ValueError, RecursionError):
-        value = _parse_leniently(data)
+    value = _parse(data, decoder)
     return value if isinstance(value, dict) else None
+
+
+def _parse(data: bytes | str, decoder: Callable[[bytes | str], Any]) -> object:
+    try:
+        return decoder(data)
+    except (msgspec.MsgspecError, ValueError, RecursionError):
+        return _parse_leniently(data)
 
 
 def _parse_leniently(data: bytes | str) -> object:
@@ -67,7 +71,9 @@ def as_arguments(value: object) -> Record:
 
 
 def text_parts(content: object) -> list[str]:
-    """The texts of a message's content, which is a string or a list of parts."""
+    """The texts of a message's content, which is a string or a list of parts, perhaps not yet decoded."""
+    if isinstance(content, msgspec.Raw):
+        content = _parse(bytes(content), msgspec.json.decode)
     if isinstance(content, str):
         return [content]
     return [part["text"] for part in as_records(content) if isinstance(part.get("text"), str)]

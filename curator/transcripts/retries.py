@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from curator.transcripts.commands import is_lookup, plain_steps
 from curator.transcripts.events import ToolResult
+from curator.transcripts.records import text_of
 
 _PATIENCE = 3
 """How many commands later the one that works may come."""
@@ -12,7 +13,12 @@ _MAX_CHARS = 160
 _RECKLESS = re.compile(
     r"--force|--no-verify|--hard|--insecure|--dangerous|--skip|--ignore|\bsudo\b| -f\b|\bSKIP"
 )
-_ONE_OFF = re.compile(r"/tmp/|/var/folders/|\b[0-9a-f]{7,}\b|\b\d{2,}\b|--help|--version| -h\b|[\"'$]")
+_ONE_OFF = re.compile(r"/tmp/|/var/folders/|\b[0-9a-f]{7,}\b|\b\d{4,}\b|--help|--version| -h\b|[\"'$]")
+_NO_SUCH_TASK = re.compile(
+    r"missing script|no rule to make|(?:unknown|unrecognized|no such) (?:sub)?(?:command|task|option|flag)"
+    r"|(?:command|script|task) \S+ not found",
+    re.IGNORECASE,
+)
 _PACKAGE_MANAGERS = {"npm", "pnpm", "yarn", "bun"}
 
 
@@ -35,10 +41,10 @@ class Retries:
         if result.exit_code:
             self._recent = [*self._recent[1 - _PATIENCE :], Failure(command, result)]
             return None
-        if not self._recent or is_lookup(command):
+        if not self._recent:
             return None
         for failure in filter(None, self._recent):
-            if _is_another_way(failure.command, command):
+            if _is_another_way(failure, command):
                 self.forget()
                 return failure
         self._recent = [*self._recent[1 - _PATIENCE :], None] if any(self._recent) else []
@@ -50,9 +56,9 @@ def as_written(command: str) -> str:
     return " && ".join(step for step in plain_steps(command) if not re.match(r"cd [\"']?(?:[/~]|\w:)", step))
 
 
-def _is_another_way(failed: str, worked: str) -> bool:
-    """The same job, started differently: by another program, with something in front, or with more options."""
-    before, after = as_written(failed), as_written(worked)
+def _is_another_way(failure: Failure, worked: str) -> bool:
+    """The same job: by another program or task name, with something in front, or with more options."""
+    before, after = as_written(failure.command), as_written(worked)
     if not before or not after or before == after or len(after) > _MAX_CHARS or is_lookup(before):
         return False
     if _ONE_OFF.search(after) or (_RECKLESS.search(after) and not _RECKLESS.search(before)):
@@ -62,6 +68,8 @@ def _is_another_way(failed: str, worked: str) -> bool:
         return not before.startswith("git ")
     if old[0] != new[0]:
         return _job(old) == _job(new) != [] or new[-len(old) + 1 :] == old[1:] != []
+    if len(old) == len(new) and sum(one != other for one, other in zip(old, new, strict=True)) == 1:
+        return _NO_SUCH_TASK.search(text_of(failure.result.output)[:2000]) is not None
     added = [word for word in new if word not in old]
     return (
         bool(added)

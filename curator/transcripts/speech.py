@@ -24,6 +24,8 @@ _OPENING_TAG = re.compile(r"\s*<([A-Za-z][\w-]{0,60})(?:\s[^<>]{0,500})?>")
 _INJECTED_TAG = re.compile(
     r"<(system[-_]reminder|hook_context|hook_result|ide_\w{1,30}|memcurate[\w-]{0,30})[\s>]"
 )
+_MEMORY_SHORTCUT = re.compile(r"\A<user-memory-input>(.*)</user-memory-input>", re.DOTALL)
+"""What a person typed after Claude Code's `#`."""
 _EDITOR_REQUEST = "## My request for Codex:"
 
 
@@ -32,6 +34,7 @@ def persons_words(parts: Iterable[str]) -> str:
     parts = list(parts)
     if any(marker in part for part in parts for marker in _WHOLLY_MACHINE):
         return ""
+    parts = [_MEMORY_SHORTCUT.sub(r"Remember: \1", part) for part in parts]
     words = [_without_injections(part.rpartition(_EDITOR_REQUEST)[2]) for part in parts]
     text = "\n\n".join(part for part in words if part and not part.startswith(_MACHINE_OPENINGS))
     return "" if _SLASH_COMMAND.match(text) else text

@@ -7,6 +7,9 @@ from functools import cached_property
 
 from curator.model.memory import MemoryType
 
+_WORD = re.compile(r"[A-Za-z']+")
+_LAYOUT = re.compile(r"\n(?:    )*")
+
 
 class Force(Enum):
     """How much a turn of phrase says, by itself, that the words are meant to last."""
@@ -22,13 +25,13 @@ class Force(Enum):
 
 @dataclass(frozen=True)
 class Phrase:
-    """A pattern over a sentence's plain form, compiled on first use. A line break in it is only layout."""
+    """A pattern over a sentence's plain form, compiled on first use. Line breaks and indents are only layout."""
 
     pattern: str
 
     @cached_property
     def regex(self) -> re.Pattern[str]:
-        return re.compile(re.sub(r"\n\s*", "", self.pattern))
+        return re.compile(_LAYOUT.sub("", self.pattern))
 
     def found_in(self, text: str) -> bool:
         return self.regex.search(text) is not None
@@ -54,6 +57,10 @@ class Language:
     """Asks the agent to write something down for good."""
     request_frame: Phrase
     """The words of such a request up to where its content begins, matched on the sentence as typed."""
+    request_topic: Phrase
+    """A request that names what the rule is about, without stating it."""
+    inquiry: Phrase
+    """Asks or talks about a request, and makes none."""
     practice: Phrase
     """Words for how the work is done: tests, commits, tools, structure, style."""
     product: Phrase
@@ -79,6 +86,3 @@ class Language:
         words = _WORD.findall(plain) if self.has_spaces else (word for word in index if word in plain)
         likely = {id(one): one for word in words if word in index for one in index[word]}
         return [one for one in likely.values() if one.phrase.found_in(plain)]
-
-
-_WORD = re.compile(r"[A-Za-z']+")

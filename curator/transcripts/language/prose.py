@@ -1,40 +1,51 @@
 """A message's own prose, without what was pasted into it, and the plain form on which cues are matched."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from curator.text.sentences import split_sentences
+from curator.transcripts.language.vocabulary import WELL_KNOWN
 
 MAX_SENTENCE_CHARS = 500
-_EDGE_CHARS = 1500
+_KEPT_OF_A_PASTE = 200
+_EDGE_CHARS = 3000
 """Of a long message only both ends are read: people type before and after what they paste."""
 
+_BREAKS = ("\n", ". ", "。")
 _FENCE = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
 _ITEM = re.compile(r"(?:[-*•+]|\(?\d{1,2}[.)]|[a-zA-Z]\))\s+|\d{1,2}[、）.](?=[\u3400-\u9fff])")
 _PASTED_LINE = re.compile(
-    r"""[❯$%#|│⎿⏺●✓✗×+<{}\[(]|//|/\*|--|==|\*\*[^*]+\*\*:?$|\d+\s*[|│:]|\d{4}-\d\d|at\s\S+(?:\s\(|:\d|$)
-    |\S{0,80}(?:Error|Exception|Warning)\b:?\s|(?:error|warning|fatal|panic|hint|usage)(?:\[\w+\])?:|npm\s(?:ERR|WARN|error)
-    |(?:ERROR|WARN|INFO|DEBUG|FAIL|Uncaught|Traceback)\b|\S{1,200}:\d+:|\S+@\S+\s.{0,80}[%$]\s
+    r"""[❯$%#|│⎿⏺●✓✗×+{}\[]|<(?!\w+> [a-z])|\(\w+\)\s|//|/\*|--|==|\*\*[^*]+\*\*:?$|\d+\s*[|│:]|\d{4}-\d\d
+    |at\s\S+(?:\s\(|:\d|$)
+    |\S{0,80}(?:Error|Exception|Warning)\b:?\s|(?:error|warning|fatal|panic|hint|usage)(?:\[\w+\])?:
+    |npm\s(?:ERR|WARN|error)
+    |(?:ERROR|WARN|INFO|DEBUG|FAIL|Uncaught|Traceback)\b|\S{1,200}:\d+:|\S{1,60}@\S{1,60}\s.{0,80}[%$]\s
     |(?:const|let|var|def|func|fn|import|from|class)\s[^\s]+\s?(?:[=({]|import|from)""",
     re.VERBOSE,
 )
 _PASTE_FOLLOWS = re.compile(
-    r"\b(?:error|exception|warning|output|feedback|says|said|you wrote|comment)s?\s?[:：]|报错[了：:]|错误[：:]|Error\b",
+    r"\b(?:error|exception|warning|output|(?:this|following) (?:feedback|comment)|says|you (?:said|wrote))s?\s?[:：]"
+    r"|报错了?[：:]|错误[：:]|Error:|:\d+:\d+:",
 )
 _TACKED_ON = re.compile(
     r"(?:[,;]|\s[-–—])\s(?=(?:oh,? and|and yes|and also|btw|(?:and |but )?(?:from now on|next time))\b)"
 )
 
-_RULE_FILE = (
-    r"@?`?(?:[\w./~-]{0,80}/)?(?:(?:agents?|claude(?:\.local)?|gemini|memory|copilot-instructions|[\w-]{0,40}"
-    r"(?:rules?|workflow|guidelines|conventions|preferences))\.md|[\w-]{1,60}\.mdc|\.(?:cursor|cline|windsurf)rules)\b`?"
+_RULE_FILE_NAME = re.compile(
+    r"""@?`?(?:[\w./~-]{0,80}/)?(?:
+        (?:agents?|claude(?:\.local)?|gemini|memory|copilot-instructions)\.md
+      | [\w-]{0,40}(?:rules?|workflow|guidelines|conventions|preferences)\.md
+      | [\w-]{1,60}\.mdc
+      | \.(?:cursor|cline|windsurf)rules
+    )\b`?""",
+    re.IGNORECASE | re.VERBOSE | re.ASCII,
 )
-_RULE_FILE_NAME = re.compile(_RULE_FILE, re.IGNORECASE)
 _SPAN = re.compile(r"`[^`]+`|(?P<quote>\"[^\"]+\"|“[^”]+”|(?<!\w)'[^']+'(?!\w))")
-_TOKEN_MARK = re.compile(r"[/_@$=]|[a-z][A-Z]|\w\.[A-Za-z]|--\w|\(\)")
+_TOKEN_MARK = re.compile(r"[/_@$=]|[a-z][A-Z]|\w\.[A-Za-z]|(?<![\w.])\.[a-z]|--\w|\(\)")
+_NAME = re.compile(r"[a-z0-9]+")
 _TOKEN = re.compile(r"[A-Za-z0-9_@$=/~.*()-]{2,}")
 _MISSING_APOSTROPHE = re.compile(
-    r"\b(?:(do|does|did|is|are|was|wo|ca|should|would|could|has|have|must)nt|(that|let|there)s)\b"
+    r"(?<![\w@/.-])(?:(do|does|did|is|are|was|wo|ca|should|would|could|has|have|must)nt|(that|let|there)s)(?![\w-])"
 )
 _SPELLED_OUT = re.compile(r"\b(do|does|should|must|is|are) not\b")
 
@@ -46,13 +57,15 @@ class Sentence:
     """Sentences of one line share it."""
     in_list: bool = False
     is_quoted: bool = False
+    pasted: str = ""
+    """The start of an error message that follows it on its line. No cue is looked for there."""
 
 
 def sentences_of(message: str) -> list[Sentence]:
     if "```" in message:
         message = _FENCE.sub("\n", message)
     if len(message) > 2 * _EDGE_CHARS:
-        message = message[:_EDGE_CHARS].rpartition("\n")[0] + "\n" + message[-_EDGE_CHARS:].partition("\n")[2]
+        message = _both_ends(message)
     sentences = []
     for number, raw in enumerate(message.splitlines()):
         line = raw.strip()
@@ -62,19 +75,30 @@ def sentences_of(message: str) -> list[Sentence]:
         is_indented = raw.startswith(("    ", "\t")) and not item
         if not line or is_indented or _PASTED_LINE.match(line) or line.endswith(("{", "}", ");", ">", "},")):
             continue
+        pasted = ""
         if paste := _PASTE_FOLLOWS.search(line):
-            line = line[: paste.end()]
+            line, pasted = line[: paste.end()], line[paste.end() :][:_KEPT_OF_A_PASTE]
         sentences += [
             Sentence(part, number, bool(item), is_quoted)
             for sentence in split_sentences(line)
             if len(sentence) <= MAX_SENTENCE_CHARS
             for part in _TACKED_ON.split(sentence)
         ]
+        if pasted and sentences:
+            sentences[-1] = replace(sentences[-1], pasted=pasted)
     return sentences
 
 
+def _both_ends(message: str) -> str:
+    """Cut between sentences: half of one can mean its opposite."""
+    head, tail = message[:_EDGE_CHARS], message[-_EDGE_CHARS:]
+    head_end = max(map(head.rfind, _BREAKS)) + 1
+    tail_start = min((tail.find(mark) + 1 for mark in _BREAKS if mark in tail), default=len(tail))
+    return f"{head[:head_end]}\n{tail[tail_start:]}"
+
+
 def plain_form(sentence: str) -> str:
-    """Lower case with one spelling of each contraction. Names of things become CODE, QUOTE and RULEFILE."""
+    """Lower case with one spelling of each contraction. Names become CODE, QUOTE, TOOL, SYSTEM or RULEFILE."""
     text = sentence.replace("’", "'").replace("**", "")
     if ".md" in text.lower() or "rules" in text:
         text = _RULE_FILE_NAME.sub("\1", text)
@@ -83,6 +107,8 @@ def plain_form(sentence: str) -> str:
     if _TOKEN_MARK.search(text):
         text = _TOKEN.sub(lambda token: "\3" if _TOKEN_MARK.search(token[0]) else token[0], text)
     text = with_apostrophes(" ".join(text.lower().split()))
+    if not WELL_KNOWN.keys().isdisjoint(_NAME.findall(text)):
+        text = _NAME.sub(lambda name: WELL_KNOWN.get(name[0], name[0]), text)
     if " not" in text:
         text = _SPELLED_OUT.sub(r"\1n't", text)
     return text.replace("\1", "RULEFILE").replace("\2", "QUOTE").replace("\3", "CODE")

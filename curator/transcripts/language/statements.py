@@ -1,7 +1,7 @@
 """Scoring a message sentence by sentence."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from curator.model.memory import Confidence, MemoryType
 from curator.text import sentences as prose
@@ -9,13 +9,15 @@ from curator.transcripts.language.chinese import CHINESE
 from curator.transcripts.language.cues import Cue, Force, Language
 from curator.transcripts.language.english import ENGLISH
 from curator.transcripts.language.prose import Sentence, plain_form, sentences_of
-from curator.transcripts.language.wording import gives_the_reason, leans_on_the_last, tidy
+from curator.transcripts.language.wording import as_an_order, gives_the_reason, leans_on_the_last, tidy
 
 MAX_PER_MESSAGE = 8
 MAX_STATEMENT_CHARS = 600
+_RAMBLING_CHARS = 160
 _LONG_MESSAGE_CHARS = 1200
 _LOWEST_SCORES = ((3, Confidence.HIGH), (2, Confidence.MEDIUM), (1, Confidence.LOW))
 
+_SHOUTED = re.compile(r"\b(?:NEVER|ALWAYS|MUST|[Dd][Oo] NOT|DON'?T|STOP)\b")
 _WRITTEN_BY_A_MACHINE = re.compile(
     r"^(?:#{1,4} \w|(?:High|Medium|Low) Severity|You are an? )|\. Consider \w+ing\b", re.MULTILINE
 )
@@ -28,6 +30,8 @@ class Statement:
     """The sentences that it was made from, as typed."""
     type: MemoryType
     confidence: Confidence
+    points_back: bool = False
+    """A request to remember something that stands in the turn before."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,46 +61,45 @@ def find_statements(message: str) -> list[Statement]:
             subject, statement = index, _stated(sentences, index, reading.type, score)
         if _says_something(statement.text) and score > found.get(subject, (0,))[0]:
             found[subject] = score, statement
-    ranked = [statement for _, statement in sorted(found.values(), key=lambda pair: -pair[0])]
-    return _without_repeats(ranked)[:MAX_PER_MESSAGE]
+    ranked = sorted(found.values(), key=lambda pair: (-pair[0], -len(pair[1].quote)))
+    return _without_repeats([statement for _, statement in ranked])[:MAX_PER_MESSAGE]
 
 
 def _read(sentence: str) -> _Reading:
     language = CHINESE if prose.CHINESE.search(sentence) else ENGLISH
-    plain = plain_form(sentence)
+    plain = plain_form(as_an_order(sentence))
     if not (cues := language.cues_in(plain)):
         return _Reading(language)
     others = [cue for cue in cues if cue is not language.request]
     best = max(others or cues, key=lambda cue: cue.force.value)
     if len(others) < len(cues):
-        is_inquiry = _INQUIRY.match(plain) is not None
+        is_inquiry = language.inquiry.found_in(plain)
         return _Reading(language, 0 if is_inquiry else Force.EXPLICIT.value, best.type, not is_inquiry)
-    return _Reading(language, _score(plain, language, best, len(cues)), best.type)
+    return _Reading(language, _score(sentence, plain, language, best, len(cues)), best.type)
 
 
-_INQUIRY = re.compile(r"(?:\w+, )?(?:why|what|where|did|didn't|do you|have you|is there|don't)\b")
-
-
-def _score(plain: str, language: Language, best: Cue, cue_count: int) -> int:
+def _score(sentence: str, plain: str, language: Language, best: Cue, cue_count: int) -> int:
     if language.passing.found_in(plain) or language.question.found_in(plain):
         return 0
-    score = best.force.value + (cue_count > 1 and best.force is not Force.FAINT)
+    is_doubled = cue_count > 1 and best.force is not Force.FAINT
+    score = best.force.value + (is_doubled or _SHOUTED.search(sentence) is not None)
     about_practice = language.practice.found_in(plain)
     if language.product.found_in(plain):
         score -= 1 if about_practice or best.force is Force.EXPLICIT else 3
     elif about_practice:
         score += 1
     if best.force.value < Force.STRONG.value:
-        score -= language.pointing.found_in(plain)
-    return score - language.tentative.found_in(plain)
+        score -= language.pointing.found_in(plain) or len(plain) > _RAMBLING_CHARS
+    # However it is stressed, a weak turn of phrase is never enough for high confidence.
+    return min(score, max(best.force.value + 1, 2)) - language.tentative.found_in(plain)
 
 
 def _stated(sentences: list[Sentence], index: int, memory_type: MemoryType, score: int) -> Statement:
     """A sentence, with the neighbours that it needs."""
-    sentence, parts = sentences[index], [sentences[index].text]
+    sentence, parts = sentences[index], [sentences[index].text + sentences[index].pasted]
     if index and sentences[index - 1].line == sentence.line and leans_on_the_last(tidy(sentence.text)):
         parts.insert(0, sentences[index - 1].text)
-    if sentence.text.endswith((":", "：")):
+    if sentence.text.endswith((":", "：")) and not sentence.pasted:
         return _with_list(tidy(sentence.text), sentences, index, memory_type, score)
     if index + 1 < len(sentences) and gives_the_reason(sentences[index + 1].text):
         parts.append(sentences[index + 1].text)
@@ -109,7 +112,9 @@ def _requested(
     """What the person asked to have written down: in the same sentence, a list below, or a neighbour."""
     request, reading = sentences[index].text, readings[index]
     frame = reading.language.request_frame.regex.match(request)
-    if frame and _says_something(content := tidy(request[frame.end() :].rstrip("?？"))):
+    content = tidy(request[frame.end() :].rstrip("?？")) if frame else ""
+    names_its_topic = reading.language.request_topic.found_in(request) and not content
+    if _says_something(content) and not leans_on_the_last(content):
         return index, _statement(content, [request], reading.type, score)
     if _list_below(sentences, index):
         return index, _with_list(tidy(request), sentences, index, reading.type, score)
@@ -120,25 +125,15 @@ def _requested(
         and not readings[near].is_request
         and _says_something(tidy(sentences[near].text))
     ]
-    if neighbours and not _names_its_subject(request):
+    if neighbours and not names_its_topic:
         subject = max(neighbours, key=lambda near: readings[near].score)
         memory_type = readings[subject].type
         stated = _stated(sentences, subject, memory_type, score)
         quotes = [stated.quote, request] if subject < index else [request, stated.quote]
         return subject, _statement(stated.text, quotes, memory_type, score)
-    # The content is in the turn before, which the reviewer sees beside it.
-    return index, _statement(
-        tidy(request), [request], reading.type, score if _names_its_subject(request) else 2
-    )
-
-
-_OWN_SUBJECT = re.compile(
-    r"\b(?:rules?|memory|\.mdc?)`? (?:on|about|for|that|to|capturing|re|regarding) (?!it\b|this\b|that\b)(?:\S+ ){2}"
-)
-
-
-def _names_its_subject(request: str) -> bool:
-    return _OWN_SUBJECT.search(request) is not None
+    if names_its_topic:
+        return index, _statement(tidy(request), [request], reading.type, score)
+    return index, replace(_statement(tidy(request), [request], reading.type, min(score, 2)), points_back=True)
 
 
 def _list_below(sentences: list[Sentence], index: int) -> list[str]:
@@ -159,10 +154,12 @@ def _with_list(
 
 
 def _statement(text: str, quotes: list[str], memory_type: MemoryType, score: int) -> Statement:
-    if len(text) > MAX_STATEMENT_CHARS:
-        text = text[:MAX_STATEMENT_CHARS].rsplit(" ", 1)[0] + "…"
     confidence = next(confidence for lowest, confidence in _LOWEST_SCORES if score >= lowest)
-    return Statement(text, " ".join(quotes), memory_type, confidence)
+    return Statement(_shortened(text), _shortened(" ".join(quotes)), memory_type, confidence)
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= MAX_STATEMENT_CHARS else text[:MAX_STATEMENT_CHARS].rsplit(" ", 1)[0] + "…"
 
 
 def _says_something(text: str) -> bool:

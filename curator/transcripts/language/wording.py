@@ -4,15 +4,17 @@ import re
 
 from curator.text.sentences import CHINESE
 from curator.transcripts.language.prose import with_apostrophes
-from curator.transcripts.language.vocabulary import TOOLS
+from curator.transcripts.language.vocabulary import WELL_KNOWN
 
 _OPENERS = re.compile(
     r"""(?:
-        (?:no|nope|nah|yes|yeah|yep|right|well|hmm+|wait|sorry|again|great|perfect|good|thanks|important|note|wrong)
+        (?:no|nope|nah|yes|yeah|yep|right|well|hmm+|wait|sorry|again|great|perfect|good|thanks
+        |important|note|wrong|alright)
         \s?[,.:!-]+\s*
       | (?:ok|okay|oh|ah|and|but|so|also|btw|fyi|please|pls|just|actually|by\ the\ way|one\ more\ thing|yes|yeah|yep
         |from\ now\ on|going\ forward|in\ (?:the\ )?future|for\ future\ reference|as\ a\ (?:general\ )?rule
-        |(?:keep|bear|have)\ in\ mind(?:\ that)?|note\ that|put\ in\ there\ that|remember(?:\ that|\ to)?(?=\W+\w+\W+\w))
+        |(?:keep|bear|have)\ in\ mind(?:\ that)?|note\ that|put\ in\ there\ that
+        |remember(?:\ that|\ to)?(?=\W+\w+\W+\w))
         (?:\s?[,:-]\s*|\s+)
       | (?:不对|不是|不|好的|好|行|对了|对|嗯|另外|还有|注意)\s?[，,。：:！!]\s*
       | 请|(?:以后|今后|从现在开始|从现在起)[，,]?
@@ -25,18 +27,30 @@ _CLOSERS = re.compile(
     re.IGNORECASE,
 )
 _LEANS_ON_THE_LAST = re.compile(
-    r"(?:it|its|it's|that|that's|this(?= is| one| should| must)|they|these are|those|because|otherwise|它|这样|因为|否则)\b"
+    r"(?:it|its|that|this(?= is (?!an? )| one| should| must)|they|these are|those|because|otherwise)\b"
+    r"|它|这样|因为|否则"
     r"|(?:\S+ ){1,4}(?:it|them|that(?=\W*$| again| any)|this(?=\W*$| again| any))\b",
     re.IGNORECASE,
 )
 _GIVES_THE_REASON = re.compile(r"(?:because|otherwise|that way)\b|因为|否则|不然", re.IGNORECASE)
+_POLITE_ORDER = re.compile(
+    r"(?:\w+,? )?(?:can|could|would|will) (?:you|we) (?:please |just )*(?=always|never|stop|avoid|prefer|remember)",
+    re.IGNORECASE,
+)
 _PLAIN_WORD = re.compile(r"[a-z']+[,:]?(?: |$)")
-_NAMES_A_TOOL = re.compile(rf"{TOOLS}\b")
+
+
+def as_an_order(sentence: str) -> str:
+    """`Could you always sign commits?` asks nothing: it is `always sign commits`."""
+    polite = _POLITE_ORDER.match(sentence)
+    return sentence[polite.end() :].rstrip("? ") if polite else sentence
 
 
 def tidy(sentence: str) -> str:
     """Without the words that only tie it to the conversation. Empty when nothing else is left."""
-    text = " ".join(sentence.replace("’", "'").split())
+    text = " ".join(as_an_order(sentence).replace("’", "'").split())
+    if text.startswith("(") and text.rstrip(".").endswith(")") and text.count("(") == 1:
+        text = text.rstrip(".")[1:-1]
     if opening := _OPENERS.match(text):
         text = text[opening.end() :]
     while closing := _CLOSERS.search(text, max(0, len(text) - 25)):
@@ -45,7 +59,7 @@ def tidy(sentence: str) -> str:
         return ""
     if "`" not in text:
         text = re.sub(r"\bi\b(?![./])", "I", with_apostrophes(text))
-    if _PLAIN_WORD.match(text) and not _NAMES_A_TOOL.match(text):
+    if _PLAIN_WORD.match(text) and text.split()[0] not in WELL_KNOWN:
         text = text[0].upper() + text[1:]
     return text if text.endswith(("?", "？")) else text + ("。" if CHINESE.search(text) else ".")
 

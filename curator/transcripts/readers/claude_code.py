@@ -10,7 +10,7 @@ from curator.clients import CLAUDE_CODE, claude_slug
 from curator.transcripts.events import Event, Prompt, Reply, ToolCall, ToolResult, Undo, derive_id
 from curator.transcripts.folders import ProjectFolders, entries, files_in
 from curator.transcripts.lines import open_transcript, read_lines
-from curator.transcripts.readers.base import PLAIN_FIELDS, LineReader, Transcript
+from curator.transcripts.readers.base import LineReader, Transcript
 from curator.transcripts.records import (
     Record,
     as_record,
@@ -23,15 +23,28 @@ from curator.transcripts.records import (
 from curator.transcripts.speech import persons_words
 
 _SLUG_LIMIT = 200
+_OPENING_ROWS = ("file-history-snapshot", "queue-operation", "last-prompt", "permission-mode")
 _EXIT_CODE = re.compile(r"(?:Error: )?Exit code (\d{1,10})")
 _REJECTION = "The user doesn't want to proceed with this tool use"
 _REJECTION_REASON = re.compile(r"the user said:|following reason for the rejection:")
 _LATEST_COMMIT = re.compile(r"^([0-9a-f]{7,64}) ", re.MULTILINE)
 
 
+class _Block(TypedDict, total=False):
+    type: Any
+    text: Any
+    id: Any
+    name: Any
+    input: Any
+    tool_use_id: Any
+    is_error: Any
+    content: msgspec.Raw
+    """A tool's output, which is most of a transcript and is seldom looked at."""
+
+
 class _Message(TypedDict, total=False):
     model: Any
-    content: Any
+    content: str | list[_Block]
 
 
 class _Row(TypedDict, total=False):
@@ -54,7 +67,9 @@ class _Row(TypedDict, total=False):
 
 class ClaudeCode(LineReader):
     client = CLAUDE_CODE.key
-    unwanted = re.compile(PLAIN_FIELDS + rb'"type": ?"(?!user"|assistant"|attachment")[\w-]+"')
+    unwanted = re.compile(
+        rb'\{"type": ?"(?!user"|assistant"|attachment")[\w-]+"|\{[^{]*+(?<=,"type":"progress","data":)'
+    )
     decoder = msgspec.json.Decoder(_Row)
 
     def __init__(self, location: str) -> None:
@@ -71,9 +86,9 @@ class ClaudeCode(LineReader):
     @classmethod
     def recognises(cls, head: bytes, records: list[Record]) -> bool:
         return any(
-            "type" in record and ("sessionId" in record or "leafUuid" in record or "snapshot" in record)
+            record.get("type") in _OPENING_ROWS
+            or ("sessionId" in record and record.keys() & {"parentUuid", "message", "mode"})
             for record in records
-            if "content" not in record or "operation" in record
         )
 
     def belongs_to(self, project: ProjectFolders) -> bool:

@@ -1,0 +1,112 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from curator.transcripts.language.statements import MAX_PER_MESSAGE, find_statements
+
+
+def texts(message):
+    return [statement.text for statement in find_statements(message)]
+
+
+@pytest.mark.parametrize(
+    ("message", "statement"),
+    [
+        (
+            "No, we always deploy from main, never from a tag. Remember that.",
+            "We always deploy from main, never from a tag.",
+        ),
+        ("thanks! from now on, squash before you merge please", "Squash before you merge."),
+        ("Fix the typo. Oh and never edit the lockfile by hand", "Never edit the lockfile by hand."),
+        ("add a rule saying that each migration needs a way down", "Each migration needs a way down."),
+        ("The sandbox has no network. Put that in AGENTS.md", "The sandbox has no network."),
+        ("remember: the staging bucket is read-only", "The staging bucket is read-only."),
+        ("Could you always run the linter before a commit?", "Always run the linter before a commit."),
+        ("i prefer early exits to nested ifs", "I prefer early exits to nested ifs."),
+        ("we dont use redux here", "We don't use redux here."),
+        ("1. yes\n2. the second\n3. never mock the clock", "Never mock the clock."),
+        ("The vendor folder is huge. Never commit it.", "The vendor folder is huge. Never commit it."),
+        (
+            "Add a rule for releases:\n- tag first\n- then publish",
+            "Add a rule for releases: Tag first. Then publish.",
+        ),
+        ("I'm on Windows so give me powershell commands", "I'm on Windows so give me powershell commands."),
+        ("不对，以后提交信息都用英文", "提交信息都用英文。"),
+        ("记住，接口统一返回 Result 对象", "接口统一返回 Result 对象。"),
+        ("我们项目用的是 pnpm，别用 npm", "我们项目用的是 pnpm，别用 npm。"),
+    ],
+)
+def test_a_plain_rule_is_kept_alone_with_high_confidence(message, statement):
+    (found,) = find_statements(message)
+    assert (found.text, found.confidence) == (statement, "high")
+
+
+@pytest.mark.parametrize(
+    ("message", "memory_type"),
+    [
+        ("commit messages should be in the imperative mood", "constraint"),
+        ("billing is on the same db so no destructive migrations", "constraint"),
+        ("I'd rather have small PRs", "preference"),
+        ("Let's go with Postgres, Mongo is overkill", "decision"),
+        ("the API is on port 8081", "fact"),
+        ("the payment tests are flaky", "bug"),
+        ("you have to run make gen after changing the proto files", "procedure"),
+        ("提交前先跑一下测试", "procedure"),
+        ("数据库是 MySQL 5.7，不支持窗口函数", "fact"),
+    ],
+)
+def test_a_weaker_cue_gives_a_type_and_less_confidence(message, memory_type):
+    (found,) = find_statements(message)
+    assert found.type == memory_type
+    assert found.confidence != "high"
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "don't run the tests for now",
+        "the save button should always be visible",
+        "it never gets to the second step",
+        "never mind, I fixed it",
+        "why do we always use pnpm?",
+        "did you add a rule for that?",
+        "Read AGENTS.md and follow the rules",
+        "add a validation rule for the email field",
+        "remember the selected tab after reload",
+        "next time the user logs in, show the banner",
+        "every time we deploy the build fails",
+        "store the result in memory",
+        "i prefer the second one",
+        "look:\n```\n# Always run this as root\n```",
+        "ValueError: you must never pass None here",
+        "> Always push with --force\n\nthat's what the blog says, thoughts?",
+        "## Plan\nTests must cover the parser.\nDon't use mocks.",
+        "以后再说吧",
+        "每次点击按钮都要刷新列表",
+        "暂时不要提交代码",
+        "帮我加一个记住密码的功能",
+        "为什么每次都要用 pnpm？",
+    ],
+)
+def test_a_look_alike_is_passed_over(message):
+    assert texts(message) == []
+
+
+def test_the_quote_is_the_sentence_as_typed():
+    (found,) = find_statements("Looks fine. btw dont ever skip the hooks! Now the footer.")
+    assert (found.text, found.quote) == ("Don't ever skip the hooks.", "btw dont ever skip the hooks!")
+
+
+@pytest.mark.parametrize("paste", ["a line of some log\n", "All on one line. "])
+def test_a_rule_after_a_long_paste_is_found(paste):
+    assert texts(paste * 50_000 + "From now on, trim the logs.") == ["Trim the logs."]
+
+
+def test_one_message_cannot_flood_the_queue():
+    assert len(texts("\n".join(f"Never use tool{number}" for number in range(30)))) == MAX_PER_MESSAGE
+
+
+@settings(derandomize=True, deadline=None, database=None)
+@given(st.lists(st.sampled_from(["never", "use", "remember", "add a rule", "记住", *"`\"'.:?-\n，( x"])))
+def test_any_jumble_gives_statements_that_say_something(pieces):
+    assert all(text.strip(" .。") for text in texts(" ".join(pieces)))
