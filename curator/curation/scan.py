@@ -17,6 +17,7 @@ from curator.curation.workspace import Workspace
 from curator.errors import CuratorError, SourceError
 from curator.model.history import Action
 from curator.model.memory import Status
+from curator.repo.repository import Repository
 from curator.sources.base import Source, Unreadable
 from curator.sources.discovery import discover, open_folder, open_source
 from curator.store.origins import SourceRecord
@@ -34,7 +35,9 @@ def scan(workspace: Workspace, progress: Progress = quietly) -> list[SourceResul
             _hand_over_to_git(workspace, record)
     results = [_read(workspace, intake, source, progress) for source in sources.values()]
     results += [
-        SourceResult(kind="shared", location=broken.file or "", error=f"{broken.file}: {broken.message}")
+        SourceResult(
+            kind="shared", location=broken.file or "", error=f"{broken.file}:{broken.line}: {broken.message}"
+        )
         for broken in sync_shared(workspace)
     ]
     # Transcripts come last, so that an agent's writes find the memories they made.
@@ -62,17 +65,29 @@ def scan_named(
 
 
 def usual_sources(workspace: Workspace) -> list[Source]:
-    """Those in the usual places, and those named or found before. Transcripts are not among them."""
-    repo, origins, project_id = workspace.repo, workspace.store.origins, workspace.project.id
+    origins, project_id = workspace.store.origins, workspace.project.id
+    known = origins.of_project(project_id, transcripts=False)
+    named = origins.of_project(project_id, named_only=True)
+    return sources_of(workspace.repo, workspace.store.path, known, named)
+
+
+def sources_of(
+    repo: Repository, db: Path, known: Sequence[SourceRecord], named: Sequence[SourceRecord]
+) -> list[Source]:
+    """Those in the usual places, and those found or named before. Transcripts are not among them."""
     found = {
         source.location: source for source in discover(repo.root, repo.worktrees(), repo.untracked_files())
     }
-    for record in origins.of_project(project_id, named_only=True):
+    for record in named:
         found.pop(record.location, None)  # It is read with the options that it was named with.
-    for record in origins.of_project(project_id, transcripts=False):
-        if record.location not in found and not _is_tracked_instruction_file(workspace, record.location):
+    for record in known:
+        if not (
+            record.transcript
+            or record.location in found
+            or _is_tracked_instruction_file(repo, record.location)
+        ):
             found[record.location] = _open(record.location, record.options, record.kind)
-    return [source for source in found.values() if not _is_own_store(workspace, source.location)]
+    return [source for source in found.values() if not _is_same_file(source.location, db)]
 
 
 def forget(workspace: Workspace, location: str) -> None:
@@ -94,7 +109,7 @@ def _finish(workspace: Workspace, results: list[SourceResult], progress: Progres
 def _named_sources(workspace: Workspace, location: str, options: Mapping[str, str]) -> Iterator[Source]:
     path = Path(location).expanduser()
     try:
-        if _is_own_store(workspace, str(path)):
+        if _is_same_file(path, workspace.store.path):
             raise SourceError(
                 f"{location} is memcurate's own store", "See its memories with `memcurate list`."
             )
@@ -102,7 +117,7 @@ def _named_sources(workspace: Workspace, location: str, options: Mapping[str, st
     except SourceError as error:
         sources = [Unreadable("file", path, error)]
     # Tracked instruction files are read from the checkout, whether or not they are named.
-    return (source for source in sources if not _is_tracked_instruction_file(workspace, source.location))
+    return (source for source in sources if not _is_tracked_instruction_file(workspace.repo, source.location))
 
 
 def _open(location: str, options: Mapping[str, str], kind: str) -> Source:
@@ -168,11 +183,11 @@ def _hand_over_to_git(workspace: Workspace, record: SourceRecord) -> None:
                 batch.change(memory, status=Status.BURIED, withdrawn=True)
 
 
-def _is_tracked_instruction_file(workspace: Workspace, location: str) -> bool:
-    path, root = Path(location), workspace.repo.root
-    inside = path.is_relative_to(root) and is_instruction_file(path.relative_to(root).as_posix())
-    return inside and workspace.repo.tracks(path)
+def _is_tracked_instruction_file(repo: Repository, location: str) -> bool:
+    path = Path(location)
+    inside = path.is_relative_to(repo.root) and is_instruction_file(path.relative_to(repo.root).as_posix())
+    return inside and repo.tracks(path)
 
 
-def _is_own_store(workspace: Workspace, location: str) -> bool:
-    return os.path.realpath(location) == os.path.realpath(workspace.store.path)
+def _is_same_file(one: str | Path, other: Path) -> bool:
+    return os.path.realpath(one) == os.path.realpath(other)

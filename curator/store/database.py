@@ -144,6 +144,19 @@ class Database:
                 time.sleep(0.02)
 
 
+def missing_features() -> list[str]:
+    """What the store needs and this Python's SQLite lacks."""
+    probes = {"FTS5": "CREATE VIRTUAL TABLE probe USING fts5 (body)", "JSON": "SELECT json('1')"}
+    missing = []
+    with closing(sqlite3.connect(":memory:")) as connection:
+        for name, sql in probes.items():
+            try:
+                connection.execute(sql)
+            except sqlite3.OperationalError:
+                missing.append(name)
+    return missing
+
+
 def _connect(path: Path, mode: str) -> sqlite3.Connection:
     uri = f"{path.absolute().as_uri()}?mode={mode}"
     return sqlite3.connect(uri, uri=True, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
