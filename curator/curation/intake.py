@@ -1,6 +1,6 @@
 """The way in: every new memory is masked, given a project and a lease, and merged with an identical text."""
 
-import os
+import secrets
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -52,7 +52,7 @@ class Intake:
         if project.id == self.workspace.project.id:
             place = self._placer.place(content, place.paths, place.owner, place.revision, created_at)
         memory = Memory(
-            id=os.urandom(8).hex(),
+            id=secrets.token_hex(8),
             content=content,
             title=title or None,
             type=entry.type,

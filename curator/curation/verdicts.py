@@ -104,10 +104,27 @@ def supersede(
     check_wording(text)
     with workspace.batch(Action.SUPERSEDE, reason) as batch:
         memories = _current(workspace, keys)
-        successor = _successor(workspace, batch, memories[0], text)
+        successor = _successor(workspace, batch, memories[0], text, "manual", Confidence.HIGH)
         if [successor.key] == [memory.key for memory in memories]:
             raise RefusedError("The new text is the same as the old", "Change it, or approve the memory.")
         return _hand_over(workspace, batch, memories, successor, adjustments)
+
+
+def mend(workspace: Workspace, key: int, text: str, reason: str) -> Outcome:
+    """Supersede a memory with a mechanical fix of it, which is approved only if the memory was."""
+    with workspace.store.transaction():
+        (memory,) = _current(workspace, [key])
+        if memory.status is not Status.CANDIDATE:
+            return supersede(workspace, [key], text, reason)
+        with workspace.batch(Action.SUPERSEDE, reason) as batch:
+            successor = _successor(workspace, batch, memory, text, memory.source, memory.confidence)
+            if successor.status in GRAVE:
+                successor = Intake(workspace).seen_again(batch, successor)
+            if successor.status in GRAVE or successor.key == key:
+                raise RefusedError(
+                    f"The fixed text is {successor.status} as {successor.id}", f"Review {memory.id}."
+                )
+            return Outcome([_lay_behind(batch, memory, successor)], successor=successor)
 
 
 def supersede_by(
@@ -204,15 +221,13 @@ def _current(workspace: Workspace, keys: Sequence[int]) -> list[Memory]:
     return memories
 
 
-def _successor(workspace: Workspace, batch: Batch, old: Memory, text: str) -> Memory:
+def _successor(
+    workspace: Workspace, batch: Batch, old: Memory, text: str, source: str | None, confidence: Confidence
+) -> Memory:
     """The memory of the old one's project with this text, made if there is none."""
     intake = Intake(workspace)
-    entry = Entry(
-        key="", content=text, type=old.type, confidence=Confidence.HIGH, scope=old.scope, tags=old.tags
-    )
-    draft = intake.draft(
-        replace(entry, review_when=old.review_when, branch=workspace.repo.branch()), "manual"
-    )
+    entry = Entry(key="", content=text, type=old.type, confidence=confidence, scope=old.scope, tags=old.tags)
+    draft = intake.draft(replace(entry, review_when=old.review_when, branch=workspace.repo.branch()), source)
     if draft.memory.content == old.content:
         return old
     project = workspace.store.projects.get(old.project_id)

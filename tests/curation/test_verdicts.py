@@ -99,6 +99,19 @@ def test_superseding_twice_makes_one_link(workspace):
     assert texts(workspace, Shelf.ALL, "SQLite") == []
 
 
+def test_a_mechanical_fix_approves_nothing_that_was_not_approved(workspace):
+    reviewed, unreviewed = (
+        approved(workspace, "Tax is in tax.py."),
+        propose(workspace, "Fees are in fees.py."),
+    )
+    fixed = [
+        verdicts.mend(workspace, one.key, one.content.replace(".py", ".rs"), "moved")
+        for one in (reviewed, unreviewed)
+    ]
+    assert [outcome.successor.status for outcome in fixed] == [Status.ACTIVE, Status.CANDIDATE]
+    assert [outcome.changed[0].status for outcome in fixed] == [Status.SUPERSEDED] * 2
+
+
 def test_going_back_to_an_earlier_wording_makes_no_loop(workspace):
     old = approved(workspace, "Orders live in PostgreSQL.")
     new = verdicts.supersede(workspace, [old.key], "Orders live in MySQL.").successor
