@@ -81,7 +81,7 @@ class Card:
             if finding.rule == "task-leftover":
                 return "task leftover"
         if (
-            self.memory.sightings > 2
+            len(self.occurrences) > 1
             or len(self.members) > 1
             or any(one.relation is Relation.DUPLICATE for one in self.related)
         ):

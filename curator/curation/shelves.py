@@ -1,6 +1,6 @@
 """The lists that a person looks at: the queue, the active memories and the grave."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
@@ -17,6 +17,7 @@ from curator.store.listing import (
     Order,
     Shelf,
     count_shelves,
+    count_sightings,
     is_unfolded,
     list_shelf,
     narrow,
@@ -33,6 +34,8 @@ class Row:
     findings: list[Finding]
     """Those that no approval has accepted, the most harmful first."""
     death: LogEntry | None
+    copies: int
+    """How often it, or a near-copy on its card, was saved or said."""
 
 
 class Browser:
@@ -77,19 +80,26 @@ def counts(workspace: Workspace, *, all_projects: bool = False) -> Counts:
     return count_shelves(workspace.store.db, view, at, grace_start)
 
 
-def rows_for(workspace: Workspace, keys: Sequence[int]) -> dict[int, Row]:
-    """A key that no longer names a memory is left out."""
+def rows_for(
+    workspace: Workspace, keys: Sequence[int], members: Mapping[int, Sequence[int]]
+) -> dict[int, Row]:
+    """`members` is as `Listing.cards` gives it. A key that no longer names a memory is left out."""
     store = workspace.store
     memories = store.memories.get_many(keys)
     findings = findings_of(store, workspace.view, memories, workspace.now())
     deaths = store.log.status_changes([memory.key for memory in memories if memory.status in GRAVE])
     return {
-        memory.key: Row(memory, open_findings(memory, findings[memory.key]), deaths.get(memory.key))
+        memory.key: Row(
+            memory,
+            _open_findings(memory, findings[memory.key]),
+            deaths.get(memory.key),
+            count_sightings(store.db, members[memory.key]) if memory.key in members else memory.sightings,
+        )
         for memory in memories
     }
 
 
-def open_findings(memory: Memory, findings: Sequence[Finding]) -> list[Finding]:
+def _open_findings(memory: Memory, findings: Sequence[Finding]) -> list[Finding]:
     return [one for one in findings if one.severity is Severity.ERROR or one.signature not in memory.accepted]
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from curator.model.memory import Confidence, MemoryType, Status
 
 TEXT_FIELDS = ("owner", "source", "path", "tag", "project", "rule", "reason", "id")
-RANGE_FIELDS = ("age", "expires", "reuse")
-"""Take `N`, `N..M`, `N..` or `..M`: days for the first two, times for the last."""
+RANGE_FIELDS = ("age", "expires", "reuse", "copies")
+"""Take `N`, `N..M`, `N..` or `..M`: days for the first two, times for the others."""
 FLAGS = (
     *Status,
     *("risk", "conflict", "opposed", "due", "doubtful", "leftover", "new", "duplicate"),

@@ -1,6 +1,7 @@
 """The filter language as SQL. A term's value only ever travels as a parameter."""
 
 import re
+import sys
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any
@@ -19,7 +20,8 @@ _FLAG_CONDITIONS = {
     **{str(status): f"m.status = '{status}'" for status in Status},
     "duplicate": (
         f"m.cluster IN (SELECT cluster FROM memories WHERE cluster IS NOT NULL AND status {LIVING_SQL} "
-        "GROUP BY cluster HAVING count(*) > 1) OR m.sightings > 1"
+        "GROUP BY cluster HAVING count(*) > 1) OR m.sightings > 1 "
+        "AND (SELECT count(*) FROM occurrences WHERE memory_key = m.key AND presence = 'present') > 1"
     ),
     "living": f"m.status {LIVING_SQL}",
     "edited": "m.previous_version IS NOT NULL",
@@ -86,6 +88,8 @@ class Filter:
                     "JOIN batches b ON b.id = l.batch_id JOIN texts t ON t.id = b.reason_id "
                     f"WHERE l.id = {LAST_STATUS_CHANGE})"
                 )
+            case "copies":
+                return _copies(term)
             case _:
                 return self._range(term)
 
@@ -153,6 +157,15 @@ class Filter:
         name = f"p{len(self.parameters)}"
         self.parameters[name] = value
         return f":{name}"
+
+
+def _copies(term: Term) -> str:
+    low, high = term.bounds
+    span = f"BETWEEN {low or 0:d} AND {sys.maxsize if high is None else high:d}"
+    return (
+        f"m.cluster IS NULL AND m.sightings {span} OR m.cluster IN (SELECT cluster FROM memories "
+        f"WHERE cluster IS NOT NULL AND status {LIVING_SQL} GROUP BY cluster HAVING sum(sightings) {span})"
+    )
 
 
 def is_fuzzy(term: Term) -> bool:

@@ -132,6 +132,10 @@ def count_shelves(db: Database, view: View, at: datetime, grace_start: datetime)
     return Counts(*counts)
 
 
+def count_sightings(db: Database, keys: Collection[int]) -> int:
+    return int(db.value(f"SELECT total(sightings) FROM memories WHERE key IN {EACH}", (each(keys),)))
+
+
 def longest(db: Database, keys: Collection[int], limit: int) -> list[int]:
     sql = f"SELECT key FROM memories WHERE key IN {EACH} ORDER BY length(content) DESC, key LIMIT ?"
     return db.column(sql, (each(keys), limit))

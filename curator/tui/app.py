@@ -15,7 +15,7 @@ from curator.model import times
 from curator.model.history import Via
 from curator.text.display import count, one_line
 from curator.tui import themes
-from curator.tui.commands import Tab
+from curator.tui.commands import MOVING_KEYS, Tab
 from curator.tui.screen import ReviewScreen
 from curator.tui.session import Session
 from curator.tui.typeahead import Typeahead
@@ -79,7 +79,9 @@ class ReviewApp(App[None]):
         workspace.now = self._now
         return Session(workspace)
 
-    def _takes_keys(self) -> bool:
+    def _takes_keys(self, event: events.Event) -> bool:
+        if self.screen is self.main and self.main.is_slow and getattr(event, "key", None) in MOVING_KEYS:
+            return True
         return bool(getattr(self.screen, "is_ready", True))
 
 

@@ -25,6 +25,7 @@ _SPEAKERS = {Role.HUMAN: "the person", Role.AGENT: "the agent", Role.TOOL: "tool
 def draw_card(page: Page, card: Card, backdrop: Backdrop | None, now: datetime) -> None:
     """Without a backdrop, leaves out what only git can tell."""
     _wording(page, card)
+    page.gap()
     for finding in card.findings[:_MOST_FINDINGS]:
         if not (card.rival and finding.other == card.rival.memory.id):
             draw_finding(page, finding, backdrop.hunks.get(finding.signature) if backdrop else None, now)
@@ -36,7 +37,9 @@ def draw_card(page: Page, card: Card, backdrop: Backdrop | None, now: datetime) 
     _chain(page, card)
     if card.evidence:
         page.heading("Evidence")
-        for evidence in card.evidence[-_MOST_LINES:]:
+        for evidence in (shown := card.evidence[::-1][:_MOST_LINES]):
+            if evidence is not shown[0]:
+                page.gap()
             _evidence(page, evidence, now)
         _more(page, len(card.evidence))
     if card.history:
@@ -48,14 +51,16 @@ def draw_card(page: Page, card: Card, backdrop: Backdrop | None, now: datetime) 
 
 def draw_finding(page: Page, finding: Finding, hunk: str | None, now: datetime) -> None:
     mark = finding_mark(finding)
-    page.gap()
     page.text(ink.line(finding.message, mark.colour, 1000), Content.styled(f"{mark.sign} ", mark.colour))
     if commit := finding.broken_by:
         made = f"{commit.author}, {relative_time(commit.date, now)}"
         subject = ink.line(commit.subject) + " " + ink.line(f"({made})", ink.MUTED)
         page.text(subject, Content.styled(f"  {commit.short} ", ink.WARN))
     for text in (hunk or "").splitlines():
-        style = {"-": ink.REMOVED, "+": ink.ADDED, "@": ink.MUTED}.get(text[:1], "")
+        if text.startswith("@@"):
+            page.text(ink.line(finding.changed_path or text, ink.MUTED), "  ")
+            continue
+        style = {"-": ink.REMOVED, "+": ink.ADDED}.get(text[:1], "")
         changed = ink.cell(ink.literal(text[:400]).without_spans, page.width - 2).stylize(style)
         page.lines.append("  " + _stressed(changed, (finding.ref, finding.replacement), "bold underline"))
 
@@ -97,10 +102,8 @@ def _rivalry(page: Page, card: Card, rival: Related, backdrop: Backdrop | None, 
     page.join(columns)
     if backdrop and backdrop.borne_out:
         right, how = backdrop.borne_out
-        side = "this one" if right.key == card.memory.key else "the other"
-        page.text(
-            ink.line(f"The repository supports {side}: {how}", ink.GOOD), Content.styled("✓ ", ink.GOOD)
-        )
+        side = "This one" if right.key == card.memory.key else "The other"
+        page.text(ink.line(f"{side} is borne out: {how}", ink.GOOD), Content.styled("✓ ", ink.GOOD))
 
 
 def _provenance(memory: Memory, now: datetime) -> str:

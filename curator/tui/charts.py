@@ -10,9 +10,11 @@ from curator.curation.costs import ClientLoad
 from curator.curation.shelves import Shelf
 from curator.curation.stats import Bucket, stats
 from curator.curation.workspace import Workspace
+from curator.model.memory import Status
 from curator.text.display import count, home_relative
 from curator.tui import ink
 from curator.tui.commands import Tab
+from curator.tui.marks import STATUS_MARKS
 
 _MOST_BARS = 9
 
@@ -26,6 +28,7 @@ class Bar:
     tab: Tab
     query: str
     is_alarming: bool = False
+    has_limit: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,15 +71,16 @@ def charts_for(workspace: Workspace) -> tuple[str, list[Chart]]:
 
 
 def draw_bar(chart: Chart, bar: Bar, width: int, *, chosen: bool) -> Content:
-    label_width = min(max(Content(one.label).cell_length for one in chart.bars), width * 3 // 5)
+    label_width = min(max(Content(one.label).cell_length for one in chart.bars), width * 2 // 3)
     figure_width = max(len(one.figure) for one in chart.bars)
     room = max(width - label_width - figure_width - 3, 1)
-    drawn = ("■" * math.ceil(min(bar.share, 1) * room)).ljust(room)
+    drawn = "■" * math.ceil(min(bar.share, 1) * room)
     line = Content.assemble(
         ("▌" if chosen else " ", ink.ACCENT),
         ink.cell(ink.line(bar.label, "" if bar.share else ink.MUTED), label_width),
         f" {bar.figure:>{figure_width}} ",
         (drawn, ink.BAD if bar.is_alarming else chart.colour),
+        (("┄" if bar.has_limit else " ") * (room - len(drawn)), ink.FAINT),
     )
     return line.stylize_before("on $primary 25%") if chosen else line
 
@@ -84,12 +88,17 @@ def draw_bar(chart: Chart, bar: Bar, width: int, *, chosen: bool) -> Content:
 def _chart(title: str, colour: str, buckets: Sequence[Bucket]) -> Chart:
     most = max((bucket.count for bucket in buckets), default=0) or 1
     bars = [
-        Bar(one.label, one.count / most, f"{one.count:,}", Tab.GRAVE, one.query)
+        Bar(_signed(one.label), one.count / most, f"{one.count:,}", Tab.GRAVE, one.query)
         if one.shelf is Shelf.GRAVE
         else Bar(one.label, one.count / most, f"{one.count:,}", Tab.MEMORIES, _among_the_living(one.query))
         for one in buckets[:_MOST_BARS]
     ]
     return Chart(title, colour, bars)
+
+
+def _signed(death: str) -> str:
+    status, _, reason = death.partition(": ")
+    return f"{STATUS_MARKS[Status(status)].sign} {reason or status}"
 
 
 def _among_the_living(query: str) -> str:
@@ -104,4 +113,12 @@ def _load(load: ClientLoad) -> Bar:
     figure = f"{share:.0%}" if load.limit else "no limit"
     if load.lost_entries:
         figure = f"! {load.lost_entries:,} lost, {figure}"
-    return Bar(load.client, share, figure, Tab.MEMORIES, f"{load.query} is:living", load.lost_entries > 0)
+    return Bar(
+        load.client,
+        share,
+        figure,
+        Tab.MEMORIES,
+        f"{load.query} is:living",
+        load.lost_entries > 0,
+        bool(load.limit),
+    )

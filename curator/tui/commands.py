@@ -168,7 +168,7 @@ GROUPS = {
         Command("page_up", "pageup", "page up", "A page up"),
         Command("first", "g,home", "first", "First card"),
         Command("last", "G,end", "last", "Last card"),
-        Command("other_pane", "tab", "scroll card", "Scroll the card instead of the list, and back"),
+        Command("other_pane", "tab", "next", "To the card and back; or to the next chart"),
         Command(
             "open_source", "enter", "open", "Open the transcript or file at that place", OPENABLE, "reading"
         ),
@@ -222,8 +222,14 @@ GROUPS = {
     ),
 }
 COMMANDS = {command.name: command for group in GROUPS.values() for command in group}
+MOVING_KEYS = {
+    key
+    for name in ("down", "up", "page_down", "page_up", "first", "last")
+    for key in COMMANDS[name].keys.split(",")
+}
+"""They go on working while a slow command keeps the other keys waiting."""
 
-_VERDICTS = ("keep_this", "keep_other", "fix", "approve", "supersede", "bury")
+_VERDICTS = ("approve", "supersede", "bury", "fix", "keep_this", "keep_other")
 KEY_BARS = {
     Tab.QUEUE: (
         *_VERDICTS,

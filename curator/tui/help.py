@@ -15,7 +15,8 @@ _TERMS = (
     ('"a phrase"', "Exactly that"),
     ("owner: source: path:", "Any part of it. Also tag: project: rule: reason: id:"),
     ("type: confidence:", "Such as type:decision. The first letters are enough"),
-    ("age: expires: reuse:", "Days or times: 7, 7..30, 90.. or ..0"),
+    ("age: expires:", "Days: 7, 7..30, 90.. or ..0"),
+    ("reuse: copies:", "Times, in the same forms"),
     ("is:", " ".join(FLAGS)),
     ("-term", "Leaves out what fits it"),
 )

@@ -33,7 +33,7 @@ _BY_RULE = {
     "vanished": Mark("∅", "vanished", ink.ACCENT),
     "reported": Mark("⚑", "reported", ink.ACCENT),
 }
-_BY_STATUS = {
+STATUS_MARKS = {
     Status.CANDIDATE: Mark("+", "new", ink.GOOD),
     Status.ACTIVE: Mark("✓", "active", ink.GOOD),
     Status.SUPERSEDED: Mark("→", "superseded", ink.INFO),
@@ -53,7 +53,7 @@ def status_mark(memory: Memory) -> Mark:
         return Mark("+", "low", ink.MUTED)
     if memory.status is Status.ACTIVE and (memory.pinned or memory.tracked):
         return Mark("✓", "pinned" if memory.pinned else "tracked", ink.GOOD)
-    return _BY_STATUS[memory.status]
+    return STATUS_MARKS[memory.status]
 
 
 def mark_of(memory: Memory, findings: Sequence[Finding]) -> Mark:

@@ -1,6 +1,8 @@
 """The main screen. It runs commands, and keeps its regions in step with the store."""
 
 import asyncio
+import math
+import time
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -33,7 +35,8 @@ if TYPE_CHECKING:
 Answer = TypeVar("Answer")
 
 _SHELVES = {Tab.QUEUE: Shelf.QUEUE, Tab.MEMORIES: Shelf.ACTIVE, Tab.GRAVE: Shelf.GRAVE}
-_SIDE_BY_SIDE_FROM = 104
+_SIDE_BY_SIDE_FROM = 110
+_SLOW_SECONDS = 0.5
 
 
 class ReviewScreen(Screen[None], inherit_bindings=False):
@@ -58,6 +61,7 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
         self.pending = 0
         """The changes that apply would make."""
         self.commands_running = 0
+        self._slow_from = math.inf
         self._touched = False
         self._problem: str | None = None
 
@@ -80,6 +84,10 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
         return (
             self.pane.session is not None and not self.commands_running and (typing or not self.pane.awaited)
         )
+
+    @property
+    def is_slow(self) -> bool:
+        return time.monotonic() > self._slow_from
 
     def compose(self) -> ComposeResult:
         yield from (self.top_bar, self.pane, self.status_bar, self.key_bar)
@@ -123,9 +131,11 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
 
     async def working(self, task: str, work: Awaitable[Answer]) -> Answer:
         self.status_bar.show_work(task)
+        self._slow_from = time.monotonic() + _SLOW_SECONDS
         try:
             return await work
         finally:
+            self._slow_from = math.inf
             self.status_bar.show_work(None)
 
     def in_background(self, work: Awaitable[None]) -> None:

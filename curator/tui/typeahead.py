@@ -19,7 +19,7 @@ _PATIENCE_SECONDS = 0.5
 
 class Typeahead:
     def __init__(
-        self, app: App[Any], deliver: Callable[[Event], Awaitable[None]], is_ready: Callable[[], bool]
+        self, app: App[Any], deliver: Callable[[Event], Awaitable[None]], is_ready: Callable[[Event], bool]
     ) -> None:
         self._app, self._deliver, self._is_ready = app, deliver, is_ready
         self._keys: deque[Event] = deque()
@@ -37,7 +37,7 @@ class Typeahead:
         while await self._arrived.wait():
             self._arrived.clear()
             while self._keys:
-                while not self._is_ready():
+                while not self._is_ready(self._keys[0]):
                     await asyncio.sleep(_POLL_SECONDS)
                 await self._deliver(self._keys[0])
                 # Once for the key to bubble up to its binding, and once for the message which that sends.

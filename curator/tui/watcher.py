@@ -51,7 +51,12 @@ class Watcher(threading.Thread):
         self._stopping = False
         self._seen: tuple[int, str] | None = None
         self._quiet_until = 0.0
-        self.rounds = 0
+        self._is_first = True
+        self._looking = True
+
+    @property
+    def is_resting(self) -> bool:
+        return not (self._looking or self._woken.is_set())
 
     def start_once(self) -> None:
         if self.ident is None and not self._stopping:
@@ -69,11 +74,14 @@ class Watcher(threading.Thread):
     def run(self) -> None:
         with self.workspace:
             while not self._stopping:
+                self._looking = True
                 self._woken.clear()
                 try:
-                    self._woken.wait(self._look())
+                    rest = self._look()
                 except _Stopped:
                     return
+                self._looking = False
+                self._woken.wait(rest)
 
     def _look(self) -> float:
         """One round. Returns how long to rest."""
@@ -81,7 +89,7 @@ class Watcher(threading.Thread):
 
         workspace, problem, changed, rest = self.workspace, None, False, LOOK_SECONDS
         # A round that is over at once shows no progress, so that an idle app does not flicker.
-        self._quiet_until = time.monotonic() + (0.5 if self.rounds else 0)
+        self._quiet_until = time.monotonic() + (0 if self._is_first else 0.5)
         place = ""
         try:
             place = self._place()
@@ -92,8 +100,8 @@ class Watcher(threading.Thread):
             seen = (workspace.store.db.outside_version(), place)
             changed, self._seen = changed or seen != self._seen, seen
         except (CuratorError, OSError) as error:
-            problem, changed, rest = str(error), not self.rounds, SCAN_SECONDS
-        self.rounds += 1
+            problem, changed, rest = str(error), self._is_first, SCAN_SECONDS
+        self._is_first = False
         self._listener.post_message(Looked(self, changed, place, problem))
         return rest
 

@@ -2,10 +2,11 @@
 
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import pairwise
 from pathlib import Path
 
 from curator.curation import verdicts
@@ -55,33 +56,35 @@ def build_demo(home: Path, now: datetime | None = None) -> Demo:
     """Fill `home`, which must be this process's home folder. Every date is counted back from `now`."""
     today = now or times.now()
     demo = Demo(home, home / "shop", home / "memcurate.db")
-    first_review = today - timedelta(days=story.FIRST_REVIEW_DAYS_AGO)
-    commit(demo.repo, story.FIRST_COMMIT, today)
-    write_rekal(home, story.OLD_NOTES, today)
+    commit(demo.repo, story.COMMITS[0], today)
     with Workspace.open(demo.repo, demo.db, Via.APP) as workspace:
-        workspace.now = lambda: first_review
-        _hold_first_review(workspace)
-        for change in story.LATER_COMMITS:
-            commit(demo.repo, change, today)
-        write_rekal(home, story.NEW_NOTES, today)
-        write_transcript(demo.repo, story.SESSIONS, today)
-        workspace.now = lambda: today
-        scan(workspace)
+        for earlier, days_ago in pairwise((story.COMMITS[0].days_ago, *story.REVIEWS, 0)):
+            _let_days_pass(demo, range(days_ago, earlier), today)
+            workspace.now = _stopped_clock(today - timedelta(days=days_ago))
+            scan(workspace)
+            for verdict in story.REVIEWS.get(days_ago, ()):
+                _give(workspace, verdict)
         refresh(workspace)
     return demo
 
 
-def _hold_first_review(workspace: Workspace) -> None:
-    """An earlier day's verdicts, so that there are leases and a grave."""
-    scan(workspace)
-    keys = {
-        memory.content: memory.key
-        for memory in workspace.store.memories.get_many(browse(workspace, Shelf.ALL).keys)
-    }
-    for note in story.OLD_NOTES:
-        if note.successor:
-            verdicts.supersede(workspace, [keys[note.text]], note.successor, note.reason)
-        elif note.reason:
-            verdicts.bury(workspace, [keys[note.text]], note.reason)
-        else:
-            verdicts.approve(workspace, [keys[note.text]], Adjustments(type=note.type))
+def _stopped_clock(moment: datetime) -> Callable[[], datetime]:
+    return lambda: moment
+
+
+def _let_days_pass(demo: Demo, days_ago: range, today: datetime) -> None:
+    for change in story.COMMITS:
+        if change.days_ago in days_ago:
+            commit(demo.repo, change, today)
+    write_rekal(demo.home, [note for note in story.NOTES if note.days_ago in days_ago], today)
+    write_transcript(demo.repo, [one for one in story.SESSIONS if one.days_ago in days_ago], today)
+
+
+def _give(workspace: Workspace, verdict: story.Verdict) -> None:
+    keys = browse(workspace, Shelf.ALL, f'"{verdict.text}"').keys
+    if verdict.successor:
+        verdicts.supersede(workspace, keys, verdict.successor, verdict.reason)
+    elif verdict.reason:
+        verdicts.bury(workspace, keys, verdict.reason)
+    else:
+        verdicts.approve(workspace, keys, Adjustments(type=verdict.type, pinned=verdict.pinned))

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -19,12 +19,16 @@ CREATE TABLE IF NOT EXISTS memories (
     id TEXT PRIMARY KEY, content TEXT NOT NULL, project TEXT, tags TEXT, created_at TEXT, updated_at TEXT
 );
 CREATE VIRTUAL TABLE IF NOT EXISTS memories_fts USING fts5 (content, content = 'memories');
-CREATE TABLE IF NOT EXISTS memory_vec (id TEXT PRIMARY KEY, embedding BLOB);
+CREATE TABLE IF NOT EXISTS memory_vec_rowids (rowid INTEGER PRIMARY KEY, id TEXT UNIQUE NOT NULL);
 CREATE TRIGGER IF NOT EXISTS indexed AFTER INSERT ON memories BEGIN
     INSERT INTO memories_fts (rowid, content) VALUES (NEW.rowid, NEW.content);
 END;
 CREATE TRIGGER IF NOT EXISTS unindexed AFTER DELETE ON memories BEGIN
     INSERT INTO memories_fts (memories_fts, rowid, content) VALUES ('delete', OLD.rowid, OLD.content);
+END;
+CREATE TRIGGER IF NOT EXISTS reindexed AFTER UPDATE ON memories BEGIN
+    INSERT INTO memories_fts (memories_fts, rowid, content) VALUES ('delete', OLD.rowid, OLD.content);
+    INSERT INTO memories_fts (rowid, content) VALUES (NEW.rowid, NEW.content);
 END;
 """
 
@@ -47,17 +51,20 @@ def commit(root: Path, change: Change, today: datetime) -> None:
     git.run("commit", "--quiet", "--message", change.subject)
 
 
-def write_rekal(home: Path, notes: Iterable[Note], today: datetime) -> None:
+def write_rekal(home: Path, notes: Sequence[Note], today: datetime) -> None:
     path = home / ".rekal" / "memory.db"
     path.parent.mkdir(exist_ok=True)
     rows = [
         (text_hash(f"{note} {copy}"), note.text, f"{today - timedelta(days=note.days_ago):%Y-%m-%d %H:%M:%S}")
         for note in notes
+        if not note.rewrites
         for copy in range(note.copies)
     ]
     with closing(sqlite3.connect(path)) as db, db:
         db.executescript(_REKAL)
         db.executemany("INSERT INTO memories VALUES (?1, ?2, 'shop', NULL, ?3, ?3)", rows)
+        edits = [(note.text, note.rewrites) for note in notes if note.rewrites]
+        db.executemany("UPDATE memories SET content = ? WHERE content = ?", edits)
 
 
 def write_transcript(root: Path, sessions: Iterable[Session], today: datetime) -> None:
@@ -67,10 +74,25 @@ def write_transcript(root: Path, sessions: Iterable[Session], today: datetime) -
         session_id = str(uuid5(NAMESPACE_OID, session.turns[0]))
         common = {"sessionId": session_id, "cwd": str(root), "gitBranch": "main", "isSidechain": False}
         lines = []
-        for number, text in enumerate(session.turns):
-            at = today - timedelta(days=session.days_ago, minutes=len(session.turns) - number)
-            role = "assistant" if number % 2 else "user"
-            message = {"role": role, "content": [{"type": "text", "text": text}] if number % 2 else text}
-            row = {"type": role, "uuid": str(uuid5(NAMESPACE_OID, text)), "timestamp": format_time(at)}
-            lines.append(json.dumps(row | common | {"message": message}, separators=(",", ":")) + "\n")
+        for number, (role, content) in enumerate(_messages(session)):
+            at = today - timedelta(days=session.days_ago, minutes=10 - number)
+            row = {"type": role, "uuid": str(uuid5(NAMESPACE_OID, f"{session_id} {number}"))}
+            row |= {"timestamp": format_time(at)}
+            message = {"message": {"role": role, "content": content}}
+            lines.append(json.dumps(row | common | message, separators=(",", ":")) + "\n")
         (folder / f"{session_id}.jsonl").write_text("".join(lines), encoding="utf-8")
+
+
+def _messages(session: Session) -> Iterator[tuple[str, object]]:
+    for number, text in enumerate(session.turns):
+        if text.startswith("$ "):
+            call = f"toolu_{session.days_ago}_{number}"
+            yield (
+                "assistant",
+                [{"type": "tool_use", "id": call, "name": "Bash", "input": {"command": text[2:]}}],
+            )
+            yield "user", [{"type": "tool_result", "tool_use_id": call, "content": "ok", "is_error": False}]
+        elif number % 2:
+            yield "assistant", [{"type": "text", "text": text}]
+        else:
+            yield "user", text

@@ -119,16 +119,17 @@ async def restore(screen: ReviewScreen) -> None:
 
 
 async def undo(screen: ReviewScreen) -> None:
-    screen.say("Undoing…", "·")
-    undone = await screen.session.writer.run(undoing.undo)
+    cursor = screen.deck.current
+    undone = await screen.working("Undoing", screen.session.writer.run(undoing.undo))
     screen.tally.take_back()
     changed = [memory for memory in reversed(undone.outcome.changed) if not memory.withdrawn]
     what = quoted(changed[0].content) if len(changed) == 1 else count(len(undone.outcome.changed), "memory")
     if undone.outcome.refused:
-        screen.warn(f"Undid {undone.action}: {what}. {left_out(undone.outcome)}")
+        screen.warn(f"Undid {undone.action}: {what} {left_out(undone.outcome)}")
     else:
-        screen.say(f"Undid {undone.action}: {what}.")
-    screen.pane.reload(seek=[memory.key for memory in changed[:_MOST_CHOICES]])
+        screen.say(f"Undid {undone.action}: {what}")
+    has_moved_on = screen.deck.current != cursor
+    screen.pane.reload(seek=[] if has_moved_on else [memory.key for memory in changed[:_MOST_CHOICES]])
     screen.watcher.wake()
 
 

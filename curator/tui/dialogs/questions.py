@@ -88,8 +88,11 @@ class Choose(Dialog[Value]):
     def body(self) -> Iterable[Widget]:
         yield from (self._input, self._options)
 
-    @on(Input.Changed)
     def on_mount(self) -> None:
+        self.look_again()
+
+    @on(Input.Changed)
+    def look_again(self) -> None:
         self.run_worker(partial(self._offer, self._input.value), exclusive=True)  # type: ignore[arg-type]
 
     def action_step(self, rows: int) -> None:

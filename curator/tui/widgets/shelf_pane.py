@@ -57,7 +57,11 @@ class ShelfPane(Container):
         self.first_look_over = False
         self.awaited = False
         """The person has asked for a list that is not here yet, so their next key waits for it."""
-        self.filter_box, self.list, self.card_view = FilterBox(deck.query), MemoryList(deck), CardView()
+        self.filter_box, self.list, self.card_view = (
+            FilterBox(deck.query),
+            MemoryList(deck, tally.skipped),
+            CardView(),
+        )
         self._outdated = True
         self._seconds_to_list = 0.0
         self._wanted: Sequence[int] = ()
@@ -65,6 +69,7 @@ class ShelfPane(Container):
     def compose(self) -> ComposeResult:
         with Vertical(id="shelf"):
             yield self.filter_box
+            yield self.list.header
             yield self.list
         yield self.card_view
 

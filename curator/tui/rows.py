@@ -1,0 +1,84 @@
+"""The columns of a list, by tab and width."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+
+from textual.content import Content
+
+from curator.curation.shelves import Order, Row, Shelf
+from curator.tui import ink
+from curator.tui.deck import Deck
+from curator.tui.marks import mark_of
+
+_ROOMY = 92
+_ENOUGH = 66
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    title: str
+    width: int
+    text: Callable[[Row], Content]
+
+
+def columns_of(deck: Deck, width: int, project_id: int, now: datetime) -> list[Column]:
+    """The memory's text takes whatever width the others leave."""
+
+    def origin(row: Row) -> Content:
+        memory = row.memory
+        return _muted(memory.source if memory.project_id == project_id else memory.project)
+
+    source = Column("Source", 11, origin)
+    owner = Column("Owner", 14, lambda row: _muted(row.memory.owner))
+    lease = Column("Lease", 5, lambda row: Content.styled(_lease(row, now).rjust(5), ink.MUTED))
+    before = [Column("Why" if deck.shelf is Shelf.QUEUE else "State", 10, _mark)]
+    if deck.shelf is Shelf.GRAVE:
+        before = [Column("Died", 10, _date), Column("How", 12, _mark)]
+        after = [Column("Reason", 22, lambda row: _muted(row.death and row.death.reason))] * (width >= _ROOMY)
+    elif deck.shelf is Shelf.QUEUE:
+        after = [source] * (width >= _ENOUGH) + [owner] * (width >= _ROOMY) + [lease]
+    elif deck.order is Order.PATH:
+        after = [Column("Path", width // 4, _path)] + [owner] * (width >= _ROOMY) + [lease]
+    else:
+        after = [owner] + [source] * (width >= _ROOMY) + [lease]
+    room = width - sum(column.width + 1 for column in (*before, *after))
+    return [*before, Column("Memory", max(room, 1), _text), *after]
+
+
+def row_text(columns: list[Column], row: Row) -> Content:
+    return Content(" ").join(ink.cell(column.text(row), column.width) for column in columns)
+
+
+def header_text(columns: list[Column]) -> Content:
+    return Content(" ").join(ink.cell(Content(column.title), column.width) for column in columns)
+
+
+def _mark(row: Row) -> Content:
+    return mark_of(row.memory, row.findings).label
+
+
+def _text(row: Row) -> Content:
+    text = ink.line(row.memory.content, limit=240)
+    if row.death and row.memory.asked_again:
+        return Content.styled(f"↻{row.memory.asked_again} ", f"bold {ink.WARN}") + text
+    return Content.styled(f"×{row.copies:,} ", f"bold {ink.ACCENT}") + text if row.copies > 1 else text
+
+
+def _date(row: Row) -> Content:
+    return _muted(row.death and f"{row.death.at:%Y-%m-%d}")
+
+
+def _path(row: Row) -> Content:
+    return _muted(row.memory.paths[0] if row.memory.paths else row.memory.file)
+
+
+def _muted(text: str | None) -> Content:
+    return ink.line(text or "", ink.MUTED)
+
+
+def _lease(row: Row, now: datetime) -> str:
+    if row.memory.pinned or row.memory.expires_at is None:
+        return "∞"
+    days = round((row.memory.expires_at - now).total_seconds() / 86400)
+    return f"{days}d" if abs(days) < 1000 else f"{days // 365}y"

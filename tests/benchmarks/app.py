@@ -1,0 +1,154 @@
+"""The app with 90,000 memories, as a real process on a pseudo-terminal: `python -m tests.benchmarks.app`.
+
+The CPU of a key is the whole process's, background threads and git included. It is read from /proc (Linux).
+"""
+
+import fcntl
+import os
+import pty
+import select
+import signal
+import statistics
+import struct
+import subprocess
+import sys
+import termios
+import time
+from pathlib import Path
+
+from tests.benchmarks.landfill import Recipe, lay_landfill
+from tests.benchmarks.measure import Run, median, report, throwaway_home
+from tests.support import MEMCURATE
+
+EMPTY_APP = """
+import typer
+def main():
+    from textual.app import App
+    from textual.widgets import Static
+    class Empty(App):
+        def compose(self):
+            yield Static("painted")
+    Empty().run()
+typer.run(main)
+"""
+FRAME, FIRST_CARD = b"Health", b"Expires"
+KEY_SECONDS = 0.25
+"""Four keys a second: faster than anyone reads cards."""
+
+
+class Terminal:
+    def __init__(self, command, home):
+        self._keys, child = pty.openpty()
+        fcntl.ioctl(child, termios.TIOCSWINSZ, struct.pack("HHHH", 40, 140, 0, 0))
+        self._start = time.perf_counter()
+        environment = os.environ | {"TERM": "xterm-256color", "HOME": str(home)}
+        self._process = subprocess.Popen(
+            command, cwd=home / "shop", env=environment, stdin=child, stdout=child, stderr=child
+        )
+        os.close(child)
+
+    def wait_for(self, text):
+        seen = b""
+        while text not in seen:
+            assert select.select([self._keys], [], [], 120)[0], seen[-2000:]
+            seen += os.read(self._keys, 65536)
+
+    def watch(self, seconds):
+        """The CPU seconds spent meanwhile."""
+        before, end = self._cpu(), time.monotonic() + seconds
+        while (left := end - time.monotonic()) > 0:
+            if select.select([self._keys], [], [], left)[0]:
+                os.read(self._keys, 65536)
+        return self._cpu() - before
+
+    def press(self, key, seconds=KEY_SECONDS):
+        before = self._cpu()
+        os.write(self._keys, key.encode())
+        self.watch(seconds)
+        return self._cpu() - before
+
+    def rest(self):
+        """The CPU seconds spent until the app is quiet."""
+        spent = [self.watch(1) for _ in range(4)]
+        while sum(spent[-2:]) > 0.15:
+            spent.append(self.watch(1))
+        return sum(spent)
+
+    def stop(self):
+        wall = time.perf_counter() - self._start
+        status = Path(f"/proc/{self._process.pid}/status").read_text()
+        peak = int(status.partition("VmHWM:")[2].split()[0]) / 1024
+        os.kill(self._process.pid, signal.SIGKILL)
+        usage = os.wait4(self._process.pid, 0)[2]
+        self._process.returncode = 0
+        os.close(self._keys)
+        return Run(wall, usage.ru_utime + usage.ru_stime, peak)
+
+    def _cpu(self):
+        fields = Path(f"/proc/{self._process.pid}/stat").read_text().rpartition(")")[2].split()
+        return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
+
+
+def scanned_home(folder, size):
+    """`size` distinct memories, a fifth of them junk, all in the queue."""
+    stale, leftovers, near_copies = size // 60 * 3, size // 7, size // 200
+    recipe = Recipe(size - stale - leftovers - near_copies, stale, leftovers, near_copies, copies=size // 100)
+    folder.mkdir()
+    repo, environment = lay_landfill(folder, recipe), os.environ | {"HOME": str(folder)}
+    for verb in ["scan"], ["list", "id:none"]:
+        subprocess.run([*MEMCURATE, *verb], cwd=repo, env=environment, check=True, capture_output=True)
+    return folder
+
+
+def until(command, home, text):
+    terminal = Terminal(command, home)
+    terminal.wait_for(text)
+    return terminal.stop()
+
+
+def first_paints(small, large, repeats=7):
+    cases = {
+        "empty": ([sys.executable, "-c", EMPTY_APP], small, b"painted"),
+        ("frame", "small"): (MEMCURATE, small, FRAME),
+        ("frame", "large"): (MEMCURATE, large, FRAME),
+        ("card", "small"): (MEMCURATE, small, FIRST_CARD),
+        ("card", "large"): (MEMCURATE, large, FIRST_CARD),
+    }
+    rounds = [{name: until(*case) for name, case in cases.items()} for _ in range(repeats)]
+    runs = {name: median(one[name] for one in rounds) for name in cases}
+    for what, name in ("frame", "First paint"), ("card", "First rows and card"):
+        report(f"{name}, against an empty app", runs[what, "large"], runs["empty"], 1.5)
+        report(f"{name}, against a hundredth of the store", runs[what, "large"], runs[what, "small"], 1.2)
+
+
+def keys(home):
+    terminal = Terminal(MEMCURATE, home)
+    terminal.wait_for(FIRST_CARD)
+    terminal.rest()
+    print(f"Idle: {terminal.watch(10) * 100:.0f} ms of CPU a second")
+    for name, pressed in ("Move", "j" * 40), ("Page", ["\x1b[6~"] * 20), ("Verdict", "ab" * 20):
+        _tell(name, [terminal.press(key) for key in pressed], 50)
+        print(f"  then {terminal.rest() * 1000:.0f} ms until quiet")
+    for typed in "timestamps ledger", "is:conflict path:src/tax", "exponentail":
+        terminal.press("/")
+        _tell(f"Filter {typed!r}", [terminal.press(key, 0.6) for key in typed], 100)
+        terminal.press("\x1b", 1)
+    print(f"Peak memory: {terminal.stop().megabytes:.0f} MB (target 200)")
+
+
+def _tell(name, costs, target):
+    middle, mean, most = (1000 * measure(costs) for measure in (statistics.median, statistics.mean, max))
+    print(
+        f"{name}: median {middle:.0f} ms, mean {mean:.0f}, at most {most:.0f} (target {target})", flush=True
+    )
+
+
+def main(size=90_000):
+    with throwaway_home() as home:
+        small, large = scanned_home(home / "small", size // 100), scanned_home(home / "large", size)
+        first_paints(small, large)
+        keys(large)
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

@@ -1,0 +1,84 @@
+"""Driving the real app: on a clock that stands still, and waiting for what it does instead of sleeping."""
+
+import asyncio
+import random
+import time
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from unittest import mock
+
+from textual import events
+from textual.keys import _character_to_key
+
+from curator.tui.app import ReviewApp
+
+TODAY = datetime(2026, 12, 1, 12, tzinfo=UTC)
+_PATIENCE_SECONDS = 30
+
+
+def app_on(repo, db=None, **options):
+    return ReviewApp(repo, db, now=lambda: TODAY, **options)
+
+
+@contextmanager
+def steady_ids():
+    """Ids are random, and some are on screen."""
+    numbers = random.Random(0)
+    with mock.patch("secrets.token_hex", lambda size: numbers.randbytes(size).hex()):
+        yield
+
+
+def typed(text):
+    return list(text)
+
+
+def send(app, *keys):
+    """All at once, as a terminal delivers a quick typist's keys."""
+    for key in keys:
+        name = _character_to_key(key) if len(key) == 1 else key
+        app.post_message(events.Key(name, key if len(key) == 1 else None))
+
+
+async def until(condition):
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while not condition():
+        assert time.monotonic() < deadline, "the app never got there"
+        await asyncio.sleep(0.005)
+
+
+def is_idle(app):
+    main = app.main
+    if app._exit:
+        return True
+    if main.pane.session is None or not (main.pane.first_look_over and main.watcher.is_resting):
+        return False
+    lanes = main.session.writer, main.session.lister, main.session.helper
+    workers = [one for one in app.workers if one.name != "typeahead" and not one.is_finished]
+    waiting_for_answers = main.commands_running if app.screen is not main else 0
+    nodes = [app, *app.screen.walk_children(with_self=True), main]
+    return (
+        app.typeahead.is_empty
+        and len(workers) <= waiting_for_answers
+        and app.screen.is_ready
+        and not any(lane.waiting for lane in lanes)
+        and not any(node.message_queue_size for node in nodes)
+    )
+
+
+async def settle(pilot):
+    """Wait until every key has had its whole effect, background work included."""
+    calm = 0
+    while calm < 3:
+        calm = calm + 1 if is_idle(pilot.app) else 0
+        await until(lambda: is_idle(pilot.app))
+        await asyncio.sleep(0.008)
+
+
+async def press(pilot, *keys):
+    send(pilot.app, *keys)
+    await settle(pilot)
+
+
+def screen_text(app):
+    strips = app.screen._compositor.render_strips()
+    return "\n".join(strip.text.rstrip() for strip in strips)

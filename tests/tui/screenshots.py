@@ -1,0 +1,87 @@
+"""Remakes screenshots/ from the real app on the demo: `python -m tests.tui.screenshots [FOLDER]`.
+
+Needs the fonts DejaVu Sans Mono, Fira Code and Noto Sans CJK (on Debian: fonts-dejavu-core,
+fonts-dejavu-extra, fonts-firacode and fonts-noto-cjk).
+"""
+
+import asyncio
+import html
+import os
+import re
+import sys
+from pathlib import Path
+
+import resvg_py
+from rich.cells import cell_len
+
+from curator.curation.demo import demo_home
+from tests.support import PROJECT
+from tests.tui.driving import TODAY, app_on, press, settle, steady_ids, typed
+
+SIZE = (136, 32)
+CELL_WIDTH = 12.2
+
+
+def find(text):
+    """The keys that go to the card which holds this text."""
+    return ["/", *typed(text), "enter", "escape"]
+
+
+PICTURES = {
+    "queue": (SIZE, find("cartTotal")),
+    "contradiction": (SIZE, ["b", *find('"use npm"')]),
+    "supersede": (
+        SIZE,
+        [*find("session.py"), "s", *["backspace"] * 33, *typed("tokens.py by validate_token().")],
+    ),
+    "apply": (SIZE, [*find("sample"), "f", *find("session.py"), "f", *find("dark"), "b", "w"]),
+    "memories": (SIZE, ["2", "j", "j"]),
+    "grave": (SIZE, ["3", "j"]),
+    "health": (SIZE, ["4"]),
+    "light": (SIZE, [":", *typed("light"), "enter", *find("dark")]),
+    "small": ((80, 24), find("session.py")),
+}
+
+_RUN = re.compile(r'<text class="([\w-]+-r\d+)" x="([\d.]+)" y="([\d.]+)"[^>]*>([^<]*)</text>')
+
+
+def png_of(svg):
+    """Rich sizes a run of text by characters, not cells, so each character is placed by itself."""
+
+    def place(run):
+        style, x, y = run[1], float(run[2]), run[3]
+        pieces = []
+        for character in html.unescape(run[4]):
+            font = "Fira Code" if "\u2500" <= character <= "\u259f" else "DejaVu Sans Mono"
+            font = "Noto Sans CJK SC" if cell_len(character) == 2 else font
+            if not character.isspace():
+                place = f'x="{x:.1f}" y="{y}" style="font-family: {font}"'
+                pieces.append(f'<text class="{style}" {place}>{html.escape(character)}</text>')
+            x += CELL_WIDTH * cell_len(character)
+        return "".join(pieces)
+
+    svg = _RUN.sub(place, svg).replace("font-family: arial", "font-family: DejaVu Sans Mono")
+    return bytes(resvg_py.svg_to_bytes(svg_string=svg))
+
+
+async def take(demo, size, keys):
+    app = app_on(demo.repo, demo.db)
+    async with app.run_test(size=size) as pilot:
+        await settle(pilot)
+        await press(pilot, *keys)
+        await pilot.pause()
+        return app.export_screenshot()
+
+
+def main(folder, pictures=PICTURES):
+    folder.mkdir(exist_ok=True)
+    os.environ.pop("NO_COLOR", None)
+    for name, (size, keys) in pictures.items():
+        with steady_ids(), demo_home(TODAY) as demo:
+            svg = asyncio.run(take(demo, size, keys))
+        (folder / f"{name}.png").write_bytes(png_of(svg))
+        print(folder / f"{name}.png")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]) if sys.argv[1:] else PROJECT / "screenshots")
