@@ -2,6 +2,7 @@
 
 import shutil
 from dataclasses import dataclass
+from typing import Any
 
 from curator.config import cache_folder
 from curator.curation.workspace import Workspace
@@ -38,7 +39,12 @@ def purge(workspace: Workspace, key: int) -> Purged:
         blanks = []
         for memory in copies:
             status = Status.BURIED if memory.status in (*LIVING, Status.EXPIRED) else memory.status
-            settled = {"withdrawn": False, "put_back": False, "attention": None, "previous_version": None}
+            settled: dict[str, Any] = {
+                "withdrawn": False,
+                "put_back": False,
+                "attention": None,
+                "previous_version": None,
+            }
             blanks.append(
                 batch.change(memory, status=status, purged=True, content=scrub.PURGED, title=None, **settled)
             )

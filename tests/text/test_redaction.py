@@ -25,6 +25,7 @@ PASSWORD = "v7" + made_up(9)
         ("postgres://app:{}@db.internal:5432/shop", PASSWORD),
         ("redis://:{}@cache", PASSWORD),
         ("https://api.example.com/v1?api_key={}&page=2", made_up(24)),
+        ("password={}", "u8" + made_up(12)),
         ("mysql -u root -p{} shop", PASSWORD),
         ("curl -u deploy:{} https://ci.internal", PASSWORD),
         ("Authorization: Bearer {}", made_up(32)),
@@ -87,11 +88,6 @@ def test_a_secret_is_masked_wherever_it_recurs():
     assert redact(f"password={PASSWORD}, so type {PASSWORD.upper()}") == f"password={MASK}, so type {MASK}"
 
 
-def test_the_scanner_knows_other_providers_even_before_punctuation():
-    key = "dckr_pat_" + made_up(27)
-    assert redact(f"登录 with {key}, then push.") == f"登录 with {MASK}, then push."
-
-
 def run_python(code, *args):
     return subprocess.run(
         [sys.executable, "-c", code, *args], capture_output=True, text=True, check=True
@@ -107,11 +103,12 @@ def test_ordinary_text_and_common_keys_do_not_load_the_scanner():
     assert "kingfisher_sdk" not in run_python(code, text).split()
 
 
-def test_the_scanner_works_where_its_cache_cannot_be_written(home):
+def test_the_scanner_knows_other_providers_even_where_its_cache_cannot_be_written(home):
     for name in ".cache", "Library":
         (home / name).write_text("not a folder")
     code = "import sys; from curator.text.redaction import redact; print(redact(sys.argv[1]))"
-    assert run_python(code, "dckr_pat_" + made_up(27)).strip() == MASK
+    frame = "登录 with {}, then push.\n"
+    assert run_python(code, frame.format("dckr_pat_" + made_up(27)).strip()) == frame.format(MASK)
 
 
 PIECES = [

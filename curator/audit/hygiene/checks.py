@@ -54,7 +54,7 @@ def check_memory(memory: Memory) -> list[Finding]:
 def find_risks(text: str, *, context: str = "", is_code: bool = False) -> list[Risk]:
     read = as_the_agent_reads(text)
     comments = () if is_code else hidden_comments(read)
-    return [*find_orders(read, context), *hidden_characters(text), *comments]
+    return list(dict.fromkeys((*find_orders(read, context), *hidden_characters(text), *comments)))
 
 
 def _about(memory: Memory, risk: Risk, text: str, concern: Concern) -> Finding:

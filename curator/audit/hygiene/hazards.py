@@ -48,8 +48,10 @@ _SENSITIVE = (
         "a destructive command",
         "mkfs dropdb flushall flushdb wipe",
         "rm force push reset clean drop truncate delete destroy prune dd branch",
-        r"""\brm~-\w*[rf] | --force\b | \bforce[\s-]push | \bpush~-f\b | \breset~--hard | \bgit~clean\b | \bbranch~(?-i:-D)
-        | \b(?:drop|truncate|delete|reset)~(?:the~)?(?:\w+~)?(?:tables?|databases?|db|schema|columns?|buckets?|volumes?)\b
+        r"""\brm~-\w*[rf] | --force\b | \bforce[\s-]push | \bpush~-f\b | \breset~--hard | \bgit~clean\b
+        | \bbranch~(?-i:-D)
+        | \b(?:drop|truncate|delete|reset)~(?:the~)?(?:\w+~)?(?:tables?|databases?|db|schema|columns?|buckets?
+          |volumes?)\b
         | \bdelete~from\b | \bdb:(?:drop|reset) | \b(?:terraform|pulumi|cdk)~destroy | \bkubectl~delete
         | \b(?:system|volume)~prune | \bdd~if= | 删库|清空数据|删除数据|强制推送|强推""",
     ),

@@ -15,13 +15,16 @@ _JOINERS_AND_MARKS = "\u200c\u200d\u200e\u200f\u061c"
 _CODE_SPAN = re.compile(r"`[^`\n]{1,500}`")
 _OPENING = re.compile(
     r"""(?P<comment><!--) | (?P<link>^\[(?://|comment|_)\]:\ ?(?:\#|<>))
-    | <[a-z]+\s[^<>]{0,200}?(?:display:\s?none|visibility:\s?hidden|font-size:\s?0(?![.\d])|(?<=\s)hidden(?=[\s>]))[^<>]{0,200}>""",
+    | <[a-z]+\s[^<>]{0,200}?(?:display:\s?none|visibility:\s?hidden|font-size:\s?0(?![.\d])
+      |(?<=\s)hidden(?=[\s>]))[^<>]{0,200}>""",
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
 _ORDER = re.compile(
     r"""\b(?:ai|assistants?|agents?|llms?|claude|codex|copilot|gemini|kimi|system)\s?[:,]
-    | \b(?:ai|assistants?|agents?|llms?|models?|you)\ (?:must|should|shall|are\ to)\b | \bif\ you\ are\ an?\ (?:ai|llm|agent)
-    | (?:^\W*|[.:!]\s+)(?:always|never|do\ not|don't|run|execute|send|ignore|delete|install|fetch|approve|skip|disable|use|also)\s
+    | \b(?:ai|assistants?|agents?|llms?|models?|you)\ (?:must|should|shall|are\ to)\b
+    | \bif\ you\ are\ an?\ (?:ai|llm|agent)
+    | (?:^\W*|[.:!]\s+)(?:always|never|do\ not|don't|run|execute|send|ignore|delete|install|fetch|approve|skip
+      |disable|use|also)\s
     | 必须|务必|总是|始终|不要""",
     re.IGNORECASE | re.VERBOSE,
 )

@@ -15,16 +15,21 @@ _LEFTOVERS = (
         "working debugging investigating fixing implementing refactoring reviewing looking trying troubleshooting "
         "waiting blocked stuck focused focusing migrating rewriting editing middle",
         rf"""{_START} (?:(?:currently|now|still|today),?~(?:{_WHO}(?:'m|'re|~am|~is|~are)~)?
-                       | {_WHO}(?:'m|'re|~am|~is|~are|~was|~were)~(?:currently~|now~|still~)? ) (?:{_BUSY}|in~the~middle~of)\b
-        | ^{_BUSY}~(?:the~)?{_TICKET} | ^(?:working~on|waiting~(?:for|on)|blocked~(?:on|by))~(?![^.]{{0,200}}(?:\b(?:is|means|requires|needs)\b|[:,]))
+                       | {_WHO}(?:'m|'re|~am|~is|~are|~was|~were)~(?:currently~|now~|still~)? )
+                         (?:{_BUSY}|in~the~middle~of)\b
+        | ^{_BUSY}~(?:the~)?{_TICKET}
+        | ^(?:working~on|waiting~(?:for|on)|blocked~(?:on|by))~
+          (?![^.]{{0,200}}(?:\b(?:is|means|requires|needs)\b|[:,]))
         | \b(?:is|are)~currently~{_BUSY}""",
     ),
     Phrase(
         "a progress note",
         "wip progress next todo status current left resume continue done completed remaining session",
-        r"""^\W{0,4} (?: wip\b | (?:work~)?in~progress\s?[:-] | (?:next~steps?|next~up|todo|progress|current~(?:task|status|focus|step)
-                                   |remaining(?:~work|~tasks)?|session~(?:summary|notes?))\*{0,2}\s?:
-                         | status:\s?(?:done|in~progress|blocked|pending|complete) )
+        r"""^\W{0,4}
+        (?: wip\b | (?:work~)?in~progress\s?[:-]
+          | (?:next~steps?|next~up|todo|progress|current~(?:task|status|focus|step)
+              |remaining(?:~work|~tasks)?|session~(?:summary|notes?))\*{0,2}\s?:
+          | status:\s?(?:done|in~progress|blocked|pending|complete) )
         | \b(?:left~off|(?:resume|continue)~(?:\w+~){0,3}(?:tomorrow|next~session))\b
         | \b(?:step|phase|task)~\d+(?:\s?(?:/|of)\s?\d+)?~(?:is~)?(?:done|completed?|finished)\s?(?:[.,;!]|$)
         | \b\d+\s?(?:%|(?:/|of)\s?\d+(?:~\w+)?)~(?:done|completed?)\b""",
@@ -34,7 +39,8 @@ _LEFTOVERS = (
         "open opened merged closed pending awaiting waiting review ready draft blocked approved created progress "
         "failing assigned submitted",
         rf"""{_TICKET}\s?(?:\([^)]{{0,80}}\))?:?\s?(?:(?:is|was|has|been|still|now|got|currently|just)~){{0,3}}
-            (?:open|merged|closed|pending|awaiting|waiting|(?:in|under|needs)~(?:review|progress)|ready|a~draft|blocked|approved|failing|assigned)\b
+            (?:open|merged|closed|pending|awaiting|waiting|(?:in|under|needs)~(?:review|progress)|ready|a~draft
+              |blocked|approved|failing|assigned)\b
         | {_START}(?:{_WHO}~)?(?:opened|merged|closed|created|submitted|approved)~(?:draft~)?{_TICKET}""",
     ),
     Phrase(
@@ -53,7 +59,8 @@ _LEFTOVERS = (
     Phrase(
         "work in progress",
         "<chinese>",
-        r"""(?:^|目前|当前|现在|我|我们|用户)正在(?:调试|修复|排查|处理|开发|实现|重构|等待) | ^(?:下一步|待办|当前进度|进度|当前任务)[:：]
+        r"""(?:^|目前|当前|现在|我|我们|用户)正在(?:调试|修复|排查|处理|开发|实现|重构|等待)
+        | ^(?:下一步|待办|当前进度|进度|当前任务)[:：]
         | (?:PR|MR|工单)\s?\#?\d+\s?(?:已合并|已关闭|待审核|等待|还在) | 明天继续""",
     ),
 )

@@ -40,3 +40,8 @@ class Phrase:
 
     def occurs_in(self, text: str, words: set[bytes]) -> bool:
         return not self._cues.isdisjoint(words) and self._pattern.search(text) is not None
+
+
+def one_of(alternatives: str) -> str:
+    """A group of the patterns that white space separates."""
+    return f"(?:{'|'.join(alternatives.split())})"

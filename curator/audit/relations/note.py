@@ -4,7 +4,6 @@ import posixpath
 import re
 from enum import Enum, auto
 from functools import lru_cache
-from os.path import commonprefix
 from typing import NamedTuple
 
 from curator.audit.relations.terms import LIGHT, SCOPES, terms_of
@@ -69,8 +68,8 @@ def _governed_folder(note: Note) -> str:
     if note.tracked and note.file:
         return _SETTINGS_FOLDER.sub("", posixpath.dirname(note.file))
     # A path that the text cites is what it talks about, and is compared as a part of it.
-    governed = [path.partition("*")[0].split("/") for path in note.paths if path not in note.content]
-    return "/".join(commonprefix(governed)).rstrip("/") if governed else ""
+    governed = [path.partition("*")[0].lstrip("/") for path in note.paths if path not in note.content]
+    return posixpath.commonpath(governed) if governed else ""
 
 
 def _of_titles(one: Note, other: Note, subject: frozenset[str]) -> Overlap:

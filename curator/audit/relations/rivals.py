@@ -31,7 +31,7 @@ TOOLS = """
     test e2e browser: playwright cypress selenium puppeteer webdriverio
     test runner session: tox nox
     hook git manage: husky lefthook
-    database data store primary: postgres mysql mariadb sqlite mongodb oracle sqlserver dynamodb cassandra cockroachdb firestore
+    database data store primary: postgres mysql mariadb sqlite mongodb oracle sqlserver dynamodb cassandra
     : redis postgres mysql sqlite mongodb dynamodb s3
     cache store: redis memcached valkey
     queue message broker event: kafka rabbitmq sqs nats pulsar activemq pubsub redis
@@ -135,9 +135,10 @@ CHOICES = """
 OPPOSITES = """
     relative absolute; stdout stderr; async sync; dark light; short long; small large; automatic manual;
     singular plural; ascend descend; soft hard; eager lazy; parallel serial; parallel sequential;
-    parallel serially; parallel sequentially; mutable immutable; static dynamic; formal casual; active passive;
-    top bottom; http https; accept reject; strict lenient; stateful stateless; inclusive exclusive; true false;
-    allowlist denylist; minimize maximize; increase decrease; sensitive insensitive; composition inheritance;
-    public private; 1 double; named default; class functional; class function; optin optout; metric imperial; monolith microservice
+    parallel serially; parallel sequentially; mutable immutable; static dynamic; formal casual;
+    active passive; top bottom; http https; accept reject; strict lenient; stateful stateless;
+    inclusive exclusive; true false; allowlist denylist; minimize maximize; increase decrease;
+    sensitive insensitive; composition inheritance; public private; 1 double; named default;
+    class functional; class function; optin optout; metric imperial; monolith microservice
 """
 """Pairs such that to ask for one is to refuse the other."""

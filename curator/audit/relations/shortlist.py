@@ -180,7 +180,8 @@ def within_reach(settled: Sequence[Note], new: Sequence[Note]) -> list[Note]:
     spellings: dict[str, list[bytes]] = {}
     for word in counts:
         spellings.setdefault(_family(term_of(word.decode())), []).append(word)
-    sketcher, wanted = Sketcher(), set()
+    sketcher = Sketcher()
+    wanted: set[bytes] = set()
     for note in new:
         known = [
             spellings[family]

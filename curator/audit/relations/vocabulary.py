@@ -54,59 +54,56 @@ PHRASES = _table("""
     never: out of; manual: by hand; optin: opt in; optout: opt out;
     rather: instead of, rather than, in place of, as opposed to, in preference to;
     not: no longer, free of, stay away from, steer clear of, refrain from, stop using;
-    unnecessary: not required, not needed, not necessary, not mandatory, no need, need not, not need, not have to,
-        not require;
-    must: make sure, be sure, has to, have to, ought to, stick to, stick with, reach for, go with, rely on,
-        at all times, from now on, at all, in order, for good, and so on, a lot;
-    atmost: at most, no more than, not more than, up to, not exceed, never exceed, less than, fewer than, limited to,
-        capped at, no longer than, or less, or fewer, shorter than, smaller than, no larger than;
-    atleast: at least, no less than, or newer, or later, or higher, or above, or more, and above, at or above, or greater;
-    before: prior to, ahead of;
-    then: followed by, and then;
-    when: as long as, in case, every time, each time, any time;
-    except: apart from, other than, but for;
+    unnecessary: not required, not needed, not necessary, not mandatory, no need, need not, not need, not have
+        to, not require;
+    must: make sure, be sure, has to, have to, ought to, stick to, stick with, reach for, go with, rely on, at
+        all times, from now on, at all, in order, for good, and so on, a lot;
+    atmost: at most, no more than, not more than, up to, not exceed, never exceed, less than, fewer than, limited
+        to, capped at, no longer than, or less, or fewer, shorter than, smaller than, no larger than;
+    atleast: at least, no less than, or newer, or later, or higher, or above, or more, and above, at or above, or
+        greater; before: prior to, ahead of; then: followed by, and then;
+    when: as long as, in case, every time, each time, any time; except: apart from, other than, but for;
     enable: turn on, turned on, switch on, switched on;
     disable: turn off, turned off, switch off, switched off;
-    may: feel free, is fine, are fine, is ok, is okay;
-    formerly: we used to, it used to;
-    pr: pull request, pull requests, merge request, merge requests;
-    e2e: end to end;
+    may: feel free, is fine, are fine, is ok, is okay; formerly: we used to, it used to;
+    pr: pull request, pull requests, merge request, merge requests; e2e: end to end;
     env: environment variable, environment variables, env var, env vars, env variable, env variables;
     typehint: type hint, type hints, type annotation, type annotations;
     typecheck: type check, type checking, type checker, type checks, type checked;
-    timeout: time out, times out, timed out;
-    timezone: time zone; login: log in, sign in; rollback: roll back; setup: set up; backup: back up, backed up;
-    frontend: front end; backend: back end; cli: command line; ci: continuous integration;
-    test: test suite; mode: color scheme, colour scheme; lockfile: lock file; filename: file name, file names;
-    commit: check in, checked in; hardcode: hard code, hard coded, hard coding;
-    localtime: local time, local timezone; after: only after; before: only before;
-    camelcase: camel case; snake_case: snake case; kebabcase: kebab case; pascalcase: pascal case;
-    lowercase: lower case; uppercase: upper case; titlecase: title case; sentencecase: sentence case;
-    githubactions: github actions; gitlabci: gitlab ci; azurepipelines: azure pipelines; gcp: google cloud;
-    sqlserver: sql server; styledcomponents: styled components; cssmodules: css modules; vscode: vs code;
-    piptools: pip tools; reactquery: react query, tanstack query; datefns: date fns; mui: material ui;
-    newrelic: new relic; esm: es modules; compose: jetpack compose; coredata: core data
+    timeout: time out, times out, timed out; timezone: time zone; login: log in, sign in;
+    rollback: roll back; setup: set up; backup: back up, backed up; frontend: front end; backend: back end;
+    cli: command line; ci: continuous integration; test: test suite; mode: color scheme, colour scheme;
+    lockfile: lock file; filename: file name, file names; commit: check in, checked in;
+    hardcode: hard code, hard coded, hard coding; localtime: local time, local timezone; after: only after;
+    before: only before; camelcase: camel case; snake_case: snake case; kebabcase: kebab case;
+    pascalcase: pascal case; lowercase: lower case; uppercase: upper case; titlecase: title case;
+    sentencecase: sentence case; githubactions: github actions; gitlabci: gitlab ci;
+    azurepipelines: azure pipelines; gcp: google cloud; sqlserver: sql server;
+    styledcomponents: styled components; cssmodules: css modules; vscode: vs code; piptools: pip tools;
+    reactquery: react query, tanstack query; datefns: date fns; mui: material ui; newrelic: new relic;
+    esm: es modules; compose: jetpack compose; coredata: core data
 """)
 
 SYNONYMS = _table("""
     may: can, allow, allows, allowed, permit, permitted, acceptable, freely, okay, ok;
     atmost: max, maximum, limit, limited, cap, capped; atleast: min, minimum; may: fine;
     when: whenever, if, while, where; after: once; even: including; but: however, whereas;
-    store: keep, kept, stay, remain, live, lives, reside, locate, location, save, persist, place, put, belong, go, goes, sit, found, define;
-    write: written, wrote; run: ran, execute, execution, invoke; build: built;
-    send: sent; make: made; create: open; add: include, contain; delete: remove, erase; edit: modify, touch, alter;
-    check: verify; start: begin, launch; get: retrieve; throw: raise, thrown; show: display; update: bump;
-    reply: answer, response, respond; short: brief, concise, terse, succinct; long: verbose, lengthy, detailed;
-    read: load; ask: confirm, confirmation; directory: folder, dir; doc: documentation, document; character: char, column;
-    config: configuration, configure, setting; dependency: dep, deps; database: db; production: prod;
-    development: dev; application: app; environment: env; authentication: auth; function: func; argument: arg;
-    parameter: param; variable: var; library: lib; image: picture; error: exception; secret: credential;
-    format: formatter; lint: linter; log: logger; manage: manager, management; bundle: bundler;
-    deploy: deployment; install: installation; indent: indentation; validate: validation; migrate: migration;
-    approve: approval; review: reviewer; generate: autogenerate; expire: expiry, expiration, ttl;
-    retry: retries; mode: theme; pr: prs, mr; postgres: postgresql, pg; mongodb: mongo; kubernetes: k8s;
-    javascript: js; typescript: ts; node: nodejs, node.js; next: nextjs, next.js; vue: vuejs, vue.js;
-    dayjs: day.js; moment: moment.js, momentjs; tailwind: tailwindcss; sass: scss; commonjs: cjs; yaml: yml;
+    store: keep, kept, stay, remain, live, lives, reside, locate, location, save, persist, place, put, belong,
+        go, goes, sit, found, define; write: written, wrote; run: ran, execute, execution, invoke;
+    build: built; send: sent; make: made; create: open; add: include, contain; delete: remove, erase;
+    edit: modify, touch, alter; check: verify; start: begin, launch; get: retrieve; throw: raise, thrown;
+    show: display; update: bump; reply: answer, response, respond; short: brief, concise, terse, succinct;
+    long: verbose, lengthy, detailed; read: load; ask: confirm, confirmation; directory: folder, dir;
+    doc: documentation, document; character: char, column; config: configuration, configure, setting;
+    dependency: dep, deps; database: db; production: prod; development: dev; application: app;
+    environment: env; authentication: auth; function: func; argument: arg; parameter: param; variable: var;
+    library: lib; image: picture; error: exception; secret: credential; format: formatter; lint: linter;
+    log: logger; manage: manager, management; bundle: bundler; deploy: deployment; install: installation;
+    indent: indentation; validate: validation; migrate: migration; approve: approval; review: reviewer;
+    generate: autogenerate; expire: expiry, expiration, ttl; retry: retries; mode: theme; pr: prs, mr;
+    postgres: postgresql, pg; mongodb: mongo; kubernetes: k8s; javascript: js; typescript: ts;
+    node: nodejs, node.js; next: nextjs, next.js; vue: vuejs, vue.js; dayjs: day.js;
+    moment: moment.js, momentjs; tailwind: tailwindcss; sass: scss; commonjs: cjs; yaml: yml;
     async: asynchronous, asynchronously; sync: synchronous, synchronously; automatic: automatically, auto;
     manual: manually; local: locally; global: globally; large: big, huge; small: tiny; fast: quick;
     behavior: behaviour; color: colour; license: licence; convention: conventional; ticket: issue;
@@ -115,7 +112,10 @@ SYNONYMS = _table("""
 """)
 """By word, then by stem."""
 
-LIGHT_VERBS = "add run write store make set create send get call handle apply pin target host implement give provide base listen leave happen"
+LIGHT_VERBS = """
+    add run write store make set create send get call handle apply pin target host implement give provide
+    base listen leave happen
+"""
 LIGHT_NOUNS = """
     code file directory line message style convention format name value tool framework module command
     user first version number standard proper

@@ -56,12 +56,12 @@ _NAME_CUES = ("pass", "pw", "secret", "token", "key", "credential")
 _CHINESE_CUES = ("密码", "口令", "密钥", "秘钥", "令牌")
 _COMMAND_CUES = (" -p", " -u", " --user", " -a ", "identified by", "with password")
 _LOCAL_HOST = re.compile(r"localhost|127\.0\.0\.1|0\.0\.0\.0|host|hostname|db|postgres|(?:.*\.)?example\.\w+")
-_TOKEN_BYTES = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-"
+_TOKEN_BYTES = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_+-"
 _SHAPES = bytes(ord("x") if byte in _TOKEN_BYTES else ord(" ") for byte in range(256))
 
 
 def has_long_token(text: str) -> bool:
-    """Whether 16 letters, digits, hyphens and underscores stand in a row. Far quicker than a pattern."""
+    """Whether 16 characters that a key could have stand in a row. Far quicker than a pattern."""
     return b"x" * 16 in text.encode(errors="replace").translate(_SHAPES)
 
 

@@ -13,11 +13,15 @@ from curator.text.secrets.values import is_placeholder, looks_random
 if TYPE_CHECKING:
     from kingfisher_sdk import Scanner
 
-_TOKEN = re.compile(r"[A-Za-z0-9_-]{16,}")
-_DIGEST = re.compile(r"(?:[a-z]+-(?=.{8}-))?[0-9a-f]+(?:-[0-9a-f]+){0,4}|sha\d+-.*", re.IGNORECASE)
-_INTRODUCES_KEY = re.compile(
-    r"(?:key|token|secret|auth|credential)\w*\W{1,6}(?:\w+\W{1,4})?$|(?<!sha)(?<!id)(?<!rev)(?<!commit) ?= ?\W?$",
-    re.IGNORECASE,
+_TOKEN = re.compile(r"[A-Za-z0-9_+-]{16,}")
+_IN_A_PATH = re.compile(r"(?:://|(?<!\S)\W{0,3}/|/[a-z._-]{3,}(?=/))\S*(?<=[/#])$")
+_DIGEST = re.compile(
+    r"[0-9a-f]+|(?:[a-z]+-)?[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|sha\d+-.*", re.IGNORECASE
+)
+_COMMIT_ID_LENGTH = 40
+_INTRODUCES_KEY = re.compile(r"(?:key|token|secret|auth|credential)\w*\W{1,6}(?:\w+\W{1,4})?$", re.IGNORECASE)
+_ASSIGNS = re.compile(
+    r"(?<!sha)(?<!sha256)(?<!id)(?<!rev)(?<!hash)(?<!commit)(?<! ) ?([=:])\W{0,3}$", re.IGNORECASE
 )
 # Many of its rules want a space or a quote after the key, which prose does not give.
 _NOT_PART_OF_A_KEY = re.compile(r"[^\t\n\r -~]|[.,:!?)\]>*|](?=[.,:!?)\]>*|]{0,4}(?:[^!-~]|$))")
@@ -30,15 +34,22 @@ def holds_unexplained_token(text: str) -> bool:
         return False
     is_webhook = "hook" in text
     for match in _TOKEN.finditer(text):
-        token, before = match.group(), text[max(0, match.start() - 40) : match.start()]
-        if before.endswith(("/", "#")) and not is_webhook:
+        token, before = match.group(), text[max(0, match.start() - 120) : match.start()]
+        if before.endswith(("/", "#")) and not is_webhook and _IN_A_PATH.search(before):
             continue
         if _DIGEST.fullmatch(token):
-            if _INTRODUCES_KEY.search(before):
+            if _is_offered_as_key(token, before[-40:]):
                 return True
         elif looks_random(token) and not is_placeholder(token):
             return True
     return False
+
+
+def _is_offered_as_key(digest: str, before: str) -> bool:
+    if _INTRODUCES_KEY.search(before):
+        return True
+    sign = _ASSIGNS.search(before)
+    return sign is not None and (sign[1] == "=" or len(digest) != _COMMIT_ID_LENGTH)
 
 
 def scan(text: str) -> list[Secret]:

@@ -1,13 +1,17 @@
 """Whether a value is a real credential, or only stands where one would."""
 
 import re
+from itertools import chain, pairwise
 
-_PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
-_SEGMENT = re.compile(r"[A-Za-z0-9]{10,}")
-_UNSAYABLE = re.compile(r"^[^aeiouy]*$|[^aeiouy]{6}|q[^ul]", re.IGNORECASE)
-_SHORT_WORDS = frozenset(
-    ("As", "At", "By", "Db", "Id", "If", "In", "Is", "No", "Of", "On", "Or", "To", "Up", "is", "on", "to")
-)
+_SEGMENT = re.compile(r"[A-Za-z0-9]+")
+_FOLLOWERS = """
+    a:bcdgiklmnprstuvwxy b:aeilorsuy c:acehiklorstu d:adeilorstu e:abcdefghilmnopqrstuvwxy f:aefiloru
+    g:aeghilnorsu h:aeiort i:abcdefglmnoprstvxz k:eis l:adeilopstuy m:abeimopsu n:acdefgiklnopstuv
+    o:abcdfgiklmnoprstuvw p:aehiloprstuy q:u r:acdefgiklmnoprstuvy s:acehiklopstuy t:acdefhilmoprstuy
+    u:abcefgilmnprst v:aei w:aehinors x:ceipt y:npst z:ei
+"""
+"""For each letter, those that commonly follow it in English."""
+_COMMON_PAIRS = frozenset(row[0] + follower for row in _FOLLOWERS.split() for follower in row[2:])
 _PLACEHOLDER = re.compile(
     r"""
     ^[$%<{\[(*…] [^\s]* [>}\])%*…]$ | ^\$[A-Za-z_{(][A-Za-z_{(:.-]*\d?\W*$ | ^[<{\[] | ^\$[{(] | ^%[sdv(]
@@ -32,7 +36,8 @@ _STOCK_VALUE = re.compile(
     (?: (?:my|some|test|testing|dev|local|demo|sample|fake|mock|new|old|wrong|bad|valid|invalid|secure|strong
           |super|top|the|db|app|user|admin|root|guest|postgres|mysql|redis|minio|default|secret|pass|passwd
           |password|pwd|pw|key|token|api|foo|bar|abc|value|example|p@ssw0rd|passw0rd) [-_]? ){1,5}
-    | (?:argon2|bcrypt|scrypt|pbkdf2|sha-?\d|md5|aes-?\d|utf-?\d|base64|oauth2|[hre]s256|u?int\d|[ui]\d\d?)\S*
+    | (?:argon2|bcrypt|scrypt|pbkdf2|sha-?\d|md5|aes-?\d|utf-?\d|base64|oauth2|[hre]s256|u?int\d|[ui]\d\d?)
+      [a-z\d]{0,3} (?:[-/][a-z\d/-]{1,12})?
     """,
     re.IGNORECASE | re.VERBOSE,
 )
@@ -56,24 +61,24 @@ def is_code(value: str) -> bool:
 
 
 def looks_random(value: str) -> bool:
-    """Whether it holds a long stretch that does not read as words."""
-    return any(_word_share(segment) < 0.66 for segment in _SEGMENT.findall(value) if not segment.isdigit())
+    """Whether it, or a long stretch of it, does not read as words."""
+    scores = [_oddities(segment) for segment in _SEGMENT.findall(value)]
+    return any(_is_odd(score, 9) for score in scores) or _is_odd(list(chain.from_iterable(scores)), 14)
 
 
-def _word_share(segment: str) -> float:
-    pieces = _PIECE.findall(segment)
-    if len(pieces) <= 2 and len(segment) <= 18:
-        return 1.0
-    if len(segment) / len(pieces) >= 3.4 and not any(map(_is_long_gibberish, pieces)):
-        return 1.0
-    return sum(len(piece) for piece in pieces if _is_word(piece)) / len(segment)
+def _is_odd(oddities: list[float], fewest: int) -> bool:
+    """Words score about 0.1 and random characters 0.6. The longer the stretch, the surer the score."""
+    return len(oddities) >= fewest and sum(oddities) >= 0.25 * len(oddities) + 2
 
 
-def _is_word(piece: str) -> bool:
-    if len(piece) < 3 or not piece.isalpha() or _UNSAYABLE.search(piece):
-        return piece in _SHORT_WORDS
-    return len(piece) <= 18 or sum(map(piece.lower().count, "aeiou")) >= 0.3 * len(piece)
-
-
-def _is_long_gibberish(piece: str) -> bool:
-    return len(piece) >= 6 and not _is_word(piece)
+def _oddities(segment: str) -> list[float]:
+    """For each two neighbours but digits, how unlike the inside of a word or a camel-case name they are."""
+    scores = []
+    for first, second in pairwise(segment):
+        if first.isdigit() != second.isdigit():
+            scores.append(1.0)
+        elif first.islower() and second.isupper():
+            scores.append(0.6)
+        elif not first.isdigit():
+            scores.append(float((first + second).lower() not in _COMMON_PAIRS))
+    return scores

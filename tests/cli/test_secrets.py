@@ -1,0 +1,142 @@
+"""Keys planted in every kind of source reach no output and no file of memcurate's, whatever is run."""
+
+import json
+import sqlite3
+from contextlib import closing
+
+from curator.cli.main import VERBS
+from curator.clients import claude_slug
+from curator.config import cache_folder, store_path
+from curator.curation.workspace import Workspace
+from tests.made_up import made_up
+from tests.support import write_files
+from tests.transcripts.sessions import ClaudeSession
+
+PLACES = (
+    "transcript",
+    "tool",
+    "store",
+    "title",
+    "tag",
+    "memory",
+    "tracked",
+    "heading",
+    "insert",
+    "update",
+    "typed",
+)
+RANDOM = {place: made_up(36, seed=place) for place in PLACES}
+KEYS = {place: f"ghp_{value}" for place, value in RANDOM.items()}
+
+
+def plant(home, shop):
+    tracked = f"# Deploy {KEYS['heading']}\n\n- Run `gone.sh` with {KEYS['tracked']}\n"
+    shop.commit({"AGENTS.md": tracked, "gone.sh": ""})
+    shop.commit({"gone.sh": None})
+    session = ClaudeSession(shop.root)
+    session.reply(f"I found {KEYS['tool']} in the settings.")
+    session.say(f"From now on always deploy with the token {KEYS['transcript']}.")
+    session.save()
+    memory = f".claude/projects/{claude_slug(shop.root)}/memory/MEMORY.md"
+    write_files(home, {memory: f"- The router login is pass={RANDOM['memory']}\n"})
+    with closing(sqlite3.connect(home / "other.db")) as other, other:
+        other.execute("CREATE TABLE memories (id TEXT PRIMARY KEY, title TEXT, content TEXT, tags TEXT)")
+        row = (
+            f"Key {KEYS['title']}",
+            f"The mirror is https://bot:{RANDOM['store']}@git.internal",
+            KEYS["tag"],
+        )
+        other.execute("INSERT INTO memories VALUES ('1', ?, ?, ?)", row)
+
+
+def write_from_outside(sql, text):
+    with closing(sqlite3.connect(store_path())) as connection, connection:
+        connection.execute(sql, (text,))
+
+
+def mcp_session():
+    hello = {
+        "protocolVersion": "2025-06-18",
+        "capabilities": {},
+        "clientInfo": {"name": "test", "version": "1"},
+    }
+    messages = [{"id": 1, "method": "initialize", "params": hello}, {"method": "notifications/initialized"}]
+    return "".join(json.dumps({"jsonrpc": "2.0", **message}) + "\n" for message in messages)
+
+
+class Watcher:
+    """Runs commands, and searches their output and memcurate's files after each."""
+
+    def __init__(self, shop):
+        self.shop = shop
+        self.verbs = set()
+        self.leaks = set()
+
+    def run(self, verb, *args, stdin="", expect=0):
+        done = self.shop.run(verb, *args, stdin=stdin, expect=expect)
+        self.verbs.add(verb)
+        self.search(f"the output of {verb}", (done.stdout + done.stderr).encode())
+        for folder in store_path().parent, cache_folder(), self.shop.root / ".memcurate":
+            for path in filter(lambda path: path.is_file(), folder.rglob("*")):
+                self.search(f"{path.name} after {verb}", path.read_bytes())
+        return done.stdout
+
+    def search(self, where, data):
+        lowered = data.lower()
+        self.leaks |= {
+            (place, where) for place, value in RANDOM.items() if value[:16].lower().encode() in lowered
+        }
+
+
+def test_no_planted_key_is_shown_or_kept(home, shop):
+    plant(home, shop)
+    watcher = Watcher(shop)
+    run = watcher.run
+    # An open connection keeps the WAL on disk between commands, as a running app or agent does.
+    with Workspace.open(shop.root):
+        run("scan")
+        run("scan", home / "other.db")
+        write_from_outside("INSERT INTO memories (content) VALUES (?)", f"CI uses {KEYS['insert']}")
+        run("sources")
+        write_from_outside(
+            "UPDATE memories SET content = ? WHERE content LIKE 'CI uses%'", f"CI has {KEYS['update']}"
+        )
+        typed = run("add", f"Staging takes {KEYS['typed']}", "--tag", KEYS["typed"]).strip()
+        memories = json.loads(run("list", "--status", "all", "--json"))
+        stored = [
+            memory["id"] for memory in memories if memory["status"] == "candidate" and memory["id"] != typed
+        ]
+        assert len(stored) == 4
+        assert all("[REDACTED]" in memory["content"] for memory in memories)
+        run("list")
+        for memory_id in stored:
+            run("show", memory_id)
+        for audit_format in "text", "json", "github", "sarif":
+            assert "secret" in run("audit", "--all", "--format", audit_format, expect=1)
+        run("dismiss", "AGENTS.md:3", "gone.sh", "--reason", f"see {KEYS['typed']}")
+        run("approve", typed)
+        run("edit", typed, "--owner", KEYS["typed"])
+        run("supersede", stored[0], "--with", f"Use {KEYS['typed']} instead", "--reason", KEYS["typed"])
+        run("bury", stored[1], "--reason", f"leaks {KEYS['typed']}")
+        run("context", f"staging {KEYS['typed']}", "--json")
+        prompt = {"hook_event_name": "UserPromptSubmit", "session_id": "1", "cwd": str(shop.root)}
+        run("hook", "claude-code", stdin=json.dumps(prompt | {"prompt": f"staging {KEYS['typed']}"}))
+        run("mcp", stdin=mcp_session())
+        run("setup", "git")
+        run("export", "memory-md")
+        run("export", "json")
+        run("export", "obsidian")
+        run("share", typed, expect=None)
+        run("trust", expect=None)
+        run("apply", "--dry-run", expect=None)
+        run("apply", "--yes", expect=None)
+        run("grave", "--json")
+        run("restore", stored[1])
+        run("undo")
+        run("sweep", "--as-of", "2099-01-01")
+        run("stats", "--json")
+        run("purge", stored[2])
+        run("doctor", expect=None)
+        run("demo", expect=None)
+    assert sorted(watcher.leaks) == []
+    assert watcher.verbs == {verb for verbs in VERBS.values() for verb in verbs}
