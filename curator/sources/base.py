@@ -1,5 +1,6 @@
 """What every source of memories offers: its live entries and, where that is safe, a way to change them."""
 
+import threading
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -16,6 +17,12 @@ Stash = dict[str, Any]
 
 Only the source that made it can read it, apart from two keys: `masked` says that a secret was left out, and
 `replacement` is the source's name for the text that stands in the entry's place.
+"""
+
+FILE_LOCKS = threading.RLock()
+"""Held while a database is written, and while one may be opened as a plain file.
+
+Closing a file drops every lock that any thread of this process has on it, SQLite's included.
 """
 
 

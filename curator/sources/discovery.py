@@ -6,20 +6,21 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from types import MappingProxyType
 
-from curator.clients import CODEX, is_instruction_file
+from curator.clients import CLIENTS, CODEX, is_instruction_file
 from curator.errors import SourceError
 from curator.sources.agent_files import agent_files
 from curator.sources.base import Source, Unreadable
 from curator.sources.columns import check_map
-from curator.sources.exports import GZIP_MAGIC, ZIP_MAGIC, ExportSource, looks_like_csv
+from curator.sources.exports import GZIP_MAGIC, ZIP_MAGIC, ExportSource
 from curator.sources.files import markdown
 from curator.sources.files.claude import INDEX, claude_source
 from curator.sources.files.json_files import AgentMemory, KimiMemoryJson, ServerMemory
 from curator.sources.files.source import Belonging, FileSource, head_text, is_export, read_head
 from curator.sources.loading import NOT_LOADED
 from curator.sources.places import at_home, children, files_below, from_variable, is_file, within
+from curator.sources.spreadsheet import is_header
 from curator.sources.sqlite.catalog import usual_places
-from curator.sources.sqlite.connection import MAGIC
+from curator.sources.sqlite.connection import MAGIC, sidecar
 from curator.sources.sqlite.source import open_database
 from curator.text.decoding import read_bytes
 from curator.text.files import is_inside
@@ -44,8 +45,7 @@ _FILE_KINDS: dict[str, Callable[[Path, Belonging], FileSource]] = {
 _MARKDOWN_SUFFIXES = (".md", ".mdc", ".markdown")
 _DATABASE_SUFFIXES = (".db", ".sqlite", ".sqlite3")
 _EXPORT_SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv")
-_GRAPH_LINE = re.compile(r'\{[^\n]*"type": ?"(?:entity|relation)"')
-_GRAPH_FIELD = re.compile(r'"(?:entityType|relationType)"')
+_GRAPH_LINE = re.compile(r'\{[^\n{]*"(?:entityType|relationType)"')
 _AGENTMEMORY_START = re.compile(r'\{\s*"mem:')
 _PICKLE = re.compile(rb"\x80[\x02-\x05]")
 
@@ -64,6 +64,8 @@ def open_source(location: str, options: Mapping[str, str] = MappingProxyType({})
     if options.get("@kind") in _FILE_KINDS:
         return _FILE_KINDS[options["@kind"]](path, Belonging.from_options(dict(options)))
     check_map({field: column for field, column in options.items() if field != "table"})
+    if is_file(sidecar(path, "wal")):  # In use, perhaps by this process, so only SQLite may open it.
+        return open_database(path, options)
     head = read_head(path)
     if not head:
         read_bytes(path)  # Raises the reason, unless the file is just empty.
@@ -78,7 +80,7 @@ def open_source(location: str, options: Mapping[str, str] = MappingProxyType({})
         return source
     if is_json or head.startswith((GZIP_MAGIC, ZIP_MAGIC)):
         return ExportSource(path, options)
-    if path.suffix.lower() in _EXPORT_SUFFIXES or looks_like_csv(path, options):
+    if path.suffix.lower() in _EXPORT_SUFFIXES or is_header(head_text(head).partition("\n")[0], options):
         return ExportSource(path, options)
     if path.suffix.lower() in ("", ".txt"):
         return _named_markdown(path)
@@ -88,7 +90,7 @@ def open_source(location: str, options: Mapping[str, str] = MappingProxyType({})
 
 
 def open_folder(path: Path) -> list[Source]:
-    """Every file below a folder that may hold memories. One that does not says so when it is read."""
+    """Every file below a folder that may hold memories; of a whole checkout, only the instruction files."""
     path = Path(os.path.abspath(path))  # noqa: PTH100
     suffixes = (*_MARKDOWN_SUFFIXES, *_DATABASE_SUFFIXES, *_EXPORT_SUFFIXES)
     is_checkout = (path / ".git").exists() and path != CODEX.root / "memories"
@@ -101,7 +103,7 @@ def open_folder(path: Path) -> list[Source]:
         and not _is_ours(file)
     ]
     if not found:
-        raise SourceError(f"{path} holds no memory files", "Name a Markdown, JSON, CSV or SQLite file.")
+        raise SourceError(f"{path} holds no memory files", "Name the files, or the folder that they are in.")
     return _distinct(_open_quietly(file, "file") for file in found)
 
 
@@ -116,7 +118,7 @@ def _server(url: str) -> Source:
 def _json_store(path: Path, head: str) -> FileSource | None:
     if path.name.lower().endswith("kimimemory.json"):
         return KimiMemoryJson(path, _belonging(path))
-    if _GRAPH_LINE.match(head) and _GRAPH_FIELD.search(head):
+    if _GRAPH_LINE.match(head):
         return ServerMemory(path, Belonging())
     return AgentMemory(path, Belonging()) if _AGENTMEMORY_START.match(head) else None
 
@@ -164,13 +166,15 @@ def _named_markdown(path: Path) -> FileSource:
 
 
 def _belonging(path: Path) -> Belonging:
-    """A named file is its repository's, if it lies in one."""
+    """Unless it is a personal instruction file, a named file is its repository's, if it lies in one."""
+    if any(path in client.user_paths for client in CLIENTS.values()):
+        return Belonging(is_global=True)
     checkout = next((folder for folder in path.parents if os.path.lexists(folder / ".git")), None)
     return Belonging() if checkout in (None, Path.home()) else Belonging(str(checkout), confined=True)
 
 
 def _is_ours(path: Path) -> bool:
-    return is_export(head_text(read_head(path, 2048)))
+    return not is_file(sidecar(path, "wal")) and is_export(head_text(read_head(path, 2048)))
 
 
 def _distinct(sources: Iterable[Source]) -> list[Source]:

@@ -1,6 +1,5 @@
 """Exports of any memory system, as JSON, JSON Lines or CSV. They are copies, so they are only read."""
 
-import csv
 import gzip
 import io
 import json
@@ -15,17 +14,17 @@ from curator.errors import SourceError
 from curator.model.entry import Entry
 from curator.sources.base import Source
 from curator.sources.columns import live_entries, match_columns
-from curator.sources.files.source import head_text, is_export, read_head
+from curator.sources.fields import named_type
+from curator.sources.files.source import is_export
 from curator.sources.places import within
-from curator.text.decoding import decode, read_bytes, read_text, split_lines
+from curator.sources.spreadsheet import read_csv
+from curator.text.decoding import decode, read_bytes, read_text
 
 MAX_EXPORT_BYTES = 256 * 1024 * 1024
 GZIP_MAGIC, ZIP_MAGIC = b"\x1f\x8b", b"PK\3\4"
 
-_LIST_KEYS = ("memories", "results", "result", "items", "points", "edges", "facts", "records", "data")
+_LIST_KEYS = ("memories", "results", "result", "items", "points", "edges", "records", "rows", "data")
 _INNER_KEYS = ("payload", "metadata", "metadata_", "attributes", "external_metadata")
-_DELIMITERS = ",;\t|"
-_HEADER_REACH = 10
 _ZIP_MEMBER = "memories.json"
 
 Row = dict[str, Any]
@@ -44,9 +43,11 @@ class ExportSource(Source):
 
     def _rows(self) -> Iterator[Any]:
         text = decode(self._unpacked(), self.location).text
-        if text.lstrip().startswith(("{", "[")):
+        if not text.strip():  # A failed export leaves this, and its memories have not vanished.
+            raise SourceError(f"{self.path} is empty", "Export it again.")
+        if text.lstrip().startswith(("{", "[")) or "json" in self.path.suffix.lower():
             return self._json_rows(text)
-        return iter(()) if is_export(text) else self._csv_rows(text)
+        return iter(() if is_export(text) else read_csv(text, self.options, self.location))
 
     def _unpacked(self) -> bytes:
         data = read_bytes(self.path, MAX_EXPORT_BYTES)
@@ -72,9 +73,11 @@ class ExportSource(Source):
     def _records_in(self, document: Any) -> list[Any]:
         """The list that a document wraps, or the document itself if it is one record."""
         while isinstance(document, dict):
-            if any(isinstance(document[name], str) for name in self._text_columns(document)):
-                return [document]
             inner = [document[key] for key in _LIST_KEYS if isinstance(document.get(key), list | dict)]
+            # A wrapper often has a description of itself, which makes it no record.
+            texts = [name for name in self._text_columns(document) if not inner or name != "description"]
+            if any(isinstance(document[name], str) for name in texts):
+                return [document]
             if not inner:
                 return _records_by_key(document)
             document = inner[0]
@@ -82,22 +85,6 @@ class ExportSource(Source):
 
     def _text_columns(self, row: Row) -> list[str]:
         return match_columns(row, self.options).get("content", [])
-
-    def _csv_rows(self, text: str) -> Iterator[Row]:
-        csv.field_size_limit(MAX_EXPORT_BYTES)
-        lines = split_lines(text)
-        skipped, delimiter = _find_header(lines, self.options) or (0, ",")
-        rows = csv.reader(lines[skipped:], delimiter=delimiter, skipinitialspace=True, strict=True)
-        try:
-            header = next(rows, [])
-            for row in rows:
-                if any(row[len(header) :]):
-                    raise csv.Error("it has more fields than the header")
-                if row and row != header:
-                    yield dict(zip(header, row, strict=False))
-        except csv.Error as error:
-            cause = f"Line {skipped + rows.line_num} of {self.path} is not valid CSV: {error}"
-            raise SourceError(cause, "Check its quotes, or export it again.") from None
 
     def _flatten(self, record: Any) -> Row:
         """Fields nested in a payload or in metadata count as the record's own, also as `payload.data`."""
@@ -142,33 +129,16 @@ def json_documents(text: str, name: str) -> Iterator[Any]:
         yield document
 
 
-def looks_like_csv(path: Path, options: Mapping[str, str]) -> bool:
-    first_line = head_text(read_head(path)).splitlines()[:1]
-    found = _find_header(first_line, options)
-    return found is not None and found[1] in first_line[0]
-
-
-def _find_header(lines: list[str], options: Mapping[str, str]) -> tuple[int, str] | None:
-    """The number of the line that names a column of text, below any title, and its delimiter."""
-    best, most = None, 0
-    for number, line in enumerate(lines[:_HEADER_REACH]):
-        delimiter = max(_DELIMITERS, key=line.count)
-        matched = match_columns((name.strip('" \r\n') for name in line.split(delimiter)), options)
-        if "content" in matched and len(matched) > most:
-            best, most = (number, delimiter), len(matched)
-    return best
-
-
 def _records_by_key(document: Row) -> list[Any]:
     """For `{"decisions": [record, ...]}` and `{id: record}`; anything else is itself a record."""
     if "payload" in document or "id" in document:
         return [document]
     listed = [
-        {"type": key} | item
+        {"type": key, **(item if isinstance(item, dict) else {"content": item})}
         for key, value in document.items()
         if isinstance(value, list)
         for item in value
-        if isinstance(item, dict)
+        if isinstance(item, dict) or named_type(key) or key == "notes"
     ]
     if document and all(isinstance(value, dict) for value in document.values()):
         return [{"id": key} | value for key, value in document.items()]

@@ -71,14 +71,18 @@ def as_text(value: object) -> str | None:
     return str(value) if type(value) in (int, float) else None
 
 
-@lru_cache(maxsize=1024)
 def as_type(name: str | None) -> MemoryType:
+    return named_type(name) or MemoryType.FACT
+
+
+@lru_cache(maxsize=1024)
+def named_type(name: str | None) -> MemoryType | None:
     """The type that a store's label, a heading or a JSON key hints at."""
     for word in _WORD.findall((name or "").replace("anti-", "anti")):
         folded = word.lower()
         if found := _TYPES.get(folded) or _TYPES.get(folded.removesuffix("s")):
             return found
-    return MemoryType.FACT
+    return None
 
 
 def as_confidence(value: object) -> Confidence:

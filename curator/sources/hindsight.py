@@ -13,6 +13,7 @@ from urllib.parse import quote, unquote, urlsplit
 
 from curator.errors import RefusedError, SourceError
 from curator.model.entry import Entry
+from curator.model.memory import text_hash
 from curator.sources.base import Draft, Source, Stash
 from curator.sources.fields import entry_from, project_in_tags
 from curator.text.redaction import redact
@@ -168,13 +169,16 @@ class _HindsightDraft(Draft):
     def replace(self, key: str, text: str) -> Stash:
         self._patch(key, text=text)
         old = self.entries[key].content
-        return {"key": key, "text": redact(old), "masked": redact(old) != old}
+        return {"key": key, "text": redact(old), "masked": redact(old) != old, "replacement": text_hash(text)}
 
     def mask(self, key: str) -> None:
         self._patch(key, text=redact(self.entries[key].content))
 
     def restore(self, stash: Stash) -> None:
-        if stash["key"] not in self.entries:
+        current = self.entries.get(stash["key"])
+        if current and current.raw_hash != stash.get("replacement"):
+            raise RefusedError("The server holds another text in its place now", "Scan, and review that one.")
+        if current is None:
             self._patch(stash["key"], state="valid")
         if "text" in stash:
             self._patch(stash["key"], text=stash["text"])

@@ -89,9 +89,10 @@ class Ledger:
         )
 
     def of_view(self, view: View) -> list[Saved]:
-        return self._saved(
-            f"(SELECT project_id FROM memories WHERE key = memory_key) IN {EACH}", each(view.project_ids)
-        )
+        """Those that may call for a change. The bulk, held for buried memories, is left unread."""
+        of_interest = f"state <> '{HELD}' OR m.status <> 'buried' OR m.withdrawn OR m.tracked"
+        memory = f"SELECT 1 FROM memories m WHERE m.key = memory_key AND m.project_id IN {EACH}"
+        return self._saved(f"EXISTS ({memory} AND ({of_interest}))", each(view.project_ids))
 
     def at(self, location: str) -> list[Saved]:
         return self._saved("location = ?", location)

@@ -41,6 +41,10 @@ SHAPES = {
         {"uuid": "b", "name": "USES", "fact": "Hidden.", "invalid_at": PAST, "expired_at": None},
     ],
     "HeurChain": {"key": "a", "content": "Use cents.", "tags": ["money"], "tier": "cache"},
+    "a wrapper that describes itself": {
+        "description": "Ours",
+        "memories": [{"id": "a", "text": "Use cents."}],
+    },
     "records by id": {"a": {"text": "Use cents."}},
 }
 
@@ -89,6 +93,26 @@ def test_openmemorys_backup_is_read_packed(tmp_path):
 def test_files_as_people_save_them(tmp_path, name, content):
     (entry,) = open_source(str(write(tmp_path, name, content))).read()
     assert (entry.key, entry.content, entry.project) == ("1", "Café, then\ntea", "shop")
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [
+        ("2/4/2026", "14/3/2026"),
+        ("4/2/2026 9:30", "3/14/2026"),
+        ("02.04.26", ""),
+        ("Apr 2, 2026", "n/a"),
+        ("46114", ""),
+    ],
+)
+def test_a_spreadsheets_dates_and_numbers(tmp_path, dates):
+    rows = "".join(f"Use cents.;{date};0,95;1.200\n" for date in dates)
+    entry = next(open_source(str(write(tmp_path, "a.csv", "text;created;confidence;hits\n" + rows))).read())
+    assert (str(entry.created_at.date()), entry.confidence, entry.access_count) == (
+        "2026-04-02",
+        "high",
+        1200,
+    )
 
 
 def test_map_overrides_the_synonyms(tmp_path):
@@ -147,6 +171,9 @@ def test_kimimemory_takes_any_list_and_its_key_hints_at_the_type(tmp_path):
         ("a.json", '[{"said": "a"}]', {"contnet": "said"}, "no field 'contnet'"),
         ("a.csv", 'id,content\n1,"open\n', {}, "not valid CSV"),
         ("a.csv", "id,content\n1,One, two\n", {}, "Line 2 .* more fields"),
+        ("a.csv", "text,date\na,2/4/2026\n", {}, "2/4/2026 could have the day or the month first"),
+        ("a.csv", "id,type\n1,fact\n2,bug\n", {}, "its columns are: id, type"),
+        ("a.json", "", {}, "is empty"),
         ("a.gz", b"\x1f\x8b\x08broken", {}, "damaged"),
         ("a.png", b"\x89PNG\0\0", {}, "no kind of memory"),
         ("a.db", "plain text", {}, "not a database"),

@@ -12,6 +12,7 @@ from curator.model.memory import Confidence, MemoryType
 from curator.model.times import parse_time
 from curator.sources.discovery import open_source
 from curator.sources.sqlite import connection
+from curator.store.store import Store
 from tests.sources.kit import SQLITE_SAMPLES, make_database, make_rekal, sql, texts_of, unpack_sample
 from tests.support import needs_samples
 
@@ -155,6 +156,12 @@ def test_a_truncated_store_says_so(home):
     path.write_bytes(path.read_bytes()[:9000])
     with pytest.raises(SourceError, match="malformed"):
         texts_of(path)
+
+
+def test_a_memcurate_store_is_no_source(tmp_path):
+    Store.open(tmp_path / "copy.db").close()
+    with pytest.raises(SourceError, match="is a memcurate store"):
+        open_source(str(tmp_path / "copy.db"))
 
 
 def test_qdrants_pickles_are_not_opened(tmp_path):

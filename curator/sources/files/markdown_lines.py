@@ -23,6 +23,7 @@ class MarkdownLines(Pieces):
         ends = (_ending(line) for line in [*split_lines(text), *(cut["texts"][0] for cut in cuts)])
         self.newline = next(filter(None, ends), "\n")
         self.appended: list[str] = []
+        self._had_children = {first: self._has_children(first) for first in self.hidden}
 
     def bounds(self, block: Block) -> tuple[int, int]:
         start, end = block.span
@@ -92,13 +93,14 @@ class MarkdownLines(Pieces):
         self.all[end - 1].shown = self._terminated(self.all[end - 1].shown) + gap + new
 
     def render(self) -> str:
-        for first, cut in sorted(self.hidden.items(), key=lambda item: -self.position(item[0])):
-            if len(fillers := cut.get("fillers", [])) > 1:
-                start = self.position(first)
-                has_children = any(
-                    line.shown.strip() for line in self._children(start, start + len(cut["texts"]))
-                )
+        # From the bottom up, since a child's own bare marker counts as a child.
+        for first in sorted(self.hidden, key=self.position, reverse=True):
+            fillers = self.hidden[first].get("fillers", [])
+            if len(fillers) > 1 and (has_children := self._has_children(first)) != self._had_children.get(
+                first
+            ):
                 first.shown = "".join(fillers[0] if has_children else fillers[1])
+                self._had_children[first] = has_children
         lines = self.shown()
         if self.appended and lines and lines[-1].strip() and not _ITEM.match(lines[-1]):
             lines += [self.newline] * bool(self.appended[0].startswith("-"))
@@ -127,6 +129,12 @@ class MarkdownLines(Pieces):
                 if _indent(line.text) <= depth:
                     return
                 yield line
+
+    def _has_children(self, first: Piece) -> bool:
+        """Whether anything still stands under a bullet that is cut."""
+        start, cut = self.position(first), self.hidden[first]
+        below = self._children(start, start + len(cut["texts"])) if len(cut.get("fillers", [])) > 1 else ()
+        return any(line.shown.strip() for line in below)
 
     def _bare_marker(self, start: int) -> list[str]:
         """An empty bullet keeps its children from being read as those of the bullet above."""

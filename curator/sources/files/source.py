@@ -7,7 +7,7 @@ from pathlib import Path
 
 from curator.errors import SourceError
 from curator.model.entry import Entry
-from curator.sources.base import Source
+from curator.sources.base import FILE_LOCKS, Source
 from curator.sources.places import is_folder
 from curator.text.decoding import MAX_FILE_BYTES, Decoded, decode, read_bytes
 from curator.text.files import is_inside
@@ -85,7 +85,7 @@ def read_head(path: Path, size: int = 8192) -> bytes:
     try:
         if not path.is_file():
             return b""
-        with path.open("rb") as file:
+        with FILE_LOCKS, path.open("rb") as file:
             return file.read(size)
     except OSError:
         return b""

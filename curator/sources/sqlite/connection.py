@@ -1,5 +1,6 @@
 """Opening someone else's database: without a trace for reading, under a short lock for writing."""
 
+import os
 import shutil
 import sqlite3
 import tempfile
@@ -9,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from curator.errors import SourceError
-from curator.sources.base import file_fingerprint
+from curator.sources.base import FILE_LOCKS, file_fingerprint
 
 MAGIC = b"SQLite format 3\0"
 BUSY_SECONDS = 3.0
@@ -25,7 +26,7 @@ def quote(name: str) -> str:
 
 
 def sidecar(path: Path, suffix: str) -> Path:
-    return Path(f"{path.resolve()}-{suffix}")
+    return Path(f"{os.path.realpath(path)}-{suffix}")
 
 
 def database_fingerprint(path: Path) -> str | None:
@@ -70,8 +71,10 @@ def _read_only_uri(path: Path, stack: ExitStack) -> str:
     """SQLite creates a WAL database's two side files even to read it, and a reader cannot remove them."""
     path = path.resolve()
     log = sidecar(path, "wal")
+    if log.is_symlink():
+        raise SourceError(f"{log} is a link, which SQLite never makes", "Remove it.")
     if not log.exists():
-        with path.open("rb") as file:
+        with FILE_LOCKS, path.open("rb") as file:
             in_wal_mode = file.read(20)[18:] == b"\2\2"
         return path.as_uri() + ("?mode=ro&immutable=1" if in_wal_mode else "?mode=ro")
     if not sidecar(path, "shm").exists():

@@ -9,7 +9,7 @@ from typing import Any
 from curator.errors import RefusedError
 from curator.model.entry import Entry
 from curator.model.memory import text_hash
-from curator.sources.base import Draft, Stash
+from curator.sources.base import FILE_LOCKS, Draft, Stash
 from curator.sources.sqlite import connection as database
 from curator.sources.sqlite.connection import quote, read_schema
 from curator.sources.sqlite.layout import Delete, Flag, Layout
@@ -22,7 +22,7 @@ def open_draft(path: Path, layout: Layout) -> Iterator[Draft]:
     uri = f"{path.resolve().as_uri()}?mode=rw"
     try:
         connection = sqlite3.connect(uri, uri=True, timeout=database.BUSY_SECONDS, isolation_level=None)
-        with closing(connection):
+        with FILE_LOCKS, closing(connection):
             connection.text_factory = database.lenient_text
             # With foreign keys on, a deletion would take rows with it that we have not saved.
             connection.execute("PRAGMA foreign_keys = OFF")

@@ -16,6 +16,7 @@ from curator.sources.sqlite.connection import Schema, database_fingerprint, quot
 from curator.sources.sqlite.layout import Flag, Layout
 
 _ATTEMPTS = 3
+_OUR_APPLICATION_ID = int.from_bytes(b"MCUR")
 
 
 class _Database(Source):
@@ -93,6 +94,11 @@ def open_database(path: Path, options: Mapping[str, str]) -> Source:
     """`options` are --map pairs; `table` among them chooses the table."""
     with reading(path) as connection:
         schema = read_schema(connection)
+        (owner,) = connection.execute("PRAGMA application_id").fetchone()
+    if owner == _OUR_APPLICATION_ID:
+        raise SourceError(
+            f"{path} is a memcurate store", f"See its memories with `memcurate list --db {path}`."
+        )
     layout = next((layout for layout in LAYOUTS if layout.fits(schema)), None)
     if layout and not options:
         return StoreSource(path, layout, schema)
