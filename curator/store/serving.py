@@ -44,10 +44,11 @@ class Servable:
         )
 
     def outlines(self) -> list[Outline]:
+        """Without the entries of skills, which are steps of a whole that clients load when it is needed."""
         sql = (
             "SELECT key, project_id, type, confidence, pinned, tracked, paths, review_when, "
             f"coalesce(julianday(coalesce(approved_at, created_at)), 0), id, content "
-            f"FROM memories m WHERE {self._condition}"
+            f"FROM memories m WHERE {self._condition} AND NOT (tracked AND file LIKE '%skill.md')"
         )
         return list(map(Outline._make, self.db.rows(sql, (self._oldest_end,))))
 

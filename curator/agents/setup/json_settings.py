@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 _GAP = re.compile(r"(?:\s++|//[^\r\n]*+|/\*.*?\*/)*+", re.DOTALL)
-_REST_OF_LINE = re.compile(r"[ \t]*+(?://[^\r\n]*+)?(?=[\r\n])")
+_REST_OF_LINE = re.compile(r"(?:[ \t]++|/\*.*?\*/)*+(?://.*+)?(?=\n)")
 _FIRST_INDENT = re.compile(r'^([ \t]+)"', re.MULTILINE)
 _CLOSING = {"{": "}", "[": "]"}
 _DECODER = json.JSONDecoder()

@@ -20,7 +20,8 @@ MAX_LINES = 200
 MAX_BYTES = 25_000
 
 _GUIDE = (
-    "A person approved each of these. For one in full, use memcurate's `get` tool or `memcurate show ID`."
+    "Approved by a person, or from this repository's instruction files. "
+    "For one in full, use memcurate's `get` tool or `memcurate show ID`."
 )
 _MOST = {Section.LESSONS: 12, Section.WITHHELD: 12}
 _LONGEST_IN_FULL = 1500

@@ -73,7 +73,7 @@ def _errors_corrected_by(selection: Selection, memory: Memory) -> list[Memory]:
 
 
 def _document(title: str, sections: list[str]) -> str:
-    return f"{MARK_COMMENT}\n" + managed("\n\n".join([f"# {title}", *sections]))
+    return managed("\n\n".join([MARK_COMMENT, f"# {title}", *sections]))
 
 
 def _sections(memories: list[Memory], level: str, *, with_provenance: bool) -> list[str]:

@@ -4,11 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
+from curator.curation.exports.marks import managed, plain
 from curator.curation.exports.selection import Selection
 from curator.model.memory import Memory, Status, text_hash
 from curator.model.times import format_time
 from curator.sources.files.source import EXPORT_MARK
-from curator.text.display import one_line, visible
+from curator.text.display import one_line
 from curator.text.header import write_header
 
 _UNSAFE_IN_NAME = re.compile(r"[^\w@+-]+")
@@ -57,23 +58,18 @@ def _memory_note(memory: Memory, successor: Memory | None, predecessors: list[Me
         *(f"- Supersedes: {_memory_link(old)}" for old in predecessors),
         *([f"- Superseded by: {_memory_link(successor)}"] if successor else []),
     ]
-    return "\n".join([header, _literal(memory.content), "", *links, ""])
+    return header + managed("\n".join([_literal(memory.content), "", *links]))
 
 
 def _list_note(title: str, links: Iterable[str]) -> str:
-    lines = [
-        write_header({"generator": EXPORT_MARK}),
-        f"# {_label(title)}",
-        "",
-        *(f"- {link}" for link in links),
-    ]
-    return "\n".join(lines) + "\n"
+    lines = [f"# {_label(title)}", "", *(f"- {link}" for link in links)]
+    return write_header({"generator": EXPORT_MARK}) + managed("\n".join(lines))
 
 
 def _literal(text: str) -> str:
     """In a fence, since Obsidian would hide comments, load remote images and hand code blocks to plugins."""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall(r"`+", text))])
-    return f"{fence}text\n{visible(text)}\n{fence}"
+    return f"{fence}text\n{plain(text)}\n{fence}"
 
 
 def _topics(memory: Memory) -> list[tuple[str, str]]:

@@ -1,0 +1,77 @@
+"""Memory goes from one real coding agent to another. Run with `pytest -m clients`."""
+
+import shutil
+import subprocess
+
+import pytest
+
+from tests.agents.real_clients import Agent
+
+pytestmark = pytest.mark.clients
+
+CORRECTION = "No, never run migrations by hand in this repo, always use the quokka wrapper."
+RULE = "Invoices are rounded with the wombat rule."
+
+
+@pytest.fixture
+def agent(request, home, shop):
+    if not all(map(shutil.which, ("npm", "unshare", "ip"))):
+        pytest.skip("needs npm, unshare and ip")
+    if subprocess.run(["unshare", "-rn", "true"]).returncode:
+        pytest.skip("this system allows no network namespace")
+    shop.commit({"README.md": "# Shop\n"})
+    return lambda key: Agent(key, request.config.cache.mkdir("clients"), home, shop)
+
+
+def approve_rule(shop):
+    shop.run("approve", shop.run("add", RULE).stdout.strip())
+
+
+@pytest.mark.parametrize(("first", "second"), [("kimi-code", "claude-code"), ("claude-code", "kimi-code")])
+def test_a_correction_reaches_the_other_client_until_it_is_buried(agent, shop, first, second):
+    corrected, other = agent(first), agent(second)
+    corrected.prompt(CORRECTION)
+    shop.run("scan")
+    (mined,) = [memory for memory in shop.json("list", "--json") if "quokka" in memory["content"]]
+    assert "quokka" not in "".join(other.prompt("Look at the cart."))
+
+    shop.run("approve", mined["id"])
+    request = "".join(other.prompt("Look at the checkout."))
+    assert "quokka" in request and mined["id"] in request
+
+    shop.run("bury", mined["id"])
+    assert "quokka" not in "".join(other.prompt("Look at the basket."))
+
+
+@pytest.mark.parametrize("key", ["kimi-code", "claude-code"])
+def test_a_resumed_session_has_the_packet_once(agent, shop, key):
+    client = agent(key)
+    approve_rule(shop)
+    client.prompt("Look at the cart.")
+    assert max(request.count(RULE) for request in client.prompt("Go on.", "-c")) == 1
+
+
+def test_claude_code_has_the_packet_again_after_compaction(agent, shop):
+    client = agent("claude-code")
+    approve_rule(shop)
+    client.prompt("Look at the cart.")
+    client.prompt("/compact", "-c")
+    request = client.prompt("Go on.", "-c")[-1]
+    assert "Look at the cart." not in request and request.count(RULE) == 1
+
+
+@pytest.mark.parametrize("key", ["kimi-code", "claude-code", "opencode"])
+def test_a_client_proposes_through_the_server(agent, shop, key):
+    agent(key).prompt('call remember with {"text": "Refunds take two days."}')
+    (memory,) = shop.json("list", "--json")
+    assert (memory["content"], memory["status"]) == ("Refunds take two days.", "candidate")
+    assert key.partition("-")[0] in memory["source"]
+
+
+@pytest.mark.parametrize("key", ["codex", "gemini-cli"])
+def test_the_packet_and_the_tools_reach_the_model(agent, shop, key):
+    client = agent(key)
+    approve_rule(shop)
+    request = client.prompt("Look at the cart.")[-1]
+    assert request.count(RULE) == 1
+    assert "Propose something worth knowing" in request
