@@ -10,7 +10,7 @@ from curator.audit.checks import CHECKS
 from curator.audit.claims import Claim, Origin, Problem, Stance
 from curator.audit.evidence.past import Past
 from curator.audit.evidence.scene import Scene
-from curator.audit.evidence.tree import basename, folder_of
+from curator.audit.evidence.tree import folder_of
 from curator.audit.evidence.words import longest_word
 from curator.audit.extraction import Citation
 from curator.model.finding import Commit, Finding
@@ -42,7 +42,9 @@ class Judge:
         words, paths = set(), set()
         for subject in subjects:
             for check, claim, _ in subject.citations:
-                words.add(longest_word(basename(claim.name)) if check == "paths" else claim.key)
+                words.add(longest_word(claim.key))
+                if check == "paths":
+                    words.add(longest_word(claim.name))
                 if check == "paths" and not claim.name.startswith(".."):
                     paths.update([claim.name, f"{subject.origin.folder}/{claim.name}".lstrip("/")])
         self.scene = Scene(past, cache, words, paths)

@@ -25,7 +25,7 @@ def show(report: Report) -> None:
         say()
         say(paint(heading, bold=True))
         for finding in findings:
-            _show_finding(finding)
+            _show_finding(finding, None if finding.file else report.sources.get(finding.memory or ""))
     say()
     if hidden := len(stored[_MOST_SHOWN:]):
         say(f"{hidden:,} more are not shown: see them in `memcurate`, or with --format json.")
@@ -64,10 +64,11 @@ def _groups(findings: list[Finding], report: Report) -> list[tuple[str, list[Fin
     return [(key[2], groups[key]) for key in sorted(groups)]
 
 
-def _show_finding(finding: Finding) -> None:
+def _show_finding(finding: Finding, source: str | None) -> None:
     colour = "red" if finding.severity is Severity.ERROR else "yellow"
     label = paint(f"{finding.severity}[{finding.rule}]", colour, bold=True)
-    say(" ", paint(f"{one_line(_place(finding))}:", bold=True), label, one_line(finding.message))
+    place = f"{_place(finding)} ({source})" if source else _place(finding)
+    say(" ", paint(f"{one_line(place)}:", bold=True), label, one_line(finding.message))
     if excerpt := one_line(finding.excerpt or ""):
         bar = paint("    |", dim=True)
         say(bar, excerpt)
@@ -84,7 +85,7 @@ def _show_next_steps(report: Report) -> None:
         command = "memcurate audit --staged --fix" if report.is_staged else "memcurate audit --fix"
         say(f"  Fix {fixable:,} from what git recorded: {command}")
     if stored := next((one for one in report.findings if one.file is None and one.memory), None):
-        say(f"  Review a stored memory: memcurate show {shlex.quote(stored.memory or '')}")
+        say(f"  Review a stored memory: memcurate show {shlex.quote(_place(stored))}")
     first = min(report.findings, key=lambda finding: finding.severity)
     # A token that starts with a dash would be read as an option.
     words = [_place(first), *([first.ref] if first.ref and not first.ref.startswith("-") else [])]
@@ -93,7 +94,7 @@ def _show_next_steps(report: Report) -> None:
 
 def _place(finding: Finding) -> str:
     if finding.file is None:
-        return finding.memory or "store"
+        return (finding.memory or "store")[:8]
     return f"{finding.file}:{finding.line}" if finding.line else finding.file
 
 

@@ -13,14 +13,17 @@ from curator.audit.claims import Origin
 from curator.audit.evidence.past import Past
 from curator.audit.extraction import in_memory
 from curator.audit.judging import Judge, Subject, origin_of
+from curator.clients import CLAUDE_CODE, claude_slug
 from curator.config import Settings, store_path
 from curator.curation.audited_files import InstructionFiles
 from curator.curation.dismiss import undismissed
+from curator.errors import SourceError
 from curator.model.finding import Finding, Severity
 from curator.model.memory import Memory
 from curator.repo import history
 from curator.repo.repository import Repository
 from curator.repo.snapshot import WorkTree
+from curator.text.decoding import read_text
 
 if TYPE_CHECKING:
     from curator.curation.stored import StoredMemories
@@ -38,6 +41,8 @@ class Report:
     """How many stored and shared memories were audited; None where they were not counted."""
     notes: list[str] = field(default_factory=list)
     """What kept the audit from seeing everything."""
+    sources: dict[str, str] = field(default_factory=dict)
+    """Where each stored memory came from, by its id."""
     is_staged: bool = False
     fixed: list[Finding] = field(default_factory=list)
 
@@ -97,6 +102,17 @@ class MemoryChecker:
                 confirmed.add(memory.id)
         return undismissed(findings, self._settings), confirmed
 
+    def personal_findings(self) -> list[Finding]:
+        """The entries of Claude Code's own memory index for this repository that it never loads."""
+        index = CLAUDE_CODE.root / "projects" / claude_slug(self._now.repo.main_root) / "memory" / "MEMORY.md"
+        try:
+            text = read_text(index).text
+            from curator.audit.hygiene import check_load  # Imported late: most machines have no such file.
+
+            return undismissed(check_load({str(index): text}), self._settings)
+        except SourceError:
+            return []  # `sources` says why it cannot be read.
+
     def _subject(self, memory: Memory) -> Subject:
         path = memory.file or ""
         if memory.tracked and path in self.files.paths:
@@ -133,7 +149,7 @@ def audit_memories(repo: Repository, settings: Settings, memories: Iterable[Memo
 
 def audit_everything(repo: Repository, settings: Settings, db: Path | None) -> Report:
     with MemoryChecker(repo, settings) as checker:
-        findings = checker.check_files()
+        findings = checker.check_files() + checker.personal_findings()
         memories, about_shared = shared_memories(checker.files)
         findings += undismissed(about_shared, settings)
         if stored := open_store(repo, db):
@@ -143,7 +159,12 @@ def audit_everything(repo: Repository, settings: Settings, db: Path | None) -> R
         if memories:
             findings += checker.check(memories, confirming=False)[0]
         files = len(checker.files.paths)
-    return Report("everything against the work tree", findings, files, len(memories), history_notes(repo))
+    scope = "everything against the work tree"
+    return Report(scope, findings, files, len(memories), history_notes(repo), sources_of(memories))
+
+
+def sources_of(memories: list[Memory]) -> dict[str, str]:
+    return {memory.id: memory.source for memory in memories if memory.source}
 
 
 def shared_memories(files: InstructionFiles) -> tuple[list[Memory], list[Finding]]:

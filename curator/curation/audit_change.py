@@ -21,6 +21,7 @@ from curator.curation.audit import (
     not_yet_among,
     open_store,
     shared_memories,
+    sources_of,
     subject_of,
 )
 from curator.curation.audited_files import InstructionFiles
@@ -75,10 +76,17 @@ class _ChangeAudit:
         self._notes: list[str] = []
 
     def run(self, scope: str, db: Path | None) -> Report:
-        findings = [*self._broken(db), *self._added()]
+        memories = self._active_memories(db)
+        findings = [*self._broken(memories), *self._added()]
         findings += [failure for failure in self._files.failures() if failure.file in self._edited]
         self._cache.save()
-        return Report(scope, undismissed(findings, self._settings), len(self._files.paths), notes=self._notes)
+        return Report(
+            scope,
+            undismissed(findings, self._settings),
+            len(self._files.paths),
+            notes=self._notes,
+            sources=sources_of(memories),
+        )
 
     @cached_property
     def _touched(self) -> dict[str, set[str]]:
@@ -88,13 +96,13 @@ class _ChangeAudit:
     def _shared(self) -> tuple[list[Memory], list[Finding]]:
         return shared_memories(self._files)
 
-    def _broken(self, db: Path | None) -> Iterator[Finding]:
+    def _broken(self, active: list[Memory]) -> Iterator[Finding]:
         """What held before the change and no longer does. Nothing older is looked at."""
         subjects = [
             self._file_subject(path, self._files.citations(path, self._touched), new=False)
             for path in self._files.paths
         ]
-        memories = [(memory, self._memory_subject(memory, new=False)) for memory in self._active_memories(db)]
+        memories = [(memory, self._memory_subject(memory, new=False)) for memory in active]
         past = Past(self._now, self._head, self._cache, since=self._base)
         return (finding for finding in self._judge(past, subjects, memories) if finding.changed_path)
 

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 from curator.config import SHARED_MEMORIES
 from curator.errors import CuratorError, RefusedError
 from curator.model.finding import Finding
-from curator.model.memory import Status
 from curator.repo.repository import Repository
 from curator.text.decoding import read_text, split_lines
 from curator.text.files import is_inside, write_atomically
@@ -139,10 +138,5 @@ def _supersede(workspace: "Workspace", memory_id: str, findings: list[Finding]) 
     from curator.curation import verdicts
 
     memory = workspace.find(memory_id)
-    if memory.status is not Status.ACTIVE:
-        # Superseding approves the new wording, and that is a person's to do.
-        raise RefusedError(
-            f"{memory_id} has not been reviewed", "Press f on it in `memcurate`, which also approves it."
-        )
     reason = "; ".join(dict.fromkeys(finding.message for finding in findings))
-    verdicts.supersede(workspace, [memory.key], fixed_text(memory.content, findings), reason)
+    verdicts.mend(workspace, memory.key, fixed_text(memory.content, findings), reason)

@@ -8,6 +8,8 @@ from curator.audit.checks import (
     constants,
     dependencies,
     managers,
+    modules,
+    parameters,
     paths,
     subcommands,
     symbols,
@@ -40,6 +42,7 @@ class Check(Protocol):
 
 CHECKS: Mapping[str, Check] = {
     "paths": paths,
+    "modules": modules,
     "tasks": tasks,
     "managers": managers,
     "versions": versions,
@@ -48,6 +51,7 @@ CHECKS: Mapping[str, Check] = {
     "variables": variables,
     "constants": constants,
     "symbols": symbols,
+    "parameters": parameters,
     "branches": branches,
 }
 """Where two report the same token in the same place, the earlier one is kept."""

@@ -46,13 +46,25 @@ _CHOICE = "choice"
 
 
 def claims(passage: Passage) -> Iterator[Claim]:
+    # A passage that gives the commands of several managers leaves the choice to its reader.
+    commanded = {
+        command.words[0]
+        for command, _ in passage.commands
+        if command.words and _INDEPENDENT.isdisjoint(command.words)
+    }
     for command, mention in passage.commands:
         manager, *arguments = command.words or ("",)
         if manager in _LOCKFILES and arguments and _INDEPENDENT.isdisjoint(arguments):
             is_choice = arguments[0] in _INSTALLING and all(word.startswith("-") for word in arguments[1:])
             if is_choice or arguments[0] not in _INSTALLING or arguments[0] == "add":
                 claim = passage.claim(mention, manager, manager, manager, _CHOICE if is_choice else "")
-                yield claim._replace(places=(command.folder, *passage.places_before(mention.start)))
+                places = (
+                    command.folder,
+                    *passage.places_beside(mention),
+                    *passage.places_before(mention.start),
+                )
+                if len(commanded & (_NODE if manager in _NODE else _PYTHON).keys()) == 1:
+                    yield claim._replace(places=places)
     if passage.language is None:
         for found in _CHOSEN.finditer(passage.text):
             name = found[1].lower()
@@ -108,7 +120,8 @@ def _conflict(
         if claim.detail != _CHOICE or claim.stance is not Stance.STATES or is_used_elsewhere:
             return None
     message = f"This project uses {manager}, not {claim.name}: see `{evidence}`"
-    severity = error_if(loss is not None or evidence.endswith("package.json") or claim.form is Form.PROSE)
+    # In a skill or a subfolder's guide, a command that was never right here may be a sample of text.
+    severity = error_if(loss is not None or claim.form is Form.PROSE or "/" not in (origin.file or ""))
     return Problem("wrong-package-manager", severity, message, loss, manager)
 
 

@@ -14,15 +14,14 @@ from curator.text.globs import is_glob
 _DOCUMENT = re.compile(r"[A-Z][A-Z_-]+\.md")
 _TEST_FILE = re.compile(r"^test_\w+\.|[._](?:test|spec)\.\w+$")
 _MADE_UP = re.compile(
-    r"(?i)example|sample|[\[\]]|(?:^|[/_.-])(?:name|new|file|module|feature|component|x|n)(?:$|[/_.-])"
+    r"(?i)example|sample|name\.|[\[\]]|(?:^|[/_.-])(?:name|new|file|module|feature|component|x|n)(?:$|[/_.-])"
 )
 _NEAR_MISS = 85
 
 
 def never_there(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
     name = claim.name
-    allowed = (Stance.STATES, Stance.EXAMPLE) if claim.form is Form.LINK else (Stance.STATES,)
-    if claim.stance not in allowed or " " in claim.ref or is_placeholder(name) or _MADE_UP.search(name):
+    if claim.stance is not Stance.STATES or " " in claim.ref or is_placeholder(name) or _MADE_UP.search(name):
         return None
     if is_glob(name) and (claim.form is not Form.HEADER or is_glob(name.partition("/")[0])):
         return None
@@ -63,6 +62,8 @@ def _is_likely_meant(claim: Claim, places: list[str], origin: Origin, scene: Sce
     name = claim.name
     if claim.form in (Form.LINK, Form.HEADER):
         return has_extension(name) or "/" in name
+    if claim.ref.startswith("/") or (name.startswith(".") and "/" not in name):
+        return False  # A route, or only an extension.
     if not has_extension(name):
         is_folder = claim.ref.endswith("/") or (claim.form is Form.SPAN and name.count("/") > 1)
         return is_folder and "/" in name and bool(places) and not _names_a_member(name, scene)
@@ -93,7 +94,8 @@ def _is_explained(claim: Claim, places: list[str], origin: Origin, scene: Scene)
     if scene.files.ending_in(f"{name}.example") or scene.files.ending_in(f"{name}.in"):
         return True
     return (
-        claim.form not in (Form.LINK, Form.HEADER) and scene.code.find(mention_of(basename(name))) is not None
+        claim.form not in (Form.LINK, Form.HEADER)
+        and scene.code.find(mention_of(basename(name) if has_extension(name) else name)) is not None
     )
 
 

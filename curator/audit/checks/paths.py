@@ -7,11 +7,14 @@ from collections.abc import Iterator
 from curator.audit.checks.path_guesses import never_there
 from curator.audit.claims import Claim, Form, Loss, Origin, Problem, Stance, error_if
 from curator.audit.evidence.change import Change
-from curator.audit.evidence.code import mention_of
+from curator.audit.evidence.code import Probe
 from curator.audit.evidence.scene import Scene
-from curator.audit.evidence.tree import Tree, folder_of, is_within, upwards
+from curator.audit.evidence.source import is_test, language_of
+from curator.audit.evidence.tree import Tree, basename, folder_of, is_within, upwards
+from curator.audit.evidence.words import lines_with, longest_word
 from curator.audit.reading.passage import Passage
 from curator.audit.reading.path_names import ANY_FILE, ROOT_LABEL, has_extension, path_claims
+from curator.audit.reading.wording import is_placeholder
 from curator.model.finding import Severity
 from curator.text.globs import is_glob
 
@@ -27,6 +30,7 @@ _ASIDE = re.compile(
     r"(?:^|/)(?:[_\w-]*fixtures?_*|testdata|test[-_]data|examples?|samples?|vendor|third[-_]party|node_modules|archived?)/"
 )
 """Where a namesake is seldom the file that was meant."""
+_TOOL_FOLDER = re.compile(r"\.(?!github/)")
 _NAMED = 4
 _ANCHORED = 3
 """Degrees of fit: right under a folder that the text names, or under the file's own or one above it."""
@@ -52,7 +56,7 @@ def judge(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
     if claim.stance is Stance.DENIES:
         return _now_exists(claim, origin, scene)
     present, present_fit = _best(_matches(claim, origin, scene.files), claim, origin)
-    if present and present_fit >= (_NAMED if claim.places else _ANCHORED):
+    if present and present_fit >= _ANCHORED:
         return _missing_line(claim, present, scene)
     gone = [path for path in _matches(claim, origin, scene.past.gone) if path not in scene.files]
     meant, fit = _best(gone, claim, origin)
@@ -69,9 +73,9 @@ def _settled(claim: Claim, origin: Origin, scene: Scene) -> Claim:
         start = claim.places[0] if claim.form is Form.COMMAND and claim.places else folder_of(origin.file)
         return claim._replace(name=posixpath.normpath(posixpath.join(start, claim.name)))
     top = claim.detail.removeprefix(ROOT_LABEL)
-    if claim.form is Form.TREE and "/" in claim.name and not scene.files.ending_in(claim.name):
-        rest = claim.name.partition("/")[2]
-        is_known = top in scene.files.by_name or top in scene.past.gone.by_name
+    if claim.form is Form.TREE and claim.name != top and not scene.files.ending_in(claim.name):
+        rest = claim.name.removeprefix(f"{top}/")
+        is_known = scene.files.ending_in(top) or scene.past.gone.ending_in(top)
         if not scene.past.gone.ending_in(claim.name) and (
             not is_known or rest in scene.files or rest in scene.past.gone
         ):
@@ -130,9 +134,13 @@ def _stale(
             return None
     elif _lives_otherwise(claim, meant, scene):
         return None
-    if not is_exact and successor is None and _is_a_name_in_the_code(claim, scene):
+    if (not is_exact and is_placeholder(claim.name)) or (
+        not (successor and was_cited) and _is_a_name_in_the_code(claim, scene)
+    ):
         return None
-    if not was_cited and (claim.stance is not Stance.STATES or fit < 1):
+    if not was_cited and (
+        claim.stance is not Stance.STATES or fit < 1 or not (is_exact or has_extension(claim.name))
+    ):
         return None
     is_sure = claim.stance is not Stance.MAKES or is_exact
     severity = error_if(is_sure and (was_cited or (is_exact and not namesake)))
@@ -158,10 +166,20 @@ def _lives_otherwise(claim: Claim, meant: str, scene: Scene) -> bool:
 
 def _is_a_name_in_the_code(claim: Claim, scene: Scene) -> bool:
     """A program that reads or writes a file of this name needs none in its own repository."""
-    name = claim.name
-    if claim.stance is not Stance.MAKES or is_glob(name):
+    name = basename(claim.name)
+    if is_glob(name) or language_of(name) or not (claim.stance is Stance.MAKES or "." in name):
         return False
-    return scene.code.find(mention_of(name.rpartition("/")[2])) is not None
+    if "/" in claim.name and not _TOOL_FOLDER.match(claim.name):
+        return False
+    quoted = Probe(
+        f"file name {name}", longest_word(name), lambda file: not is_test(file.path) and file.quotes(name)
+    )
+    retired = Probe(f"old file name {name}", quoted.word, lambda file: _calls_it_old(file.text, name))
+    return bool(scene.code.find(quoted)) and not scene.code.find(retired)
+
+
+def _calls_it_old(text: str, name: str) -> bool:
+    return any(re.search(r"(?i)legacy|deprecated", before) for before, _ in lines_with(text, name))
 
 
 def _rewritten(claim: Claim, origin: Origin, old: str, new: str) -> str | None:

@@ -26,6 +26,9 @@ _REGISTERING = re.compile(
     re.VERBOSE,
 )
 _DECORATED = r"@(?:(\w+)\.)?(?:command|group)\(\)\n(?:[@\s)].*\n){{0,60}}?(?:async )?def {}\("
+_DISPATCHING = re.compile(
+    r"""(?i)(?:\bname\W{1,4}|\bcase\s|(?:command|cmd|alias|argv|super\().{0,60})["']$"""
+)
 _GENERIC_GROUPS = {
     "",
     "app",
@@ -104,7 +107,7 @@ def judge(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
         return None
     # It may be registered in a way that is not recognised.
     quoted = Probe(f"unplaced {name}", claim.key, lambda source: _may_register(source, name))
-    if "-" in name and scene.code.find(quoted):
+    if scene.code.find(quoted):
         return None
     message = f"`{claim.detail}` no longer has the subcommand `{name}`"
     return Problem("removed-subcommand", Severity.ERROR, message, loss)
@@ -170,6 +173,6 @@ def _registering_groups(source: Source, name: str) -> list[str]:
 
 
 def _may_register(source: Source, name: str) -> bool:
-    if not _is_product(source) or _registering_groups(source, name):
+    if not _is_product(source) or _registering_groups(source, name) or not source.quotes(name):
         return False
-    return any(before[-1:] in "\"'" and after[:1] in "\"'" for before, after in lines_with(source.code, name))
+    return "-" in name or any(_DISPATCHING.search(before) for before, _ in lines_with(source.code, name))

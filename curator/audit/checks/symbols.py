@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import pairwise
 
+from curator.audit.checks.symbol_guesses import never_defined
 from curator.audit.claims import Claim, Form, Loss, Origin, Problem, Stance, error_if
 from curator.audit.evidence.change import Change
 from curator.audit.evidence.code import Probe, definition_of, mention_of
@@ -18,10 +19,11 @@ from curator.model.finding import Severity
 RULES = {
     "removed-symbol": "A function, type or member was defined, and no code names it any more.",
     "renamed-symbol": "The same, where one commit changed only the name in its definition.",
+    "missing-symbol": "A name that looks like one of the project's own is nowhere in its code.",
     "moved-symbol": "A symbol is no longer defined in the file that the memory names for it.",
 }
 
-_CHAIN = re.compile(r"(?<![\w/$<{-])[A-Za-z_]\w*(?:(?:\.|::|#|->)[A-Za-z_]\w*)*+(?![/>}-]|:\w)", re.ASCII)
+_CHAIN = re.compile(r"(?<![\w/$<{-])[A-Za-z_]\w*+(?:(?:\.|::|#|->)[A-Za-z_]\w*+)*+(?![/*-]|:\w)", re.ASCII)
 _SEPARATOR = re.compile(r"\.|::|#|->")
 _COMPOUND = re.compile(r"[a-z0-9][A-Z]|[A-Za-z0-9]_[A-Za-z0-9]|[A-Z]{2}[a-z]{2}")
 _STRING_OR_COMMENT = re.compile(r""""[^"]*"|'[^']*'|\s(?://|#)\s.*""")
@@ -65,7 +67,9 @@ def claims(passage: Passage) -> Iterator[Claim]:
 
 
 def touched(change: Change) -> set[str]:
-    return change.code_words
+    return change.code_words | {
+        name.partition(".")[0] for name in change.vanished_names if _COMPOUND.search(name)
+    }
 
 
 def confirms(claim: Claim, origin: Origin, scene: Scene) -> bool:
@@ -77,7 +81,9 @@ def judge(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
         return None
     if claim.stance is Stance.DENIES:
         return _now_exists(claim, origin, scene)
-    return _removed(claim, origin, scene) or _moved(claim, origin, scene)
+    return (
+        _removed(claim, origin, scene) or _moved(claim, origin, scene) or never_defined(claim, origin, scene)
+    )
 
 
 def _is_shell(words: tuple[str, ...], mention: Mention) -> bool:
@@ -155,11 +161,9 @@ def _is_a_function(source: Source, name: str) -> bool:
 
 def _is_callable(source: Source, name: str) -> bool:
     uses = lines_with(source.text, name)
-    return (
-        any(after.startswith(("(", "<", "!", "::<")) for _, after in uses)
-        or source.defines(name)
-        or source.quotes(name)
-    )
+    return any(
+        after.startswith(("(", "<", "!", "::<", " = (", " = async", " = function")) for _, after in uses
+    ) or source.quotes(name)
 
 
 def _is_named(source: Source, name: str) -> bool:
@@ -168,12 +172,18 @@ def _is_named(source: Source, name: str) -> bool:
 
 
 def _moved(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
-    matches = map(scene.files.ending_in, claim.places)
-    files = [found[0] for found in matches if len(found) == 1 and found[0] in scene.now.files]
+    matches = ((place, scene.files.ending_in(place)) for place in claim.places)
+    files = {found[0]: place for place, found in matches if len(found) == 1 and found[0] in scene.now.files}
     if not files or claim.stance is not Stance.STATES:
         return None
     name, defined = claim.name, definition_of(claim.name)
-    loss = next(filter(None, (scene.code.loss_from(file, name, origin, defined) for file in files)), None)
+    loss = next(
+        filter(
+            None,
+            (scene.code.loss_from(file, (name, place), origin, defined) for file, place in files.items()),
+        ),
+        None,
+    )
     if loss is None or any(scene.code.holds_in(defined, file) for file in files):
         return None
     new_home = scene.code.find(defined)

@@ -9,6 +9,7 @@ from curator.audit.evidence.change import Change
 from curator.audit.evidence.manifests import dependencies_in, own_files, parse_json
 from curator.audit.evidence.past import Fact
 from curator.audit.evidence.scene import Scene
+from curator.audit.evidence.source import is_source
 from curator.audit.evidence.task_files import RUNNERS, Tasks
 from curator.audit.evidence.tree import basename, folder_of, upwards
 from curator.audit.evidence.words import has_word, text_of
@@ -35,7 +36,9 @@ def claims(passage: Passage) -> Iterator[Claim]:
                 runner == "package" or passage.language != "" or len(command.words) == 2
             )
             stance = claim.stance if is_sure else weaker(claim.stance, Stance.EXAMPLE)
-            yield claim._replace(stance=stance, places=passage.places_before(mention.start))
+            yield claim._replace(
+                stance=stance, places=(*passage.places_beside(mention), *passage.places_before(mention.start))
+            )
 
 
 def touched(change: Change) -> set[str]:
@@ -123,11 +126,20 @@ def _has_another_source(name: str, runner: str, files: list[str], scene: Scene) 
         return is_dependency or ("." in name and bool(scene.files.ending_in(name)))
     if runner == "mise":
         script = name.replace(":", "/")
-        return any("tasks/" in path for path in scene.files.ending_in(script) + scene.files.with_stem(script))
+        is_a_script = any(
+            "tasks/" in path for path in scene.files.ending_in(script) + scene.files.with_stem(script)
+        )
+        return is_a_script or has_word(scene.once(_script_aliases), name)
     if runner == "make":
         return name in scene.files or "/" in name or "." in name
     tasks = (scene.once(_tasks, runner, path) for path in scene.once(_files, runner))
     return ":" in name and any(_last_part(name) in defined for defined in tasks)
+
+
+def _script_aliases(scene: Scene) -> str:
+    """The header lines in which mise's script tasks give themselves other names."""
+    scripts = (scene.text(path) for path in scene.now.files if "tasks/" in path and is_source(path))
+    return "\n".join(line for text in scripts for line in text[:1000].splitlines() if "alias" in line)
 
 
 def _loss(name: str, runner: str, files: list[str], scene: Scene) -> Loss | None:

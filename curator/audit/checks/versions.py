@@ -38,6 +38,10 @@ _AT_LEAST = re.compile(r"(?i)minimum|at least|\bmin\b|msrv|oldest")
 _DECLARING = re.compile(
     r"(?i)(?:^|\b(?:requires?|requirements?|use|uses|using|runs? on|needs?|targets?|language|runtime|is|on|with))\W*$"
 )
+_DATED = re.compile(
+    r"(?i)\b(?:verified|tested|checked|since|added|introduced|fixed|before|from|as of)\b[^,;]{0,20}$"
+)
+_NUMBERED_BY_MINOR = {"python", "go", "rust"}
 _ALIASES = {"nodejs": "node", "golang": "go", "jdk": "java", "msrv": "rust", "tailwind": "tailwindcss"}
 _MINIMUM = "+"
 
@@ -49,6 +53,8 @@ def claims(passage: Passage) -> Iterator[Claim]:
         name = found["name"].lower().removesuffix(".js").replace(" ", "")
         name = _ALIASES.get(name, name)
         before = wording.sentence_before(passage.outline, found.start())
+        if _DATED.search(before[-40:]) or (name in _NUMBERED_BY_MINOR and "." not in found["number"]):
+            continue
         is_minimum = found["from"] or found["plus"] or found["later"] or _AT_LEAST.search(before)
         mention = Mention(found["ref"], Form.PROSE, *found.span())
         claim = passage.claim(

@@ -94,11 +94,12 @@ class Code:
         found = past.remember(key, lambda: self._trace(then, starts, origin))
         return Loss(*found) if found else None
 
-    def loss_from(self, path: str, ref: str, origin: Origin, probe: Probe) -> Loss | None:
-        """If the probe held in this file when `ref` was written: the change that ended that."""
+    def loss_from(self, path: str, refs: tuple[str, ...], origin: Origin, probe: Probe) -> Loss | None:
+        """If the probe held in this file when one of `refs` was written: the change that ended that."""
 
         def find() -> Loss | None:
-            for start in (self._past.head or "", *self._dating.starts(ref, origin)):
+            starts = (start for ref in refs for start in self._dating.starts(ref, origin))
+            for start in dict.fromkeys([self._past.head or "", *starts]):
                 if self.test(probe, path, self._now.objects.read_at(start, path)):
                     return self._past.last_loss([path], self._fact(probe), start)
             return None

@@ -91,7 +91,7 @@ def declared_in(path: str, text: str, name: str) -> list[Declared]:
         for choice in written.split("||"):
             if version := _VERSION.match(choice.strip()):
                 is_range = (version[1] or "").startswith(">") or (
-                    version[1] == "^" and name in ("python", "php")
+                    version[1] == "^" and name in ("python", "php", "bun")
                 )
                 found.append(
                     Declared(number_of(version[2]), is_minimum or is_range, written.strip().partition("+")[0])

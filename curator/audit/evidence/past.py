@@ -17,6 +17,7 @@ from curator.repo.snapshot import Snapshot
 T = TypeVar("T")
 
 _MAX_MOVES = 30
+_MOST = 0.7
 
 
 class Fact(NamedTuple):
@@ -208,7 +209,7 @@ class Past:
         tails = ((moves.get(path, ""), path[len(folder) :]) for path in files)
         targets = [new.removesuffix(tail) for new, tail in tails if new.endswith(tail)]
         best = max(sorted(set(targets)), key=targets.count, default=None)
-        return best if best and targets.count(best) * 2 > len(files) else None
+        return best if best and targets.count(best) >= len(files) * _MOST else None
 
 
 def hash_of(parts: list[str]) -> str:

@@ -16,6 +16,8 @@ class Node(NamedTuple):
     label: str
     path: str
     remark: str
+    top: str
+    """The outermost folder above it, or itself."""
 
 
 def is_diagram(lines: list[str]) -> bool:
@@ -39,6 +41,6 @@ def nodes(lines: list[str]) -> Iterator[Node]:
             above.pop()
         path = f"{above[-1][1]}/{label}".rstrip("/") if above else label.rstrip("/")
         if label.strip("./"):
-            yield Node(number, label, path, remark)
+            yield Node(number, label, path, remark, above[0][1] if above else path)
             if label.endswith("/") or "." not in label[1:]:
                 above.append((depth, path))

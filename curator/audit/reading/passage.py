@@ -93,10 +93,12 @@ class Passage:
 
     def places_beside(self, mention: Mention) -> tuple[str, ...]:
         """The paths named in a mention's own sentence."""
+        if not self._places:
+            return ()
         start = mention.start - len(wording.sentence_before(self.outline, mention.start))
         end = mention.end + len(wording.sentence_after(self.outline, mention.end))
         first, last = (bisect_left(self._places, (position, "")) for position in (start, end))
-        return tuple(place for at, place in self._places[first:last] if at != mention.start)
+        return tuple(place for at, place in self._places[first:last] if at != mention.start)[:_MAX_PLACES]
 
     def _find(self, ref: str, mention: Mention) -> int:
         return self.text.find(ref, mention.start, mention.end)

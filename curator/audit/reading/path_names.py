@@ -40,7 +40,7 @@ def path_claims(passage: Passage) -> Iterator[Claim]:
         if name := normal_path(node.path):
             remark = wording.stance_at(f"{wording.FILLER} ({node.remark.strip(' #/<-←')}", 0, 1)
             stance = wording.weaker(remark, passage.context.stance)
-            root = f"{ROOT_LABEL}{name.partition('/')[0]}"
+            root = f"{ROOT_LABEL}{normal_path(node.top)}"
             places = passage.context.places
             yield Claim(node.label, name, key_of(name), node.line, Form.TREE, stance, root, places)
 
@@ -81,7 +81,7 @@ def _in_mention(passage: Passage, mention: Mention) -> Iterator[Claim]:
 
 
 def _looks_like_a_path(text: str, passage: Passage, mention: Mention) -> bool:
-    if " " in text and not re.fullmatch(r"[\w.-]+/(?:[\w.-]+[ /])+[\w.-]*", text):
+    if " " in text and not re.fullmatch(r"\w[\w.-]*/(?:\w[\w.-]*[ /])+[\w.-]*", text):
         return False
     if text.startswith("/"):
         is_listed_folder = mention.start < 3 and _ABOUT_LAYOUT.search(passage.context.topic) is not None
@@ -89,6 +89,8 @@ def _looks_like_a_path(text: str, passage: Passage, mention: Mention) -> bool:
     if "/" in text:
         return True
     bare = text.partition(":")[0]
+    if bare in ("e.g", "i.e"):
+        return False
     return has_extension(bare) or _UNMARKED_FILE.fullmatch(bare) is not None
 
 

@@ -30,10 +30,10 @@ _TURN = _words(
 )
 _NOT_ASSERTED = _words(
     r"""\b(?:never|not(?!\s(?:only|forget|sure))|(?:do|does|did|should|must|wo|ca|is|are)n['’]t(?!\sforget)
-        |cannot|no\slonger|avoid\w*|forbid\w*|prohibit\w*|banned|instead\sof|rather\sthan|unlike
-        |former(?:ly)?|previous(?:ly)?|originally|historical(?:ly)?|used\sto\s(?:be|live|have)|old|legacy
+        |cannot|no\slonger|(?<!\bto\s)avoid|forbid\w*|prohibit\w*|banned|instead\sof|rather\sthan|unlike
+        |former(?:ly)?|previously|originally|historically|used\sto\s(?:be|live|have)|old|legacy
         |obsolete|retired|deprecated|removed|deleted|dropped|replac(?:es|ed|ing)|supersed(?:es|ed)
-        |(?:was|were)(?=\W*$|\s(?:in|at|called|named)\b)|renamed|removal\sof|predecessor|wrong|bad
+        |(?:was|were)(?=\W*$|\s(?:in|at|called|named)\b)|renamed|removal\sof|removing|predecessor|wrong|bad
         |(?:extracted|moved|migrat\w+|ported|split|switched|derived|adapted|copied)
          \s(?:\w+\s){0,2}(?:from|out\sof)
         )\b(?![-/.]\w)
@@ -63,18 +63,18 @@ _WHOLE_DENIAL = _words(
     r"[*_]*(?:\s(?:yet|file|folder|directory|function|class|module|here|any\w+))*\s*(?:[.;,:—–(-]|$|in\sth\w+\s(?:repo|project|code))"
 )
 _EXAMPLE = _words(
-    r"""\be\.?g\b | \b(?:examples?|for\sinstance|such\sas|like|say|suppose|imagine|naming|named|patterns?
-        |conventions?|prefix\w*|suffix\w*|\w+_?case|if|when|any|might|could|would|may)\b | 例如|比如"""
+    r"""\be\.?g\b | \b(?:examples?|for\sinstance|such\sas|like|say|suppose|imagine|patterns?
+        |prefix\w*|suffix\w*|if|might|could|would|may)\b | ¤\sor\s$ | 例如|比如"""
 )
 _MAKES = _words(
     r"""\b(?:creat\w+|generat\w+|produc\w+|outputs?|writ(?:es|ten)|write\s(?:\w+\s){0,4}to|emit\w*|sav(?:e|es|ed)
         |stored|stores|cach\w+|download\w*|install(?:s|ed)|new|copy|optional\w*|\w*ignored?|exclud\w+|untracked
         |temporary|runtime|planned|future|will|todo|user['’]?s?|your|reads|loads|looks\sfor|discover\w*
-        |artifacts?|scaffold\w*|add\san?)\b(?![-/.]\w) | 生成|创建"""
+        |artifacts?|scaffold\w*|add\san?|naming|named|(?:pascal|camel|kebab|snake)[-_]?case)\b(?![-/.]\w) | 生成|创建"""
 )
 _MADE_AFTER = _words(
     r".{0,60}?\b(?:generated|created|(?:git-?)?ignored|untracked|optional|not\s(?:committed|tracked|checked)"
-    r"|if\s(?:it\s|they\s)?(?:exists?|present|any|available|needed)|planned|future|todo|at\sruntime|output)\b"
+    r"|(?:if|when)\s(?:it\s|they\s)?(?:an?|exists?|present|any|available|needed)|planned|future|todo|at\sruntime|output)\b"
 )
 _ELSEWHERE = _words(
     r"""\b(?:in|from|of|see)\s(?:the|an?)\s
@@ -90,7 +90,8 @@ _PAST_HEADING = _words(
 )
 _PLACEHOLDER = re.compile(
     r"""(?:^|[^A-Za-z])(?i:foo|bar|baz|qux|xxx+|xyz|yyyy\w*|nnn+|my|your|some|path/to)(?![a-z])
-    | [a-z](?:Foo|Xxx|Xyz|Your)(?![a-z]) | (?:^|/)[Tt]est_?(?:[Nn]ame|[Ff]unction|[Ff]ile|[Ss]omething)\b""",
+    | [a-z](?:Foo|Xxx|Xyz|Your)(?![a-z]) | (?:^|/)[Tt]est_?(?:[Nn]ame|[Ff]unction|[Ff]ile|[Ss]omething)\b
+    | ^(?:file|filename|script|example)\.\w+$""",
     re.VERBOSE,
 )
 
