@@ -14,7 +14,7 @@ from curator.model.memory import Attention, Status
 from curator.tui.app import ReviewApp
 from tests.curation.helpers import approved, current, named
 from tests.support import MEMCURATE
-from tests.tui.driving import screen_text, settle, until
+from tests.tui.driving import Review, settle, until
 
 
 def client_in(folder):
@@ -37,18 +37,18 @@ def test_every_tool_works_while_the_app_is_open_and_shows_there_unprompted(works
         app = ReviewApp(shop.root, None, scan=False)
         async with app.run_test(size=(140, 40)) as pilot, client_in(shop.root) as client:
             await settle(pilot)
-            assert "Refunds" not in screen_text(app)
+            assert "Refunds" not in Review(pilot).text
             tools = (await client.list_tools()).tools
             assert {tool.name for tool in tools} == {"remember", "recall", "get", "report"}
 
             await call(client, "remember", text="Seed before testing.", type="procedure", paths=["tests"])
-            await until(lambda: "Seed before testing." in screen_text(app))
+            await until(lambda: "Seed before testing." in Review(pilot).text)
             assert await call(client, "recall", query="seed") == "No approved memory matches."
 
             (found,) = re.findall(r"\[(\w+)\]", await call(client, "recall", query="refund"))
             assert memory.content in await call(client, "get", id=found)
             await call(client, "report", id=found, reason="They are automatic.")
-            await until(lambda: memory.content in screen_text(app))
+            await until(lambda: memory.content in Review(pilot).text)
 
             assert "cannot be empty" in await call(client, "remember", text=" ", fails=True)
             assert "recall" in await call(client, "get", id="nothing", fails=True)

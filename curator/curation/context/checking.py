@@ -79,11 +79,15 @@ class Checks:
             self._checker.close()
             self._cache.save()
 
-    def _audit(self, memories: dict[str, Memory]) -> None:
+    @property
+    def checker(self) -> "MemoryChecker":
         from curator.curation.audit import MemoryChecker  # Imported late: the answers are often known.
 
         self._checker = self._checker or MemoryChecker(self._repo, self._settings)
-        findings, confirmed = self._checker.check(list(memories.values()))
+        return self._checker
+
+    def _audit(self, memories: dict[str, Memory]) -> None:
+        findings, confirmed = self.checker.check(list(memories.values()))
         by_id: dict[str | None, list[Finding]] = {}
         for finding in sorted(findings, key=lambda finding: finding.harm):
             if finding.concern is not Concern.NOTICE:

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import Any, NamedTuple
 
 from curator.curation.context import wording
@@ -27,8 +26,10 @@ _MOST = {Section.LESSONS: 12, Section.WITHHELD: 12}
 _LONGEST_IN_FULL = 1500
 _SHARE_IN_FULL = 0.75
 """Of the budget. The rest is kept for headlines."""
-_SMALLEST_ITEM_TOKENS = 40
-_MOST_AUDIT_ROUNDS = 8
+_FRAME_TOKENS = 35
+"""About what an item's id and provenance take."""
+_SMALLEST_AUDIT = 8
+_MOST_AUDIT_ROUNDS = 25
 _MOST_MATCHES = 300
 _TASK_LENGTH = 10_000
 
@@ -127,8 +128,12 @@ def _judged(serving: Serving, ranked: list[Ranked], filler: "_Filler") -> Iterat
     """Audits no more at a time than could still fit."""
     waiting = iter(ranked)
     for _ in range(_MOST_AUDIT_ROUNDS):
-        page = islice(waiting, min(filler.room.tokens // _SMALLEST_ITEM_TOKENS + 8, sys.maxsize))
-        sections = {one.outline.key: one.section for one in page}
+        sections, room = {}, filler.room.tokens
+        for one in waiting:
+            sections[one.outline.key] = one.section
+            room -= _FRAME_TOKENS + min(len(one.outline.content), wording.HEADLINE_LENGTH) // 4
+            if room < 0 and len(sections) >= _SMALLEST_AUDIT:
+                break
         if not sections:
             return
         yield from ((item, sections[item.memory.key]) for item in serving.items(list(sections)))

@@ -1,5 +1,6 @@
 """Serving: the store brought up to date with one checkout, and each memory judged as it goes out."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -11,7 +12,7 @@ from curator.curation.share import sync_shared
 from curator.curation.workspace import Workspace
 from curator.model.finding import Concern, Finding
 from curator.model.lifecycle import is_past_lease
-from curator.model.memory import Attention, Memory, text_hash
+from curator.model.memory import Attention, Memory
 from curator.repo.state import State, file_stamp, read_state
 from curator.store.serving import Servable
 
@@ -33,8 +34,8 @@ class Serving:
         self.workspace = workspace
         self.state = state or read_state(workspace.repo)
         self.problems: list[Finding] = []
-        self.catch_up()
         self._checks = Checks(workspace.repo, workspace.settings, self.state.fingerprint)
+        self.catch_up()
 
     def __enter__(self) -> Self:
         return self
@@ -80,22 +81,26 @@ class Serving:
     def _mirror_instructions(self) -> None:
         """Tracked entries are served as this checkout has them, whether or not a refresh has run."""
         workspace, db = self.workspace, self.workspace.store.db
-        name = f"mirrored:{workspace.view.checkout_id}"
-        if db.get_meta(name) == self._instructions_stamp():
-            return
-        # Imported late: instruction files change with few commits, and parsing them is slow to load.
-        from curator.curation.audit import instruction_files
-        from curator.curation.instructions import mirror_instructions
-
-        mirror_instructions(workspace, instruction_files(workspace.repo, workspace.settings))
-        db.set_meta(name, self._instructions_stamp())
-
-    def _instructions_stamp(self) -> str:
-        root = self.workspace.repo.root
+        name, root = f"mirrored:{workspace.view.checkout_id}", workspace.repo.root
         # An instruction file can link to, or import, any other Markdown file.
-        edited = [name for name in self.state.changed if name.endswith(".md") or is_instruction_file(name)]
-        stamps = [(name, file_stamp(root / name)) for name in edited]
-        mirrored = self.servable.checked_out_entries()
-        return text_hash(
-            ascii((__version__, self.state.head, stamps, self.workspace.settings.exclude, mirrored))
+        edited = [path for path in self.state.changed if path.endswith(".md") or is_instruction_file(path)]
+        place = (
+            self.state.head,
+            [(path, file_stamp(root / path)) for path in edited],
+            workspace.settings.exclude,
         )
+        earlier = (db.get_meta(name) or "").split()
+        if self._stamp(place) in earlier:
+            return
+        files = self._checks.checker.files
+        texts = files.texts(files.paths)
+        if self._stamp((texts, edited)) not in earlier:  # Most commits leave them alone.
+            from curator.curation.instructions import mirror_instructions
+
+            mirror_instructions(workspace, texts)
+        db.set_meta(name, f"{self._stamp(place)} {self._stamp((texts, edited))}")
+
+    def _stamp(self, facts: object) -> str:
+        """Also of what is mirrored, which a refresh on another branch may have changed."""
+        digest = hashlib.sha256(ascii((__version__, facts, self.servable.checked_out_entries())).encode())
+        return digest.hexdigest()[:16]

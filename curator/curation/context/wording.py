@@ -6,7 +6,7 @@ from curator.curation.context.serving import Item
 from curator.model.times import format_time
 from curator.text.display import one_line, visible
 
-_HEADLINE_LENGTH = 160
+HEADLINE_LENGTH = 160
 _LABEL_LENGTH = 60
 _CAUTION_LENGTH = 200
 
@@ -18,7 +18,7 @@ def in_full(item: Item) -> str:
 
 
 def headline(item: Item) -> str:
-    text = one_line(item.memory.content, _HEADLINE_LENGTH)
+    text = one_line(item.memory.content, HEADLINE_LENGTH)
     return f"- [{item.memory.id}] {_lead(item)}{text} ({provenance(item)})"
 
 

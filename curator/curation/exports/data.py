@@ -32,7 +32,7 @@ def whole_json(selection: Selection) -> str:
 
 def kimimemory(selection: Selection) -> str:
     document: dict[str, Any] = {"generator": EXPORT_MARK, "project": selection.workspace.project.name}
-    for memory in selection.authorities:
+    for memory in selection.authorities():
         document.setdefault(f"{memory.type}s".replace("ys", "ies"), []).append(
             {
                 "id": memory.id,

@@ -6,11 +6,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from curator.curation.exported import note_export
 from curator.curation.exports import data, markdown, obsidian, skills
 from curator.curation.exports.selection import Selection
 from curator.curation.workspace import Workspace
 from curator.errors import CuratorError, RefusedError
-from curator.sources.files.source import head_text, is_export, read_head
+from curator.sources.files.source import EXPORT_MARK, head_text, is_export, read_head
 from curator.text.decoding import Decoded, read_text
 from curator.text.files import is_inside, write_atomically
 
@@ -43,31 +44,34 @@ def export(workspace: Workspace, name: str, out: Path | None = None, *, personal
     """A single document has no place unless `out` gives one; the other formats have one in the repository."""
     if name not in FORMATS:
         raise CuratorError(f"There is no format {name!r}", f"Name one of {', '.join(FORMATS)}.")
-    place = out.expanduser().absolute() if out else _default_place(workspace, name)
+    place = _place(workspace, name, out)
     exported = Exported(Selection(workspace, personal), place)
     if place is None:
         exported.text = _DOCUMENTS[name](exported.selection)
-    elif name in _FOLDERS:
+        return exported
+    if name in _FOLDERS:
         render, globs = _FOLDERS[name]
         _write_folder(exported, place, render(exported.selection), globs)
         if name == "obsidian" and not out:  # It holds personal memories, and lies in the repository.
-            _write_folder(exported, place, {".gitignore": "# memcurate:export\n*\n"}, ())
+            _write_folder(exported, place, {".gitignore": f"# {EXPORT_MARK}\n*\n"}, ())
     elif name in _DOCUMENTS:
         _refuse_foreign(place)
         _write(exported, place, _DOCUMENTS[name](exported.selection).encode(), private=name == "json")
     else:
         _write_block(exported, place)
+    if exported.selection.served is not None:
+        note_export(workspace, name, place, personal, exported.selection.served)
     return exported
 
 
-def _default_place(workspace: Workspace, name: str) -> Path | None:
-    if name not in _DEFAULT_PLACES:
+def _place(workspace: Workspace, name: str, out: Path | None) -> Path | None:
+    repo = workspace.repo
+    if not out and name not in _DEFAULT_PLACES:
         return None
-    place = workspace.repo.root / _DEFAULT_PLACES[name]
-    if not is_inside(place, workspace.repo.root) or is_inside(place, workspace.repo.common_dir):
-        raise RefusedError(
-            f"{place} links outside the work tree", "Remove the link, or name a place with --out."
-        )
+    place = Path(os.path.normpath(out.expanduser().absolute())) if out else repo.root / _DEFAULT_PLACES[name]
+    leads_away = not is_inside(place, repo.root) or is_inside(place, repo.common_dir)
+    if place.is_relative_to(repo.root) and leads_away:
+        raise RefusedError(f"{place} links outside the work tree", "Remove the link, or name another place.")
     return place
 
 

@@ -15,14 +15,14 @@ _HEADINGS = {MemoryType.SUMMARY: "Summaries", MemoryType.BUG: "Known bugs"}
 
 
 def memory_md(selection: Selection) -> str:
-    sections = _sections(selection.authorities, "##", with_provenance=True)
+    sections = _sections(selection.authorities(), "##", with_provenance=True)
     return _document(f"Memory of {one_line(selection.workspace.project.name)}", sections)
 
 
 def agents_block(selection: Selection) -> str:
     """Without the export mark, which would hide the rest of its file from a scan."""
     notice = "Written by `memcurate export agents-md`. Change these in memcurate: edits here are overwritten."
-    sections = _sections(selection.authorities, "###", with_provenance=False)
+    sections = _sections(selection.authorities(), "###", with_provenance=False)
     return managed("\n\n".join(["## Approved memory", notice, *sections]))
 
 
@@ -43,15 +43,16 @@ def with_block(file: Decoded, block: str, name: str) -> str:
 
 def constraints(selection: Selection) -> str:
     """Rules, known bugs, and each memory that corrected another, beside what it corrected."""
-    corrections, rules = [], []
-    for memory in selection.authorities:
+    corrections, rules = {}, []
+    for memory in selection.authorities():
         if errors := _errors_corrected_by(selection, memory):
             was = [f"  - No longer true: {bullet(one_line(error.content))[2:]}" for error in errors]
-            corrections.append("\n".join([bullet(memory.content), *was]))
+            corrections[memory.key] = "\n".join([bullet(memory.content), *was])
         elif memory.type in (MemoryType.CONSTRAINT, MemoryType.BUG) or _is_correction(selection, memory):
             rules.append(memory)
+    selection.served = [memory.key for memory in rules] + list(corrections)
     sections = _sections(rules, "##", with_provenance=True)
-    sections += ["## Corrections\n\n" + "\n".join(corrections)] if corrections else []
+    sections += ["## Corrections\n\n" + "\n".join(corrections.values())] if corrections else []
     return _document(f"Constraints of {one_line(selection.workspace.project.name)}", sections)
 
 

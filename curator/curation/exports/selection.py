@@ -24,15 +24,18 @@ class Selection:
     """Whether agents' files may hold global memories and local paths, although they may get committed."""
     withheld: int = 0
     private: int = 0
+    served: list[int] | None = None
+    """The keys of the authorities that were asked for; None in an export that is not for agents."""
 
-    @cached_property
-    def authorities(self) -> list[Memory]:
+    def authorities(self, kind: MemoryType | None = None) -> list[Memory]:
         """What agents may rely on right now: the pinned, then by type, oldest first so that diffs stay small."""
         with Serving(self.workspace) as serving:
-            items = serving.items([one.key for one in serving.servable.outlines() if not one.tracked])
+            stored = (one for one in serving.servable.outlines() if not one.tracked)
+            items = serving.items([one.key for one in stored if kind in (None, one.type)])
         sound = [item.memory for item in items if not item.withheld]
         chosen = [memory for memory in sound if self.admits(memory)]
         self.withheld, self.private = len(items) - len(sound), len(sound) - len(chosen)
+        self.served = [memory.key for memory in chosen]
         return sorted(chosen, key=lambda one: (not one.pinned, _TYPE_ORDER.index(one.type), one.key))
 
     @cached_property

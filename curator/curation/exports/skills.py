@@ -16,7 +16,7 @@ _DESCRIPTION_LENGTH = 200
 
 
 def skills(selection: Selection) -> dict[str, str]:
-    procedures = [memory for memory in selection.authorities if memory.type is MemoryType.PROCEDURE]
+    procedures = selection.authorities(MemoryType.PROCEDURE)
     return {f"{_name(memory)}/SKILL.md": _skill(memory) for memory in procedures}
 
 

@@ -5,13 +5,14 @@ import pytest
 import yaml
 
 from curator.curation import verdicts
+from curator.curation.exported import outdated_exports
 from curator.curation.exports import FORMATS, export
 from curator.curation.scan import scan, scan_named
 from curator.curation.workspace import Workspace
 from curator.errors import CuratorError, RefusedError
 from curator.model.memory import MemoryType
 from curator.text.markdown import MANAGED_END, MANAGED_START
-from tests.curation.helpers import approved, propose, run_sql, shelved
+from tests.curation.helpers import approved, named, propose, run_sql, shelved
 
 PROCEDURE = 'To release: tag it, then\n```sh\n./release "$TAG"\n```'
 PLACES = {
@@ -160,6 +161,19 @@ def test_every_link_in_the_vault_leads_to_a_note(stocked, shop):
     ):
         assert re.search(link, text)
     assert "Buried" not in text and shop.git("status", "--porcelain") == ""
+
+
+def test_apply_carries_a_burial_into_the_exports_that_hold_it(stocked, shop):
+    for name in FORMATS:
+        export(stocked, name, shop.root / PLACES[name])
+    assert outdated_exports(stocked) == []
+    (shop.root / PLACES["kimimemory"]).unlink()
+    verdicts.bury(stocked, [named(stocked, "Never log card numbers.").key])
+    outdated = outdated_exports(stocked)
+    assert [one.name for one in outdated] == ["memory-md", "agents-md", "constraints"]
+    shop.run("apply", "--yes")
+    assert not any("card numbers" in one.place.read_text() for one in outdated)
+    assert outdated_exports(stocked) == []
 
 
 def test_the_command(stocked, shop):
