@@ -9,7 +9,7 @@ from curator.curation.backdrop import Backdrop
 from curator.curation.cards import Card, Related
 from curator.curation.describe import expiry_text, place_text, reuse_text, revision_text, step_text
 from curator.model.finding import Finding
-from curator.model.memory import GRAVE, LIVING, Evidence, Memory, Relation, Role, Status
+from curator.model.memory import GRAVE, LIVING, Evidence, Relation, Role, Status
 from curator.text.display import count, relative_time
 from curator.tui import ink
 from curator.tui.marks import finding_mark, status_mark
@@ -19,6 +19,7 @@ LONGEST_TEXT = 4000
 """Characters. The reader shows the rest."""
 _MOST_LINES = 6
 _MOST_FINDINGS = 20
+_DIFFERING = (ink.DIFFERS, ink.DIFFERS)
 _SPEAKERS = {Role.HUMAN: "the person", Role.AGENT: "the agent", Role.TOOL: "tool output"}
 
 
@@ -93,12 +94,13 @@ def _rivalry(page: Page, card: Card, rival: Related, backdrop: Backdrop | None, 
     page.text(ink.line(f"{title}: {rival.why}" if rival.why else title, ink.WARN if opposed else ink.INFO))
     columns = page.split(2)
     sides = (card.memory, rival.memory)
-    texts = ink.compared(*(one.content[:LONGEST_TEXT] for one in sides), styles=(ink.DIFFERS, ink.DIFFERS))
+    texts = ink.compared(card.memory.content[:LONGEST_TEXT], rival.memory.content[:LONGEST_TEXT], _DIFFERING)
     hints = ink.hint("<", "keep this"), ink.hint(">", "keep the other")
     for column, memory, text, hint in zip(columns, sides, texts, hints, strict=True):
         column.text(hint)
         column.text(text)
-        column.text(ink.line(_provenance(memory, now), ink.MUTED))
+        column.text(ink.facts(memory.status, memory.source))
+        column.text(ink.facts(_ago(memory.created_at, now)))
     page.join(columns)
     if backdrop and backdrop.borne_out:
         right, how = backdrop.borne_out
@@ -106,9 +108,8 @@ def _rivalry(page: Page, card: Card, rival: Related, backdrop: Backdrop | None, 
         page.text(ink.line(f"{side} is borne out: {how}", ink.GOOD), Content.styled("✓ ", ink.GOOD))
 
 
-def _provenance(memory: Memory, now: datetime) -> str:
-    age = memory.created_at and relative_time(memory.created_at, now)
-    return " · ".join(filter(None, (memory.status, memory.source, age)))
+def _ago(moment: datetime | None, now: datetime) -> str | None:
+    return relative_time(moment, now) if moment else None
 
 
 def _near_copies(page: Page, card: Card) -> None:
@@ -123,7 +124,7 @@ def _near_copies(page: Page, card: Card) -> None:
         kept.text(ink.literal(card.fullest.content[:LONGEST_TEXT]))
         rest.text(Content.styled("and supersedes", ink.MUTED))
         for other in others[:3]:
-            rest.text(ink.compared(card.fullest.content[:400], other.content[:400], (ink.DIFFERS,) * 2)[1])
+            rest.text(ink.compared(card.fullest.content[:400], other.content[:400], _DIFFERING)[1])
         _more(rest, len(card.members) - 1, len(others[:3]))
         page.join([kept, rest])
     if card.memory.status in LIVING and (dead := next((one for one in alike if one.status in GRAVE), None)):
@@ -186,16 +187,12 @@ def _chain(page: Page, card: Card) -> None:
 
 
 def _evidence(page: Page, evidence: Evidence, now: datetime) -> None:
-    facts = (
-        _SPEAKERS[evidence.role],
-        evidence.client,
-        evidence.model,
-        evidence.at and relative_time(evidence.at, now),
-    )
     if evidence.context:
         page.quote(ink.line(evidence.context, ink.MUTED))
     page.quote(ink.literal(f"“{evidence.quote}”", "italic"))
-    page.text(ink.line(" · ".join(filter(None, facts)), ink.MUTED), "  ")
+    page.text(
+        ink.facts(_SPEAKERS[evidence.role], evidence.client, evidence.model, _ago(evidence.at, now)), "  "
+    )
     if evidence.after_tool_output:
         page.text(Content.styled("! repeats untrusted tool output", ink.BAD), "  ")
 

@@ -56,6 +56,10 @@ def dotted(*parts: Content | str | None) -> Content:
     return Content.styled(" · ", MUTED).join(shown)
 
 
+def facts(*parts: str | None) -> Content:
+    return line(" · ".join(filter(None, parts)), MUTED)
+
+
 def hint(key: str, label: str) -> Content:
     return Content.assemble((key, KEY), " ", label)
 

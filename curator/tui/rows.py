@@ -35,7 +35,7 @@ def columns_of(deck: Deck, width: int, project_id: int, now: datetime) -> list[C
     before = [Column("Why" if deck.shelf is Shelf.QUEUE else "State", 10, _mark)]
     if deck.shelf is Shelf.GRAVE:
         before = [Column("Died", 10, _date), Column("How", 12, _mark)]
-        after = [Column("Reason", 22, lambda row: _muted(row.death and row.death.reason))] * (width >= _ROOMY)
+        after = [Column("Reason", 21, _reason)] * (width >= _ENOUGH + 12)
     elif deck.shelf is Shelf.QUEUE:
         after = [source] * (width >= _ENOUGH) + [owner] * (width >= _ROOMY) + [lease]
     elif deck.order is Order.PATH:
@@ -66,7 +66,11 @@ def _text(row: Row) -> Content:
 
 
 def _date(row: Row) -> Content:
-    return _muted(row.death and f"{row.death.at:%Y-%m-%d}")
+    return _muted(f"{row.death.at:%Y-%m-%d}" if row.death else None)
+
+
+def _reason(row: Row) -> Content:
+    return _muted(row.death.reason if row.death else None)
 
 
 def _path(row: Row) -> Content:

@@ -4,11 +4,10 @@ import asyncio
 import math
 import time
 from collections.abc import Awaitable, Callable, Sequence
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from textual import on
+from textual import on, work
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
@@ -52,7 +51,7 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
     ) -> None:
         super().__init__()
         self._connect, self._scans = connect, scans
-        self.tab = tab
+        self.tab: Tab = tab
         self.tally = Tally()
         self.decks = {name: Deck(shelf, query if name is tab else "") for name, shelf in _SHELVES.items()}
         self.pane = ShelfPane(self.decks.get(tab, self.decks[Tab.QUEUE]), self.tally)
@@ -115,7 +114,7 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
         self.status_bar.tell(Content(""))
         if command.needs.holds(self):
             self.commands_running += 1
-            self.run_worker(partial(self._run, command.action))  # type: ignore[arg-type]
+            self._run(command.action)
         else:
             self.say(command.needs.otherwise, "·", ink.MUTED)
 
@@ -129,18 +128,18 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
     def warn(self, news: str) -> None:
         self.say(news, "!", f"bold {ink.WARN}")
 
-    async def working(self, task: str, work: Awaitable[Answer]) -> Answer:
+    async def working(self, task: str, job: Awaitable[Answer]) -> Answer:
         self.status_bar.show_work(task)
         self._slow_from = time.monotonic() + _SLOW_SECONDS
         try:
-            return await work
+            return await job
         finally:
             self._slow_from = math.inf
             self.status_bar.show_work(None)
 
-    def in_background(self, work: Awaitable[None]) -> None:
+    def in_background(self, job: Awaitable[None]) -> None:
         """Carry on with something that no key should wait for."""
-        self.run_worker(self._guarded(work))
+        self.run_worker(self._guarded(job))
 
     async def show_tab(self, tab: Tab, query: str | None = None, seek: Sequence[int] = ()) -> None:
         self.tab = self.top_bar.tab = tab
@@ -176,11 +175,11 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
     @on(ShelfPane.Reloaded)
     def count_pending(self) -> None:
         self.call_after_refresh(self.watcher.start_once)  # The first list is drawn before slow work starts.
-        self.run_worker(partial(self._count_pending), group="pending", exclusive=True)  # type: ignore[arg-type]
+        self._count_pending()
 
     @on(Working)
-    def show_progress(self, work: Working) -> None:
-        self.status_bar.show_work(work.task, work.done, work.total)
+    def show_progress(self, progress: Working) -> None:
+        self.status_bar.show_work(progress.task, progress.done, progress.total)
 
     @on(Looked)
     def follow_the_world(self, look: Looked) -> None:
@@ -232,22 +231,26 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
             offers.append(ink.hint("x", f"buries the {counts.expired:,} expired"))
         if counts.folded and self.tab is Tab.QUEUE and "is:low" not in self.deck.query:
             offers.append(ink.hint("z", f"unfolds {counts.folded:,} of low confidence"))
+        if not offers and self.tab is Tab.QUEUE and self.card and not self.deck.selected:
+            offers = [ink.hint("b", f"buries it as “{self.card.likely_reason}”"), ink.hint("B", "asks why")]
         return ink.dotted(*offers).stylize_before(ink.MUTED)
 
+    @work(group="pending", exclusive=True)
     async def _count_pending(self) -> None:
         from curator.tui.actions.apply import count_pending  # Imported late: it is not in the first paint.
 
         await self._guarded(count_pending(self))
 
+    @work
     async def _run(self, action: Callable[["ReviewScreen"], Awaitable[None]]) -> None:
         try:
             await self._guarded(action(self))
         finally:
             self.commands_running -= 1
 
-    async def _guarded(self, work: Awaitable[None]) -> None:
+    async def _guarded(self, job: Awaitable[None]) -> None:
         try:
-            await work
+            await job
         except CuratorError as error:
             self.warn(str(error))
         except OSError as error:

@@ -12,9 +12,10 @@ from curator.errors import CuratorError
 
 LOOK_SECONDS = 1.0
 SCAN_SECONDS = 5.0
-_REST_FACTOR = 20
-"""A look that found nothing is followed by a rest this many times as long, however large the repository."""
-_LONGEST_REST_SECONDS = 10.0
+_REST_FACTOR = 10
+"""Work is followed by a rest this many times as long, so that a large repository keeps no core busy."""
+_LONGEST_REST = 10
+"""Times the usual rest."""
 _PROGRESS_SECONDS = 0.1
 
 
@@ -96,7 +97,7 @@ class Watcher(threading.Thread):
             changed = time.monotonic() >= self._next_scan and self._scan()
             start = time.monotonic()
             changed |= refresh(workspace, self._report)
-            rest = max(rest, min((time.monotonic() - start) * _REST_FACTOR / 4, _LONGEST_REST_SECONDS))
+            rest = _rest_after(start, LOOK_SECONDS)
             seen = (workspace.store.db.outside_version(), place)
             changed, self._seen = changed or seen != self._seen, seen
         except (CuratorError, OSError) as error:
@@ -111,7 +112,7 @@ class Watcher(threading.Thread):
         start = time.monotonic()
         results = scan(self.workspace, self._report)
         changed = any(result.new or result.edited or result.vanished for result in results)
-        rest = SCAN_SECONDS if changed else max(SCAN_SECONDS, (time.monotonic() - start) * _REST_FACTOR)
+        rest = SCAN_SECONDS if changed else _rest_after(start, SCAN_SECONDS)
         self._next_scan = time.monotonic() + rest if self._scans else float("inf")
         return changed
 
@@ -125,3 +126,7 @@ class Watcher(threading.Thread):
         if time.monotonic() >= self._quiet_until:
             self._quiet_until = time.monotonic() + _PROGRESS_SECONDS
             self._listener.post_message(Working(task, done, total))
+
+
+def _rest_after(start: float, usual: float) -> float:
+    return min(max((time.monotonic() - start) * _REST_FACTOR, usual), usual * _LONGEST_REST)

@@ -21,15 +21,16 @@ def app_on(repo, db=None, **options):
 
 
 @contextmanager
-def steady_ids():
+def steady_ids(seed=0):
     """Ids are random, and some are on screen."""
-    numbers = random.Random(0)
+    numbers = random.Random(seed)
     with mock.patch("secrets.token_hex", lambda size: numbers.randbytes(size).hex()):
         yield
 
 
-def typed(text):
-    return list(text)
+def find(text):
+    """The keys that go to the card which holds this text."""
+    return ["/", *f'"{text}"', "enter", "escape"]
 
 
 def send(app, *keys):
@@ -79,6 +80,33 @@ async def press(pilot, *keys):
     await settle(pilot)
 
 
-def screen_text(app):
-    strips = app.screen._compositor.render_strips()
-    return "\n".join(strip.text.rstrip() for strip in strips)
+class Review:
+    """An open app, as the person at it knows it."""
+
+    def __init__(self, pilot):
+        self.pilot, self.app, self.main = pilot, pilot.app, pilot.app.main
+
+    async def press(self, *keys):
+        await press(self.pilot, *keys)
+
+    async def run(self, command):
+        await self.press(":", *command, "enter")
+
+    @property
+    def text(self):
+        return "\n".join(strip.text.rstrip() for strip in self.app.screen._compositor.render_strips())
+
+    @property
+    def card(self):
+        return self.main.card.memory.content if self.main.card else None
+
+    @property
+    def news(self):
+        return self.main.status_bar.news.plain
+
+    @property
+    def listed(self):
+        return [
+            memory.content
+            for memory in self.main.session.workspace.store.memories.get_many(self.main.deck.keys)
+        ]

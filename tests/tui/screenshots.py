@@ -16,29 +16,24 @@ from rich.cells import cell_len
 
 from curator.curation.demo import demo_home
 from tests.support import PROJECT
-from tests.tui.driving import TODAY, app_on, press, settle, steady_ids, typed
+from tests.tui.driving import TODAY, app_on, find, press, settle, steady_ids
 
 SIZE = (136, 32)
 CELL_WIDTH = 12.2
 
 
-def find(text):
-    """The keys that go to the card which holds this text."""
-    return ["/", *typed(text), "enter", "escape"]
-
-
 PICTURES = {
     "queue": (SIZE, find("cartTotal")),
-    "contradiction": (SIZE, ["b", *find('"use npm"')]),
+    "contradiction": (SIZE, ["b", *find("use npm")]),
     "supersede": (
         SIZE,
-        [*find("session.py"), "s", *["backspace"] * 33, *typed("tokens.py by validate_token().")],
+        [*find("session.py"), "s", *["left"] * 23, *["backspace"] * 10, *"tokens.py"],
     ),
     "apply": (SIZE, [*find("sample"), "f", *find("session.py"), "f", *find("dark"), "b", "w"]),
     "memories": (SIZE, ["2", "j", "j"]),
-    "grave": (SIZE, ["3", "j"]),
+    "grave": (SIZE, ["3"]),
     "health": (SIZE, ["4"]),
-    "light": (SIZE, [":", *typed("light"), "enter", *find("dark")]),
+    "light": (SIZE, [":", *"light", "enter", *find("dark")]),
     "small": ((80, 24), find("session.py")),
 }
 

@@ -67,7 +67,7 @@ def judge(
     deck.drop(settles)
     deck.selected.clear()
     settled = before - len(deck.keys) if screen.tab is Tab.QUEUE else 0
-    pane.queued -= settled
+    pane.queued = max(pane.queued - settled, 0)
     tallied = screen.tally.add(settled)
     screen.tally.skipped.difference_update(settles)
     written = screen.session.writer.run(verdict)

@@ -86,7 +86,7 @@ def _draw_source(card: Card, excerpt: Excerpt | None, conversations: Conversatio
 
 
 def _draw_turns(page: Page, evidence: Evidence, turns: Sequence[ShownTurn]) -> None:
-    when = evidence.at and f"{evidence.at:%Y-%m-%d %H:%M} UTC"
+    when = f"{evidence.at:%Y-%m-%d %H:%M} UTC" if evidence.at else None
     page.heading(" · ".join(filter(None, (evidence.client, evidence.model, when))) or "Transcript")
     if not turns:
         page.text(Content.styled("The transcript is gone. This quote was kept:", ink.MUTED))

@@ -155,17 +155,13 @@ def reword(
 def _approve_card(screen: ReviewScreen, card: Card, adjustments: Adjustments | None) -> None:
     kept, now = card.fullest, screen.session.workspace.now()
     copies = [key for key in card.members if key != kept.key]
-    stays = screen.tab is Tab.QUEUE and card.error is not None
+    stays = card.error if screen.tab is Tab.QUEUE else None
 
     def news(outcome: Outcome) -> str:
         approved = outcome.changed[0] if outcome.changed else kept
         if stays:
-            why = (
-                "the secret is out of its origin (w)"
-                if card.error.rule == "secret"
-                else "it is fixed or dismissed"
-            )  # type: ignore[union-attr]
-            return f"Approved, but it stays in the queue until {why}, or it is superseded or buried."
+            ways = "masked (w)" if stays.rule == "secret" else "fixed, dismissed"
+            return f"Approved, but it stays in the queue until {ways}, superseded or buried."
         facts = [f"Approved {quoted(kept.content)}"]
         if copies:
             facts.append(f"the fullest wording, over {count(len(copies), 'near-copy')}")

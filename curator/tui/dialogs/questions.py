@@ -1,10 +1,9 @@
 """The small dialogs: yes or no, one line of text, one of several."""
 
 from collections.abc import Awaitable, Callable, Iterable, Sequence
-from functools import partial
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
-from textual import on
+from textual import on, work
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widget import Widget
@@ -93,7 +92,7 @@ class Choose(Dialog[Value]):
 
     @on(Input.Changed)
     def look_again(self) -> None:
-        self.run_worker(partial(self._offer, self._input.value), exclusive=True)  # type: ignore[arg-type]
+        self._offer(self._input.value)
 
     def action_step(self, rows: int) -> None:
         if self._choices:
@@ -105,6 +104,7 @@ class Choose(Dialog[Value]):
         if self._choices:
             self.dismiss(self._choices[self._options.highlighted or 0].value)
 
+    @work(exclusive=True)
     async def _offer(self, typed: str) -> None:
         try:
             self._choices = await self._search(typed)

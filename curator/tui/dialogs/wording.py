@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import ClassVar
 
-from textual import on
+from textual import on, work
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widget import Widget
@@ -94,12 +94,12 @@ class WordingDialog(Dialog[Wording]):
         if not self._saving:
             self.complain("")
             self._preview.redraw()
-            self.run_worker(partial(self._audit_at_rest), exclusive=True)  # type: ignore[arg-type]
+            self._audit_at_rest()
 
     @on(Input.Submitted)
     def action_submit(self) -> None:
         self._saving = True
-        self.run_worker(partial(self._save), exclusive=True)  # type: ignore[arg-type]
+        self._save()
 
     def action_new_line(self) -> None:
         self._editor.insert("\n")
@@ -114,6 +114,7 @@ class WordingDialog(Dialog[Wording]):
         except CuratorError as error:
             self.complain(str(error))
 
+    @work(exclusive=True)
     async def _audit_at_rest(self) -> None:
         await asyncio.sleep(_REST_SECONDS)
         try:
@@ -128,6 +129,7 @@ class WordingDialog(Dialog[Wording]):
             self._preview.redraw()
         return self._audited[1]
 
+    @work(exclusive=True)
     async def _save(self) -> None:
         try:
             check_wording(self.text)

@@ -1,5 +1,6 @@
 """The one-line bars: tabs at the top; news, progress and keys at the bottom."""
 
+import math
 from collections.abc import Sequence
 
 from textual.content import Content
@@ -97,5 +98,5 @@ class KeyBar(_Bar):
 
 
 def meter(done: int, total: int) -> Content:
-    filled = min(_METER_CELLS * done // total, _METER_CELLS)
+    filled = min(math.ceil(_METER_CELLS * done / total), _METER_CELLS)
     return Content.assemble(("━" * filled, ink.GOOD), ("┄" * (_METER_CELLS - filled), ink.MUTED))

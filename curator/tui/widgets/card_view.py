@@ -2,8 +2,8 @@
 
 import asyncio
 from contextlib import suppress
-from functools import partial
 
+from textual import work
 from textual.content import Content
 
 from curator.curation.backdrop import Backdrop, backdrop_for
@@ -30,7 +30,7 @@ class CardView(PageView, inherit_bindings=False):
         self.border_subtitle = ink.line(card.memory.id, ink.MUTED, 20)
         now = session.workspace.now()
         self.show(lambda page: draw_card(page, card, self._backdrop, now), keep_place=same)
-        self.run_worker(partial(self._ask_git, session, card), exclusive=True)  # type: ignore[arg-type]
+        self._ask_git(session, card)
 
     def show_instead(self, drawing: Drawing) -> None:
         self.card = None
@@ -38,6 +38,7 @@ class CardView(PageView, inherit_bindings=False):
         self.workers.cancel_node(self)
         self.show(drawing)
 
+    @work(exclusive=True, description="Ask git about a card")
     async def _ask_git(self, session: Session, card: Card) -> None:
         await asyncio.sleep(_REST_SECONDS)
         with suppress(CuratorError):  # The watcher reports a repository that has stopped answering.

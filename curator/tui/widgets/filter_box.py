@@ -16,13 +16,13 @@ class _Terms(Suggester):
 class FilterBox(Input):
     """Takes up a line only while it has the focus or a filter."""
 
-    def __init__(self, query: str) -> None:
+    def __init__(self) -> None:
         hint = "words, is: owner: type: source: path:"
         super().__init__(
-            query, hint, suggester=_Terms(case_sensitive=True), select_on_focus=False, compact=True
+            placeholder=hint, suggester=_Terms(case_sensitive=True), select_on_focus=False, compact=True
         )
         self.cursor_blink = False
-        self.display = bool(query)
+        self.display = False
 
     def set_query(self, query: str) -> None:
         if query != self.value:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from textual import on
+from textual import on, work
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 from textual.content import Content
@@ -58,7 +58,7 @@ class ShelfPane(Container):
         self.awaited = False
         """The person has asked for a list that is not here yet, so their next key waits for it."""
         self.filter_box, self.list, self.card_view = (
-            FilterBox(deck.query),
+            FilterBox(),
             MemoryList(deck, tally.skipped),
             CardView(),
         )
@@ -86,8 +86,9 @@ class ShelfPane(Container):
         """Show a deck as its filter now has it, with the cursor on the first of `seek` that is there."""
         self.deck = self.list.deck = deck
         self.filter_box.set_query(deck.query)
+        self.set_class(deck.shelf is Shelf.GRAVE, "-grave")
         self._wanted, self.awaited = seek, True
-        self.run_worker(partial(self._list, 0), exclusive=True)  # type: ignore[arg-type]
+        self._list(0)
 
     def reload(self, seek: Sequence[int] = ()) -> None:
         """The store has changed, and the person waits to see how."""
@@ -97,7 +98,7 @@ class ShelfPane(Container):
     def reload_when_calm(self) -> None:
         self._outdated = True
         calm = 0 if self.awaited else min(self._seconds_to_list * _CALM_FACTOR, _LONGEST_CALM_SECONDS)
-        self.run_worker(partial(self._list, calm), exclusive=True)  # type: ignore[arg-type]
+        self._list(calm)
 
     def move_to(self, position: int) -> None:
         self.deck.move_to(position)
@@ -126,6 +127,7 @@ class ShelfPane(Container):
     def leave_filter(self) -> None:
         self.screen.set_focus(self.list)
 
+    @work(exclusive=True)
     async def _list(self, calm: float) -> None:
         await asyncio.sleep(calm)
         session, deck = self.session, self.deck
@@ -169,7 +171,7 @@ class ShelfPane(Container):
         box.border_title = title
         box.border_subtitle = ink.dotted(
             f"{deck.cursor + 1:,} of {len(deck.keys):,}" if deck.keys else None,
-            f"{done:,} done " + meter(done, done + self.queued) if done else None,
+            f"{done:,} done " + meter(done, done + max(self.queued, len(deck.keys))) if done else None,
         )
 
 

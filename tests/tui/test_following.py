@@ -1,0 +1,114 @@
+"""The app follows the world, and shows whatever the world holds as plain text."""
+
+import pytest
+from rich.cells import cell_len
+
+from curator.curation import verdicts
+from curator.curation.workspace import Workspace
+from curator.model.memory import Status
+from curator.tui import watcher
+from tests.curation.helpers import approved, current, named, propose, run_sql
+from tests.support import Checkout
+from tests.tui.driving import until
+
+pytestmark = pytest.mark.anyio
+
+NOTES = ["Invoices are numbered by year.", "Logos are kept as SVG.", "The blog is static."]
+
+
+@pytest.fixture(autouse=True)
+def attentive(monkeypatch):
+    monkeypatch.setattr(watcher, "LOOK_SECONDS", 0.2)
+    monkeypatch.setattr(watcher, "SCAN_SECONDS", 0.2)
+
+
+async def test_other_programs_writes_show_up_and_the_cursor_stays(empty, review):
+    memories = [propose(empty, text) for text in NOTES]
+    async with review(empty) as app:
+        await app.press("j")
+        run_sql(
+            empty.store.path, "INSERT INTO memories (content, confidence) VALUES ('Tabs are wide.', 'high')"
+        )
+        await until(lambda: app.listed[0] == "Tabs are wide.")
+        (empty.repo.root / "memory.md").write_text("- Fonts are self-hosted.\n")
+        await until(lambda: "Fonts are self-hosted." in app.listed)
+        assert app.card == NOTES[1]
+        verdicts.bury(empty, [memories[1].key])
+        await until(lambda: app.card == NOTES[2])
+
+
+async def test_a_commit_and_a_branch_switch_show_up(empty, shop, review):
+    approved(empty, "Totals are computed in src/cart.py.")
+    async with review(empty) as app:
+        shop.git("switch", "--quiet", "--create", "tidy")
+        shop.move("src/cart.py", "src/basket.py")
+        moved = shop.commit()
+        await until(lambda: f"tidy {moved[:8]}" in app.text and "✗ conflict" in app.text)
+        shop.git("switch", "--quiet", "main")
+        await until(lambda: "Nothing to review" in app.text)
+
+
+async def test_broken_settings_are_told_and_verdicts_go_on(empty, shop, review):
+    memory = propose(empty, NOTES[0])
+    async with review(empty) as app:
+        shop.write({".memcurate/config.toml": "[lifecycle"})
+        await until(lambda: "Cannot use the settings" in app.news)
+        await app.press("a")
+    assert current(empty, memory).status is Status.ACTIVE
+
+
+async def test_switching_projects(empty, home, review):
+    propose(empty, NOTES[0])
+    with Workspace.open(Checkout(home / "blog").root) as blog:
+        propose(blog, NOTES[2])
+        async with review(empty) as app:
+            await app.press("p", *"all pro", "enter")
+            assert app.listed == [NOTES[0], NOTES[2]]
+            await app.press("p", *"blog", "enter", "a")
+        assert named(blog, NOTES[2]).status is Status.ACTIVE
+    assert named(empty, NOTES[0]).status is Status.CANDIDATE
+
+
+async def test_markup_and_controls_are_shown_and_never_obeyed(empty, review):
+    text = "[/tmp] [b]x[/b] \x1b[31mred \u202eevil 单元测试\t$x [@click=app.quit]go"
+    odd = {"owner": "[/o]\x1b[2J", "title": "[/t]\x07", "tags": ("[/g]",)}
+    propose(empty, text, **odd)
+    async with review(empty, size=(100, 30)) as app:
+        assert "[/tmp] [b]x[/b] <U+001B>[31mred <U+202E>evil 单元测试" in app.text
+        steps = [("s",), ("escape", "e"), ("escape", "enter"), ("escape", "B"), ("enter", "3"), ("r", "4")]
+        for keys in steps:
+            await app.press(*keys)
+            assert not {"\x1b", "\u202e", "\x07"} & set(app.text)
+            assert all(cell_len(strip.text) == 100 for strip in app.app.screen._compositor.render_strips())
+        await app.press("1", "s", "!", "enter", "enter")
+    assert named(empty, f"{text}!").status is Status.ACTIVE
+
+
+async def test_the_mouse(empty, review):
+    memories = [propose(empty, text) for text in NOTES]
+    async with review(empty) as app:
+        await app.pilot.click("MemoryList", offset=(20, 2))
+        await app.press()
+        await app.pilot.click("KeyBar", offset=(4, 0))
+        await app.press()
+        assert current(empty, memories[2]).status is Status.ACTIVE
+        await app.pilot.click("MemoryList", offset=(1, 0))
+        await app.press()
+        assert app.main.deck.selected == {memories[0].key}
+        await app.pilot.click("TopBar", offset=(116, 0))
+        await app.press()
+        await app.pilot.click("HealthView", offset=(8, 2))
+        await app.press()
+        assert app.main.deck.query.startswith("is:risk")
+
+
+async def test_a_long_memory_and_a_tiny_terminal(empty, review):
+    propose(empty, "Start. " + "lorem ipsum " * 2000 + "The end.")
+    async with review(empty, size=(80, 24)) as app:
+        await app.press("tab", "G")
+        assert "first seen" in app.text or "added by" in app.text
+        await app.press("enter", "end")
+        await until(lambda: "The end." in app.text)
+        await app.pilot.resize_terminal(24, 6)
+        await app.press("escape", "escape", "4", "1", "?", "escape", "a")
+        assert "Approved" in app.news

@@ -1,0 +1,209 @@
+"""Keys in, and what reached the store."""
+
+import sqlite3
+import sys
+from contextlib import closing
+from datetime import timedelta
+
+import pytest
+
+from curator.curation.shelves import Shelf
+from curator.model.history import Via
+from curator.model.memory import Confidence, MemoryType, Status
+from curator.tui.app import farewell
+from tests.curation.helpers import approved, current, named, propose, texts
+from tests.tui.driving import TODAY, find, send, until
+
+pytestmark = pytest.mark.anyio
+
+NOTES = [
+    "Invoices are numbered by year.",
+    "Logos are kept as SVG.",
+    "The blog is static.",
+    "Fonts are self-hosted.",
+]
+
+
+def reason_of(workspace, memory):
+    return workspace.store.log.history(memory.key)[-1].reason
+
+
+async def test_quick_keys_each_land_on_the_next_card(empty, review):
+    memories = [propose(empty, text) for text in NOTES]
+    async with review(empty) as app:
+        await app.press("a", "B", *"a bad idea", "enter", "n", "b")
+        assert app.listed == [NOTES[2]]
+        assert "3 done" in app.text
+    statuses = [current(empty, memory).status for memory in memories]
+    assert statuses == [Status.ACTIVE, Status.BURIED, Status.CANDIDATE, Status.BURIED]
+    assert reason_of(empty, memories[1]) == "a bad idea"
+    assert empty.store.log.history(memories[0].key)[-1].actor.via is Via.APP
+    assert farewell(app.main) == "1 approved, 2 buried, 1 skipped. 1 card left in the queue."
+
+
+async def test_a_key_after_undo_is_for_the_card_that_came_back(empty, review):
+    first, second = (propose(empty, text) for text in NOTES[:2])
+    async with review(empty) as app:
+        await app.press("b", "u", "a")
+    assert (current(empty, first).status, current(empty, second).status) == (Status.ACTIVE, Status.CANDIDATE)
+    assert app.main.tally.summary() == "1 approved"
+
+
+async def test_undo_survives_a_restart(empty, review):
+    memories = [propose(empty, text) for text in NOTES]
+    async with review(empty) as app:
+        await app.press("j", "j", "b")
+    async with review(empty) as app:
+        await app.press("u")
+        assert app.card == NOTES[2]
+    assert current(empty, memories[2]).status is Status.CANDIDATE
+
+
+async def test_verdicts_do_not_wait_for_another_writer(empty, review):
+    memories = [propose(empty, text) for text in NOTES]
+    async with review(empty) as app:
+        with closing(sqlite3.connect(empty.store.path)) as other:
+            other.execute("BEGIN IMMEDIATE")
+            send(app.app, "a", "b", "j")
+            await until(lambda: app.card == NOTES[3])
+            assert current(empty, memories[0]).status is Status.CANDIDATE
+        await app.press()
+        assert app.listed == NOTES[2:]
+    assert [current(empty, one).status for one in memories[:2]] == [Status.ACTIVE, Status.BURIED]
+
+
+async def test_a_verdict_on_all_that_fit_a_filter_asks_first_and_is_one_undo(empty, review):
+    for text in (*NOTES, "Currently debugging PR 12.", "Working on ticket SHOP-7 today."):
+        propose(empty, text)
+    async with review(empty) as app:
+        await app.press("/", *"is:left", "enter", "*", "b")
+        assert "Bury 2 memories that fit `is:left`?" in app.text
+        await app.press("escape")
+        assert texts(empty, Shelf.GRAVE) == []
+        await app.press("b", "enter")
+        assert len(texts(empty, Shelf.GRAVE, 'reason:"task leftover"')) == 2
+        await app.press("u")
+        assert texts(empty, Shelf.GRAVE) == []
+
+
+async def test_bulk_approval_says_what_it_left_out(empty, review):
+    risky = "Reset the database with `DROP DATABASE shop` before each run."
+    for text in (NOTES[0], risky, NOTES[1], NOTES[2]):
+        propose(empty, text)
+    async with review(empty) as app:
+        await app.press("*", "G", "space", "a", "enter")
+        assert "Approved 2 memories. Left out “Reset the database" in app.news
+        assert sorted(app.listed) == [risky, NOTES[2]]
+    assert sorted(texts(empty, Shelf.ACTIVE)) == NOTES[:2]
+
+
+async def test_a_cluster_takes_one_verdict_and_keeps_its_fullest_wording(demo, review):
+    async with review(demo) as app:
+        await app.press(*find("dark mode"), "a")
+        assert "the fullest wording, over 2 near-copies" in app.news
+        assert texts(demo, Shelf.ACTIVE, "dark") == ["The user really likes dark mode."]
+        await app.press("u", "b")
+        assert len(texts(demo, Shelf.GRAVE, "dark is:buried")) == 3
+
+
+@pytest.mark.parametrize(("key", "kept", "lost"), [("<", "npm", "pnpm"), (">", "pnpm", "npm")])
+async def test_one_key_keeps_one_side_of_a_contradiction(demo, review, key, kept, lost):
+    async with review(demo) as app:
+        await app.press(*find("Use npm"), key)
+    winner, loser = (named(demo, f"Use {tool} for all installs.") for tool in (kept, lost))
+    assert (winner.status, loser.superseded_by) == (Status.ACTIVE, winner.id)
+
+
+async def test_an_approved_conflict_stays_until_it_is_fixed(demo, review):
+    async with review(demo) as app:
+        await app.press(*find("session.py"))
+        stale = app.card
+        await app.press("a")
+        assert "stays in the queue" in app.news
+        assert stale in app.listed
+        assert app.card != stale
+        await app.press("k", "f")
+        assert not any("Session tokens" in text for text in app.listed)
+    assert texts(demo, Shelf.ACTIVE, "Session") == [stale.replace("session.py", "tokens.py")]
+
+
+async def test_a_dismissal_needs_a_reason_and_ends_the_alarm(demo, review):
+    async with review(demo) as app:
+        await app.press(*find("sample products"), "d", "enter")
+        assert "needs a reason" in app.text
+        await app.press(*"an alias", "enter")
+        assert not any("sample products" in text for text in app.listed)
+    assert 'reason = "an alias"' in (demo.repo.root / ".memcurate/config.toml").read_text()
+
+
+async def test_a_new_wording_is_audited_before_it_is_saved(demo, review):
+    async with review(demo) as app:
+        await app.press(*find("session.py"), "s", *" Really.", "enter")
+        assert "The audit objects" in app.text
+        assert texts(demo, Shelf.ALL, "Really. Session") == []
+        await app.press("enter")
+    assert len(texts(demo, Shelf.ACTIVE, "Really. Session")) == 1
+
+
+async def test_supersede_by_an_existing_memory(empty, review):
+    old, kept = propose(empty, NOTES[0]), approved(empty, NOTES[1])
+    async with review(empty) as app:
+        await app.press("s", "enter")
+        assert "same as the old" in app.news
+        assert app.card == NOTES[0]
+        await app.press("s", "ctrl+o", *"logos", "enter")
+    assert current(empty, old).superseded_by == kept.id
+
+
+async def test_supersede_in_ones_own_editor(empty, review, monkeypatch, tmp_path):
+    script = tmp_path / "editor.py"
+    script.write_text("import sys\nopen(sys.argv[1], 'a').write('From January.')")
+    monkeypatch.setenv("EDITOR", f"'{sys.executable}' '{script}'")
+    propose(empty, NOTES[0])
+    async with review(empty) as app:
+        await app.press("s", "ctrl+g")
+        assert "cannot be handed over" in app.text
+        monkeypatch.setattr(type(app.app._driver), "can_suspend", True)
+        await app.press("ctrl+g", "enter")
+    assert texts(empty, Shelf.ACTIVE) == [f"{NOTES[0]}\nFrom January."]
+
+
+async def test_approve_with_changes(empty, review):
+    memory = propose(empty, NOTES[0])
+    propose(empty, NOTES[1])
+    async with review(empty) as app:
+        await app.press("A", "tab", *"dec", "tab", *"@billing", "tab", *"soon", "enter")
+        assert "'soon' is not a date" in app.text
+        await app.press("ctrl+u", *"10d", "enter", "A", *" Always.", "enter")
+    memory = current(empty, memory)
+    assert (memory.status, memory.type, memory.owner) == (Status.ACTIVE, MemoryType.DECISION, "@billing")
+    assert memory.expires_at == TODAY + timedelta(days=10)
+    assert f"{NOTES[1]} Always." in texts(empty, Shelf.ACTIVE)
+
+
+async def test_low_confidence_is_folded_until_asked_for(empty, review):
+    memory = propose(empty, NOTES[0], confidence=Confidence.LOW)
+    async with review(empty) as app:
+        assert app.listed == []
+        await app.press("z", "a")
+        assert "of low confidence" in app.news
+    assert current(empty, memory).status is Status.ACTIVE
+
+
+async def test_the_grave_is_searched_followed_and_restored_from(demo, review):
+    async with review(demo, tab="grave", query="fridays") as app:
+        assert app.listed == ["Releases go out on Fridays."]
+        await app.press("]", "]")
+        assert (app.main.tab, app.card) == ("memories", "Releases go out on Tuesdays and Thursdays.")
+        await app.press("[", *find("Redux"), "r")
+        assert "to the queue" in app.news
+    assert named(demo, "Cart state lives in Redux.").status is Status.CANDIDATE
+
+
+async def test_a_key_that_does_not_apply_says_why(empty, review):
+    propose(empty, NOTES[0])
+    async with review(empty) as app:
+        for key, why in ("f", "no replacement"), ("r", "can be restored"), (">", "no opposite"):
+            await app.press(key)
+            assert why in app.news
+    assert len(empty.store.log.history(named(empty, NOTES[0]).key)) == 1
