@@ -17,7 +17,7 @@ from rapidfuzz import fuzz, process
 
 from curator.curation.relate import relate
 from curator.curation.workspace import Workspace
-from tests.benchmarks.measure import Run, report, run, throwaway_home, timed
+from tests.benchmarks.measure import Run, median, report, run, throwaway_home, timed
 from tests.support import Checkout
 
 COPIES = 668
@@ -82,8 +82,12 @@ def propose(shop, db, texts):
 
 
 def relating(shop, db):
-    """A whole process, less one that finds nothing left to relate."""
-    busy, idle = (run([sys.executable, "-c", RELATE, db], cwd=shop.root) for _ in range(2))
+    """A whole process, less one that finds nothing left to relate. Each is the median of three."""
+    copies = [shutil.copy(db, db.with_suffix(f".{attempt}")) for attempt in range(2)]
+    busy, idle = (
+        median(run([sys.executable, "-c", RELATE, path], cwd=shop.root) for path in (db, *copies))
+        for _ in range(2)
+    )
     return Run(busy.wall - idle.wall, busy.cpu - idle.cpu, busy.megabytes)
 
 

@@ -2,12 +2,15 @@
 
 import json
 import sqlite3
-from contextlib import closing
+import subprocess
+import sys
+from contextlib import closing, contextmanager
 
-from curator.cli.main import VERBS
+from typer.testing import CliRunner
+
+from curator.cli.main import VERBS, app
 from curator.clients import claude_slug
 from curator.config import cache_folder, store_path
-from curator.curation.workspace import Workspace
 from tests.made_up import made_up
 from tests.support import write_files
 from tests.transcripts.sessions import ClaudeSession
@@ -25,6 +28,7 @@ PLACES = (
     "update",
     "typed",
 )
+OWN_PROCESS = ("scan", "hook", "mcp", "demo", "share", "trust")
 RANDOM = {place: made_up(36, seed=place) for place in PLACES}
 KEYS = {place: f"ghp_{value}" for place, value in RANDOM.items()}
 
@@ -54,6 +58,18 @@ def write_from_outside(sql, text):
         connection.execute(sql, (text,))
 
 
+@contextmanager
+def store_held_open(shop):
+    """Keeps the WAL on disk between commands, as a running app or agent does."""
+    code = "from curator.curation.workspace import Workspace; held = Workspace.open(); input('open\\n')"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", code], cwd=shop.root, text=True, **pipes) as holder:
+        holder.stdout.readline()
+        yield
+        assert store_path().with_name("memory.db-wal").exists()
+        holder.communicate("\n")
+
+
 def mcp_session():
     hello = {
         "protocolVersion": "2025-06-18",
@@ -73,7 +89,11 @@ class Watcher:
         self.leaks = set()
 
     def run(self, verb, *args, stdin="", expect=0):
-        done = self.shop.run(verb, *args, stdin=stdin, expect=expect)
+        if verb in OWN_PROCESS:
+            done = self.shop.run(verb, *args, stdin=stdin, expect=expect)
+        else:
+            done = CliRunner().invoke(app, [verb, *map(str, args)], input=stdin, catch_exceptions=False)
+            assert expect in (None, done.exit_code), done.output
         self.verbs.add(verb)
         self.search(f"the output of {verb}", (done.stdout + done.stderr).encode())
         for folder in store_path().parent, cache_folder(), self.shop.root / ".memcurate":
@@ -88,12 +108,12 @@ class Watcher:
         }
 
 
-def test_no_planted_key_is_shown_or_kept(home, shop):
+def test_no_planted_key_is_shown_or_kept(home, shop, monkeypatch):
     plant(home, shop)
+    monkeypatch.chdir(shop.root)
     watcher = Watcher(shop)
     run = watcher.run
-    # An open connection keeps the WAL on disk between commands, as a running app or agent does.
-    with Workspace.open(shop.root):
+    with store_held_open(shop):
         run("scan")
         run("scan", home / "other.db")
         write_from_outside("INSERT INTO memories (content) VALUES (?)", f"CI uses {KEYS['insert']}")

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from curator.audit.relations.judge import is_rewording, judge
 from curator.audit.relations.note import Note, Overlap, overlap
-from curator.audit.relations.shortlist import Sketcher, within_reach
+from curator.audit.relations.reach import within_reach
+from curator.audit.relations.shortlist import Sketcher
 from curator.audit.relations.statement import parse
 from curator.audit.relations.terms import Terms
 from curator.audit.relations.tokens import skeleton
@@ -28,6 +29,8 @@ _ANY_PROJECT = 0
 _MOST_ALTERNATIVES = 3
 _MOST_MEMBERS_OPPOSED = 8
 _WORDS_OF_A_RULE = 8
+_WORTH_NARROWING = 1000
+_SETTLED_FOR_EACH_NEW = 200
 _REPORT_EVERY = 5000
 _DETAILS = (Difference.NUMBER, Difference.PATH, Difference.NAME)
 _NOT_A_STATEMENT = re.compile(
@@ -62,7 +65,7 @@ def find_pairs(
 ) -> list[Pair]:
     """Settled notes are not compared with each other. A cluster comes out as a star, not as all its pairs."""
     new = sorted(filter(_is_comparable, new), key=lambda note: note.project_id not in SHARED_PROJECTS)
-    if len(settled) > max(1000, 200 * len(new)):
+    if len(settled) > max(_WORTH_NARROWING, _SETTLED_FOR_EACH_NEW * len(new)):
         settled = within_reach(settled, new)
     matcher = _Matcher(list(filter(_is_comparable, settled)), new)
     pairs: list[Pair] = []

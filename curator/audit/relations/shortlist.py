@@ -9,7 +9,7 @@ from rapidfuzz import fuzz
 
 from curator.audit.relations.judge import TERMS_FOR_EACH_EXTRA
 from curator.audit.relations.note import Note
-from curator.audit.relations.terms import ATTRIBUTES, LIGHT, RIVALRIES, Terms, rivalries_of, term_of, terms_of
+from curator.audit.relations.terms import ATTRIBUTES, LIGHT, RIVALRIES, Terms, rivalries_of, terms_of
 from curator.audit.relations.tokens import (
     Kind,
     Token,
@@ -28,7 +28,6 @@ _SERIES = 6
 """So many texts that each swap a word for another are filled-in forms, and no one's disagreement."""
 _LIKE_SPELLING = 75
 _NO_RANK = 1 << 60
-_LETTERS = bytes(byte if chr(byte).isalpha() and byte < 128 else ord(" ") for byte in range(256)).lower()
 _RIVALS = frozenset(RIVALRIES)
 _NEGATIVE = "¬"
 _NEGATING = {*NEGATIONS, *NEGATED_FORMS, "instead", "rather", "over", "out", "except", "free"}
@@ -72,10 +71,10 @@ class Sketcher:
         counts = Counter(chain.from_iterable(sketches))
         families: Counter[str] = Counter()
         for term in counts.keys() - self._chunks.values_seen - {_NEGATIVE}:
-            families[_family(term)] += counts[term]
-        shared = sorted((count, family) for family, count in families.items() if count > 1)
-        rank_of = {family: rank for rank, (_, family) in enumerate(shared)}
-        self._ranks = {term: rank_of.get(_family(term), _NO_RANK) for term in counts}
+            families[family(term)] += counts[term]
+        shared = sorted((count, name) for name, count in families.items() if count > 1)
+        rank_of = {name: rank for rank, (_, name) in enumerate(shared)}
+        self._ranks = {term: rank_of.get(family(term), _NO_RANK) for term in counts}
         values = self._chunks.values_seen
         forms = Counter(terms - values for terms in set(sketches) if not terms.isdisjoint(values))
         self._forms = {form for form, fillings in forms.items() if fillings >= _SERIES and form}
@@ -126,7 +125,7 @@ class Sketcher:
     def _may_be_answers(self, own: Terms, others: Terms, shared: Terms) -> bool:
         """Whether each side has a value, a rival or a name that could stand in the other's place."""
         values, names = self._chunks.values_seen, self._chunks.names_seen
-        if not set(map(_family, own & _RIVALS)).isdisjoint(map(_family, others & _RIVALS)):
+        if not set(map(family, own & _RIVALS)).isdisjoint(map(family, others & _RIVALS)):
             return True
         if not (values.isdisjoint(own) or values.isdisjoint(others)):
             return len(own) + len(others) <= 3
@@ -171,38 +170,11 @@ def _is_more_than_a_variant(terms: Terms, other: Terms) -> bool:
     return terms <= other or other <= terms or (terms ^ other) <= _RIVALS
 
 
-def within_reach(settled: Sequence[Note], new: Sequence[Note]) -> list[Note]:
-    """Those of many settled notes that share a rare word with one of a few new ones."""
-    words = [note.content.encode(errors="replace").translate(_LETTERS) for note in settled]
-    counts: Counter[bytes] = Counter()
-    for start in range(0, len(words), 5000):
-        counts.update(b" ".join(words[start : start + 5000]).split())
-    spellings: dict[str, list[bytes]] = {}
-    for word in counts:
-        spellings.setdefault(_family(term_of(word.decode())), []).append(word)
-    sketcher = Sketcher()
-    wanted: set[bytes] = set()
-    for note in new:
-        known = [
-            spellings[family]
-            for family in set(map(_family, sketcher.terms(note.content)))
-            if family in spellings
-        ]
-        known.sort(key=lambda forms: sum(map(counts.__getitem__, forms)))
-        wanted.update(*known[:_RAREST] or [note.content.encode(errors="replace").translate(_LETTERS).split()])
-    any_foreign = not all(note.content.isascii() for note in new)
-    return [
-        note
-        for note, own in zip(settled, words, strict=True)
-        if not wanted.isdisjoint(own.split()) or (any_foreign and not note.content.isascii())
-    ]
-
-
 def _purposes(rivals: Terms) -> set[str]:
     return {term for rival in rivals for rivalry in rivalries_of(rival) for term in rivalry.purpose}
 
 
-def _family(term: str) -> str:
+def family(term: str) -> str:
     return _families().get(term, term)
 
 

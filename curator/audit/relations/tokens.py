@@ -80,12 +80,21 @@ _REASON = re.compile(
     r"|(?:[;.—–]|\s-)\s*+\(?(?:I|[Ii]t|[Tt]hey|[Tt]hat|[Tt]his\s(?:is|keeps|avoids|makes|prevents))(?:'\w+)?\s)(?!.*\b(?:must|should|never|always)\b)"
     r"(?:[^.;\d]|\.(?=\S)){1,160}+[.;]?\s*$"
 )
+_DATE = r"\d{4}-\d\d-\d\d(?:[T ][\d:.]{5,15}Z?)?"
+_STAMP = re.compile(
+    rf"""^\[?{_DATE}(?:\]:?|:|\ -)\s
+    | [(\[] (?: (?:as\ of\ |saved\ |noted\ )?{_DATE} | (?:copy|note|seen|session|turn|memory)\ \#?\d+ ) [)\]]\.?$""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _PHRASE_STARTS = {tuple(phrase.split()[:2]) for phrase in PHRASES}
 _LONGEST_PHRASE = max(len(phrase.split()) for phrase in PHRASES)
 _LONGEST_CHUNK = 300
 
 
 def normalise(text: str) -> str:
+    """Without a stamp of when it was saved, and with Chinese cut into words."""
+    if text[:1] in "12[" or text.endswith((")", "]", ").")):
+        text = _STAMP.sub("", text)
     if text.isascii():
         return text
     text = unicodedata.normalize("NFKC", HIDDEN.sub("", text)).replace("’", "'")

@@ -50,6 +50,7 @@ def test_the_order_of_two_memories_does_not_matter(verdicts):
         ("Copy the dump from staging.", "Copy the dump to staging.", "compatible"),
         ("Enable the cache.", "Disable the cache.", "contradiction"),
         ("Prefer dependency injection.", "Prefer dependancy injection.", "duplicate"),
+        ("2025-03-01: Likes dark mode", "Likes dark mode (session 12).", "duplicate"),
         ("???", "!!!", "compatible"),
     ],
 )
