@@ -235,7 +235,9 @@ class _Planner:
         while memory.superseded_by and memory.superseded_by not in seen:
             seen.add(memory.superseded_by)
             memory = self.memories.by_id(self.workspace.view, memory.superseded_by) or memory
-        return memory if memory.status is Status.ACTIVE else None
+        # `audit --fix` mends a candidate with a candidate. One that was edited outside is nobody's verdict.
+        is_mended = memory.status is Status.CANDIDATE and memory.previous_version is None
+        return memory if memory.status is Status.ACTIVE or is_mended else None
 
     def _has(self, origin: Origin, memory: Memory) -> bool:
         if any(one.kind is ChangeKind.RESTORE and one.memory.key == memory.key for one in origin.changes):

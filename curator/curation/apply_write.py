@@ -111,7 +111,10 @@ class Writer:
         try:
             self._attempt(changes, commit=False)
         except _TangledError as error:
-            if len(changes) == 1:
+            if len(changes) == 1 and changes[0].kind is ChangeKind.REPLACE:
+                changes[0].kind = ChangeKind.REMOVE
+                self._untangle(changes)
+            elif len(changes) == 1:
                 changes[0].problem = str(error)
             elif changes:
                 self._untangle(changes[: len(changes) // 2])

@@ -38,6 +38,7 @@ SYNONYMS = {
 """For each field, the column names that stand for it, best first."""
 
 _DEAD_STATES = {"superseded", "buried", "expired", "deleted", "archived", "paused", "invalidated", "rejected"}
+_STANDING = ("status", "superseded_by", "deleted_at", "expires_at")
 _UNSET = (None, "", "0", "false", "False", "null", "NULL", "None", 0)
 
 
@@ -97,13 +98,16 @@ def record_of(row: Mapping[str, Any], matched: Mapping[str, list[str]]) -> Recor
 
 
 def is_live(record: Record) -> bool:
-    status = str(record.get("status")).lower()
-    if status in _DEAD_STATES or record.get("superseded_by") not in _UNSET:
+    if record.keys().isdisjoint(_STANDING):
+        return True
+    status, successor, deleted, end = map(record.get, _STANDING)
+    status = str(status).lower()
+    if (
+        status in _DEAD_STATES
+        or successor not in _UNSET
+        or (deleted not in _UNSET and not _is_ahead(deleted))
+    ):
         return False
-    deleted = record.get("deleted_at")
-    if deleted not in _UNSET and not _is_ahead(deleted):
-        return False
-    end = record.get("expires_at")
     # A record that calls itself alive past its lease is due for review, not gone.
     return status in LIVING or parse_time(end) is None or _is_ahead(end)
 

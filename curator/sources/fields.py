@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -31,33 +31,17 @@ _LARGEST_COUNT = 2**53
 
 def entry_from(record: Record, key: str) -> Entry | None:
     """None for a record without text."""
-    get = record.get
-    content = as_text(get("content"))
+    fields = {
+        name: _DECODERS[name](value)
+        for name, value in record.items()
+        if value is not None and name in _DECODERS
+    }
+    content, title = fields.get("content"), fields.get("title")
     if content is None:
         return None
-    title = as_text(get("title"))
     if title and content.startswith(title.rstrip(".…")):
-        title = None  # Many stores fill it with the first words of the text.
-    return Entry(
-        key=key,
-        content=content,
-        title=title,
-        type=as_type(as_text(get("type"))),
-        confidence=as_confidence(get("confidence")),
-        project=as_text(get("project")),
-        is_global=get("is_global") in (True, "true", "1"),
-        branch=as_text(get("branch")),
-        scope=as_text(get("scope")),
-        tags=as_list(get("tags")),
-        owner=as_text(get("owner")),
-        revision=as_text(get("revision")),
-        paths=as_list(get("paths")),
-        review_when=as_list(get("review_when")),
-        created_at=parse_time(get("created_at")),
-        updated_at=parse_time(get("updated_at")),
-        expires_at=parse_time(get("expires_at")),
-        access_count=as_count(get("access_count")),
-    )
+        del fields["title"]  # Many stores fill it with the first words of the text.
+    return Entry(key=key, **fields)
 
 
 def as_text(value: object) -> str | None:
@@ -71,8 +55,8 @@ def as_text(value: object) -> str | None:
     return str(value) if type(value) in (int, float) else None
 
 
-def as_type(name: str | None) -> MemoryType:
-    return named_type(name) or MemoryType.FACT
+def as_type(name: object) -> MemoryType:
+    return named_type(as_text(name)) or MemoryType.FACT
 
 
 @lru_cache(maxsize=1024)
@@ -87,8 +71,6 @@ def named_type(name: str | None) -> MemoryType | None:
 
 def as_confidence(value: object) -> Confidence:
     """A word, a share of one or a percentage."""
-    if value is None:
-        return Confidence.MEDIUM
     text = str(value).strip().lower()
     try:
         share = float(text)
@@ -130,3 +112,14 @@ def as_count(value: object) -> int | None:
     if isinstance(value, str) and value.isdecimal() and len(value) < 16:
         return int(value)
     return int(value) if isinstance(value, int | float) and 0 <= value < _LARGEST_COUNT else None
+
+
+_DECODERS: dict[str, Callable[[Any], Any]] = {
+    **dict.fromkeys(("content", "title", "project", "branch", "scope", "owner", "revision"), as_text),
+    **dict.fromkeys(("tags", "paths", "review_when"), as_list),
+    **dict.fromkeys(("created_at", "updated_at", "expires_at"), parse_time),
+    "type": as_type,
+    "confidence": as_confidence,
+    "access_count": as_count,
+    "is_global": lambda value: str(value).lower() in ("true", "1"),
+}

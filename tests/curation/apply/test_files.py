@@ -10,6 +10,7 @@ from curator.curation import apply
 from curator.curation.refresh import refresh
 from curator.curation.share import share
 from curator.curation.undo import undo
+from curator.curation.verdicts import mend
 from curator.model.memory import Attention, Status
 from tests.sources.kit import SECRET, texts_of
 from tests.support import write_files
@@ -137,6 +138,20 @@ def test_a_replacement_that_the_encoding_cannot_hold_is_served_by_memcurate(shop
     reviewer.supersede("Prix", "金额以分为单位")
     assert "memcurate context" in reviewer.apply().notes[0]
     assert (shop.root / "memory.md").read_text() == "- Kept.\n"
+
+
+def test_a_replacement_that_would_join_its_neighbour_is_left_out(shop, reviewer):
+    shop.write({"memory.md": "<!-- An old rule -->\nKept.\n"})
+    reviewer.scan()
+    reviewer.supersede("old rule", "A new rule.")
+    assert "memcurate context" in reviewer.apply().notes[0]
+    assert (shop.root / "memory.md").read_text() == "Kept.\n"
+
+
+def test_a_mended_candidate_is_written_too(notes, reviewer):
+    mend(reviewer.workspace, reviewer.memory("cents").key, "Prices are in pence.", "renamed")
+    reviewer.apply()
+    assert notes.read_text() == NOTES.replace("cents", "pence")
 
 
 def test_every_copy_of_a_text_goes_with_one_verdict(shop, reviewer):
