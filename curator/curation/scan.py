@@ -116,6 +116,11 @@ def _named_sources(workspace: Workspace, location: str, options: Mapping[str, st
         sources = open_folder(path) if path.is_dir() else [open_source(location, options)]
     except SourceError as error:
         sources = [Unreadable("file", path, error)]
+    if not options:  # One that is known keeps its --map, and the project it was found for.
+        known = [(source, workspace.store.origins.source(source.location)) for source in sources]
+        sources = [
+            _open(old.location, old.options, old.kind) if old and old.options else new for new, old in known
+        ]
     # Tracked instruction files are read from the checkout, whether or not they are named.
     return (source for source in sources if not _is_tracked_instruction_file(workspace.repo, source.location))
 

@@ -19,6 +19,7 @@ _SAFE_OPTIONS = (
     *("-c", "core.fsmonitor=false"),
     *("-c", "protocol.allow=never"),
     *("-c", "log.showSignature=false"),
+    *("-c", "diff.autoRefreshIndex=false"),
     *("-c", "core.quotePath=false"),
     *("-c", "color.ui=false"),
 )

@@ -40,7 +40,9 @@ class Repository:
         lines = os.fsdecode(found.output).splitlines()
         root, git_dir, common_dir = ((folder / line).resolve() for line in lines)
         index = _hook_index(root, git_dir)
-        git = Git(root, {"GIT_INDEX_FILE": str(index)} if index else {})
+        git = Git(
+            root, _without_own_filters(root, common_dir) | ({"GIT_INDEX_FILE": str(index)} if index else {})
+        )
         return cls(root, git_dir, common_dir, git, in_commit_hook=index is not None)
 
     @property
@@ -131,6 +133,29 @@ def normal_remote(url: str) -> str | None:
     """`host/owner/name` from any spelling of a remote URL, without credentials; None for a local path."""
     found = _REMOTE.fullmatch(url.strip())
     return f"{found[1] or found[2]}/{found[3].lstrip('/')}".lower() if found else None
+
+
+def _without_own_filters(root: Path, common_dir: Path) -> dict[str, str]:
+    """Variables that turn off the filters of the repository's own config, which `status` and `blame` would run.
+
+    A clone brings no config, but an unpacked archive does.
+    """
+    with suppress(OSError):
+        if not re.search(rb"(?i)filter|include|worktreeconfig", (common_dir / "config").read_bytes()):
+            return {}
+    listed = Git(root).attempt(
+        "config", "--null", "--show-scope", "--name-only", "--get-regexp", r"^filter\."
+    )
+    fields = os.fsdecode(listed.output).split("\0")
+    names = [
+        name
+        for scope, name in zip(fields[0::2], fields[1::2], strict=False)
+        if scope in ("local", "worktree")
+    ]
+    variables = {"GIT_CONFIG_COUNT": str(len(names))} if names else {}
+    for number, name in enumerate(names):
+        variables |= {f"GIT_CONFIG_KEY_{number}": name, f"GIT_CONFIG_VALUE_{number}": ""}
+    return variables
 
 
 def _hook_index(root: Path, git_dir: Path) -> Path | None:
