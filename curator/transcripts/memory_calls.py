@@ -27,8 +27,7 @@ _FETCHING_TOOL = re.compile(
 _SAVING_COMMAND = re.compile(r"(?:memcurate add|(?:mnemon|mnemo|rekal|engram) (?:remember|add|save|store)) ")
 _FETCHING_COMMAND = re.compile(r"(?:memcurate|mnemon|mnemo|rekal|engram) (?:show|get) ([\w-]+)")
 _MEMORY_ID = re.compile(r"(?<![\w-])[0-9a-f]{8}(?:[0-9a-f]{0,24}|[0-9a-f-]{28})(?![\w-])")
-_EIGHT_HEX = re.compile(r"[0-9a-f][0-9a-f]{7}")
-"""Much quicker to rule out than the whole pattern."""
+_HEX_AS_ZERO = bytes.maketrans(b"123456789abcdef", b"0" * 15)
 _MOST_CITED_IDS = 5
 _TEXT_FIELDS = ("content", "text", "fact", "memory", "information", "new_content", "episode_body", "messages")
 
@@ -105,7 +104,9 @@ def fetched_by(call: ToolCall, command: str | None) -> list[str]:
 
 def cited_in(reply: str) -> list[str]:
     """What looks like the id of a memory. A reply with many is a listing, which cites none."""
-    ids = list(dict.fromkeys(_MEMORY_ID.findall(reply))) if _EIGHT_HEX.search(reply) else []
+    if b"00000000" not in reply.encode(errors="replace").translate(_HEX_AS_ZERO):  # Quicker than the pattern.
+        return []
+    ids = list(dict.fromkeys(_MEMORY_ID.findall(reply)))
     return ids if len(ids) <= _MOST_CITED_IDS else []
 
 

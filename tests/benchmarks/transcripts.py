@@ -71,8 +71,8 @@ def write_turn(rng, session):
             session.call("Edit", edit, code(rng, 4000))
         else:
             session.call("Read", {"file_path": "src/a.go"}, code(rng, 8000))
-        for _ in range(rng.randrange(4)):
-            session.row("progress", data={"type": "agent_progress", "message": {"content": code(rng, 2500)}})
+        for _ in range(rng.randrange(2)):
+            session.row("progress", data={"type": "agent_progress", "message": {"content": code(rng, 7000)}})
 
 
 def write_sessions(shop, megabytes):

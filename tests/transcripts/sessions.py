@@ -87,6 +87,7 @@ class ClaudeSession(Session):
     def call(self, name, arguments, output="ok", failed=False):
         call_id = f"toolu_{uuid.uuid4().hex}"
         self.assistant({"type": "tool_use", "id": call_id, "name": name, "input": arguments})
+        self.row("progress", data={"type": "hook_progress"})
         result = {"tool_use_id": call_id, "type": "tool_result", "content": output, "is_error": failed}
         self.row("user", message={"role": "user", "content": [result]}, toolUseResult={"stdout": output})
 

@@ -22,8 +22,11 @@ def harvest_of(session):
 
 @pytest.mark.parametrize("kind", LINE_SESSIONS)
 @seeded
-@given(script=st.lists(st.sampled_from(["rule", "chat", "retry", "undo"]), max_size=10), data=st.data())
-def test_reading_in_pieces_finds_what_reading_at_once_does(kind, script, data):
+@given(
+    script=st.lists(st.sampled_from(["rule", "chat", "retry", "undo"]), max_size=10),
+    cuts=st.lists(st.floats(0, 1), max_size=5),
+)
+def test_reading_in_pieces_finds_what_reading_at_once_does(kind, script, cuts):
     session, can_undo = kind("/work/shop"), False
     session.say("Hello")
     for number, step in enumerate(script):
@@ -41,8 +44,8 @@ def test_reading_in_pieces_finds_what_reading_at_once_does(kind, script, data):
     reader = type(open_reader(path))
     at_once = mine(reader(str(path)))
     found, cursor = {}, None
-    for size in (*sorted(data.draw(st.lists(st.integers(0, len(whole)), max_size=5))), len(whole)):
-        path.write_bytes(whole[:size])
+    for share in (*sorted(cuts), 1):
+        path.write_bytes(whole[: int(share * len(whole))])
         harvest = mine(reader(str(path)), Cursor.load(cursor))
         cursor = harvest.cursor.dump()
         found = {find.evidence.event: find for find in harvest.said + harvest.procedures} | found

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from curator.model.memory import Confidence, MemoryType
 from curator.text import sentences as prose
@@ -65,10 +66,12 @@ def find_statements(message: str) -> list[Statement]:
     return _without_repeats([statement for _, statement in ranked])[:MAX_PER_MESSAGE]
 
 
+@lru_cache(maxsize=8192)  # Forks, checkpoints and habits repeat sentences.
 def _read(sentence: str) -> _Reading:
     language = CHINESE if prose.CHINESE.search(sentence) else ENGLISH
     plain = plain_form(as_an_order(sentence))
-    if not (cues := language.cues_in(plain)):
+    is_plain_question = plain.endswith("?") and not language.request.phrase.found_in(plain)
+    if is_plain_question or not (cues := language.cues_in(plain)):
         return _Reading(language)
     others = [cue for cue in cues if cue is not language.request]
     best = max(others or cues, key=lambda cue: cue.force.value)

@@ -1,6 +1,7 @@
 """Turning a sentence as typed into a statement that reads alone, and the same way each time."""
 
 import re
+from functools import lru_cache
 
 from curator.text.sentences import CHINESE
 from curator.transcripts.language.prose import with_apostrophes
@@ -46,6 +47,7 @@ def as_an_order(sentence: str) -> str:
     return sentence[polite.end() :].rstrip("? ") if polite else sentence
 
 
+@lru_cache(maxsize=1024)
 def tidy(sentence: str) -> str:
     """Without the words that only tie it to the conversation. Empty when nothing else is left."""
     text = " ".join(as_an_order(sentence).replace("’", "'").split())

@@ -139,7 +139,7 @@ class LineReader(Reader):
                 elif (record := parse_record(line, decoder)) is not None:
                     understood, self.line, self.offset = True, number, offset
                     yield from self.parse(record)
-                elif line.endswith(b"\n") and line.strip():
+                elif line.endswith((b"\n", b"\r")) and line.strip():
                     damaged = True
                 offset += size
         if damaged and not understood:

@@ -40,7 +40,7 @@ class GeminiCli(LineReader):
         with open_transcript(self.path, 4096) as file:
             first_line = next((line for line, _ in read_lines(file) if line.strip()), b"")
         header = parse_record(first_line) or {}
-        self._is_document = first_line.strip() == b"{" or b'"messages"' in first_line
+        self._is_document = first_line.lstrip().startswith((b"{\n", b"{\r")) or b'"messages"' in first_line
         self._is_sub_agent = header.get("kind") == "subagent"
         self._seen: set[tuple[str, str]] = set()
         self.note(session=header.get("sessionId"), folder=_stated_folder(self.path.parent.parent))
@@ -56,8 +56,11 @@ class GeminiCli(LineReader):
 
     @classmethod
     def recognises(cls, head: bytes, records: list[Record]) -> bool:
-        opening = head[:1024]
-        return opening.lstrip().startswith(b"{") and b'"sessionId"' in opening and b'"projectHash"' in opening
+        if not head.lstrip().startswith(b"{"):
+            return False
+        if records:
+            return records[0].keys() >= {"sessionId", "projectHash"}
+        return b'"projectHash"' in head or (b'"messages"' in head and b'"lastUpdated"' in head)
 
     def events(self, start: Position | None = None) -> Iterator[Event]:
         if self._is_document:
