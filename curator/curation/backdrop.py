@@ -7,6 +7,7 @@ from curator.curation.cards import Card
 from curator.curation.relate import verdict_of_repository
 from curator.curation.workspace import Workspace
 from curator.errors import SourceError
+from curator.model.finding import Finding
 from curator.model.memory import Memory, Presence, Relation
 from curator.repo.hunks import breaking_hunk
 from curator.text.decoding import read_text
@@ -14,6 +15,9 @@ from curator.text.redaction import redact
 
 _MOST_HUNKS = 3
 _LINES_AROUND = 150
+
+Distances = dict[str, int | None]
+"""What is known of each revision's distance from HEAD. Its holder empties it when HEAD moves."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,12 +38,20 @@ class Excerpt:
     """By number, masked."""
 
 
-def backdrop_for(workspace: Workspace, card: Card) -> Backdrop:
-    repo, memory, rival = workspace.repo, card.memory, card.rival
-    proven = [finding for finding in card.findings if finding.broken_by][:_MOST_HUNKS]
-    opposite = rival.memory if rival and rival.relation is Relation.CONTRADICTION else None
+def known_backdrop(card: Card, distances: Distances) -> Backdrop | None:
+    """The whole backdrop, where git need not be asked."""
+    revision = card.memory.revision
+    if _proven(card) or _opposite(card) or (revision and revision not in distances):
+        return None
+    return Backdrop(distances.get(revision or ""))
+
+
+def backdrop_for(workspace: Workspace, card: Card, distances: Distances) -> Backdrop:
+    repo, memory, proven, opposite = workspace.repo, card.memory, _proven(card), _opposite(card)
+    if memory.revision and memory.revision not in distances:
+        distances[memory.revision] = repo.commits_since(memory.revision)
     return Backdrop(
-        behind=repo.commits_since(memory.revision) if memory.revision else None,
+        behind=distances.get(memory.revision or ""),
         hunks={one.signature: redact(hunk) for one in proven if (hunk := breaking_hunk(repo, one))},
         borne_out=verdict_of_repository(repo, memory, opposite) if opposite else None,
     )
@@ -63,3 +75,11 @@ def excerpt_for(workspace: Workspace, card: Card) -> Excerpt | None:
         shown = range(max(line - _LINES_AROUND, 1), min(line + _LINES_AROUND, len(lines)) + 1)
         return Excerpt(path, line, {number: lines[number - 1].rstrip("\r") for number in shown})
     return None
+
+
+def _proven(card: Card) -> list[Finding]:
+    return [finding for finding in card.findings if finding.broken_by][:_MOST_HUNKS]
+
+
+def _opposite(card: Card) -> Memory | None:
+    return card.rival.memory if card.rival and card.rival.relation is Relation.CONTRADICTION else None

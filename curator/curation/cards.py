@@ -76,10 +76,10 @@ class Card:
                 return "holds a secret" if finding.rule == "secret" else "unsafe instruction"
             if finding.concern is Concern.CONFLICT:
                 return f"stale since {finding.broken_by.short}" if finding.broken_by else "stale"
-            if finding.concern is Concern.CONTRADICTION:
-                return "contradicted"
             if finding.rule == "task-leftover":
                 return "task leftover"
+        if any(finding.concern is Concern.CONTRADICTION for finding in self.findings):
+            return "contradicted"
         if (
             len(self.occurrences) > 1
             or len(self.members) > 1

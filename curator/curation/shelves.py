@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from functools import lru_cache, partial
+from typing import NamedTuple
 
 from curator.curation.findings import findings_of
 from curator.curation.workspace import Workspace
@@ -10,7 +12,8 @@ from curator.errors import CuratorError
 from curator.model.finding import Finding, Severity
 from curator.model.history import LogEntry
 from curator.model.memory import GRAVE, Memory
-from curator.model.query import Query, QueryError, parse_query
+from curator.model.query import Query, QueryError, Term, parse_query
+from curator.store.filters import Filter, is_fuzzy
 from curator.store.listing import (
     Counts,
     Listing,
@@ -22,8 +25,11 @@ from curator.store.listing import (
     list_shelf,
     narrow,
 )
+from curator.store.view import View
 
 __all__ = ["Browser", "Counts", "Listing", "Order", "Row", "Shelf", "browse", "counts", "rows_for"]
+
+_LISTS_KEPT = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,28 +44,67 @@ class Row:
     """How often it, or a near-copy on its card, was saved or said."""
 
 
+class _Stack(NamedTuple):
+    """A whole shelf, before any filter."""
+
+    view: View
+    shelf: Shelf
+    order: Order
+    unfolded: bool
+
+
+class _Search(NamedTuple):
+    among: Listing
+    term: Term
+    found: Listing
+
+    def covers(self, among: Listing, term: Term) -> bool:
+        """Whether `term` is the same word typed further, which can only match less."""
+        are_words = all(one.field == "text" and not one.negated for one in (self.term, term))
+        return among is self.among and are_words and term.value.isascii() and self.term.value in term.value
+
+
 class Browser:
-    """Orders each shelf once and then filters that order, which is quick enough for every keystroke."""
+    """Orders each shelf once and narrows it term by term, so that a keystroke only has its own term to check."""
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        self._shelves: dict[tuple[Shelf, Order | None, bool, bool], Listing] = {}
+        self._whole = lru_cache(_LISTS_KEPT)(self._list)
+        self._narrowed = lru_cache(_LISTS_KEPT)(self._narrow)
+        self._last: _Search | None = None
 
     def forget(self) -> None:
         """Call this once the store has changed."""
-        self._shelves.clear()
+        self._whole.cache_clear()
+        self._narrowed.cache_clear()
 
     def browse(
         self, shelf: Shelf, query: str = "", order: Order = Order.NEWEST, *, all_projects: bool = False
     ) -> Listing:
-        workspace, parsed = self.workspace, _parse(query)
-        db, view, at = workspace.store.db, replace(workspace.view, all_projects=all_projects), workspace.now()
-        unfolded = is_unfolded(shelf, parsed)
-        name = (shelf, None if shelf in (Shelf.QUEUE, Shelf.GRAVE) else order, unfolded, all_projects)
-        if name not in self._shelves:
-            self._shelves[name] = list_shelf(db, view, shelf, order, at, unfolded=unfolded)
-        me = workspace.person_aliases if any(term.value == "mine" for term in parsed.terms) else []
-        return narrow(db, view, shelf, self._shelves[name], parsed, at, me)
+        parsed, view = _parse(query), replace(self.workspace.view, all_projects=all_projects)
+        order = Order.NEWEST if shelf in (Shelf.QUEUE, Shelf.GRAVE) else order
+        return self._listing(_Stack(view, shelf, order, is_unfolded(shelf, parsed)), parsed.terms)
+
+    def _listing(self, stack: _Stack, terms: tuple[Term, ...]) -> Listing:
+        return self._narrowed(stack, terms) if terms else self._whole(stack)
+
+    def _list(self, stack: _Stack) -> Listing:
+        workspace = self.workspace
+        return list_shelf(
+            workspace.store.db, stack.view, stack.shelf, stack.order, workspace.now(), unfolded=stack.unfolded
+        )
+
+    def _narrow(self, stack: _Stack, terms: tuple[Term, ...]) -> Listing:
+        """A slip in a word is forgiven only when nothing holds the word as typed."""
+        workspace, term, wider = self.workspace, terms[-1], self._listing(stack, terms[:-1])
+        me = workspace.person_aliases if term.value == "mine" else []
+        chosen = partial(Filter, Query((term,)), stack.view, workspace.now(), me)
+        start = self._last.found if self._last and self._last.covers(wider, term) else wider
+        exact = narrow(workspace.store.db, start, chosen())
+        self._last = _Search(wider, term, exact)
+        if exact.keys or not is_fuzzy(term):
+            return exact
+        return narrow(workspace.store.db, wider, chosen(fuzzy=True))
 
 
 def browse(

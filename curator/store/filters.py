@@ -53,7 +53,7 @@ class Filter:
     def __init__(
         self, query: Query, view: View, at: datetime, me: Sequence[str], *, fuzzy: bool = False
     ) -> None:
-        self._view, self._at, self._me, self._fuzzy = view, at, me, fuzzy
+        self._view, self._at, self._me, self.fuzzy = view, at, me, fuzzy
         self.parameters: dict[str, Any] = {"now": format_time(at)}
         self.sql = " AND ".join(self._signed(term) for term in query.terms) or "1"
 
@@ -62,7 +62,7 @@ class Filter:
 
     def _condition(self, term: Term) -> str:
         match term.field:
-            case "text" if self._fuzzy and is_fuzzy(term):
+            case "text" if self.fuzzy and is_fuzzy(term):
                 return self._resembles(term.value)
             case "text" | "phrase":
                 return self._contains(term.value, "m.content", "m.title")

@@ -1,7 +1,7 @@
 """Ordered lists of memories, as keys: a screen reads only the rows that it shows."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
@@ -10,12 +10,14 @@ from curator.model.finding import Harm
 from curator.model.query import Query
 from curator.model.times import format_time
 from curator.store.database import EACH, Database, each
-from curator.store.filters import Filter, is_fuzzy
+from curator.store.filters import Filter
 from curator.store.log import LAST_STATUS_CHANGE
 from curator.store.standing import concerns_query
 from curator.store.view import LIVING_SQL, View
 
 _FUZZY_CUTOFF = 80
+_FEW = 20_000
+"""Fewer rows than this are looked up one by one, which is then quicker than reading them all."""
 
 
 class Shelf(StrEnum):
@@ -33,11 +35,11 @@ class Order(StrEnum):
 
 
 _SHELF_SQL = {
-    Shelf.QUEUE: f"m.status {LIVING_SQL}",
-    Shelf.ACTIVE: f"m.status {LIVING_SQL}",
-    Shelf.GRAVE: f"m.status NOT {LIVING_SQL}",
-    Shelf.ALL: "1",
+    Shelf.ACTIVE: ("m.status = 'active'", f"m.status {LIVING_SQL}"),
+    Shelf.GRAVE: (f"m.status NOT {LIVING_SQL} AND NOT m.withdrawn", f"m.status NOT {LIVING_SQL}"),
+    Shelf.ALL: ("1", "1"),
 }
+"""Each as it is by default, and unfolded."""
 _ORDER_SQL = {
     Order.NEWEST: "m.key DESC",
     Order.PATH: "coalesce(json_extract(m.paths, '$[0]'), m.file) NULLS LAST, m.line, m.key",
@@ -62,10 +64,6 @@ class Listing:
         members = {keys[0]: keys for keys in by_cluster.values() if len(keys) > 1}
         folded = {key for keys in members.values() for key in keys[1:]}
         return [key for key in self.keys if key not in folded], members
-
-    def among(self, wanted: set[int], *, fuzzy: bool) -> "Listing":
-        clusters = {key: cluster for key, cluster in self.clusters.items() if key in wanted}
-        return Listing([key for key in self.keys if key in wanted], clusters, fuzzy)
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,26 +92,24 @@ def list_shelf(
     """The queue goes by harm and the grave by time of death; `order` is for the other shelves."""
     if shelf is Shelf.QUEUE:
         return _list_queue(db, view, at, unfolded)
-    condition, ordering = f"{_SHELF_SQL[shelf]} AND {view.sees()}", _ORDER_SQL[order]
-    if shelf is Shelf.ACTIVE and not unfolded:
-        condition += " AND m.status = 'active'"
-    if shelf is Shelf.GRAVE:
-        ordering = f"{LAST_STATUS_CHANGE} DESC"
-        condition += "" if unfolded else " AND NOT m.withdrawn"
+    condition = f"{_SHELF_SQL[shelf][unfolded]} AND {view.sees()}"
+    ordering = f"{LAST_STATUS_CHANGE} DESC" if shelf is Shelf.GRAVE else _ORDER_SQL[order]
     return Listing(_keys(db, f"SELECT m.key FROM memories m WHERE {condition} ORDER BY {ordering}", {}))
 
 
-def narrow(
-    db: Database, view: View, shelf: Shelf, whole: Listing, query: Query, at: datetime, me: Sequence[str]
-) -> Listing:
-    """The part of a shelf that fits a filter. Slips are forgiven only when nothing fits as typed."""
-    if not query.terms or not whole.keys:
-        return whole
-    exact = whole.among(_fitting(db, shelf, Filter(query, view, at, me)), fuzzy=False)
-    if exact.keys or not any(map(is_fuzzy, query.terms)):
-        return exact
-    _teach_resemblance(db)
-    return whole.among(_fitting(db, shelf, Filter(query, view, at, me, fuzzy=True)), fuzzy=True)
+def narrow(db: Database, listing: Listing, chosen: Filter) -> Listing:
+    """The part of a listing that fits a filter, in the same order."""
+    if not listing.keys:
+        return listing
+    if chosen.fuzzy:
+        _teach_resemblance(db)
+    sql, parameters = f"SELECT m.key FROM memories m WHERE {chosen.sql}", dict(chosen.parameters)
+    if len(listing.keys) < _FEW:
+        sql += " AND m.key IN (SELECT value FROM json_each(:keys))"
+        parameters["keys"] = each(listing.keys)
+    wanted = set(_keys(db, sql, parameters))
+    clusters = {key: cluster for key, cluster in listing.clusters.items() if key in wanted}
+    return Listing([key for key in listing.keys if key in wanted], clusters, listing.fuzzy or chosen.fuzzy)
 
 
 def count_shelves(db: Database, view: View, at: datetime, grace_start: datetime) -> Counts:
@@ -165,11 +161,6 @@ def _list_queue(db: Database, view: View, at: datetime, unfolded: bool) -> Listi
     ordered = json.loads(keys)
     pairs = zip(ordered, json.loads(clusters), strict=True)
     return Listing(ordered, {key: cluster for key, cluster in pairs if cluster})
-
-
-def _fitting(db: Database, shelf: Shelf, chosen: Filter) -> set[int]:
-    sql = f"SELECT m.key FROM memories m WHERE {_SHELF_SQL[shelf]} AND {chosen.sql}"
-    return set(_keys(db, sql, chosen.parameters))
 
 
 def _keys(db: Database, sql: str, parameters: dict[str, object]) -> list[int]:

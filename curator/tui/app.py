@@ -59,6 +59,8 @@ class ReviewApp(App[None]):
         is_typed = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
         if is_typed and getattr(event, "key", None) != "ctrl+q":
             self.typeahead.add(event)
+            if self.main.pane.session:
+                self.main.watcher.hush()
         else:
             await super().on_event(event)
 

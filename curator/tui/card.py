@@ -8,7 +8,7 @@ from textual.content import Content
 from curator.curation.backdrop import Backdrop
 from curator.curation.cards import Card, Related
 from curator.curation.describe import expiry_text, place_text, reuse_text, revision_text, step_text
-from curator.model.finding import Finding
+from curator.model.finding import Concern, Finding
 from curator.model.memory import GRAVE, LIVING, Evidence, Relation, Role, Status
 from curator.text.display import count, relative_time
 from curator.tui import ink
@@ -28,7 +28,7 @@ def draw_card(page: Page, card: Card, backdrop: Backdrop | None, now: datetime) 
     _wording(page, card)
     page.gap()
     for finding in card.findings[:_MOST_FINDINGS]:
-        if not (card.rival and finding.other == card.rival.memory.id):
+        if not (card.rival and finding.concern is Concern.CONTRADICTION):
             draw_finding(page, finding, backdrop.hunks.get(finding.signature) if backdrop else None, now)
     if card.rival:
         _rivalry(page, card, card.rival, backdrop, now)
@@ -102,6 +102,8 @@ def _rivalry(page: Page, card: Card, rival: Related, backdrop: Backdrop | None, 
         column.text(ink.facts(memory.status, memory.source))
         column.text(ink.facts(_ago(memory.created_at, now)))
     page.join(columns)
+    if (further := sum(one.concern is Concern.CONTRADICTION for one in card.findings) - 1) > 0:
+        page.text(Content.styled(f"≠ It contradicts {further:,} more", ink.WARN))
     if backdrop and backdrop.borne_out:
         right, how = backdrop.borne_out
         side = "This one" if right.key == card.memory.key else "The other"
@@ -163,6 +165,7 @@ def _facts(page: Page, card: Card, backdrop: Backdrop | None, now: datetime) -> 
         if values:
             page.field(label, ink.line(", ".join(values)))
     page.field("Project", ink.dotted(memory.project, memory.scope, memory.branch))
+    page.field("Id", ink.line(memory.id, ink.MUTED))
 
 
 def _sources(card: Card) -> list[str]:

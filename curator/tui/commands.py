@@ -53,7 +53,6 @@ LOST = Need(
         screen.card
         and (
             screen.tab is Tab.GRAVE
-            or screen.deck.selected
             or any(one.presence is Presence.VANISHED for one in screen.card.occurrences)
         )
     ),

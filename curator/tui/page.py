@@ -1,15 +1,9 @@
-"""Laying text out in lines of a known width, and the widget that draws the lines in view."""
+"""Laying text out in lines of a known width."""
 
 from collections.abc import Callable, Sequence
 from itertools import zip_longest
 
 from textual.content import Content
-from textual.geometry import Size
-from textual.scroll_view import ScrollView
-from textual.strip import Strip
-from textual.style import Style
-from textual.visual import Visual
-from textual.widget import Widget
 
 from curator.tui import ink
 
@@ -66,48 +60,3 @@ class Page:
 
 
 Drawing = Callable[[Page], None]
-
-
-def strip_of(widget: Widget, content: Content, width: int, style: Style) -> Strip:
-    (strip,) = Visual.to_strips(widget, ink.cell(content, width), width, 1, style, apply_selection=False)
-    return strip
-
-
-class PageView(ScrollView, can_focus=True):
-    """Draws its page again whenever its width changes."""
-
-    ALLOW_SELECT = False
-
-    def __init__(self, drawing: Drawing | None = None, *, id: str | None = None) -> None:
-        super().__init__(id=id)
-        self.auto_links = False
-        self.page = Page(0)
-        self._drawing = drawing
-
-    def show(self, drawing: Drawing, *, keep_place: bool = False) -> None:
-        self._drawing = drawing
-        self.redraw(keep_place=keep_place)
-
-    def on_resize(self) -> None:
-        if self.page.width != self.scrollable_content_region.width:
-            self.redraw(keep_place=bool(self.page.lines))
-
-    def redraw(self, *, keep_place: bool = True) -> None:
-        width = self.scrollable_content_region.width
-        if self._drawing is None or not width:
-            return
-        self.page = Page(width)
-        self._drawing(self.page)
-        self.virtual_size = Size(width, len(self.page.lines))
-        if not keep_place and (self.page.anchor or self.scroll_y):
-            self.scroll_to(y=self.page.anchor, animate=False, force=True, immediate=not self.page.anchor)
-        self.refresh()
-
-    def render_line(self, y: int) -> Strip:
-        number, width = y + self.scroll_offset.y, self.scrollable_content_region.width
-        if number >= len(self.page.lines):
-            return Strip.blank(width, self.rich_style)
-        return strip_of(self, self.page.lines[number], width, self.visual_style)
-
-    def step(self, lines: int) -> None:
-        self.scroll_to(y=self.scroll_y + lines, animate=False, immediate=True)

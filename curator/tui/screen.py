@@ -4,6 +4,7 @@ import asyncio
 import math
 import time
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -15,6 +16,7 @@ from textual.screen import Screen
 
 from curator.curation.cards import Card
 from curator.curation.shelves import Counts, Shelf
+from curator.curation.workspace import Workspace
 from curator.errors import CuratorError
 from curator.text.display import count
 from curator.tui import ink
@@ -63,6 +65,7 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
         self._slow_from = math.inf
         self._touched = False
         self._problem: str | None = None
+        self._place = ""
 
     @property
     def deck(self) -> Deck:
@@ -108,9 +111,10 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
             await asyncio.to_thread(self.session.close)
 
     def action_command(self, name: str) -> None:
-        command, self._touched = COMMANDS[name], True
         if self.pane.session is None:
             return
+        command = COMMANDS[name]
+        self._touch()
         self.status_bar.tell(Content(""))
         if command.needs.holds(self):
             self.commands_running += 1
@@ -142,7 +146,7 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
         self.run_worker(self._guarded(job))
 
     async def show_tab(self, tab: Tab, query: str | None = None, seek: Sequence[int] = ()) -> None:
-        self.tab = self.top_bar.tab = tab
+        self.tab = tab
         if tab is Tab.HEALTH and self.health is None:
             from curator.tui.widgets.health import HealthView  # Imported late: it is not in the first paint.
 
@@ -163,7 +167,7 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
 
     @on(MemoryList.Clicked)
     def row_clicked(self, click: MemoryList.Clicked) -> None:
-        self._touched = True
+        self._touch()
         self.pane.move_to(click.position)
         if click.selects or click.opens:
             self.action_command("select" if click.selects else "open_source")
@@ -174,12 +178,14 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
 
     @on(ShelfPane.Reloaded)
     def count_pending(self) -> None:
-        self.call_after_refresh(self.watcher.start_once)  # The first list is drawn before slow work starts.
-        self._count_pending()
+        self.call_after_refresh(self._count_pending)  # The list is drawn before any slow work starts.
 
     @on(Working)
     def show_progress(self, progress: Working) -> None:
         self.status_bar.show_work(progress.task, progress.done, progress.total)
+        if progress.is_worth_showing:
+            self.deck.starts_over |= not self._touched
+            self.pane.reload_when_calm()
 
     @on(Looked)
     def follow_the_world(self, look: Looked) -> None:
@@ -189,10 +195,14 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
         self.status_bar.show_work(None)
         if look.problem and look.problem != self._problem:
             self.warn(look.problem)
-        self._problem, self.top_bar.place = look.problem, look.place
-        if not self.pane.first_look_over and not self._touched:
-            self.deck.starts_over = True
-        self.pane.first_look_over = True
+        if self.watcher.place != self._place:
+            self.pane.card_view.distances.clear()
+        self._problem, self._place = look.problem, self.watcher.place
+        if not self.pane.first_look_over:
+            self.pane.first_look_over = True
+            self.deck.starts_over |= look.changed and not self._touched
+            self.pane.redraw(follow=False)
+        self.update_bars()
         if look.changed:
             self.pane.reload_when_calm()
             if self.health and self.tab is Tab.HEALTH:
@@ -202,21 +212,25 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
     def update_bars(self) -> None:
         if self.pane.session is None:
             return
-        top, counts = self.top_bar, self.counts
-        top.project = "all projects" if self.session.all_projects else self.session.workspace.project.name
-        top.totals = {Tab.QUEUE: self.pane.queued, Tab.MEMORIES: counts.active, Tab.GRAVE: counts.grave}
-        top.refresh()
+        project = "all projects" if self.session.all_projects else self.session.workspace.project.name
+        totals = {Tab.QUEUE: self.pane.queued, Tab.MEMORIES: self.counts.active, Tab.GRAVE: self.counts.grave}
+        self.top_bar.update(self.tab, project, self.watcher.place, totals)
         offered = [name for name in KEY_BARS[self.tab] if COMMANDS[name].needs.holds(self)]
         hints = [self._hint(name) for name in offered if name != "apply" or self.pending]
         if self.focused is self.pane.filter_box:
             hints = [ink.hint("enter", "keep filter"), ink.hint("esc", "clear"), ink.hint("↑↓", "move")]
-        self.key_bar.show(hints, self._hint("show_help"))
+        self.key_bar.offer(hints, self._hint("show_help"))
         if (offer := self._offer()) != self.status_bar.offer:
             self.status_bar.offer = offer
             self.status_bar.update()
 
     def on_descendant_focus(self) -> None:
         self.update_bars()
+
+    def _touch(self) -> None:
+        """Until the person acts, the cursor goes to the top of whatever the first scan finds."""
+        if not self._touched:
+            self._touched, self.deck.starts_over = True, False
 
     def _hint(self, name: str) -> Content:
         command = COMMANDS[name]
@@ -237,9 +251,11 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
 
     @work(group="pending", exclusive=True)
     async def _count_pending(self) -> None:
-        from curator.tui.actions.apply import count_pending  # Imported late: it is not in the first paint.
-
-        await self._guarded(count_pending(self))
+        if self.pane.session:
+            self.watcher.start_once()
+            with suppress(CuratorError):  # The preview says what is wrong.
+                self.pending = await self.session.helper.run(_pending_count)
+            self.update_bars()
 
     @work
     async def _run(self, action: Callable[["ReviewScreen"], Awaitable[None]]) -> None:
@@ -255,3 +271,12 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
             self.warn(str(error))
         except OSError as error:
             self.warn(f"{error.strerror or error}: {error.filename or 'check the disk and its permissions'}")
+
+
+def _pending_count(workspace: Workspace) -> int:
+    # Imported here, on the helper's thread: neither the first paint nor the first key should wait for them.
+    from curator.curation.apply import pending_count
+
+    for name in "down", "approve", "start_filter":
+        _ = COMMANDS[name].action
+    return pending_count(workspace)

@@ -1,7 +1,9 @@
 """Following the world: a thread that scans and audits, and says when there is something new to show."""
 
+import math
 import threading
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 
 from textual.message import Message
@@ -10,13 +12,18 @@ from textual.message_pump import MessagePump
 from curator.curation.workspace import Workspace
 from curator.errors import CuratorError
 
-LOOK_SECONDS = 1.0
-SCAN_SECONDS = 5.0
-_REST_FACTOR = 10
-"""Work is followed by a rest this many times as long, so that a large repository keeps no core busy."""
-_LONGEST_REST = 10
-"""Times the usual rest."""
+GLANCE_SECONDS = 0.3
+"""How often the store and git's own files are checked, which costs next to nothing."""
+SCAN_SECONDS = 4.0
+"""How often the work tree and the sources are, at most."""
+_REST_FACTOR = 30
+"""A look that finds nothing is followed by a rest this many times as long, so that it keeps no core busy."""
+_LONGEST_REST = 8
+"""Times SCAN_SECONDS."""
+_HUSH_SECONDS = 1.0
+_LONGEST_HUSH_SECONDS = 15.0
 _PROGRESS_SECONDS = 0.1
+_INTERIM_SECONDS = 3.0
 
 
 @dataclass
@@ -24,20 +31,18 @@ class Working(Message):
     task: str
     done: int
     total: int | None
+    is_worth_showing: bool
+    """It has gone on for so long that what it has found so far should be listed."""
 
 
 @dataclass
 class Looked(Message):
-    """One round is over."""
-
     watcher: "Watcher"
     changed: bool
-    place: str
-    """The branch and commit."""
     problem: str | None
 
 
-class _Stopped(Exception):  # noqa: N818
+class _StoppedError(Exception):
     """Unwinds a scan that the app no longer waits for."""
 
 
@@ -45,15 +50,15 @@ class Watcher(threading.Thread):
     def __init__(self, workspace: Workspace, listener: MessagePump, *, scans: bool) -> None:
         super().__init__(daemon=True)
         self.workspace = workspace.reopen()
-        self._listener = listener
-        self._scans = scans
-        self._next_scan = 0.0 if scans else float("inf")
+        self._listener, self._scans = listener, scans
         self._woken = threading.Event()
-        self._stopping = False
-        self._seen: tuple[int, str] | None = None
-        self._quiet_until = 0.0
-        self._is_first = True
+        self._scan_asked = self._stopping = False
+        self.place = ""
+        """The branch and commit."""
+        self._next_interim = math.inf
         self._looking = True
+        self._seen = self._glance()
+        self._last_look = self._next_full_look = self._hushed_until = self._quiet_until = 0.0
 
     @property
     def is_resting(self) -> bool:
@@ -64,69 +69,76 @@ class Watcher(threading.Thread):
             self.start()
 
     def wake(self, *, scan: bool = False) -> None:
-        if scan:
-            self._next_scan = 0.0
+        self._scan_asked |= scan
         self._woken.set()
+
+    def hush(self) -> None:
+        """A key was pressed: a look that nobody asked for waits for a pause in the typing."""
+        self._hushed_until = min(time.monotonic() + _HUSH_SECONDS, self._last_look + _LONGEST_HUSH_SECONDS)
 
     def stop(self) -> None:
         self._stopping = True
         self._woken.set()
 
     def run(self) -> None:
-        with self.workspace:
+        with self.workspace, suppress(_StoppedError):
             while not self._stopping:
                 self._looking = True
                 self._woken.clear()
-                try:
-                    rest = self._look()
-                except _Stopped:
-                    return
-                self._looking = False
-                self._woken.wait(rest)
+                self._listener.post_message(self._look())
+                self._last_look, self._looking = time.monotonic(), False
+                while not (self._woken.wait(GLANCE_SECONDS) or self._is_time_to_look()):
+                    pass
 
-    def _look(self) -> float:
-        """One round. Returns how long to rest."""
-        from curator.curation.refresh import refresh  # Imported late, here and below: after the first paint.
+    def _is_time_to_look(self) -> bool:
+        now = time.monotonic()
+        return now > self._hushed_until and (now > self._next_full_look or self._glance() != self._seen)
 
-        workspace, problem, changed, rest = self.workspace, None, False, LOOK_SECONDS
-        # A round that is over at once shows no progress, so that an idle app does not flicker.
-        self._quiet_until = time.monotonic() + (0 if self._is_first else 0.5)
-        place = ""
+    def _glance(self) -> object:
+        """Changes with each write to the store, each commit and each switch of branch."""
+        marks: list[int] = []
+        with suppress(CuratorError, OSError):
+            marks.append(self.workspace.store.db.outside_version())
+            marks += [
+                (self.workspace.repo.git_dir / name).stat().st_mtime_ns for name in ("HEAD", "logs/HEAD")
+            ]
+        return marks
+
+    def _look(self) -> Looked:
+        start, glance, is_first = time.monotonic(), self._glance(), not self._last_look
+        changed, self._seen = glance != self._seen, glance
+        is_full = start > self._next_full_look
+        scans, self._scan_asked = self._scan_asked or (is_full and self._scans), False
+        # A look that is over at once shows no progress, so that an idle app does not flicker.
+        self._quiet_until = -math.inf if is_first else start + 0.5
+        self._next_interim, problem = start + _INTERIM_SECONDS, None
         try:
-            place = self._place()
-            changed = time.monotonic() >= self._next_scan and self._scan()
-            start = time.monotonic()
-            changed |= refresh(workspace, self._report)
-            rest = _rest_after(start, LOOK_SECONDS)
-            seen = (workspace.store.db.outside_version(), place)
-            changed, self._seen = changed or seen != self._seen, seen
+            repo = self.workspace.repo
+            self.place = f"{repo.branch() or 'detached'} {(repo.head() or '')[:8]}".strip()
+            changed |= self._catch_up(scans)
         except (CuratorError, OSError) as error:
-            problem, changed, rest = str(error), self._is_first, SCAN_SECONDS
-        self._is_first = False
-        self._listener.post_message(Looked(self, changed, place, problem))
-        return rest
+            problem = str(error)
+        if is_full:
+            rest = (
+                0 if changed else min((time.monotonic() - start) * _REST_FACTOR, SCAN_SECONDS * _LONGEST_REST)
+            )
+            self._next_full_look = time.monotonic() + max(rest, SCAN_SECONDS)
+        return Looked(self, changed, problem)
 
-    def _scan(self) -> bool:
+    def _catch_up(self, scans: bool) -> bool:
+        from curator.curation.refresh import refresh  # Imported late: after the first paint.
         from curator.curation.scan import scan
 
-        start = time.monotonic()
-        results = scan(self.workspace, self._report)
-        changed = any(result.new or result.edited or result.vanished for result in results)
-        rest = SCAN_SECONDS if changed else _rest_after(start, SCAN_SECONDS)
-        self._next_scan = time.monotonic() + rest if self._scans else float("inf")
-        return changed
-
-    def _place(self) -> str:
-        repo = self.workspace.repo
-        return f"{repo.branch() or 'detached'} {(repo.head() or '')[:8]}".strip()
+        results = scan(self.workspace, self._report) if scans else []
+        refreshed = refresh(self.workspace, self._report)
+        return refreshed or any(result.new or result.edited or result.vanished for result in results)
 
     def _report(self, task: str, done: int, total: int | None) -> None:
         if self._stopping:
-            raise _Stopped
-        if time.monotonic() >= self._quiet_until:
-            self._quiet_until = time.monotonic() + _PROGRESS_SECONDS
-            self._listener.post_message(Working(task, done, total))
-
-
-def _rest_after(start: float, usual: float) -> float:
-    return min(max((time.monotonic() - start) * _REST_FACTOR, usual), usual * _LONGEST_REST)
+            raise _StoppedError
+        now = time.monotonic()
+        if now >= self._quiet_until:
+            self._quiet_until, is_worth_showing = now + _PROGRESS_SECONDS, now > self._next_interim
+            if is_worth_showing:
+                self._next_interim = now + _INTERIM_SECONDS * 4
+            self._listener.post_message(Working(task, done, total, is_worth_showing))

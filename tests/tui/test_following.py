@@ -18,7 +18,7 @@ NOTES = ["Invoices are numbered by year.", "Logos are kept as SVG.", "The blog i
 
 @pytest.fixture(autouse=True)
 def attentive(monkeypatch):
-    monkeypatch.setattr(watcher, "LOOK_SECONDS", 0.2)
+    monkeypatch.setattr(watcher, "GLANCE_SECONDS", 0.05)
     monkeypatch.setattr(watcher, "SCAN_SECONDS", 0.2)
 
 

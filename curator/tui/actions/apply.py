@@ -6,7 +6,7 @@ from functools import partial
 
 from textual.content import Content
 
-from curator.curation.apply import Applied, Plan, carry_out, pending_count, plan
+from curator.curation.apply import Applied, Plan, carry_out, plan
 from curator.curation.apply_plan import Change, ChangeKind, Origin
 from curator.text.display import count, home_relative
 from curator.tui import ink
@@ -22,11 +22,6 @@ _SIGNS = {
     ChangeKind.RESTORE: ("+", ink.GOOD),
     ChangeKind.PUT_BACK: ("+", ink.GOOD),
 }
-
-
-async def count_pending(screen: ReviewScreen) -> None:
-    screen.pending = await screen.session.helper.run(pending_count)
-    screen.update_bars()
 
 
 async def apply(screen: ReviewScreen) -> None:

@@ -2,8 +2,8 @@
 
 from curator.tui.actions.judging import current_card
 from curator.tui.commands import Tab
-from curator.tui.page import PageView
 from curator.tui.screen import ReviewScreen
+from curator.tui.widgets.lines import PageView
 
 _ALL_THE_WAY = 10**9
 

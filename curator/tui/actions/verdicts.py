@@ -234,4 +234,9 @@ async def _living_memories(screen: ReviewScreen, but: set[int], typed: str) -> l
 
 
 def _filter_of(screen: ReviewScreen) -> str:
-    return f" that fit `{screen.deck.query.strip()}`" if screen.deck.query.strip() else ""
+    deck = screen.deck
+    return (
+        f" that {'only resemble' if deck.fuzzy else 'fit'} `{deck.query.strip()}`"
+        if deck.query.strip()
+        else ""
+    )

@@ -7,9 +7,11 @@ from textual import events
 from textual.widget import Widget
 
 from curator.tui.dialogs.base import Dialog
-from curator.tui.page import Drawing, PageView
+from curator.tui.page import Drawing
+from curator.tui.widgets.lines import PageView
 
-_STEPS = {"j": 1, "k": -1}
+_LINES = {"j": 1, "down": 1, "k": -1, "up": -1, "g": -(10**9), "home": -(10**9), "G": 10**9, "end": 10**9}
+_PAGES = {"pagedown": 1, "space": 1, "pageup": -1}
 
 
 class Offer(NamedTuple):
@@ -39,8 +41,10 @@ class Reader(Dialog[str]):
     def on_key(self, event: events.Key) -> None:
         if event.key in self._offers:
             self.action_answer(event.key)
-        elif event.key in _STEPS:
-            self._view.step(_STEPS[event.key])
+        elif event.key in _LINES:
+            self._view.step(_LINES[event.key])
+        elif event.key in _PAGES:
+            self._view.step(_PAGES[event.key] * (self._view.size.height - 1))
         elif event.key in ("q", "question_mark"):
             self.action_back()
         else:

@@ -26,8 +26,9 @@ from curator.tui.card import LONGEST_TEXT, draw_finding
 from curator.tui.dialogs.base import Dialog
 from curator.tui.dialogs.details import Form
 from curator.tui.editor import edit_text
-from curator.tui.page import Page, PageView
+from curator.tui.page import Page
 from curator.tui.session import Session
+from curator.tui.widgets.lines import PageView
 
 _REST_SECONDS = 0.35
 

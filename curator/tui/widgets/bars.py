@@ -18,6 +18,26 @@ class _Bar(Widget):
     def __init__(self) -> None:
         super().__init__()
         self.auto_links = False
+        self.content = Content("")
+
+    def show(self, content: Content) -> None:
+        if not content.is_same(self.content):
+            self.content = content
+            self.refresh()
+
+
+class ListHeader(_Bar):
+    def render(self) -> Content:
+        return "  " + self.content
+
+
+class Rim(_Bar):
+    """The list's bottom border. As a border's own subtitle, each move would draw the whole list again."""
+
+    def render(self) -> Content:
+        label = Content.assemble(" ", self.content, " ") if self.content else self.content
+        rule = "─" * (self.size.width - label.cell_length - 3)
+        return Content.assemble("╰", rule, label.stylize_before("$foreground 75%"), "─╯")
 
 
 class TopBar(_Bar):
@@ -27,6 +47,11 @@ class TopBar(_Bar):
         self.project = ""
         self.place = ""
         self.totals: dict[Tab, int] = {}
+
+    def update(self, tab: Tab, project: str, place: str, totals: dict[Tab, int]) -> None:
+        if (tab, project, place, totals) != (self.tab, self.project, self.place, self.totals):
+            self.tab, self.project, self.place, self.totals = tab, project, place, totals
+            self.refresh()
 
     def render(self) -> Content:
         tabs = Content("").join(self._tab(number, tab) for number, tab in enumerate(TABS, 1))
@@ -60,8 +85,10 @@ class StatusBar(_Bar):
 
     def show_work(self, task: str | None, done: int = 0, total: int | None = None) -> None:
         amount = meter(done, total) if total else Content(f"{done:,}" if done else "")
-        self.work = ink.line(f"{task}…", ink.MUTED) + " " + amount if task else Content("")
-        self.update()
+        work = ink.line(f"{task}…", ink.MUTED) + " " + amount if task else Content("")
+        if work != self.work:
+            self.work = work
+            self.update()
 
     def update(self) -> None:
         self.refresh(layout=self.size.height > 1 or self._text().cell_length > self.size.width)
@@ -84,7 +111,7 @@ class KeyBar(_Bar):
         self._hints: Sequence[Content] = ()
         self._last = Content("")
 
-    def show(self, hints: Sequence[Content], last: Content) -> None:
+    def offer(self, hints: Sequence[Content], last: Content) -> None:
         if hints != self._hints or last != self._last:
             self._hints, self._last = hints, last
             self.refresh()

@@ -4,37 +4,38 @@ import asyncio
 from contextlib import suppress
 
 from textual import work
-from textual.content import Content
 
-from curator.curation.backdrop import Backdrop, backdrop_for
+from curator.curation.backdrop import Backdrop, Distances, backdrop_for, known_backdrop
 from curator.curation.cards import Card
 from curator.errors import CuratorError
-from curator.tui import ink
 from curator.tui.card import draw_card
-from curator.tui.page import Drawing, PageView
+from curator.tui.page import Drawing
 from curator.tui.session import Session
+from curator.tui.widgets.lines import PageView
 
 _REST_SECONDS = 0.08
 """git is asked only about a card on which the cursor has come to rest."""
 
 
-class CardView(PageView, inherit_bindings=False):
+class CardView(PageView):
     def __init__(self) -> None:
         super().__init__()
         self.card: Card | None = None
+        self.distances: Distances = {}
         self._backdrop: Backdrop | None = None
 
     def show_card(self, session: Session, card: Card) -> None:
         same = self.card is not None and self.card.memory.key == card.memory.key
-        self.card, self._backdrop = card, self._backdrop if same else None
-        self.border_subtitle = ink.line(card.memory.id, ink.MUTED, 20)
-        now = session.workspace.now()
+        known, now = known_backdrop(card, self.distances), session.workspace.now()
+        self.card, self._backdrop = card, known or (self._backdrop if same else None)
         self.show(lambda page: draw_card(page, card, self._backdrop, now), keep_place=same)
-        self._ask_git(session, card)
+        if known:
+            self.workers.cancel_node(self)
+        else:
+            self._ask_git(session, card)
 
     def show_instead(self, drawing: Drawing) -> None:
         self.card = None
-        self.border_subtitle = Content("")
         self.workers.cancel_node(self)
         self.show(drawing)
 
@@ -42,5 +43,7 @@ class CardView(PageView, inherit_bindings=False):
     async def _ask_git(self, session: Session, card: Card) -> None:
         await asyncio.sleep(_REST_SECONDS)
         with suppress(CuratorError):  # The watcher reports a repository that has stopped answering.
-            self._backdrop = await session.helper.run(lambda workspace: backdrop_for(workspace, card))
+            self._backdrop = await session.helper.run(
+                lambda workspace: backdrop_for(workspace, card, self.distances)
+            )
             self.redraw()

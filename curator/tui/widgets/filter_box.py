@@ -25,14 +25,15 @@ class FilterBox(Input):
         self.display = False
 
     def set_query(self, query: str) -> None:
-        if query != self.value:
+        if query != self.value.strip():
             self.value = query
         self.display = bool(query) or self.screen.focused is self
 
     def open(self) -> None:
         self.display = True
         self.screen.set_focus(self)
+        self.value = f"{self.value.strip()} ".lstrip()
         self.cursor_position = len(self.value)
 
     def on_blur(self) -> None:
-        self.set_query(self.value)
+        self.set_query(self.value.strip())

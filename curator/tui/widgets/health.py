@@ -10,15 +10,16 @@ from curator.curation.workspace import Workspace
 from curator.text.display import home_relative
 from curator.tui import ink
 from curator.tui.charts import Bar, Chart, charts_for, draw_bar
-from curator.tui.page import Page, PageView
+from curator.tui.page import Page
 from curator.tui.session import Session
+from curator.tui.widgets.lines import PageView
 
 _CHART_WIDTH = 36
 _MOST_COLUMNS = 4
 _GAP = "   "
 
 
-class HealthView(PageView, inherit_bindings=False):
+class HealthView(PageView):
     def __init__(self) -> None:
         super().__init__(self._draw)
         self._charts: list[Chart] = []

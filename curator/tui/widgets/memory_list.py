@@ -1,30 +1,36 @@
 """The list of cards. It holds keys only, and reads the rows that come into view."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from textual import events
 from textual.content import Content
-from textual.geometry import Region, Size
+from textual.geometry import Region
 from textual.message import Message
-from textual.scroll_view import ScrollView
 from textual.strip import Strip
-from textual.widget import Widget
 
 from curator.curation.shelves import Row, rows_for
 from curator.curation.workspace import Workspace
 from curator.tui import ink
 from curator.tui.deck import Deck
-from curator.tui.page import strip_of
 from curator.tui.rows import Column, columns_of, header_text, row_text
+from curator.tui.widgets.bars import ListHeader
+from curator.tui.widgets.lines import LineView
 
 _ROWS_KEPT = 2000
 _ROWS_AHEAD = 3
 """How many rows stay in view beyond the cursor."""
 
 
-class MemoryList(ScrollView, can_focus=True, inherit_bindings=False):
+class _Look(NamedTuple):
+    key: int
+    at_cursor: bool
+    selected: bool
+    skipped: bool
+
+
+class MemoryList(LineView):
     COMPONENT_CLASSES = {"list--cursor", "list--selected"}  # noqa: RUF012
-    ALLOW_SELECT = False
 
     @dataclass
     class Clicked(Message):
@@ -35,43 +41,54 @@ class MemoryList(ScrollView, can_focus=True, inherit_bindings=False):
     def __init__(self, deck: Deck, skipped: set[int]) -> None:
         super().__init__()
         self.skipped = skipped
-        self.auto_links = False
         self.deck = deck
-        self.header = ListHeader(self)
+        self.header = ListHeader()
+        self.columns: list[Column] = []
         self.workspace: Workspace | None = None
+        self._basis: object = None
         self._rows: dict[int, Row | None] = {}
-        self._strips: dict[tuple[object, ...], Strip] = {}
+        self._strips: dict[_Look | None, Strip] = {}
+        self._drawn: dict[int, _Look | None] = {}
 
     @property
     def shows_cursor(self) -> bool:
         """False once the mouse wheel has scrolled it out of view."""
         return 0 <= self.deck.cursor - self.scroll_offset.y < self.size.height
 
-    def columns(self) -> list[Column]:
-        if self.workspace is None:
-            return []
-        width = self.scrollable_content_region.width - 3
-        return columns_of(self.deck, width, self.workspace.project.id, self.workspace.now())
+    def take(self, deck: Deck, *, afresh: bool) -> None:
+        """Rows are kept while a filter is typed, unless it changes what they say."""
+        basis = (deck.shelf, deck.order, deck.members, bool(deck.keys))
+        self.deck = deck
+        if afresh or basis != self._basis:
+            self._basis = basis
+            self._forget_rows()
 
-    def forget_rows(self) -> None:
-        self.header.refresh()
+    def _forget_rows(self) -> None:
         self._rows.clear()
         self._strips.clear()
+        if self.workspace:
+            width = self.scrollable_content_region.width - 3
+            self.columns = columns_of(self.deck, width, self.workspace.project.id, self.workspace.now())
+        self.header.show(header_text(self.columns if self.deck.keys else []))
+        self.refresh()
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
         self._strips.clear()
 
     def redraw(self, *, follow: bool = True) -> None:
-        self.virtual_size = Size(0, len(self.deck.keys))
+        self.set_length(len(self.deck.keys))
         if follow:
             margin = min(_ROWS_AHEAD, self.size.height // 4)
             around = Region(0, max(self.deck.cursor - margin, 0), 1, 2 * margin + 1)
             self.scroll_to_region(around, animate=False, force=True, immediate=True, x_axis=False)
-        self.refresh()
+        top = self.scroll_offset.y
+        for y in range(self.size.height):
+            if self._drawn.get(y) != self._look(top + y):
+                self.refresh_line(top + y)
 
     def on_resize(self) -> None:
-        self.header.refresh()
+        self._forget_rows()
         self.redraw()
 
     def on_click(self, event: events.Click) -> None:
@@ -80,43 +97,33 @@ class MemoryList(ScrollView, can_focus=True, inherit_bindings=False):
             self.post_message(self.Clicked(position, event.ctrl or offset.x < 2, event.chain == 2))
 
     def render_line(self, y: int) -> Strip:
-        deck, position, width = self.deck, y + self.scroll_offset.y, self.scrollable_content_region.width
-        row = self._row(position) if position < len(deck.keys) else None
-        if row is None or self.workspace is None:
-            return Strip.blank(width, self.rich_style)
-        key = row.memory.key
-        at_cursor, selected = position == deck.cursor, key in deck.selected
-        look = (key, at_cursor, selected, key in self.skipped, width)
+        position = y + self.scroll_offset.y
+        look = self._drawn[y] = self._look(position)
         if look not in self._strips:
-            gutter = Content.styled(("▌" if at_cursor else " ") + ("●" if selected else " "), ink.ACCENT)
-            part = "list--cursor" if at_cursor else "list--selected" if selected else None
-            style = self.get_visual_style(part) if part else self.visual_style
-            text = row_text(self.columns(), row)
-            if key in self.skipped:
-                gutter, text = (
-                    gutter[:1] + Content.styled("●" if selected else "»", ink.MUTED),
-                    text.stylize("dim"),
-                )
-            self._strips[look] = strip_of(self, gutter + text, width, style)
+            row = self._row(position) if look else None
+            self._strips[look] = self._strip(row, look) if row and look else self.strip_of(Content(""))
         return self._strips[look]
+
+    def _look(self, position: int) -> _Look | None:
+        deck = self.deck
+        if position >= len(deck.keys):
+            return None
+        key = deck.keys[position]
+        return _Look(key, position == deck.cursor, key in deck.selected, key in self.skipped)
+
+    def _strip(self, row: Row, look: _Look) -> Strip:
+        signs = ("▌" if look.at_cursor else " ") + ("●" if look.selected else "»" if look.skipped else " ")
+        text = Content.styled(signs, ink.ACCENT) + row_text(self.columns, row)
+        part = "list--cursor" if look.at_cursor else "list--selected" if look.selected else None
+        return self.strip_of(text, self.get_visual_style(part) if part else None)
 
     def _row(self, position: int) -> Row | None:
         key = self.deck.keys[position]
         if key not in self._rows and self.workspace:
             if len(self._rows) > _ROWS_KEPT:
-                self.forget_rows()
+                self._rows.clear()
+                self._strips.clear()
             nearby = self.deck.keys[max(position - 8, 0) : position + self.size.height + 8]
             missing = [one for one in nearby if one not in self._rows]
             self._rows |= dict.fromkeys(missing) | rows_for(self.workspace, missing, self.deck.members)
         return self._rows.get(key)
-
-
-class ListHeader(Widget):
-    ALLOW_SELECT = False
-
-    def __init__(self, rows: MemoryList) -> None:
-        super().__init__()
-        self._list = rows
-
-    def render(self) -> Content:
-        return "  " + header_text(self._list.columns() if self._list.deck.keys else [])

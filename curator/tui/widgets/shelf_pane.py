@@ -22,7 +22,7 @@ from curator.tui.deck import Deck
 from curator.tui.empty import draw_empty
 from curator.tui.session import Session
 from curator.tui.tally import Tally
-from curator.tui.widgets.bars import meter
+from curator.tui.widgets.bars import Rim, meter
 from curator.tui.widgets.card_view import CardView
 from curator.tui.widgets.filter_box import FilterBox
 from curator.tui.widgets.memory_list import MemoryList
@@ -62,15 +62,14 @@ class ShelfPane(Container):
             MemoryList(deck, tally.skipped),
             CardView(),
         )
+        self._frame, self._rim = Vertical(self.filter_box, self.list.header, self.list, id="frame"), Rim()
+        self._title: Content | None = None
         self._outdated = True
         self._seconds_to_list = 0.0
         self._wanted: Sequence[int] = ()
 
     def compose(self) -> ComposeResult:
-        with Vertical(id="shelf"):
-            yield self.filter_box
-            yield self.list.header
-            yield self.list
+        yield Vertical(self._frame, self._rim, id="shelf")
         yield self.card_view
 
     def attach(self, session: Session) -> None:
@@ -84,7 +83,7 @@ class ShelfPane(Container):
 
     def show_deck(self, deck: Deck, seek: Sequence[int] = ()) -> None:
         """Show a deck as its filter now has it, with the cursor on the first of `seek` that is there."""
-        self.deck = self.list.deck = deck
+        self.deck = deck
         self.filter_box.set_query(deck.query)
         self.set_class(deck.shelf is Shelf.GRAVE, "-grave")
         self._wanted, self.awaited = seek, True
@@ -118,9 +117,9 @@ class ShelfPane(Container):
         self.post_message(self.Changed())
 
     @on(Input.Changed)
-    def filter_typed(self, event: Input.Changed) -> None:
-        if event.value == self.filter_box.value != self.deck.query:
-            self.deck.filter_by(event.value)
+    def filter_typed(self) -> None:
+        if (query := self.filter_box.value.strip()) != self.deck.query:
+            self.deck.filter_by(query)
             self.show_deck(self.deck)
 
     @on(Input.Submitted)
@@ -133,6 +132,7 @@ class ShelfPane(Container):
         session, deck = self.session, self.deck
         if session is None:
             return
+        outdated = self._outdated
         try:
             keys, members = await self._read(session, deck)
         except CuratorError as error:
@@ -142,7 +142,7 @@ class ShelfPane(Container):
         deck.replace(keys, members)
         deck.seek(self._wanted)
         self._wanted, self.awaited = (), False
-        self.list.forget_rows()
+        self.list.take(deck, afresh=outdated)
         self.redraw(follow=follow)
 
     async def _read(self, session: Session, deck: Deck) -> tuple[list[int], dict[int, list[int]]]:
@@ -161,18 +161,20 @@ class ShelfPane(Container):
         return keys, members
 
     def _label(self) -> None:
-        deck, box = self.deck, self.query_one("#shelf")
+        deck = self.deck
         title = ink.dotted(
             _TITLES.get(deck.shelf) or f"By {deck.order}",
             Content.styled("close matches", ink.WARN) if deck.fuzzy and deck.keys else None,
             Content.styled(f"{len(deck.selected):,} selected", ink.KEY) if deck.selected else None,
         )
         done = self.tally.cards if deck.shelf is Shelf.QUEUE else 0
-        box.border_title = title
-        box.border_subtitle = ink.dotted(
+        if title != self._title:
+            self._frame.border_title = self._title = title
+        place = ink.dotted(
             f"{deck.cursor + 1:,} of {len(deck.keys):,}" if deck.keys else None,
             f"{done:,} done " + meter(done, done + max(self.queued, len(deck.keys))) if done else None,
         )
+        self._rim.show(place)
 
 
 def _cards(session: Session, deck: Deck, _: Workspace) -> tuple[list[int], dict[int, list[int]], bool]:

@@ -1,0 +1,76 @@
+"""Widgets that draw only the lines in view, and again only those that have changed."""
+
+from itertools import zip_longest
+
+from rich.segment import Segment
+from textual.content import Content
+from textual.geometry import Region, Size
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+from textual.style import Style
+
+from curator.tui import ink
+from curator.tui.page import Drawing, Page
+
+
+class LineView(ScrollView, can_focus=True, inherit_bindings=False):
+    ALLOW_SELECT = False
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.auto_links = False
+        # Each of these is slow to ask for, so they are read once a frame and not once a line.
+        self.line_width = 0
+        self.line_style = Style()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self.line_width, self.line_style = self.scrollable_content_region.width, self.visual_style
+        return super().render_lines(crop)
+
+    def strip_of(self, content: Content, style: Style | None = None) -> Strip:
+        pieces = ink.cell(content, self.line_width).render(style or self.line_style, "", Style.parse)
+        return Strip([Segment(text, look.rich_style) for text, look in pieces], self.line_width)
+
+    def set_length(self, lines: int) -> None:
+        """A new length lays the whole screen out again, so all that fit in view count as one."""
+        self.virtual_size = Size(0, lines if lines > self.size.height or self.styles.is_auto_height else 0)
+
+
+class PageView(LineView):
+    """Lays its page out again whenever its size changes."""
+
+    def __init__(self, drawing: Drawing | None = None) -> None:
+        super().__init__()
+        self.page = Page(0)
+        self._drawing = drawing
+
+    def show(self, drawing: Drawing, *, keep_place: bool = False) -> None:
+        self._drawing = drawing
+        self.redraw(keep_place=keep_place)
+
+    def on_resize(self) -> None:
+        if self.page.width != self.scrollable_content_region.width:
+            self.redraw(keep_place=bool(self.page.lines))
+        self.set_length(len(self.page.lines))
+
+    def redraw(self, *, keep_place: bool = True) -> None:
+        width = self.scrollable_content_region.width
+        if self._drawing is None or not width:
+            return
+        before, self.page = self.page, Page(width)
+        self._drawing(self.page)
+        self.set_length(len(self.page.lines))
+        if not keep_place and (self.page.anchor or self.scroll_y):
+            self.scroll_to(y=self.page.anchor, animate=False, force=True, immediate=not self.page.anchor)
+        top = self.scroll_offset.y
+        in_view = slice(top, top + self.size.height)
+        for y, (old, new) in enumerate(zip_longest(before.lines[in_view], self.page.lines[in_view])):
+            if old is None or new is None or not old.is_same(new):
+                self.refresh_line(top + y)
+
+    def render_line(self, y: int) -> Strip:
+        number = y + self.scroll_offset.y
+        return self.strip_of(self.page.lines[number] if number < len(self.page.lines) else Content(""))
+
+    def step(self, lines: int) -> None:
+        self.scroll_to(y=self.scroll_y + lines, animate=False, immediate=True)
