@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from curator.curation.apply_plan import CHANGED, Change, ChangeKind, Origin, find_changes
 from curator.curation.apply_report import Copy, notes_on, remaining_copies
 from curator.curation.apply_write import Writer
+from curator.curation.exported import export_again
 from curator.curation.refresh import refresh
 from curator.curation.share import write_tombstones
 from curator.curation.workspace import Workspace
@@ -117,6 +119,8 @@ def _write(workspace: Workspace, origin: Origin) -> Origin:
     try:
         if origin.changes[0].kind is ChangeKind.SHARE:
             write_tombstones(workspace, [change.memory for change in origin.changes])
+        elif origin.changes[0].kind is ChangeKind.EXPORT:
+            export_again(workspace, Path(origin.location))
         elif origin.source and not origin.problem:
             Writer(workspace, origin, origin.source).write(origin.changes)
     except (CuratorError, OSError) as error:

@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from curator.config import SHARED_MEMORIES
+from curator.curation.exported import outdated_exports
 from curator.curation.share import pending_tombstones
 from curator.curation.workspace import Workspace
 from curator.errors import SourceError
@@ -36,6 +37,8 @@ class ChangeKind(StrEnum):
     MASK = "mask"
     SHARE = "share"
     """The verdict on a shared memory, written into its file for teammates."""
+    EXPORT = "export"
+    """One of our own exports still holds the memory."""
 
 
 @dataclass(slots=True, kw_only=True)
@@ -56,6 +59,8 @@ class Change:
         """What a preview should say of it, beyond its kind and its memory's text."""
         if self.kind is ChangeKind.MASK:
             return "The secret is overwritten there. memcurate has no copy, so this cannot be undone."
+        if self.kind is ChangeKind.EXPORT:
+            return "The export is written again without it."
         if self.kind is ChangeKind.SHARE:
             return f"Teammates will see it as {self.memory.status}."
         if self.successor is None:
@@ -80,7 +85,7 @@ class Origin:
     location: str
     label: str
     source: Source | None
-    """None if it cannot be opened, and for the folder of shared memories."""
+    """None if it cannot be opened, and for the shared memories and exports that memcurate writes."""
     source_id: int | None = None
     tracked_file: str | None = None
     changes: list[Change] = field(default_factory=list)
@@ -100,7 +105,8 @@ class Origin:
 
 def find_changes(workspace: Workspace, *, mask_secrets: bool = True) -> list[Origin]:
     """Goes by the store, and reads no origin but the tracked files that have verdicts."""
-    return [*_Planner(workspace, mask_secrets).run(), *_shared_folder(workspace)]
+    # Exports come last: a file with a managed block may also be an origin of its own.
+    return [*_Planner(workspace, mask_secrets).run(), *_shared_folder(workspace), *_exports(workspace)]
 
 
 def is_condemned(memory: Memory) -> bool:
@@ -114,6 +120,12 @@ def _shared_folder(workspace: Workspace) -> Iterator[Origin]:
         origin.changes.append(Change(kind=ChangeKind.SHARE, memory=memory, key=memory.status, raw_hash=""))
     if origin.changes:
         yield origin
+
+
+def _exports(workspace: Workspace) -> Iterator[Origin]:
+    for export in outdated_exports(workspace):
+        changes = [Change(kind=ChangeKind.EXPORT, memory=one, key="", raw_hash="") for one in export.memories]
+        yield Origin(location=str(export.place), label=f"{export.name} export", source=None, changes=changes)
 
 
 class _Planner:
