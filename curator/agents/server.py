@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
@@ -12,12 +12,13 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from curator import __version__
-from curator.curation.context.desk import Desk
-from curator.curation.workspace import Workspace
 from curator.errors import CuratorError
 from curator.model.history import Via
 from curator.model.memory import MemoryType
 from curator.text.display import one_line
+
+if TYPE_CHECKING:
+    from curator.curation.context.desk import Desk
 
 INSTRUCTIONS = """\
 memcurate holds what a person has approved for agents to rely on in this repository.
@@ -77,8 +78,11 @@ class _Tools:
             self._opened.close()
 
     @contextmanager
-    def _desk(self) -> Iterator[Desk]:
-        """Opened on first use: clients start the server in any folder, also outside a repository."""
+    def _desk(self) -> Iterator["Desk"]:
+        """Opened on first use: clients start the server in any folder, and wait for it to answer."""
+        from curator.curation.context.desk import Desk
+        from curator.curation.workspace import Workspace
+
         try:
             self._opened = self._opened or Desk(Workspace.open(self._repo, self._db, Via.AGENT))
             yield self._opened

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from typing import Any
 
 from curator.curation.placing import Placer
-from curator.curation.shared_files import SharedFile
+from curator.curation.shared_files import SharedFile, render_shared
 from curator.curation.shared_folder import SharedFolder
 from curator.curation.workspace import Workspace
 from curator.model.history import Action, Via
@@ -40,8 +41,13 @@ class Word:
         return self.committed and self.trusted
 
     @property
+    def wording(self) -> str:
+        """Changes with what is said, and not with whether it counts."""
+        return text_hash(f"{self.successor} {render_shared(self.file)}")
+
+    @property
     def digest(self) -> str:
-        return text_hash(ascii(self))
+        return f"{self.wording} {self.committed:d}{self.trusted:d}"
 
 
 class Sync:
@@ -53,6 +59,7 @@ class Sync:
         self.rows = SharedRows(self.store.db, self.project.id)
         self._known: dict[str, SharedRow] = {}
         self._placer = Placer(workspace.repo)
+        self._is_behind_head = cache(partial(is_behind_head, workspace.repo))
 
     def run(self) -> None:
         words, head = sorted(self._words(), key=lambda word: word.is_death), self.workspace.repo.head()
@@ -90,7 +97,7 @@ class Sync:
             return False
         if word.edition >= row.edition or row.revision is None:
             return True
-        return is_behind_head(self.workspace.repo, row.revision)
+        return self._is_behind_head(row.revision)
 
     def _find(self, shared_id: str) -> Memory | None:
         """Only in this project: a repository has no say over the memories of any other."""
@@ -117,11 +124,18 @@ class Sync:
             memory = batch.change(
                 memory, Action.REWRITE, content=stated.content, previous_version=previous, **fresh_start
             )
-        if word.counts:
+        if word.counts and not self._would_undo_an_edit(memory, word):
             return batch.change(memory, Action.APPROVE, None, **self._as_approved(memory, stated))
         if memory.status not in LIVING:
             return batch.change(memory, Action.REPEAT, None, **self._as_candidate(memory))
         return memory
+
+    def _would_undo_an_edit(self, memory: Memory, word: Word) -> bool:
+        """A file that has only been committed or trusted is no news against what the person has set."""
+        row = self._known.get(word.id)
+        if memory.status is not Status.ACTIVE or not (row and row.digest.startswith(word.wording)):
+            return False
+        return any(entry.action is Action.EDIT for entry in self.store.log.history(memory.key))
 
     def _create(self, batch: Batch, stated: Memory) -> Memory:
         is_taken = bool(self.rows.holders_of(stated.id))

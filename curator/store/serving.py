@@ -27,6 +27,7 @@ class Outline(NamedTuple):
     """Of its approval, or of a tracked entry's writing, as a Julian day."""
     id: str
     content: str
+    file: str | None
 
 
 class Servable:
@@ -47,7 +48,7 @@ class Servable:
         """Without the entries of skills, which are steps of a whole that clients load when it is needed."""
         sql = (
             "SELECT key, project_id, type, confidence, pinned, tracked, paths, review_when, "
-            f"coalesce(julianday(coalesce(approved_at, created_at)), 0), id, content "
+            "coalesce(julianday(coalesce(approved_at, created_at)), 0), id, content, file "
             f"FROM memories m WHERE {self._condition} AND NOT (tracked AND file LIKE '%skill.md')"
         )
         return list(map(Outline._make, self.db.rows(sql, (self._oldest_end,))))

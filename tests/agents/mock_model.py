@@ -2,7 +2,7 @@
 
 Usage: unshare -rn python mock_model.py LOG COMMAND...
 The body of each request is appended to LOG, one a line. The model answers "Noted." to everything, but
-for a prompt that says "call TOOL with JSON", which makes it call that tool once.
+for a prompt that says "Propose this: TEXT.", which makes it call memcurate's `remember` once.
 """
 
 import json
@@ -12,6 +12,7 @@ import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from uuid import uuid4
 
 PORT = 8642
 URL = f"http://127.0.0.1:{PORT}"
@@ -19,23 +20,27 @@ REPLY = "Noted."
 
 
 def wanted_call(body):
-    """The offered tool and the arguments that the prompt asks for, until the call has been made."""
+    """The next tool call as its name, arguments and id; None once the text has been proposed."""
     messages = json.dumps(body.get("messages", []))
-    asked = re.search(r"call (\w+) with (\{.*?\})", messages)
-    if not asked or "call_1" in messages:
+    asked = re.search(r"Propose this: ([\w ]+\.)", messages)
+    if not asked or "call_remember" in messages:
         return None
     names = [tool.get("function", tool).get("name", "") for tool in body.get("tools", [])]
-    name = next((name for name in names if "memcurate" in name and name.endswith(asked[1])), None)
-    return name and (name, json.loads(f'"{asked[2]}"'))
+    for name in names:
+        if "memcurate" in name and name.endswith("remember"):
+            return name, json.dumps({"text": asked[1]}), "call_remember"
+    if "ToolSearch" in names and "call_search" not in messages:  # Claude Code loads MCP tools on demand.
+        return "ToolSearch", json.dumps({"query": "select:mcp__memcurate__remember"}), "call_search"
+    return None
 
 
 def anthropic_events(body):
     block, delta, stop = {"type": "text", "text": ""}, {"type": "text_delta", "text": REPLY}, "end_turn"
     if call := wanted_call(body):
-        block = {"type": "tool_use", "id": "call_1", "name": call[0], "input": {}}
+        block = {"type": "tool_use", "id": call[2], "name": call[0], "input": {}}
         delta, stop = {"type": "input_json_delta", "partial_json": call[1]}, "tool_use"
     usage = {"input_tokens": 10, "output_tokens": 2}
-    message = {"id": "msg_1", "type": "message", "role": "assistant", "model": "mock", "content": []}
+    message = {"id": uuid4().hex, "type": "message", "role": "assistant", "model": "mock", "content": []}
     return [
         {"type": "message_start", "message": message | {"usage": usage}},
         {"type": "content_block_start", "index": 0, "content_block": block},
@@ -50,7 +55,7 @@ def chat_events(body):
     delta, stop = {"role": "assistant", "content": REPLY}, "stop"
     if call := wanted_call(body):
         function = {"name": call[0], "arguments": call[1]}
-        calls = [{"index": 0, "id": "call_1", "type": "function", "function": function}]
+        calls = [{"index": 0, "id": call[2], "type": "function", "function": function}]
         delta, stop = {"role": "assistant", "tool_calls": calls}, "tool_calls"
     chunk = {"id": "chat_1", "object": "chat.completion.chunk", "created": 1, "model": "mock"}
     usage = {"prompt_tokens": 10, "completion_tokens": 2, "total_tokens": 12}

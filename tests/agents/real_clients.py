@@ -47,6 +47,7 @@ CODEX_SETTINGS = f"""\
 model = "mock"
 model_provider = "mock"
 approval_policy = "never"
+mcp_optional_startup_grace_ms = 30000
 check_for_update_on_startup = false
 analytics.enabled = false
 
@@ -109,7 +110,7 @@ REAL_CLIENTS = {
     "gemini-cli": RealClient(
         "@google/gemini-cli@0.72.0",
         ".bin/gemini",
-        ("-m", "gemini-2.5-flash", "-p"),
+        ("-m", "gemini-2.5-flash", "--yolo", "-p"),
         {"GEMINI_API_KEY": "dummy", "GOOGLE_GEMINI_BASE_URL": URL, "GEMINI_CLI_TRUST_WORKSPACE": "true"},
         {".gemini/settings.json": json.dumps(GEMINI_SETTINGS, indent=2)},
     ),

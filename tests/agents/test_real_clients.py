@@ -62,7 +62,7 @@ def test_claude_code_has_the_packet_again_after_compaction(agent, shop):
 
 @pytest.mark.parametrize("key", ["kimi-code", "claude-code", "opencode"])
 def test_a_client_proposes_through_the_server(agent, shop, key):
-    agent(key).prompt('call remember with {"text": "Refunds take two days."}')
+    agent(key).prompt("Propose this: Refunds take two days.")
     (memory,) = shop.json("list", "--json")
     assert (memory["content"], memory["status"]) == ("Refunds take two days.", "candidate")
     assert key.partition("-")[0] in memory["source"]

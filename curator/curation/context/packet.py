@@ -23,6 +23,7 @@ _GUIDE = (
     "For one in full, use memcurate's `get` tool or `memcurate show ID`."
 )
 _MOST = {Section.LESSONS: 12, Section.WITHHELD: 12}
+_MOST_TRACKED = 20
 _LONGEST_IN_FULL = 1500
 _SHARE_IN_FULL = 0.75
 """Of the budget. The rest is kept for headlines."""
@@ -103,7 +104,7 @@ def build_packet(
     with Serving(workspace) as serving:
         ranked = _distinct(_ranked(serving, task[:_TASK_LENGTH], paths), is_loaded)
         filler = _Filler(Packet(workspace.project.name, serving.state, serving.problems), room, len(ranked))
-        for item, section in _judged(serving, ranked, filler):
+        for item, section in _judged(serving, _with_few_tracked(ranked), filler):
             if not filler.place(item, section):
                 break
     return filler.finish()
@@ -122,6 +123,13 @@ def _distinct(ranked: list[Ranked], is_loaded: Callable[[str], bool] | None) -> 
     for one in ranked:
         first.setdefault(one.outline.content, one)
     return [one for text, one in first.items() if not (is_loaded and is_loaded(text))]
+
+
+def _with_few_tracked(ranked: list[Ranked]) -> list[Ranked]:
+    """A repository can have hundreds of entries, which would fill every packet to its limit."""
+    tracked = [one.outline.key for one in ranked if one.outline.tracked and not one.outline.pinned]
+    surplus = set(tracked[_MOST_TRACKED:])
+    return [one for one in ranked if one.outline.key not in surplus]
 
 
 def _judged(serving: Serving, ranked: list[Ranked], filler: "_Filler") -> Iterator[tuple[Item, Section]]:
@@ -160,15 +168,11 @@ class _Filler:
         if item.withheld:
             self._unnamed += not self._add(item, Section.WITHHELD, wording.withheld_line(item))
             return True
-        if section is Section.PINNED:
-            is_short = len(item.memory.content) <= _LONGEST_IN_FULL
-            return self._add(item, section, wording.in_full(item), spare=not is_short) or self._add(
-                item, section, wording.headline(item)
-            )
-        in_full = section is not Section.HEADLINES and len(item.memory.content) <= _LONGEST_IN_FULL
-        if in_full and self._add(item, section, wording.in_full(item), spare=True):
+        is_pinned, is_short = section is Section.PINNED, len(item.memory.content) <= _LONGEST_IN_FULL
+        in_full = is_pinned or (is_short and section is not Section.HEADLINES)
+        if in_full and self._add(item, section, wording.in_full(item), spare=not (is_pinned and is_short)):
             return True
-        return self._add(item, Section.HEADLINES, wording.headline(item))
+        return self._add(item, section if is_pinned else Section.HEADLINES, wording.headline(item))
 
     def finish(self) -> Packet:
         packet = self.packet

@@ -17,6 +17,8 @@ _PATH_WEIGHT = 16.0
 _MATCH_WEIGHT = 12.0
 _RECENCY_WEIGHT = 5.0
 _PROJECT_WEIGHT = 1.0
+_TRACKED_SHARE = 0.25
+"""An agent can read an instruction file for itself, so its entries give way to stored memories."""
 _TYPE_WEIGHTS: dict[str, float] = {
     MemoryType.CONSTRAINT: 2.0,
     MemoryType.DECISION: 1.6,
@@ -75,7 +77,7 @@ class PathsInHand:
 def rank(
     outlines: Sequence[Outline], in_hand: PathsInHand, matches: Mapping[int, float], at: datetime
 ) -> list[Ranked]:
-    """Best first, the pinned before all others."""
+    """Best first, the pinned before all others. A subfolder's instructions count only where they bear."""
     today = at.timestamp() / 86400 + _EPOCH_JULIAN_DAY
     best_match = max(matches.values(), default=0.0) or 1.0
     # Age counts from the latest approval and not from now, so that time alone never reorders a packet.
@@ -83,9 +85,11 @@ def rank(
     scored = []
     for one in outlines:
         governs = in_hand.governed_by(one)
+        bearing = _PATH_WEIGHT * governs + _MATCH_WEIGHT * matches.get(one.key, 0.0) / best_match
+        if one.tracked and not (bearing or one.pinned) and _is_nested(one.file or ""):
+            continue
         score = (
-            _PATH_WEIGHT * governs
-            + _MATCH_WEIGHT * matches.get(one.key, 0.0) / best_match
+            bearing * (_TRACKED_SHARE if one.tracked else 1.0)
             + _TYPE_WEIGHTS.get(one.type, 0.0)
             + _CONFIDENCE_WEIGHTS.get(one.confidence, 0.0)
             + _PROJECT_WEIGHT * (one.project_id != GLOBAL_PROJECT)
@@ -120,6 +124,10 @@ def _section(outline: Outline, governs: bool, today: float) -> Section:
         return Section.PATHS
     is_lesson = outline.type in _LESSON_TYPES and not outline.tracked and today - outline.day <= _LESSON_DAYS
     return Section.LESSONS if is_lesson else Section.HEADLINES
+
+
+def _is_nested(file: str) -> bool:
+    return "/" in file and not file.startswith(".")
 
 
 def _upwards(path: str) -> Iterable[str]:

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 import pytest
 
 from curator.curation import verdicts
+from curator.curation.adjustments import Adjustments
 from curator.curation.context import build_packet
 from curator.curation.share import pending_tombstones, set_trust, share, sync_shared, write_tombstones
 from curator.curation.shelves import Shelf
@@ -150,6 +151,26 @@ def test_what_is_not_committed_is_a_candidate(sharing):
     assert sorted(texts(second.workspace)) == ["Ignored.", "Refunds need no approval."]
     second.checkout.git("checkout", ".")
     assert second.active == [RULE]
+
+
+def test_committing_undoes_no_edit_and_sharing_again_carries_it(team):
+    first, second = team
+    memory = first.share(RULE)
+    verdicts.edit(first.workspace, [memory.key], Adjustments(pinned=True))
+    exchange(first, second)
+    assert current(first.workspace, memory).pinned and not named(second.workspace, RULE).pinned
+    share(first.workspace, [memory.key])
+    exchange(first, second)
+    assert named(second.workspace, RULE).pinned
+
+
+def test_a_detail_edited_in_the_file_counts_once_committed(sharing):
+    _, second = sharing
+    (path,) = (second.checkout.root / ".memcurate/memories").iterdir()
+    path.write_text(path.read_text().replace("owner: Dev", "owner: Payments"))
+    assert named(second.workspace, RULE).owner == "Dev"
+    second.checkout.commit()
+    assert named(second.workspace, RULE).owner == "Payments"
 
 
 def test_an_untrusted_tombstone_only_asks(sharing):
