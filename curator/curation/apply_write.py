@@ -8,9 +8,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
-from pathlib import Path
 
 from curator.curation.apply_plan import CHANGED, Change, ChangeKind, Mark, Origin
+from curator.curation.ingest import shown_path
 from curator.curation.workspace import Workspace
 from curator.errors import RefusedError
 from curator.model.entry import Entry
@@ -212,7 +212,7 @@ class Writer:
         source_id, root = self.origin.source_id, self.workspace.repo.root
         if source_id is None:
             return
-        file = _shown_path(Path(self.origin.location), root) if entry.line else None
+        file = shown_path(self.origin.location, root) if entry.line else None
         place = (entry.project, file, entry.line, entry.access_count, int(_holds_secret(entry)))
         self.ledger.forget_place(memory_key, source_id, saved.key)
         self.store.origins.save_rows(
@@ -250,10 +250,6 @@ class _Contents:
             return entry
         candidates = self._unclaimed[expected_hash or ""]
         return candidates.pop(next(iter(candidates))) if candidates else None
-
-
-def _shown_path(path: Path, root: Path) -> str:
-    return path.relative_to(root).as_posix() if path.is_relative_to(root) else str(path)
 
 
 def _holds_secret(entry: Entry) -> bool:

@@ -46,7 +46,7 @@ class Ingest:
         self.source_id = source_id
         self.result = SourceResult(kind=source.kind, location=source.location)
         self._unseen = self.store.origins.rows_of_source(source_id)
-        self._file = _shown_path(source.location, workspace.repo.root)
+        self._file = shown_path(source.location, workspace.repo.root)
 
     def run(self, progress: Progress) -> SourceResult:
         """If reading fails midway, what was read is kept and nothing counts as vanished."""
@@ -187,6 +187,7 @@ class Ingest:
         return OccurrenceRow(self.source_id, entry.key, key, raw_hash, _PRESENT, *place)
 
 
-def _shown_path(location: str, root: Path) -> str:
+def shown_path(location: str, root: Path) -> str:
+    """Relative to the repository when inside it."""
     path = Path(location)
     return path.relative_to(root).as_posix() if path.is_relative_to(root) else location

@@ -80,7 +80,8 @@ class Checkouts:
         sql = f"DELETE FROM findings WHERE checkout_id = ? AND memory_key IN {EACH}"
         self.db.execute(sql, (view.checkout_id, each(keys)))
         self.db.execute_many(
-            "INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?, ?)",
+            # A finding quotes its line, which a tracked file may still hold after a purge.
+            "INSERT INTO findings SELECT ?1, key, ?3, ?4, ?5, ?6, ?7 FROM memories WHERE key = ?2 AND NOT purged",
             [
                 (
                     view.checkout_id,

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from curator.errors import SourceError
@@ -67,6 +67,7 @@ class Document:
         return [block for block in self.blocks if block.kind is not BlockKind.HEADING]
 
 
+@lru_cache(maxsize=16)  # Several checks read each file. None changes the result.
 def parse_markdown(text: str, name: str = "the file") -> Document:
     """Raises SourceError for a file beyond the limits on line length and nesting."""
     lines = [line.rstrip("\r\n") for line in split_lines(text)]
