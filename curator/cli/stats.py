@@ -51,11 +51,8 @@ def _print(found: "Stats") -> None:
     if found.files:
         _heading("Tokens in each file, estimated")
         for file in found.files[:_MOST_ROWS]:
-            say(
-                f"{file.tokens:>9,} ",
-                one_line(home_relative(file.path)),
-                paint(", ".join(file.loaded_by), dim=True),
-            )
+            readers = [paint(f"({', '.join(file.loaded_by)})", dim=True)] if file.loaded_by else []
+            say(f"{file.tokens:>9,} ", one_line(home_relative(file.path)), *readers)
         _print_rest(len(found.files) - _MOST_ROWS)
     if found.loads:
         _heading("Tokens that each client loads")

@@ -15,6 +15,7 @@ from pathlib import Path
 
 from rapidfuzz import fuzz, process
 
+from curator.audit.relations.tokens import chunk_tokens
 from curator.curation.relate import relate
 from curator.curation.workspace import Workspace
 from tests.benchmarks.measure import Run, median, report, run, throwaway_home, timed
@@ -102,10 +103,11 @@ def all_pairs(texts):
 
 
 def in_process(shop, db):
-    """The best of three, on copies of the store, with imports already paid for."""
+    """The best of three, on copies of the store, with imports paid for and no word yet known."""
     runs = []
     for attempt in range(3):
         with Workspace.open(shop.root, shutil.copy(db, db.with_suffix(f".{attempt}"))) as workspace:
+            chunk_tokens.cache_clear()
             runs.append(timed(lambda: relate(workspace)))
             cards = workspace.store.db.value("SELECT count(DISTINCT coalesce(cluster, key)) FROM memories")
     return min(runs, key=lambda one: one.cpu), cards

@@ -72,7 +72,6 @@ TOOLS = """
     log: zap zerolog logrus slog
     log: log4j logback
     json serialize: jackson gson moshi
-    error: anyhow eyre snafu
     dataframe data: pandas polars
     model train: pytorch tensorflow jax keras
     plot chart: matplotlib plotly seaborn altair bokeh

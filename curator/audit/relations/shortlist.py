@@ -27,6 +27,7 @@ _MOST_JUDGED = 4
 _SERIES = 6
 """So many texts that each swap a word for another are filled-in forms, and no one's disagreement."""
 _LIKE_SPELLING = 75
+_LONGEST_SETTING = 4
 _NO_RANK = 1 << 60
 _RIVALS = frozenset(RIVALRIES)
 _NEGATIVE = "¬"
@@ -98,7 +99,7 @@ class Sketcher:
         near = {
             other.key: (other, found)
             for other, found in filed
-            if len(terms & found) >= fewest_shared and self._may_relate(terms, found, other.is_living)
+            if len(terms & found) >= fewest_shared and self._may_relate(terms, found, other)
         }
         chosen = list(near.values())
         if len(chosen) >= _SERIES:
@@ -108,12 +109,15 @@ class Sketcher:
             chosen.sort(key=lambda pair: (len(terms ^ pair[1]), -fuzz.ratio(opening, pair[0].content[:300])))
         return [other for other, _ in chosen[:_MOST_JUDGED]]
 
-    def _may_relate(self, terms: Terms, other: Terms, is_living: bool) -> bool:
+    def _may_relate(self, terms: Terms, other: Terms, filed: Note) -> bool:
         own, others = terms - other - _UNCOUNTED, other - terms - _UNCOUNTED
         differing = len(own) + len(others)
         if differing > _MOST_DIFFERING + len(terms) // 8:
             return False
-        if not is_living or (own and others and self._may_be_answers(own, others, terms & other)):
+        if not filed.is_living or (own and others and self._may_be_values(own, others)):
+            return True
+        is_one_word = len(own) == len(others) == 1 and (_NEGATIVE in terms) == (_NEGATIVE in other)
+        if is_one_word and self._may_be_names(*own, *others, terms & other, filed):
             return True
         # A ban may name what to do instead, and what it bans may be said with one word more.
         if _NEGATIVE in terms and _may_deny(own, others, other):
@@ -122,17 +126,23 @@ class Sketcher:
             return True
         return not (own and others) and differing <= len(terms) // TERMS_FOR_EACH_EXTRA
 
-    def _may_be_answers(self, own: Terms, others: Terms, shared: Terms) -> bool:
-        """Whether each side has a value, a rival or a name that could stand in the other's place."""
-        values, names = self._chunks.values_seen, self._chunks.names_seen
+    def _may_be_values(self, own: Terms, others: Terms) -> bool:
+        """Whether each side has a rival, a number or a path that could stand in the other's place."""
         if not set(map(family, own & _RIVALS)).isdisjoint(map(family, others & _RIVALS)):
             return True
-        if not (values.isdisjoint(own) or values.isdisjoint(others)):
-            return len(own) + len(others) <= 3
-        if len(own) + len(others) > 2:
-            return False
-        are_names = len(shared) <= 2 or (own <= names and others <= names)
-        return are_names or not shared.isdisjoint(ATTRIBUTES) or fuzz.ratio(*own, *others) >= _LIKE_SPELLING
+        values = self._chunks.values_seen
+        return len(own) + len(others) <= 3 and not (values.isdisjoint(own) or values.isdisjoint(others))
+
+    def _may_be_names(self, term: str, other: str, shared: Terms, filed: Note) -> bool:
+        """Whether the one differing word may be a slip, or the answer in a short text that sets something."""
+        if fuzz.ratio(term, other) >= _LIKE_SPELLING:
+            return True
+        sets_something = not shared.isdisjoint(ATTRIBUTES) or filed.content.lower().startswith(
+            ("use ", "we use ")
+        )
+        return len(shared) <= _LONGEST_SETTING and (
+            sets_something or {term, other} <= self._chunks.names_seen
+        )
 
 
 def _may_deny(extra: Terms, other_extra: Terms, other: Terms) -> bool:
@@ -140,7 +150,7 @@ def _may_deny(extra: Terms, other_extra: Terms, other: Terms) -> bool:
         other_extra -= _purposes(rivals)
     if _NEGATIVE in other:
         return not (extra or other_extra) or (extra | other_extra) <= _RIVALS
-    return len(other_extra) <= (0 if extra else 2) and len(extra) <= 3
+    return len(other_extra) <= (0 if extra else 2) and len(extra) <= (3 if len(other) <= 2 else 2)
 
 
 class _ChunkTerms(dict[str, tuple[str, ...]]):
