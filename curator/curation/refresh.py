@@ -1,6 +1,7 @@
 """Bringing what the store derives from a checkout up to date: tracked entries, relations and findings."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from curator import __version__
 from curator.curation.progress import Progress, quietly
@@ -62,12 +63,18 @@ def look_up(workspace: Workspace, ids: Sequence[str], *, audited: bool = False) 
 
 def audit_stored(workspace: Workspace, memories: Sequence[Memory]) -> None:
     """Check these memories against the checkout now, and keep the findings."""
-    from curator.curation.audit import audit_memories
+    from curator.curation.audit import MemoryChecker
 
     own = [one for one in memories if one.project_id in workspace.view.project_ids and not one.tracked]
-    if own:
-        findings = audit_memories(workspace.repo, workspace.settings, own)
-        _keep(workspace, {memory.id: memory.key for memory in own}, findings)
+    if not own:
+        return
+    with MemoryChecker(workspace.repo, workspace.settings) as checker:
+        findings, _ = checker.check(own, confirming=False)
+        ids = {(memory.file, memory.line): memory.id for memory in own}
+        findings += [
+            replace(one, memory=ids.get((one.file, one.line))) for one in checker.personal_findings()
+        ]
+    _keep(workspace, {memory.id: memory.key for memory in own}, findings)
 
 
 def _read_checkout(workspace: Workspace, progress: Progress) -> None:

@@ -1,3 +1,4 @@
+from curator.clients import CLAUDE_CODE, claude_slug
 from curator.curation import verdicts
 from curator.curation.cards import card_for
 from curator.curation.scan import forget, scan, scan_named
@@ -5,6 +6,7 @@ from curator.curation.shelves import Shelf
 from curator.curation.undo import undo
 from curator.model.memory import Status
 from tests.curation.helpers import current, named, shelved, texts, write_store
+from tests.support import write_files
 
 NOTES = ["Parcels leave at four.", "Returns go to the second depot.", "Gift cards never expire."]
 
@@ -146,3 +148,10 @@ def test_a_file_that_git_begins_to_track_is_not_counted_twice(workspace, shop):
     assert changes(scan(workspace)) == [0, 0, 0]
     assert texts(workspace) == texts(workspace, Shelf.GRAVE) == []
     assert sorted(texts(workspace, Shelf.ACTIVE)) == sorted(NOTES)
+
+
+def test_the_first_entry_that_claude_never_loads_says_so(workspace, shop):
+    index = CLAUDE_CODE.root / "projects" / claude_slug(shop.root) / "memory" / "MEMORY.md"
+    write_files("/", {index: bullets(f"Shelf {number} holds item {number * 7919}." for number in range(238))})
+    scan(workspace)
+    assert [memory.line for memory in shelved(workspace, query="rule:load-limit")] == [201]
