@@ -117,7 +117,7 @@ class Sketcher:
         if not filed.is_living or (own and others and self._may_be_values(own, others)):
             return True
         is_one_word = len(own) == len(others) == 1 and (_NEGATIVE in terms) == (_NEGATIVE in other)
-        if is_one_word and self._may_be_names(*own, *others, terms & other, filed):
+        if is_one_word and self._may_be_names(own | others, terms & other, filed):
             return True
         # A ban may name what to do instead, and what it bans may be said with one word more.
         if _NEGATIVE in terms and _may_deny(own, others, other):
@@ -133,16 +133,15 @@ class Sketcher:
         values = self._chunks.values_seen
         return len(own) + len(others) <= 3 and not (values.isdisjoint(own) or values.isdisjoint(others))
 
-    def _may_be_names(self, term: str, other: str, shared: Terms, filed: Note) -> bool:
+    def _may_be_names(self, words: Terms, shared: Terms, filed: Note) -> bool:
         """Whether the one differing word may be a slip, or the answer in a short text that sets something."""
+        term, other = words
         if fuzz.ratio(term, other) >= _LIKE_SPELLING:
             return True
         sets_something = not shared.isdisjoint(ATTRIBUTES) or filed.content.lower().startswith(
             ("use ", "we use ")
         )
-        return len(shared) <= _LONGEST_SETTING and (
-            sets_something or {term, other} <= self._chunks.names_seen
-        )
+        return len(shared) <= _LONGEST_SETTING and (sets_something or words <= self._chunks.names_seen)
 
 
 def _may_deny(extra: Terms, other_extra: Terms, other: Terms) -> bool:
