@@ -10,7 +10,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-FLOOR = [sys.executable, "-c", "import typer\ndef main():\n    import git, sqlite_utils\ntyper.run(main)"]
+# sqlite-utils imports numpy and pandas where they are installed, which would make the floor easier to meet.
+_FLOOR_PROGRAM = """
+import sys, typer
+sys.modules.update(numpy=None, pandas=None)
+def main():
+    import git, sqlite_utils
+typer.run(main)
+"""
+FLOOR = [sys.executable, "-c", _FLOOR_PROGRAM]
 """A Typer command that only imports git and sqlite-utils."""
 
 # A child's peak memory starts at its parent's, so a small process starts the command and reports on it.
