@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from curator.audit.cache import Shelf
 from curator.audit.checks import CHECKS
 from curator.audit.claims import Claim, Form, Stance
+from curator.audit.patterns import lazy
 from curator.audit.reading import diagrams
 from curator.audit.reading.passage import Passage, context_of
 from curator.audit.reading.path_names import header_claim
@@ -16,7 +17,7 @@ from curator.model.memory import Memory, entry_id
 from curator.text.decoding import split_lines
 
 _GLOB_FIELDS = ("globs", "paths", "applyTo")
-_ITEM_START = re.compile(r"\n(?=[ \t]*(?:[-*+•]|\d{1,3}[.)]|#{1,6})[ \t]|\n)")
+_ITEM_START = lazy(r"\n(?=[ \t]*(?:[-*+•]|\d{1,3}[.)]|#{1,6})[ \t]|\n)")
 
 
 class Citation(NamedTuple):

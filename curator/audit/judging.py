@@ -1,6 +1,5 @@
 """From citations to findings."""
 
-import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import NamedTuple
@@ -13,13 +12,14 @@ from curator.audit.evidence.scene import Scene
 from curator.audit.evidence.tree import folder_of
 from curator.audit.evidence.words import longest_word
 from curator.audit.extraction import Citation
+from curator.audit.patterns import lazy
 from curator.model.finding import Commit, Finding
 from curator.repo import history
 from curator.text.decoding import split_lines
 from curator.text.display import one_line
 
 _EXCERPT_LENGTH = 160
-_CLIENT_FOLDER = re.compile(r"(?:^|/)(?:\.[^/]+|memory-bank)(?:/.*)?$")
+_CLIENT_FOLDER = lazy(r"(?:^|/)(?:\.[^/]+|memory-bank)(?:/.*)?$")
 
 
 class Subject(NamedTuple):
@@ -38,17 +38,20 @@ def origin_of(file: str) -> Origin:
 
 
 class Judge:
-    def __init__(self, past: Past, cache: Cache, subjects: Iterable[Subject]) -> None:
+    def __init__(self, past: Past, cache: Cache) -> None:
+        self.scene = Scene(past, cache)
+        self._problems: dict[tuple[str, Claim, Origin], Problem | None] = {}
+
+    def expect(self, subjects: Iterable[Subject]) -> None:
+        """Call it before judging many subjects, which are then looked up together."""
         words, paths = set(), set()
         for subject in subjects:
             for check, claim, _ in subject.citations:
                 words.add(longest_word(claim.key))
-                if check == "paths":
-                    words.add(longest_word(claim.name))
                 if check == "paths" and not claim.name.startswith(".."):
+                    words.add(longest_word(claim.name))
                     paths.update([claim.name, f"{subject.origin.folder}/{claim.name}".lstrip("/")])
-        self.scene = Scene(past, cache, words, paths)
-        self._problems: dict[tuple[str, Claim, Origin], Problem | None] = {}
+        self.scene.expect(words, paths)
 
     def findings(self, subject: Subject) -> Iterator[Finding]:
         reported = set()

@@ -1,11 +1,11 @@
 """Stored memories that are due for review because the code has changed since their revision."""
 
-import re
 from collections.abc import Iterator
 
 from curator.audit.evidence.code import definition_of
 from curator.audit.evidence.scene import Scene
 from curator.audit.extraction import Citation
+from curator.audit.patterns import lazy
 from curator.model.finding import Commit, Concern, Finding, Severity
 from curator.model.memory import Memory
 from curator.repo import history
@@ -17,7 +17,7 @@ RULES = {
     "changed-definition": "A symbol that the memory cites is defined differently than at its revision.",
 }
 
-_COMMIT_ID = re.compile(r"[0-9a-f]{7,64}")
+_COMMIT_ID = lazy(r"[0-9a-f]{7,64}")
 
 
 def due_findings(memory: Memory, citations: list[Citation], scene: Scene) -> Iterator[Finding]:

@@ -98,7 +98,9 @@ def dismiss(
     for path in sorted(written):
         is_shared = path.is_relative_to(repository.root)
         where = (
-            f"{path.relative_to(repository.root).as_posix()}. Commit it" if is_shared else home_relative(path)
+            f"{path.relative_to(repository.root).as_posix()}. Commit it"
+            if is_shared
+            else home_relative(str(path))
         )
         say(f"Dismissed {count(len(chosen), 'finding')} in {where}.")
 

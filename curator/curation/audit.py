@@ -54,7 +54,7 @@ class MemoryChecker:
         self._settings = settings
         self._cache = Cache(repo)
         self._now = WorkTree(repo)
-        self._past = Past(self._now, repo.head(), self._cache)
+        self._judge = Judge(Past(self._now, repo.head(), self._cache), self._cache)
 
     def __enter__(self) -> Self:
         return self
@@ -74,8 +74,8 @@ class MemoryChecker:
         files = self.files
         cited = {path: citations for path in files.paths if (citations := files.citations(path))}
         subjects = [Subject(files.text(path), cited[path], origin_of(path), path) for path in cited]
-        judge = Judge(self._past, self._cache, subjects)
-        findings = [finding for subject in subjects for finding in judge.findings(subject)]
+        self._judge.expect(subjects)
+        findings = [finding for subject in subjects for finding in self._judge.findings(subject)]
         return undismissed(findings + files.hygiene_findings() + files.failures(), self._settings)
 
     def check(self, memories: Iterable[Memory], *, confirming: bool = True) -> tuple[list[Finding], set[str]]:
@@ -83,7 +83,8 @@ class MemoryChecker:
         from curator.audit.hygiene import check_memory
 
         subjects = [(memory, self._subject(memory)) for memory in memories]
-        judge = Judge(self._past, self._cache, (subject for _, subject in subjects))
+        judge = self._judge
+        judge.expect(subject for _, subject in subjects)
         findings, confirmed = [], set()
         for memory, subject in subjects:
             found = list(judge.findings(subject))

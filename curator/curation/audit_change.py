@@ -128,7 +128,8 @@ class _ChangeAudit:
     def _judge(
         self, past: Past, files: list[Subject], memories: list[tuple[Memory, Subject]]
     ) -> Iterator[Finding]:
-        judge = Judge(past, self._cache, [*files, *(subject for _, subject in memories)])
+        judge = Judge(past, self._cache)
+        judge.expect([*files, *(subject for _, subject in memories)])
         for subject in files:
             yield from judge.findings(subject)
         for memory, subject in memories:

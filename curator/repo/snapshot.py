@@ -54,7 +54,7 @@ class Snapshot:
 
     def changes_since(self, commit: str) -> list[FileChange]:
         listing = self.repo.git.run("diff-index", "--cached", *RAW, commit, "--")
-        return [change._replace(new=self.tracked.get(change.path)) for change in parse_raw(listing)]
+        return [FileChange(path, old, self.tracked.get(path)) for path, old, _, _ in parse_raw(listing)]
 
     def renames_since(self, commit: str) -> dict[str, str]:
         return renames(self.repo.git, "diff-index", "--cached", commit)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from curator.audit.claims import Claim, Form, Origin, Problem, Stance
 from curator.audit.evidence.change import Change
 from curator.audit.evidence.scene import Scene
+from curator.audit.patterns import lazy
 from curator.audit.reading.passage import Mention, Passage
 from curator.model.finding import Severity
 from curator.repo.branches import USUAL_DEFAULTS, Branches, read_branches
@@ -14,7 +15,7 @@ RULES = {"missing-branch": "The memory names a main branch that this repository 
 
 # Other names are left alone: a clone need not have fetched every branch.
 _NAMES = "|".join(USUAL_DEFAULTS)
-_BRANCH = re.compile(
+_BRANCH = lazy(
     rf"""(?<![\w/-])(?:
         (origin/(?:{_NAMES}))
       | `({_NAMES})`(?=\sbranch) | (master|trunk)(?=\sbranch)

@@ -9,19 +9,20 @@ from curator.audit.evidence.code import Probe
 from curator.audit.evidence.scene import Scene
 from curator.audit.evidence.source import Source, is_test
 from curator.audit.evidence.words import lines_with
+from curator.audit.patterns import lazy
 from curator.audit.reading.passage import Passage
 
 RULES = {"changed-value": "A constant had the stated value, and now has another."}
 
 _LITERAL = r"""-?\d[\d_]{0,20}(?:,\d{3})*(?:\.\d+){0,3}|"[^"\n]{1,80}"|'[^'\n]{1,80}'|[Tt]rue|[Ff]alse"""
 _NAME = r"[A-Za-z]\w*(?:_\w|[a-z][A-Z])\w*"
-_IN_SPAN = re.compile(rf"(?:\w+\.)*({_NAME})\s?[=:]\s?({_LITERAL})")
-_AFTER_NAME = re.compile(
+_IN_SPAN = lazy(rf"(?:\w+\.)*({_NAME})\s?[=:]\s?({_LITERAL})")
+_AFTER_NAME = lazy(
     rf"""\s?(?:=|\(|is(?:\sset\sto|\scurrently)?|defaults\sto|\(default:?|\(currently|of)\s?[`*]{{0,2}}
     ({_LITERAL})(?![\w%]|[.,-]\d)""",
     re.VERBOSE,
 )
-_ASSIGNED = re.compile(
+_ASSIGNED = lazy(
     rf"""["']?(?::\s?[\w&'\[\] ]{{1,30}}?|\s[\w.]{{1,20}})?\s*(?::?=|:)\s*({_LITERAL})\s*(?:[,;)}}]|as\sconst|$)"""
 )
 

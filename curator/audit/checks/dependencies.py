@@ -1,6 +1,5 @@
 """Packages that have left the manifests."""
 
-import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -9,27 +8,27 @@ from curator.audit.evidence.change import Change
 from curator.audit.evidence.code import Probe
 from curator.audit.evidence.manifests import (
     dependencies_in,
+    dropped_names,
     is_manifest,
     manifests,
+    manifests_ever,
     normal_package,
-    own_files,
 )
 from curator.audit.evidence.past import Fact
 from curator.audit.evidence.scene import Scene
 from curator.audit.evidence.source import Source, is_test
 from curator.audit.evidence.tree import basename
 from curator.audit.evidence.words import has_word, lines_with, longest_word, text_of, words_in
+from curator.audit.patterns import lazy
 from curator.audit.reading.passage import Mention, Passage
 
 RULES = {"removed-dependency": "A package was a dependency, and no manifest or code has it any more."}
 
-_PACKAGE = re.compile(r"@?[A-Za-z][\w.-]+(?:/[\w.-]+){0,3}")
-_WORD = re.compile(r"(?<![\w/.-])[A-Za-z][\w-]{1,40}\w(?![\w/-])")
-_STACK = re.compile(r"(?i)\b(?:stack|technolog\w+|dependenc\w+|librar\w+|frameworks?|tooling)\b")
-_USING = re.compile(r"\b(?:[Uu]s(?:e|es|ing)|with|via|on)\s\**([A-Za-z][\w-]{1,40}\w)(?![\w/-])")
-_IMPORTING = re.compile(
-    r"(?:\b(?:from|import|require|use|extern crate)\b[\s(]*[\"']?|^\s*(?:\w+ )?\"[\w./-]*)$"
-)
+_PACKAGE = lazy(r"@?[A-Za-z][\w.-]+(?:/[\w.-]+){0,3}")
+_WORD = lazy(r"(?<![\w/.-])[A-Za-z][\w-]{1,40}\w(?![\w/-])")
+_STACK = lazy(r"(?i)\b(?:stack|technolog\w+|dependenc\w+|librar\w+|frameworks?|tooling)\b")
+_USING = lazy(r"\b(?:[Uu]s(?:e|es|ing)|with|via|on)\s\**([A-Za-z][\w-]{1,40}\w)(?![\w/-])")
+_IMPORTING = lazy(r"(?:\b(?:from|import|require|use|extern crate)\b[\s(]*[\"']?|^\s*(?:\w+ )?\"[\w./-]*)$")
 
 
 def claims(passage: Passage) -> Iterator[Claim]:
@@ -64,7 +63,11 @@ def confirms(claim: Claim, origin: Origin, scene: Scene) -> bool:
 
 def judge(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
     name = claim.name
-    if claim.stance is Stance.DENIES or name not in scene.once(_dropped) or scene.once(_is_declared, name):
+    if (
+        claim.stance is Stance.DENIES
+        or name not in scene.once(dropped_names)
+        or scene.once(_is_declared, name)
+    ):
         return None
     if scene.once(_is_still_used, name, claim.ref):
         return None
@@ -72,19 +75,11 @@ def judge(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
     def declares(path: str, data: bytes) -> bool:
         return name in dependencies_in(path, text_of(data))
 
-    loss = scene.past.last_loss(scene.once(_all_manifests), Fact(f"dependency {name}", claim.key, declares))
+    loss = scene.past.last_loss(scene.once(manifests_ever), Fact(f"dependency {name}", claim.key, declares))
     if loss is None or not scene.dating.was_cited(claim.ref, origin, loss):
         return None
     is_sure = claim.form is not Form.PROSE or claim.stance is Stance.STATES
     return Problem("removed-dependency", error_if(is_sure), f"`{claim.ref}` is no longer a dependency", loss)
-
-
-def _all_manifests(scene: Scene) -> frozenset[str]:
-    return frozenset([*scene.once(manifests), *own_files(scene.past.gone, is_manifest)])
-
-
-def _dropped(scene: Scene) -> set[str]:
-    return scene.past.dropped_names(scene.once(_all_manifests))
 
 
 def _declared(scene: Scene) -> set[str]:

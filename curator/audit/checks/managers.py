@@ -10,6 +10,7 @@ from curator.audit.evidence.past import Fact
 from curator.audit.evidence.scene import Scene
 from curator.audit.evidence.tree import basename, upwards
 from curator.audit.evidence.words import text_of
+from curator.audit.patterns import lazy
 from curator.audit.reading.passage import Mention, Passage
 
 RULES = {"wrong-package-manager": "The lockfiles or `packageManager` name another package manager."}
@@ -38,7 +39,7 @@ _INDEPENDENT = {
     "dlx",
 }
 _INDEPENDENT |= {"create", "init", "link", "tool", "pip", "venv", "python", "dist-tag", "x", "--version"}
-_CHOSEN = re.compile(
+_CHOSEN = lazy(
     r"(?i)(?:\buses?|\busing|\bmanaged (?:with|by)|package manage(?:r|ment)\W{0,5}(?: is)?|\binstall\w* with|使用|用)"
     rf"\s?[`*]{{0,2}}({'|'.join(_LOCKFILES)})(?![A-Za-z/-]|\.\w| (?:packages?|registry|publish|scripts?|link|pack)\b)"
 )

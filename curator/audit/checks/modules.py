@@ -8,14 +8,15 @@ from curator.audit.evidence.change import Change
 from curator.audit.evidence.scene import Scene
 from curator.audit.evidence.source import is_test
 from curator.audit.evidence.tree import Tree
+from curator.audit.patterns import lazy
 from curator.audit.reading.passage import Passage
 from curator.model.finding import Severity
 
 RULES = {"removed-module": "A Python module, named with dots, was moved or deleted."}
 
 _DOTTED = r"[a-z_][a-z0-9_]*(?:\.[a-z_][a-z0-9_]*)+"
-_IMPORT = re.compile(rf"(?:^\s*(?:from|import)|\s-m)\s({_DOTTED})(?:\s|$)")
-_FROM_A_PACKAGE = re.compile(r"[a-z_][a-z0-9_]*(?:\.[a-z_][a-z0-9_]*){2,}")
+_IMPORT = lazy(rf"(?:^\s*(?:from|import)|\s-m)\s({_DOTTED})(?:\s|$)")
+_FROM_A_PACKAGE = lazy(r"[a-z_][a-z0-9_]*(?:\.[a-z_][a-z0-9_]*){2,}")
 """With one dot it is as likely a file, or an attribute of the package."""
 
 

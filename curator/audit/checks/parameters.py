@@ -9,13 +9,14 @@ from curator.audit.evidence.code import Probe
 from curator.audit.evidence.scene import Scene
 from curator.audit.evidence.source import Source, is_test
 from curator.audit.evidence.words import has_word
+from curator.audit.patterns import lazy
 from curator.audit.reading.passage import Passage
 from curator.model.finding import Severity
 
 RULES = {"removed-parameter": "A function is quoted with a parameter that it had, and no longer mentions."}
 
-_SIGNATURE = re.compile(r"(?:\w+\.)*(\w{4,})\(([^()]+)\)(?:\s?(?:->|:).*)?")
-_PARAMETER = re.compile(r"(?:^|,)\s*([a-z]\w{2,})\s*(?=[,=:?]|$)")
+_SIGNATURE = lazy(r"(?:\w+\.)*(\w{4,})\(([^()]+)\)(?:\s?(?:->|:).*)?")
+_PARAMETER = lazy(r"(?:^|,)\s*([a-z]\w{2,})\s*(?=[,=:?]|$)")
 
 
 def claims(passage: Passage) -> Iterator[Claim]:

@@ -1,19 +1,18 @@
 """Paths that history never shows. Most are harmless, so only the likely kinds get a warning."""
 
-import re
-
 from curator.audit.claims import Claim, Form, Origin, Problem, Stance
 from curator.audit.evidence.code import mention_of
 from curator.audit.evidence.scene import Scene
 from curator.audit.evidence.tree import basename, folder_of, upwards
+from curator.audit.patterns import lazy
 from curator.audit.reading.path_names import has_extension
 from curator.audit.reading.wording import is_placeholder
 from curator.model.finding import Severity
 from curator.text.globs import is_glob
 
-_DOCUMENT = re.compile(r"[A-Z][A-Z_-]+\.md")
-_TEST_FILE = re.compile(r"^test_\w+\.|[._](?:test|spec)\.\w+$")
-_MADE_UP = re.compile(
+_DOCUMENT = lazy(r"[A-Z][A-Z_-]+\.md")
+_TEST_FILE = lazy(r"^test_\w+\.|[._](?:test|spec)\.\w+$")
+_MADE_UP = lazy(
     r"(?i)example|sample|name\.|[\[\]]|(?:^|[/_.-])(?:name|new|file|module|feature|component|x|n)(?:$|[/_.-])"
 )
 _NEAR_MISS = 85

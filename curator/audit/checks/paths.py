@@ -12,6 +12,7 @@ from curator.audit.evidence.scene import Scene
 from curator.audit.evidence.source import is_test, language_of
 from curator.audit.evidence.tree import Tree, basename, folder_of, is_within, upwards
 from curator.audit.evidence.words import lines_with, longest_word
+from curator.audit.patterns import lazy
 from curator.audit.reading.passage import Passage
 from curator.audit.reading.path_names import ANY_FILE, ROOT_LABEL, has_extension, path_claims
 from curator.audit.reading.wording import is_placeholder
@@ -26,11 +27,11 @@ RULES = {
     "now-exists": "The memory says that there is no such file or symbol, and now there is.",
 }
 
-_ASIDE = re.compile(
+_ASIDE = lazy(
     r"(?:^|/)(?:[_\w-]*fixtures?_*|testdata|test[-_]data|examples?|samples?|vendor|third[-_]party|node_modules|archived?)/"
 )
 """Where a namesake is seldom the file that was meant."""
-_TOOL_FOLDER = re.compile(r"\.(?!github/)")
+_TOOL_FOLDER = lazy(r"\.(?!github/)")
 _NAMED = 4
 _ANCHORED = 3
 """Degrees of fit: right under a folder that the text names, or under the file's own or one above it."""

@@ -10,6 +10,7 @@ from curator.audit.evidence.manifests import own_programs
 from curator.audit.evidence.scene import Scene
 from curator.audit.evidence.source import Source, is_test, language_of
 from curator.audit.evidence.words import lines_with, longest_word, positions, words_in
+from curator.audit.patterns import lazy
 from curator.audit.reading.passage import Passage
 from curator.model.finding import Severity
 
@@ -18,17 +19,15 @@ RULES = {
     "removed-option": "The project's own program had this long option, and lost it.",
 }
 
-_WORD = re.compile(r"[a-z][a-z0-9]*(?:[-_:][a-z0-9]+)*")
-_OPTION = re.compile(r"--[a-z][a-z0-9]*(?:-[a-z0-9]+)+")
-_REGISTERING = re.compile(
+_WORD = lazy(r"[a-z][a-z0-9]*(?:[-_:][a-z0-9]+)*")
+_OPTION = lazy(r"--[a-z][a-z0-9]*(?:-[a-z0-9]+)+")
+_REGISTERING = lazy(
     r"""(?:(?:(\w+)\s*\.)?(?:command|add_parser|add_typer|add_command|subcommand|Command(?:::new)?)
         \((?:\w+,\s*)?(?:name\s?=\s?)? | \b(?:Use|command):\s* )["'`]$""",
     re.VERBOSE,
 )
 _DECORATED = r"@(?:(\w+)\.)?(?:command|group)\(\)\n(?:[@\s)].*\n){{0,60}}?(?:async )?def {}\("
-_DISPATCHING = re.compile(
-    r"""(?i)(?:\bname\W{1,4}|\bcase\s|(?:command|cmd|alias|argv|super\().{0,60})["']$"""
-)
+_DISPATCHING = lazy(r"""(?i)(?:\bname\W{1,4}|\bcase\s|(?:command|cmd|alias|argv|super\().{0,60})["']$""")
 _GENERIC_GROUPS = {
     "",
     "app",
@@ -57,7 +56,7 @@ _OTHER_TOOLS = {
     "pip",
     "gh",
 }
-_ABOUT_COMMANDS = re.compile(r"(?i)command|add_parser|add_typer|\bUse:|\bdef\b")
+_ABOUT_COMMANDS = lazy(r"(?i)command|add_parser|add_typer|\bUse:|\bdef\b")
 
 
 def claims(passage: Passage) -> Iterator[Claim]:

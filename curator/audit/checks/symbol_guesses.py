@@ -1,15 +1,15 @@
 """Symbols that history never shows. Most are a library's or made up, so only two kinds get a warning."""
 
-import re
 from collections import Counter
 
 from curator.audit.claims import Claim, Form, Origin, Problem, Stance
 from curator.audit.evidence.code import mention_of
 from curator.audit.evidence.scene import Scene
 from curator.audit.evidence.source import is_test, language_of
+from curator.audit.patterns import lazy
 from curator.model.finding import Severity
 
-_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Za-z][a-z0-9]*")
+_PART = lazy(r"[A-Z]+(?![a-z])|[A-Za-z][a-z0-9]*")
 _STAND_INS = {"x", "name", "example", "new", "here", "custom", "concrete", "sample"}
 _FILES_TO_A_ROLE = 4
 

@@ -12,6 +12,7 @@ from curator.audit.evidence.code import Probe, definition_of, mention_of
 from curator.audit.evidence.scene import Scene
 from curator.audit.evidence.source import Source, is_test, language_of
 from curator.audit.evidence.words import has_word, lines_with, text_of
+from curator.audit.patterns import lazy
 from curator.audit.reading.passage import Mention, Passage
 from curator.audit.reading.wording import is_placeholder
 from curator.model.finding import Severity
@@ -23,13 +24,11 @@ RULES = {
     "moved-symbol": "A symbol is no longer defined in the file that the memory names for it.",
 }
 
-_CHAIN = re.compile(r"(?<![\w/$<{-])[A-Za-z_]\w*+(?:(?:\.|::|#|->)[A-Za-z_]\w*+)*+(?![/*-]|:\w)", re.ASCII)
-_SEPARATOR = re.compile(r"\.|::|#|->")
-_COMPOUND = re.compile(r"[a-z0-9][A-Z]|[A-Za-z0-9]_[A-Za-z0-9]|[A-Z]{2}[a-z]{2}")
-_STRING_OR_COMMENT = re.compile(r""""[^"]*"|'[^']*'|\s(?://|#)\s.*""")
-_FILE_NAME = re.compile(
-    r"\.(?:[cm]?[jt]sx?|py|rs|go|rb|md|json|ya?ml|toml|sh|txt|html|css|java|kt|swift|lock)$"
-)
+_CHAIN = lazy(r"(?<![\w/$<{-])[A-Za-z_]\w*+(?:(?:\.|::|#|->)[A-Za-z_]\w*+)*+(?![/*-]|:\w)", re.ASCII)
+_SEPARATOR = lazy(r"\.|::|#|->")
+_COMPOUND = lazy(r"[a-z0-9][A-Z]|[A-Za-z0-9]_[A-Za-z0-9]|[A-Z]{2}[a-z]{2}")
+_STRING_OR_COMMENT = lazy(r""""[^"]*"|'[^']*'|\s(?://|#)\s.*""")
+_FILE_NAME = lazy(r"\.(?:[cm]?[jt]sx?|py|rs|go|rb|md|json|ya?ml|toml|sh|txt|html|css|java|kt|swift|lock)$")
 _NOT_CODE = {
     "json",
     "jsonc",
@@ -146,7 +145,7 @@ def _loss(claim: Claim, origin: Origin, scene: Scene) -> Loss | None:
         now = Probe(f"both {owner} {name}", name, lambda file: file.mentions(owner) and file.mentions(name))
         found = loss(then=then, now=now)
         return found if found and scene.code.find(mention_of(owner)) else None
-    if claim.form is Form.SPAN and _COMPOUND.search(name):
+    if claim.form is Form.SPAN and _COMPOUND.search(name) and not name.isupper():
         return loss(then=_probe("named", name, _is_named), now=mention_of(name))
     return None
 

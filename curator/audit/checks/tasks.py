@@ -13,6 +13,7 @@ from curator.audit.evidence.source import is_source
 from curator.audit.evidence.task_files import RUNNERS, Tasks
 from curator.audit.evidence.tree import basename, folder_of, upwards
 from curator.audit.evidence.words import has_word, text_of
+from curator.audit.patterns import lazy
 from curator.audit.reading.invocations import invocations
 from curator.audit.reading.passage import Passage
 from curator.audit.reading.wording import is_placeholder, weaker
@@ -24,7 +25,7 @@ RULES = {
     "missing-task": "A task is not defined, and history does not show it.",
 }
 
-_COMPUTED_TARGETS = re.compile(r"^(?:-?include\s|[^\s#:=]*\$[({][^=\n]*:(?!=)|import\s|%:)", re.MULTILINE)
+_COMPUTED_TARGETS = lazy(r"^(?:-?include\s|[^\s#:=]*\$[({][^=\n]*:(?!=)|import\s|%:)", re.MULTILINE)
 
 
 def claims(passage: Passage) -> Iterator[Claim]:

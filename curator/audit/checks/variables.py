@@ -9,15 +9,16 @@ from curator.audit.evidence.code import Probe, mention_of
 from curator.audit.evidence.scene import Scene
 from curator.audit.evidence.source import Source, is_test
 from curator.audit.evidence.words import lines_with
+from curator.audit.patterns import lazy
 from curator.audit.reading.passage import Passage
 from curator.audit.reading.wording import is_placeholder
 from curator.model.finding import Severity
 
 RULES = {"removed-variable": "The code read an environment variable, and nothing names it any more."}
 
-_NAME = re.compile(r"\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b(?![.*/]\w|\*)")
-_SETTING = re.compile(rf"\s*(?:-\s|\")?({_NAME.pattern})\"?\s*[=:]")
-_READING = re.compile(r"(?i)env\w*(?:::|\.|\b)[\w.:!]{0,20}[\[(]?\s*=?\s*[\"']?$|\$\{?$")
+_NAME = lazy(r"\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b(?![.*/]\w|\*)")
+_SETTING = lazy(rf"\s*(?:-\s|\")?({_NAME.pattern})\"?\s*[=:]")
+_READING = lazy(r"(?i)env\w*(?:::|\.|\b)[\w.:!]{0,20}[\[(]?\s*=?\s*[\"']?$|\$\{?$")
 _SETTINGS_LANGUAGES = {"env", "dotenv", "ini", "properties"}
 
 

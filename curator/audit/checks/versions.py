@@ -16,29 +16,30 @@ from curator.audit.evidence.declared_versions import (
     may_declare,
     number_of,
 )
-from curator.audit.evidence.manifests import own_files
+from curator.audit.evidence.manifests import dropped_names, own_files
 from curator.audit.evidence.past import Fact
 from curator.audit.evidence.scene import Scene
 from curator.audit.evidence.tree import basename, folder_of, upwards
 from curator.audit.evidence.words import longest_word, text_of, words_in
+from curator.audit.patterns import lazy
 from curator.audit.reading import wording
 from curator.audit.reading.passage import Mention, Passage
 
 RULES = {"wrong-version": "A manifest or version file declares another version than the one stated."}
 
 _NUMBER = r"\d{1,4}(?:\.\d{1,4}){0,2}"
-_STATED = re.compile(
+_STATED = lazy(
     rf"""(?<![\w/.-])(?P<name>[A-Za-z][A-Za-z-]{{1,30}}(?:\.js|\sCSS)?)[*`]{{0,2}}(?:\sversion)?[*`:]{{0,4}}(?:\sis)?
     (?:\s\(?|@|(?=[>≥]))[*`]{{0,2}}(?P<from>>=?\s?|≥\s?)?\^?v?(?P<ref>(?P<number>{_NUMBER})(?:\.x)?(?P<plus>\+)?)
     (?![\w%/]|[.,-]\d|\s?[-–]\s?\d)(?P<later>[*`]{{0,2}}\s\(?(?:or|and)\s(?:later|newer|higher|above|up))?""",
     re.VERBOSE,
 )
-_IMAGE = re.compile(rf"(?<![\w/.:-])([a-z][a-z-]{{1,30}}):({_NUMBER})(?:-[a-z][\w.]*)?(?![\w/:]|\.\d)")
-_AT_LEAST = re.compile(r"(?i)minimum|at least|\bmin\b|msrv|oldest")
-_DECLARING = re.compile(
+_IMAGE = lazy(rf"(?<![\w/.:-])([a-z][a-z-]{{1,30}}):({_NUMBER})(?:-[a-z][\w.]*)?(?![\w/:]|\.\d)")
+_AT_LEAST = lazy(r"(?i)minimum|at least|\bmin\b|msrv|oldest")
+_DECLARING = lazy(
     r"(?i)(?:^|\b(?:requires?|requirements?|use|uses|using|runs? on|needs?|targets?|language|runtime|is|on|with))\W*$"
 )
-_DATED = re.compile(
+_DATED = lazy(
     r"(?i)\b(?:verified|tested|checked|since|added|introduced|fixed|before|from|as of)\b[^,;]{0,20}$"
 )
 _NUMBERED_BY_MINOR = {"python", "go", "rust"}
@@ -91,6 +92,8 @@ def judge(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
     name = claim.name
     if claim.stance is Stance.DENIES:
         return None
+    if name not in TOOLS and not name.startswith(IMAGE) and name not in scene.once(dropped_names):
+        return None  # Only history can prove a package's version stale.
     declared = scene.once(_declared, name, origin.folder)
     agrees = partial(_agrees, number_of(claim.detail.rstrip(_MINIMUM)), claim.detail.endswith(_MINIMUM))
     everything = [one for found in declared.values() for one in found]

@@ -6,18 +6,19 @@ from functools import cached_property
 from curator.audit.evidence.source import is_readable, is_source
 from curator.audit.evidence.tree import basename
 from curator.audit.evidence.words import words_in
+from curator.audit.patterns import lazy
 from curator.repo.diffs import FileChange
 from curator.repo.snapshot import Snapshot, parents_of
 
-_COMMENT = re.compile(rb"\s*(?:#(?!\[)|//|/?\*|--\s)")
-_TRAILING_COMMENT = re.compile(rb"[ \t](?:#|//)[ \t].*")
-_DEFINED = re.compile(
+_COMMENT = lazy(rb"\s*(?:#(?!\[)|//|/?\*|--\s)")
+_TRAILING_COMMENT = lazy(rb"[ \t](?:#|//)[ \t].*")
+_DEFINED = lazy(
     rb"""\b(?:def|fn|fun|func|function|class|struct|enum|trait|interface|type|module|const|static|val|let|var)
         \s+(?:\([^()\n]{0,80}\)\s*|self\.)?(\w+)
     | ^[ \t]*(?:[\w<>\[\].,?*&]{1,60}[ \t]){0,5}(\w+)(?:\([^()\n]{0,300}\)[^;\n]{0,80}[{:]|\(|,?)[ \t]*$""",
     re.VERBOSE | re.MULTILINE,
 )
-_ASSIGNED = re.compile(
+_ASSIGNED = lazy(
     rb"""\b(\w+)["']?(?::[ \t]?[\w&\[\]]{1,30})?[ \t]*(?::?=|:)[ \t]*(?:[-\d"']|[Tt]rue|[Ff]alse)"""
 )
 

@@ -1,6 +1,6 @@
 """Searching the code, now and in the past, while reading as little of it as possible."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from curator.errors import GitError
 from curator.repo import history
 from curator.repo.diffs import FileChange
 
-_MAX_SINGLE_SCANS = 3
+_MAX_SCANS = 4
 _MAX_STATES = 16
 _MAX_MOVES = 12
 _MAX_WORDS_KEPT = 400_000
@@ -43,8 +43,7 @@ def definition_of(name: str) -> Probe:
 class Code:
     """Keeps, for each probe, one file that satisfies it, or a state of the checkout in which none did."""
 
-    def __init__(self, past: Past, dating: Dating, shelf: Shelf, expected: Iterable[str]) -> None:
-        """`expected` are the words that probes may have, so that one pass over the files serves them all."""
+    def __init__(self, past: Past, dating: Dating, shelf: Shelf) -> None:
         self._past = past
         self._dating = dating
         self._now = past.now
@@ -52,13 +51,19 @@ class Code:
             shelf.clear()
         self._answers: dict[str, dict[str, list[str]]] = shelf.setdefault("answers", {})
         self._states: dict[str, list[str]] = shelf.setdefault("states", {})
-        self._expected = frozenset(expected)
+        self._expected: frozenset[str] = frozenset()
+        self._new_words: frozenset[str] = frozenset()
+        self._scans: dict[tuple[str, frozenset[str] | None], Scan] = {}
+        self._full_scans: list[frozenset[str] | None] = []
+        self._old_scans: dict[tuple[str, frozenset[str]], list[tuple[str, str]]] = {}
+        self._old_words: dict[frozenset[str], dict[str, str]] = {}
+        self.source = lru_cache(maxsize=48)(Source)
+
+    def expect(self, words: Iterable[str]) -> None:
+        """Name the words that the next probes may have, so that one pass over the files serves them all."""
+        self._expected = frozenset(words)
         self._new_words = self._expected.difference(self._answers)
         self._answers.update({word: {} for word in self._new_words})
-        self._scans: dict[tuple[str, frozenset[str]], Scan] = {}
-        self._single_scans = 0
-        self._old_words: dict[tuple[str, frozenset[str]], Collection[str]] = {}
-        self.source = lru_cache(maxsize=48)(Source)
 
     def find(self, probe: Probe) -> str | None:
         """A file that satisfies the probe now."""
@@ -145,29 +150,34 @@ class Code:
             if state == self._state:
                 return
             with suppress(GitError, KeyError):  # That commit has been pruned, or the state just forgotten.
-                yield from self._holders(word, state, lambda: self._changed_since(*self._states[state]))
+                yield from self._holders(
+                    word, state, lambda: self._changed_since(*self._states[state]), self._with(word)
+                )
                 return
-        yield from self._holders(word, "pending", lambda: [change.path for change in self._past.pending])
+        yield from self._holders(
+            word, "pending", lambda: [change.path for change in self._past.pending], self._with(word)
+        )
         yield from self._holders(word, "all", lambda: self._now.files, self._words_to_scan_with(word))
 
     def _changed_since(self, head: str, *uncommitted: str) -> set[str]:
         return {*uncommitted, *(change.path for change in self._past.changes_since(head))}
 
-    def _words_to_scan_with(self, word: str) -> frozenset[str]:
-        """A pass over all the code is much quicker for few words, as when one has lost its holder."""
-        if word in self._new_words:
-            return self._new_words
-        self._single_scans += 1
-        return frozenset([word]) if self._single_scans <= _MAX_SINGLE_SCANS else self._with(word)
+    def _words_to_scan_with(self, word: str) -> frozenset[str] | None:
+        """A pass over all the code is much quicker for few words. After several, one takes in every word."""
+        for words in self._full_scans:
+            if words is None or word in words:
+                return words
+        wanted = self._new_words if word in self._new_words else frozenset([word])
+        self._full_scans.append(wanted if len(self._full_scans) < _MAX_SCANS else None)
+        return self._full_scans[-1]
 
     def _with(self, word: str) -> frozenset[str]:
         return self._expected if word in self._expected else frozenset([word])
 
     def _holders(
-        self, word: str, name: str, paths: Callable[[], Iterable[str]], words: frozenset[str] | None = None
+        self, word: str, name: str, paths: Callable[[], Iterable[str]], words: frozenset[str] | None
     ) -> Iterator[str]:
         """Those of `paths`, which `name` stands for, that have the word, if only in a comment."""
-        words = words or self._with(word)
         if (name, words) not in self._scans:
             sources = [path for path in paths() if path in self._now.files and is_source(path)]
             contents = zip(sources, self._now.read_each(sources), strict=True)
@@ -176,21 +186,25 @@ class Code:
 
     def _earlier(self, probe: Probe, commit: str, origin: Origin) -> str | None:
         """A file, changed since a commit, that then satisfied the probe."""
-        words = self._with(probe.word)
-        if (commit, words) not in self._scans:
-            self._scans[commit, words] = Scan(self._old_files(commit, words))
-        paths = sorted(
-            self._scans[commit, words].holders(probe.word), key=lambda path: _distance(path, origin)
+        wanted = f" {probe.word} "
+        holders = [path for path, words in self._old_files(commit, self._with(probe.word)) if wanted in words]
+        holders.sort(key=lambda path: _distance(path, origin))
+        return next(
+            (path for path in holders if self.test(probe, path, self._now.objects.read_at(commit, path))),
+            None,
         )
-        return next((p for p in paths if self.test(probe, p, self._now.objects.read_at(commit, p))), None)
 
-    def _old_files(self, commit: str, words: frozenset[str]) -> Iterator[tuple[str, Collection[str]]]:
-        changes = self._past.changes_since(commit)
-        blobs = {change.path: change.old for change in changes if change.old and is_source(change.path)}
-        unread = [blob for blob in blobs.values() if (blob, words) not in self._old_words]
-        for blob, data in zip(unread, self._now.objects.read_each(unread), strict=True):
-            self._old_words[blob, words] = words_among(words, data)
-        return ((path, self._old_words[blob, words]) for path, blob in blobs.items())
+    def _old_files(self, commit: str, words: frozenset[str]) -> list[tuple[str, str]]:
+        """Each source changed since a commit, with those of `words` that it then had, between spaces."""
+        if (commit, words) not in self._old_scans:
+            known = self._old_words.setdefault(words, {})
+            changes = self._past.changes_since(commit)
+            blobs = {change.path: change.old for change in changes if change.old and is_source(change.path)}
+            unread = [blob for blob in blobs.values() if blob not in known]
+            for blob, data in zip(unread, self._now.objects.read_each(unread), strict=True):
+                known[blob] = f" {' '.join(words_among(words, data))} "
+            self._old_scans[commit, words] = [(path, known[blob]) for path, blob in blobs.items()]
+        return self._old_scans[commit, words]
 
     def _trace(self, probe: Probe, starts: list[str], origin: Origin) -> Loss | None:
         for start in starts:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property, partial
 
 from curator.audit.claims import Loss, Origin
-from curator.audit.evidence.past import Past
+from curator.audit.evidence.past import Past, hash_of
 from curator.audit.evidence.tree import folder_of
 from curator.audit.evidence.words import has_word, text_of
 from curator.clients import is_instruction_file
@@ -80,6 +80,11 @@ class Dating:
     def _paths(self) -> list[str]:
         """Every instruction file there has been, under any name."""
         paths = set(filter(is_instruction_file, (*self._now.tracked, *self._past.gone.files)))
+        return self._past.remember(
+            f"instructions {hash_of(sorted(paths))}", partial(self._with_old_names, paths)
+        )
+
+    def _with_old_names(self, paths: set[str]) -> list[str]:
         newest = paths
         for _ in range(_MAX_RENAMES):
             additions = {change.commit for change in self._past.versions(newest) if change.old is None}

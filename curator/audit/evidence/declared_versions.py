@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from curator.audit.evidence.manifests import dependencies_in, is_manifest
 from curator.audit.evidence.tree import basename
+from curator.audit.patterns import lazy
 
 Number = tuple[int, ...]
 
@@ -16,7 +17,7 @@ class Declared(NamedTuple):
     written: str
 
 
-_VERSION = re.compile(r"(>=?|\^|~[=>]?|==?)?\s*v?(\d{1,4}(?:\.\d{1,4}){0,2})")
+_VERSION = lazy(r"(>=?|\^|~[=>]?|==?)?\s*v?(\d{1,4}(?:\.\d{1,4}){0,2})")
 _VALUE = r"""["']?([^"'\n]+)"""
 _VERSION_FILES = r"\.tool-versions|\.?mise\.toml"
 
@@ -56,7 +57,7 @@ TOOLS = frozenset(_TOOLS)
 IMAGE = "image:"
 """Starts the name of a container image."""
 
-_ANY_FILE = re.compile(
+_ANY_FILE = lazy(
     "|".join(
         [
             _VERSION_FILES,

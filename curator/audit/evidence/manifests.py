@@ -8,13 +8,14 @@ from typing import Any
 
 from curator.audit.evidence.scene import Scene
 from curator.audit.evidence.tree import Tree, basename, folder_of
+from curator.audit.patterns import lazy
 
-_NOT_OURS = re.compile(
+_NOT_OURS = lazy(
     r"(?:^|/)(?:[_\w-]*fixtures?_*|testdata|node_modules|vendor|third[-_]party|templates?|resources)/"
 )
-_REQUIREMENT = re.compile(r"\s*([A-Za-z0-9][\w.-]*)\s*(?:\[[^\]]*\])?\s*([<>=~!^][^;#]*)?")
-_GO_REQUIREMENT = re.compile(r"^(?:require)?[ \t]+([\w.~/-]+) v(\S+)", re.MULTILINE)
-_GEM = re.compile(r"""^[ \t]*gem ["']([\w.-]+)["'](?:, ["']([^"']+))?""", re.MULTILINE)
+_REQUIREMENT = lazy(r"\s*([A-Za-z0-9][\w.-]*)\s*(?:\[[^\]]*\])?\s*([<>=~!^][^;#]*)?")
+_GO_REQUIREMENT = lazy(r"^(?:require)?[ \t]+([\w.~/-]+) v(\S+)", re.MULTILINE)
+_GEM = lazy(r"""^[ \t]*gem ["']([\w.-]+)["'](?:, ["']([^"']+))?""", re.MULTILINE)
 _NODE_SECTIONS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 
 
@@ -55,6 +56,15 @@ def is_manifest(name: str) -> bool:
 
 def manifests(scene: Scene) -> list[str]:
     return own_files(scene.files, is_manifest)
+
+
+def manifests_ever(scene: Scene) -> frozenset[str]:
+    return frozenset([*scene.once(manifests), *own_files(scene.past.gone, is_manifest)])
+
+
+def dropped_names(scene: Scene) -> set[str]:
+    """At least the packages whose line in a manifest was ever changed or removed."""
+    return scene.past.dropped_names(scene.once(manifests_ever))
 
 
 def normal_package(name: str) -> str:

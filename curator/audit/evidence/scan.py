@@ -1,9 +1,10 @@
 """Which files have which words."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 
 from curator.audit.evidence.source import is_readable
-from curator.audit.evidence.words import words_in
+from curator.audit.evidence.words import split_into_words
 
 _FEW_WORDS = 16
 """Up to this many, looking for each word beats splitting a file into words."""
@@ -14,10 +15,10 @@ class Scan:
 
     def __init__(self, files: Iterator[tuple[str, Collection[str]]]) -> None:
         self._files = files
-        self._holders: dict[str, list[str]] = {}
+        self._holders: dict[str, list[str]] = defaultdict(list)
 
     def holders(self, word: str) -> Iterator[str]:
-        found = self._holders.setdefault(word, [])
+        found = self._holders[word]
         given = 0
         while given < len(found) or self._read_on(found):
             yield found[given]
@@ -27,16 +28,17 @@ class Scan:
         before = len(wanted)
         for path, words in self._files:
             for word in words:
-                self._holders.setdefault(word, []).append(path)
+                self._holders[word].append(path)
             if len(wanted) > before:
                 return True
         return False
 
 
-def words_among(words: frozenset[str], data: bytes | None) -> Collection[str]:
-    """Those of `words` that a file has. When they are few, also as parts of longer words."""
+def words_among(words: frozenset[str] | None, data: bytes | None) -> Collection[str]:
+    """Those of `words` that a file has, or with None all it has. A few are found inside longer words too."""
     if data is None:
         return ()
-    if len(words) <= _FEW_WORDS:
+    if words is not None and len(words) <= _FEW_WORDS:
         return [word for word in words if word.encode() in data]
-    return tuple(words & words_in(data)) if is_readable(data) else ()
+    found = split_into_words(data) if is_readable(data) else []
+    return set(found) if words is None else words.intersection(found)

@@ -19,25 +19,34 @@ _MANY_WORDS = 8000
 
 
 class Scene:
-    def __init__(self, past: Past, cache: Cache, words: Collection[str], paths: Collection[str]) -> None:
-        """`words` and `paths` are what the claims mention, so that git is asked about them all at once."""
+    def __init__(self, past: Past, cache: Cache) -> None:
         self.past = past
         self.now = past.now
         self.dating = Dating(past)
         self._cache = cache
-        self._words = words
-        self._paths = paths
+        self._words: Collection[str] = ()
+        self._paths: Collection[str] = ()
+        self._code: Code | None = None
         self._ignored: dict[str, bool] = {}
         self._results: dict[tuple[Hashable, ...], Any] = {}
+
+    def expect(self, words: Collection[str], paths: Collection[str]) -> None:
+        """Name what the next claims mention, so that the repository is asked about it all at once."""
+        self._words, self._paths = words, paths
+        if self._code:
+            self._code.expect(words)
 
     @cached_property
     def files(self) -> Tree:
         return Tree(self.now.files)
 
-    @cached_property
+    @property
     def code(self) -> Code:
-        shelf = "code" if len(self._words) < _MANY_WORDS else "code-of-many"
-        return Code(self.past, self.dating, self._cache.shelf(shelf), self._words)
+        if self._code is None:
+            shelf = "code" if len(self._words) < _MANY_WORDS else "code-of-many"
+            self._code = Code(self.past, self.dating, self._cache.shelf(shelf))
+            self._code.expect(self._words)
+        return self._code
 
     def text(self, path: str) -> str:
         return text_of(self.now.read(self.now.real_path(path) or path))
@@ -53,12 +62,11 @@ class Scene:
     def is_ignored(self, path: str) -> bool:
         """Whether the repository's ignore files leave it out, as a file or as a folder."""
         if path not in self._ignored:
-            asked = (
-                {path} if self._ignored else {path, *(one for one in self._paths if one not in self.files)}
-            )
-            asked = {one for one in asked if not self.is_behind_a_link(one)}
+            wanted = {path, *(one for one in self._paths if one not in self.files)}
+            asked = [one for one in wanted if not self.is_behind_a_link(one)]
             found = ignored(self.now.repo, [*asked, *(f"{one}/" for one in asked)])
-            self._ignored |= {path: False} | {one: one in found or f"{one}/" in found for one in asked}
+            self._ignored |= {one: one in found or f"{one}/" in found for one in wanted}
+            self._paths = ()
         return self._ignored[path]
 
     def is_behind_a_link(self, path: str) -> bool:

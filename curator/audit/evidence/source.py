@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from curator.audit.evidence.words import has_word, lines_with
+from curator.audit.patterns import lazy
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
@@ -46,34 +47,34 @@ _COMMENT_KINDS = {
 }
 _DOCSTRING = {"kind": "string", "inside": {"kind": "expression_statement"}}
 
-_NOT_SOURCE = re.compile(
+_NOT_SOURCE = lazy(
     r"""\.(?:md|mdx|mdc|markdown|rst|txt|adoc|lock|lockb|sum|snap|golden|map|log|patch|diff|csv|tsv|jsonl|po|svg
         |png|jpe?g|gif|webp|ico|icns|pdf|woff2?|[ot]tf|eot|wasm|zip|gz|mp[34]|wav|node|bin|db|cast|min\.(?:js|css))$
     | (?:^|/)(?:node_modules|dist|dist-\w+|\.yarn|\.memcurate|\.changeset|__snapshots__|cassettes)/
     | (?:^|/)(?:[\w-]*-lock\.\w+|change(?:log|s)|licen[cs]e[\w-]*|\.\w+rules)$""",
     re.VERBOSE | re.IGNORECASE,
 )
-_TEST = re.compile(
+_TEST = lazy(
     r"(?:^|/)(?:tests?|__tests__|spec|e2e|testdata|fixtures?|test[-_]\w+)/|(?:^|/)test_|[._](?:test|spec)\.|Tests?\.\w+$"
 )
 _DATA = (".json", ".yaml", ".yml", ".html", ".xml")
-_PLAIN_COMMENT = re.compile(
+_PLAIN_COMMENT = lazy(
     r"^[ \t]*(?:#(?![\[!]|define)|//|--\s|;|/?\*|<!--).*|[ \t](?:#|//)[ \t].*", re.MULTILINE
 )
-_DEFINING_KEYWORD = re.compile(
+_DEFINING_KEYWORD = lazy(
     r"\b(?:def|defp|defmodule|defmacro|defn|fn|fun|func|function|sub|proc|class|struct|enum|trait|interface"
     r"|type|module|object|message|service|rpc|const|val)\s+(?:\w+\.)*$"
 )
-_DEFINING_KIND = re.compile(
+_DEFINING_KIND = lazy(
     r"(?:declaration|declarator|definition|_item|_spec|specifier|signature|_def|_elem|const_element)$"
     r"|^(?:class|module|method|singleton_method|assignment|enumerator|initialized_identifier|function)$|^enum_"
 )
-_NOT_DEFINING_KIND = re.compile(r"import|export_|use_|using|parameter|short_var|package")
-_VARIABLE_KIND = re.compile(r"variable|assignment|var_spec|const_spec|let_|property_decl|^declaration$|init")
-_FUNCTION_KIND = re.compile(r"function|method|lambda|closure|func_literal|constructor|do_block")
-_WORD_PAIR = re.compile(r"[a-z]{2},? [a-z]{2}")
+_NOT_DEFINING_KIND = lazy(r"import|export_|use_|using|parameter|short_var|package")
+_VARIABLE_KIND = lazy(r"variable|assignment|var_spec|const_spec|let_|property_decl|^declaration$|init")
+_FUNCTION_KIND = lazy(r"function|method|lambda|closure|func_literal|constructor|do_block")
+_WORD_PAIR = lazy(r"[a-z]{2},? [a-z]{2}")
 _PAIRS_IN_A_SENTENCE = 5
-_IMPORTED = re.compile(r"=\s*(?:await\s+import|require)\(")
+_IMPORTED = lazy(r"=\s*(?:await\s+import|require)\(")
 
 
 @lru_cache(maxsize=65_536)

@@ -5,16 +5,17 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from curator.audit.evidence.manifests import parse_json, parse_toml, table
+from curator.audit.patterns import lazy
 from curator.text.globs import expand_braces
 
 Tasks = Mapping[str, object]
 """Each task's name, with what it runs where that is known."""
 
-_MAKE_RULE = re.compile(r"^([^\s:=#][^:=#\n]*)::?(?![=:])(.*(?:\n\t.*)*)", re.MULTILINE)
-_JUST_RECIPE = re.compile(r"^@?([A-Za-z_][\w-]*)(?: [^:\n]*)?:(?!=)(.*(?:\n[ \t].*)*)", re.MULTILINE)
-_JUST_OTHER = re.compile(r"^(?:alias|mod\??) ([\w-]+)", re.MULTILINE)
-_NOX_SESSION = re.compile(r"^@(?:nox\w*\.)?session\b.*\n(?:[@\s)].*\n){0,30}?def (\w+)", re.MULTILINE)
-_RAKE_TASK = re.compile(r"""^([ \t]*)(task|namespace)[ (]+[:"']?([\w:-]*\w)""", re.MULTILINE)
+_MAKE_RULE = lazy(r"^([^\s:=#][^:=#\n]*)::?(?![=:])(.*(?:\n\t.*)*)", re.MULTILINE)
+_JUST_RECIPE = lazy(r"^@?([A-Za-z_][\w-]*)(?: [^:\n]*)?:(?!=)(.*(?:\n[ \t].*)*)", re.MULTILINE)
+_JUST_OTHER = lazy(r"^(?:alias|mod\??) ([\w-]+)", re.MULTILINE)
+_NOX_SESSION = lazy(r"^@(?:nox\w*\.)?session\b.*\n(?:[@\s)].*\n){0,30}?def (\w+)", re.MULTILINE)
+_RAKE_TASK = lazy(r"""^([ \t]*)(task|namespace)[ (]+[:"']?([\w:-]*\w)""", re.MULTILINE)
 _PYPROJECT_TABLES = (
     ("project", "scripts"),
     ("tool", "poetry", "scripts"),
@@ -106,17 +107,15 @@ def _rake(text: str) -> Tasks:
 
 
 RUNNERS = {
-    "package": Runner("script", re.compile(r"package\.json"), _scripts),
-    "deno": Runner("task", re.compile(r"(?:deno|package)\.json"), _scripts, is_listed_whole=False),
-    "composer": Runner("script", re.compile(r"composer\.json"), _scripts, is_listed_whole=False),
-    "make": Runner("make target", re.compile(r"(?:GNU)?[Mm]akefile(?:\.\w+)?|.*\.(?:mk|make)"), _make),
-    "just": Runner("just recipe", re.compile(r"(?i).*\.just|\.?justfile"), _just),
-    "task": Runner("task", re.compile(r"(?i)taskfile.*\.ya?ml"), _taskfile, is_listed_whole=False),
-    "mise": Runner("mise task", re.compile(r"\.?mise.*\.toml|tasks\.toml"), _mise, is_listed_whole=False),
-    "tox": Runner(
-        "tox environment", re.compile(r"tox\.(?:ini|toml)|pyproject\.toml"), _tox, is_listed_whole=False
-    ),
-    "nox": Runner("nox session", re.compile(r"noxfile\.py"), _nox),
-    "pyproject": Runner("script", re.compile(r"pyproject\.toml"), _pyproject, is_listed_whole=False),
-    "rake": Runner("rake task", re.compile(r"Rakefile|.*\.rake"), _rake, is_listed_whole=False),
+    "package": Runner("script", lazy(r"package\.json"), _scripts),
+    "deno": Runner("task", lazy(r"(?:deno|package)\.json"), _scripts, is_listed_whole=False),
+    "composer": Runner("script", lazy(r"composer\.json"), _scripts, is_listed_whole=False),
+    "make": Runner("make target", lazy(r"(?:GNU)?[Mm]akefile(?:\.\w+)?|.*\.(?:mk|make)"), _make),
+    "just": Runner("just recipe", lazy(r"(?i).*\.just|\.?justfile"), _just),
+    "task": Runner("task", lazy(r"(?i)taskfile.*\.ya?ml"), _taskfile, is_listed_whole=False),
+    "mise": Runner("mise task", lazy(r"\.?mise.*\.toml|tasks\.toml"), _mise, is_listed_whole=False),
+    "tox": Runner("tox environment", lazy(r"tox\.(?:ini|toml)|pyproject\.toml"), _tox, is_listed_whole=False),
+    "nox": Runner("nox session", lazy(r"noxfile\.py"), _nox),
+    "pyproject": Runner("script", lazy(r"pyproject\.toml"), _pyproject, is_listed_whole=False),
+    "rake": Runner("rake task", lazy(r"Rakefile|.*\.rake"), _rake, is_listed_whole=False),
 }

@@ -1,5 +1,6 @@
 """A set of paths, searchable by how they end."""
 
+import fnmatch
 from collections.abc import Collection
 from functools import cached_property
 from itertools import islice
@@ -58,9 +59,12 @@ class Tree:
     def _fitting(self, pattern: str) -> list[str]:
         if not globs.is_glob(pattern):
             return self.ending_in(pattern)
-        longest = max(pattern.replace("?", "*").split("*"), key=len).strip("/")
-        literal = "" if "[" in pattern else longest
-        paths = (path for path in (*self.files, *sorted(self.folders)) if literal in path)
+        # Matching is slow, so it is tried only on paths with a fitting name and the literal parts.
+        paths = [
+            path for name in fnmatch.filter(self.by_name, basename(pattern)) for path in self.by_name[name]
+        ]
+        for literal in [] if "[" in pattern else pattern.replace("?", "*").split("*"):
+            paths = [path for path in paths if literal.strip("/") in path] if literal.strip("/") else paths
         fitting = (path for path in paths if globs.matches(f"**/{pattern}", path))
         return list(islice(fitting, _ENOUGH_MATCHES))
 

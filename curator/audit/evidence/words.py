@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from curator.audit.patterns import lazy
 from curator.errors import SourceError
 from curator.text.decoding import decode
 
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
 _ONLY_WORDS = bytes(byte if byte in _WORD_BYTES else ord(" ") for byte in range(256))
-_WORD = re.compile(r"\w+", re.ASCII)
+_WORD = lazy(r"\w+", re.ASCII)
 
 
 def text_of(data: bytes | None) -> str:
@@ -20,7 +21,11 @@ def text_of(data: bytes | None) -> str:
 
 
 def words_in(data: bytes) -> set[str]:
-    return set(data.translate(_ONLY_WORDS).decode("ascii").split())
+    return set(split_into_words(data))
+
+
+def split_into_words(data: bytes) -> list[str]:
+    return data.translate(_ONLY_WORDS).decode("ascii").split()
 
 
 def longest_word(name: str) -> str:

@@ -1,14 +1,15 @@
 """Directory trees drawn in code blocks, with box characters or with indentation alone."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_ROW = re.compile(r"((?:[\s│├└─┬┣┗┃━╰|]|[`+\\]-|(?<=[-|])-){0,200}+)(?:[-*]\s|[📁📂📄]\s?)?([^\s#,()]+)(.*)")
-_BRANCH = re.compile(r"[├└┣┗╰]|[|`+]--")
-_FILE_NAME = re.compile(r"[\w.@\[\]*{}<>/-]*(?:/|\.[A-Za-z]\w{0,9})")
-_NAME = re.compile(r"[\w.@\[\]*{}<>/~$+-]+")
-_REMARK = re.compile(r"\s*$|\s{2}|\s*(?:#|//|<-|←|→|[-—–:(,])")
+from curator.audit.patterns import lazy
+
+_ROW = lazy(r"((?:[\s│├└─┬┣┗┃━╰|]|[`+\\]-|(?<=[-|])-){0,200}+)(?:[-*]\s|[📁📂📄]\s?)?([^\s#,()]+)(.*)")
+_BRANCH = lazy(r"[├└┣┗╰]|[|`+]--")
+_FILE_NAME = lazy(r"[\w.@\[\]*{}<>/-]*(?:/|\.[A-Za-z]\w{0,9})")
+_NAME = lazy(r"[\w.@\[\]*{}<>/~$+-]+")
+_REMARK = lazy(r"\s*$|\s{2}|\s*(?:#|//|<-|←|→|[-—–:(,])")
 
 
 class Node(NamedTuple):

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from curator.audit.patterns import lazy
 from curator.audit.reading.shell import Command
 
-_TASK = re.compile(r"[A-Za-z_][\w.:/-]*(?<![.:])")
+_TASK = lazy(r"[A-Za-z_][\w.:/-]*(?<![.:])")
 _PLACE_OPTIONS = {"-C", "--dir", "--cwd", "--prefix", "--directory", "--filter", "-F", "--workspace", "-d"}
 _VALUE_OPTIONS = {
     "-f",

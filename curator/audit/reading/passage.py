@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from curator.audit.claims import Claim, Form, Stance
+from curator.audit.patterns import lazy
 from curator.audit.reading import diagrams, wording
 from curator.audit.reading.shell import Command, Session
 from curator.audit.reading.wording import FILLER
@@ -15,21 +16,21 @@ _SHELLS = {"sh", "bash", "zsh", "fish", "shell", "console", "terminal", "powersh
 _PLAIN = {"", "text", "txt", "plain", "plaintext", "tree"}
 _MAX_PLACES = 4
 
-_MARKUP = re.compile(
+_MARKUP = lazy(
     r"""(?<!`)(?P<ticks>`{1,3})(?!`)(?P<span>[^\n]{1,500}?(?:\n[^\n`]{1,200}?)??)(?<!`)(?P=ticks)(?!`)
     | (?:\[(?P<label>[^\[\]\n]{0,300})\])\(<?(?P<target>[^\s()<>]{1,500})>?(?:\s"[^"\n]{0,200}")?\)
     | ^\[[^\[\]\n]{1,100}\]:\s(?P<definition>\S{1,500})$
     | \b[a-z]{2,12}://\S+""",
     re.VERBOSE | re.MULTILINE,
 )
-_WORD = re.compile(r"[A-Za-z0-9À-ɏ_@~$./<{*\[\\][A-Za-z0-9À-ɏ_@~$./<>{}*\[\]\\:+#-]*(?:\(\))?")
-_CODE_LIKE = re.compile(r"[\w*][./_]\w|\w/|[a-z][A-Z]|\(\)|^\.\w")
-_PLACE = re.compile(r"[\w.@-]+(?:/[\w.@-]+)*/?")
-_ONLY_PLACES = re.compile(r"/|\w\.[a-z]{1,6}$")
-_PROSE_COMMAND = re.compile(
+_WORD = lazy(r"[A-Za-z0-9À-ɏ_@~$./<{*\[\\][A-Za-z0-9À-ɏ_@~$./<>{}*\[\]\\:+#-]*(?:\(\))?")
+_CODE_LIKE = lazy(r"[\w*][./_]\w|\w/|[a-z][A-Z]|\(\)|^\.\w")
+_PLACE = lazy(r"[\w.@-]+(?:/[\w.@-]+)*/?")
+_ONLY_PLACES = lazy(r"/|\w\.[a-z]{1,6}$")
+_PROSE_COMMAND = lazy(
     r"(?<![\w/.-])(?:(?:npm|pnpm|yarn|bun|mise) run|(?<=[Rr]un )(?:make|just|pnpm|yarn)) [a-z][\w:-]*\w"
 )
-_COMMENT_LINE = re.compile(r"\s*(?:#|//|--\s|/?\*)")
+_COMMENT_LINE = lazy(r"\s*(?:#|//|--\s|/?\*)")
 
 
 class Mention(NamedTuple):

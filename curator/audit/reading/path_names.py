@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from curator.audit.claims import Claim, Form, Stance
+from curator.audit.patterns import lazy
 from curator.audit.reading import wording
 from curator.audit.reading.passage import Mention, Passage
 from curator.audit.reading.shell import Command
@@ -17,15 +18,15 @@ ROOT_LABEL = "root:"
 """Starts the detail of a diagram's name, before the top folder, which may stand for the repository."""
 
 _MAX_LENGTH = 300
-_TOKEN = re.compile(
+_TOKEN = lazy(
     r"(?P<path>[^#:]+?)(?:/\.\.\.|::[\w:\[\]-]+|:(?P<line>\d{1,7})(?:[-:,]\d+)*|:[A-Za-z_][\w.]*(?:\(\))?|#.*)?"
 )
-_PATH = re.compile(r"[\w.@+*?\[\]{},()/ -]+")
-_EXTENSION = re.compile(r"[\w*}\])]\.(?:[a-z][a-z0-9]{0,9}|\{[\w, ]+\})$")
-_UNMARKED_FILE = re.compile(r"\.[a-z][\w.-]{2,}|[A-Z][a-z]+file")
-_VARIABLE_PART = re.compile(r"\{[^,{}]*\}|\.\.\.|\w\(|^[\d./]+$|//|^-")
-_HOST = re.compile(r"[\w.-]+\.(?:com|org|net|io|dev|ai|cn|land|in|app)(?:/|$)")
-_ABOUT_LAYOUT = re.compile(r"director|folder|structure|layout|organi[sz]")
+_PATH = lazy(r"[\w.@+*?\[\]{},()/ -]+")
+_EXTENSION = lazy(r"[\w*}\])]\.(?:[a-z][a-z0-9]{0,9}|\{[\w, ]+\})$")
+_UNMARKED_FILE = lazy(r"\.[a-z][\w.-]{2,}|[A-Z][a-z]+file")
+_VARIABLE_PART = lazy(r"\{[^,{}]*\}|\.\.\.|\w\(|^[\d./]+$|//|^-")
+_HOST = lazy(r"[\w.-]+\.(?:com|org|net|io|dev|ai|cn|land|in|app)(?:/|$)")
+_ABOUT_LAYOUT = lazy(r"director|folder|structure|layout|organi[sz]")
 _RUNS_NO_FILES = {"git", "gh", "curl", "wget", "echo", "docker", "kubectl", "ssh", "export"}
 _MAKES_FILES = {"mkdir", "touch", "rm", "tee", "mv", "ln", "tar", "unzip", "sqlite3"}
 _RUNS_A_FILE = {"python", "python3", "node", "bash", "sh", "tsx", "ruby", "pytest", "source", "bun"}

@@ -1,14 +1,15 @@
 """Command lines, read just far enough to tell what they run and where. Nothing is ever run."""
 
 import posixpath
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_PROMPT = re.compile(r"^\s*[$>%❯]\s+")
-_TOKEN = re.compile(r"""&&|\|\||[;|&()]|\d?>>?|(?:"[^"]*"|'[^']*'|<[^<>]{1,60}>|[^\s;|&()>])+""")
+from curator.audit.patterns import lazy
+
+_PROMPT = lazy(r"^\s*[$>%❯]\s+")
+_TOKEN = lazy(r"""&&|\|\||[;|&()]|\d?>>?|(?:"[^"]*"|'[^']*'|<[^<>]{1,60}>|[^\s;|&()>])+""")
 _SEPARATORS = {"&&", "||", ";", "|", "&", "(", ")"}
-_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
+_ASSIGNMENT = lazy(r"[A-Za-z_]\w*=")
 _PREFIXES = {"sudo", "time", "env", "export", "exec", "nohup"}
 _LAUNCHERS = {("uv", "run"), ("poetry", "run"), ("pdm", "run"), ("pipenv", "run"), ("bundle", "exec")}
 

@@ -8,6 +8,7 @@ import re
 from functools import lru_cache
 
 from curator.audit.claims import Stance
+from curator.audit.patterns import lazy
 
 FILLER = "¤"
 
@@ -16,11 +17,11 @@ _REACH = 400
 
 
 def _words(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.IGNORECASE | re.VERBOSE)
+    return lazy(pattern, re.IGNORECASE | re.VERBOSE)
 
 
-_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)[.!?][*_)\"]{0,3}\s|[。！？]|\s\|\s")
-_ASIDE = re.compile(r"\([^()]*\)|（[^（）]*）")
+_SENTENCE_END = lazy(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)[.!?][*_)\"]{0,3}\s|[。！？]|\s\|\s")
+_ASIDE = lazy(r"\([^()]*\)|（[^（）]*）")
 _TURN = _words(
     r"""[;；] | \s[—–-]{1,2}\s | — | \b(?:but|because|since|so|unless|until|except|see|now|currently)\b
     | \binstead\b(?!\sof) | \bin\sfavou?r\sof\b | \b(?:moved|renamed|migrated|switched)\s(?:it\s)?(?:in)?to\b
@@ -81,14 +82,14 @@ _ELSEWHERE = _words(
         (?!(?:same|current|whole|entire|main|root|git|local|this)\s)[\w¤./*-]{1,80}\s(?:repo|repository)\b(?!\sroot)
     | \b(?:another|separate|other|external|sibling|upstream)\s(?:repo|repository|project)\b"""
 )
-_OWNER = re.compile(r"([\w-]+)['’]s\s$")
+_OWNER = lazy(r"([\w-]+)['’]s\s$")
 _PAST_HEADING = _words(
     r"""^\W*(?:deprecated|removed|legacy|old|obsolete|retired|before|bad|wrong|incorrect|don['’]?ts?|do\snot|never
         |avoid|forbidden|anti-?patterns?|history|changelog|completed)\b(?!\s(?:\w+ing|you|and\sdo|a\b|each|every|commit|push))
     | \b(?:change\s?log|release\snotes|migration\s(?:history|notes)|recent\s(?:changes|updates)
         |what\snot\sto)\b"""
 )
-_PLACEHOLDER = re.compile(
+_PLACEHOLDER = lazy(
     r"""(?:^|[^A-Za-z])(?i:foo|bar|baz|qux|xxx+|xyz|yyyy\w*|nnn+|my|your|some|path/to)(?![a-z])
     | [a-z](?:Foo|Xxx|Xyz|Your)(?![a-z]) | (?:^|/)[Tt]est_?(?:[Nn]ame|[Ff]unction|[Ff]ile|[Ss]omething)\b
     | ^(?:file|filename|script|example)\.\w+$""",

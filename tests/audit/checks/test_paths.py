@@ -1,0 +1,132 @@
+import pytest
+
+from tests.audit.support import after_change, brief, full
+
+CODE = "def check(token):\n    return bool(token)\n"
+OLD, NEW = "src/auth/session.py", "src/auth/tokens.py"
+KEPT = {"src/auth/users.py": "users = []\n"}
+
+
+@pytest.mark.parametrize(
+    ("text", "ref", "fix"),
+    [
+        ("Tokens are checked in `src/auth/session.py`.", OLD, NEW),
+        ("Tokens are checked in src/auth/session.py.", OLD, NEW),
+        ("Start at `session.py:2`.", "session.py", "tokens.py"),
+        ("Read [this](./src/auth/session.py#L1).", f"./{OLD}", f"./{NEW}"),
+        ("Read [session.py](mdc:src/auth/session.py).", OLD, NEW),
+        ("Context: @src/auth/session.py", OLD, NEW),
+        ("```sh\ncd src && python auth/session.py\n```", "auth/session.py", "auth/tokens.py"),
+        (
+            "```\nshop/\n└── src/\n    └── auth/\n        └── session.py  # checks\n```",
+            "session.py",
+            "tokens.py",
+        ),
+        ("Checks, e.g. `src/auth/session.py`, stay pure.", OLD, NEW),
+        ("Never use globals; see `src/auth/session.py`.", OLD, NEW),
+        ("令牌在 src/auth/session.py 中校验。", OLD, NEW),
+        ("---\nglobs: src/auth/session.py\n---\nBe brief.", OLD, NEW),
+    ],
+)
+def test_a_move_is_found_however_the_path_is_written(shop, text, ref, fix):
+    (finding,) = after_change(shop, text, {OLD: CODE, **KEPT}, {OLD: None, NEW: CODE})
+    assert (finding.severity, finding.rule, finding.ref) == ("error", "moved-path", ref)
+    assert (finding.replacement, finding.fix, finding.changed_path) == (NEW, fix, OLD)
+
+
+@pytest.mark.parametrize(
+    ("text", "ref"),
+    [
+        ("See `old_test.rs`.", "old_test.rs"),
+        ("See `crates/core/*`.", "crates/core/*"),
+        ("In `core/`.", "core/"),
+    ],
+)
+def test_a_deleted_file_folder_or_last_match(shop, text, ref):
+    path = "crates/core/old_test.rs"
+    assert brief(after_change(shop, text, {path: "x"}, {path: None})) == [f"error deleted-path {ref}"]
+
+
+def test_renames_are_followed_to_the_end(shop):
+    shop.commit({"AGENTS.md": "See `lib/auth/`.\n", "lib/auth/check.py": CODE})
+    shop.move("lib/auth", "lib/login")
+    first = shop.commit()
+    shop.move("lib/login", "src/login")
+    shop.commit()
+    (finding,) = full(shop)
+    assert (finding.broken_by.id, finding.fix) == (first, "src/login/")
+
+
+def test_a_fixture_with_the_same_ending_hides_nothing(shop):
+    before = {OLD: CODE, f"tests/fixtures/{OLD}": "sample"}
+    assert brief(after_change(shop, f"See `{OLD}`.", before, {OLD: None})) == [f"error deleted-path {OLD}"]
+
+
+@pytest.mark.parametrize(
+    ("text", "file"),
+    [("Start at `src/main.ts`.", "web/AGENTS.md"), ("## `web/`\n\n- `src/main.ts` starts it", "AGENTS.md")],
+)
+def test_a_deleted_namesake_elsewhere_is_not_the_file_meant(shop, text, file):
+    assert (
+        after_change(
+            shop, text, {"web/src/main.ts": "a", "cli/src/main.ts": "b"}, {"cli/src/main.ts": None}, file
+        )
+        == []
+    )
+
+
+def test_a_bare_name_survives_a_move(shop):
+    assert after_change(shop, "See `session.py`.", {OLD: CODE}, {OLD: None, "lib/session.py": CODE}) == []
+
+
+def test_a_file_that_is_now_generated_is_not_stale(shop):
+    change = {"api/types.ts": None, ".gitignore": "types.ts\n"}
+    assert after_change(shop, "Types are in `api/types.ts`.", {"api/types.ts": "x"}, change) == []
+
+
+def test_a_file_that_the_program_reads_need_not_be_in_its_repository(shop):
+    before = {"shop.toml": "x = 1", "main.py": 'open("shop.toml")\n'}
+    assert after_change(shop, "Settings are in `shop.toml`.", before, {"shop.toml": None}) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Put it in `path/to/file.py` or `src/auth/<name>.py`.",
+        "The build writes `src/auth/generated.py`.",
+        "Call `/api/v1/users` or https://example.com/src/auth/gone.py.",
+        "Keys are in `~/.shop/keys.py`; run lint/format; we use Node.js and `.d.ts`.",
+        "Import `@shop/core` from `origin/main`.",
+        "Local overrides are in `src/auth/local.py`.",
+        "`src/**/*.py` is formatted, and `src/auth/*` reviewed.",
+    ],
+)
+def test_what_only_looks_like_a_missing_path(shop, text):
+    shop.commit({"AGENTS.md": text, ".gitignore": "local.py\n", **KEPT})
+    assert full(shop) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Read [the plan](docs/plan.md).", "missing-path docs/plan.md"),
+        ("See `src/auth/roles.py`.", "missing-path src/auth/roles.py"),
+        ("The bug is at `src/auth/users.py:90`.", "missing-line src/auth/users.py"),
+    ],
+)
+def test_a_likely_path_that_never_was_is_a_warning(shop, text, expected):
+    shop.commit({"AGENTS.md": text, **KEPT})
+    (finding,) = full(shop)
+    assert (brief([finding]), finding.fix) == ([f"warning {expected}"], None)
+
+
+def test_an_ignored_local_file_changes_nothing(shop):
+    shop.commit({"AGENTS.md": "See `src/auth/roles.py`.", **KEPT})
+    elsewhere = full(shop)
+    shop.write({"src/auth/roles.py": "x", ".git/info/exclude": "roles.py\n"})
+    assert full(shop) == elsewhere != []
+
+
+def test_a_denied_file_that_arrives(shop):
+    findings = after_change(shop, "There is no `Makefile`.", KEPT, {"Makefile": "all:\n"})
+    assert brief(findings) == ["error now-exists Makefile"]

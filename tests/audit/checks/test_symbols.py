@@ -1,0 +1,107 @@
+import pytest
+
+from tests.audit.support import after_change, brief, full
+
+DEFINITIONS = {
+    "a.py": "def NAME(cart):\n    return cart.total\n",
+    "a.ts": "export function NAME(cart: Cart) {\n  return 1\n}\n",
+    "a.go": "package a\n\nfunc (c Cart) NAME() int {\n\treturn 1\n}\n",
+    "a.rs": "pub fn NAME() -> u8 {\n    1\n}\n",
+    "a.rb": "class Cart\n  def NAME\n    1\n  end\nend\n",
+    "A.java": "class A {\n  public int NAME(int a) {\n    return a;\n  }\n}\n",
+    "a.kt": "fun NAME(a: Int): Int {\n    return a\n}\n",
+    "a.zig": "pub fn NAME() u8 {\n    return 1;\n}\n",
+}
+TOTAL = "def cart_total(cart, tax):\n    return 1\n"
+
+
+@pytest.mark.parametrize("file", DEFINITIONS)
+def test_a_rename_in_each_language(shop, file):
+    before, after = ({file: DEFINITIONS[file].replace("NAME", name)} for name in ("cartTotal", "orderTotal"))
+    (finding,) = after_change(shop, "Totals come from `cartTotal()`.", before, after)
+    assert (brief([finding]), finding.fix) == (["error renamed-symbol cartTotal"], "orderTotal")
+
+
+@pytest.mark.parametrize(
+    "text", ["Use `cart_total`.", "Use cart_total() here.", "```python\nx = cart_total(c)\n```"]
+)
+def test_a_name_left_in_comments_and_documents_is_gone(shop, text):
+    after = {
+        "a.py": '"""Once had cart_total."""\n# cart_total\ndef other():\n    pass\n',
+        "NEWS.md": "cart_total",
+    }
+    (finding,) = after_change(shop, text, {"a.py": TOTAL}, after)
+    assert (brief([finding]), finding.fix) == (["error removed-symbol cart_total"], None)
+
+
+def test_a_symbol_that_moves_is_fine_unless_its_file_is_named(shop):
+    text = "- Use `cart_total`.\n- `cart_total` is in `a.py`."
+    (finding,) = after_change(shop, text, {"a.py": TOTAL}, {"a.py": "x = 1\n", "b.py": TOTAL})
+    assert (brief([finding]), finding.line, finding.replacement) == (
+        ["error moved-symbol cart_total"],
+        2,
+        "b.py",
+    )
+
+
+def test_the_commit_named_is_the_one_that_removed_it_not_one_that_moved_it(shop):
+    shop.commit({"AGENTS.md": "Use `cart_total`.", "a.py": TOTAL})
+    shop.commit({"a.py": "x = 1\n", "b.py": TOTAL})
+    removal = shop.commit({"b.py": "y = 1\n"})
+    shop.move("AGENTS.md", "CLAUDE.md")
+    shop.commit()
+    assert [finding.broken_by.id for finding in full(shop)] == [removal]
+
+
+@pytest.mark.parametrize("code", ["from library import cart_total\n", "def f():\n    cart_total = 1\n"])
+def test_imports_and_locals_were_never_the_projects_symbols(shop, code):
+    assert after_change(shop, "Use `cart_total`.", {"a.py": code}, {"a.py": "x = 1\n"}) == []
+
+
+def test_a_member_with_a_common_name_is_judged_with_its_owner(shop):
+    before = {"a.py": "class Cart:\n    def clear(self):\n        pass\n", "b.py": "[].clear()\n"}
+    findings = after_change(shop, "Call `Cart.clear`.", before, {"a.py": "class Cart:\n    pass\n"})
+    assert brief(findings) == ["error removed-symbol clear"]
+
+
+def test_a_denied_symbol_that_arrives(shop):
+    findings = after_change(
+        shop, "There is no `cron_trigger`.", {}, {"a.py": "def cron_trigger():\n    pass\n"}
+    )
+    assert brief(findings) == ["error now-exists cron_trigger"]
+
+
+def test_an_invented_member_of_a_family_is_a_warning(shop):
+    jobs = {f"jobs/{name}_job.rb": "x" for name in ("sync", "mail", "import", "export")}
+    shop.commit({"AGENTS.md": "Accounts go through `SyncAccountsJob` and `useEffect`.", **jobs})
+    assert brief(full(shop)) == ["warning missing-symbol SyncAccountsJob"]
+
+
+def test_a_lost_parameter(shop):
+    findings = after_change(
+        shop, "`cart_total(cart, tax)`", {"a.py": TOTAL}, {"a.py": TOTAL.replace(", tax", "")}
+    )
+    assert brief(findings) == ["error removed-parameter tax"]
+
+
+def test_a_moved_python_module(shop):
+    before, after = {"shop/cart/sums.py": TOTAL}, {"shop/cart/sums.py": None, "shop/sums.py": TOTAL}
+    findings = after_change(shop, "Import it from `shop.cart.sums`.", before, after)
+    assert brief(findings) == ["error removed-module shop.cart.sums"]
+
+
+@pytest.mark.parametrize("text", ["`MAX_RETRIES = 3`", "`MAX_RETRIES` is 3.", "`MAX_RETRIES` (default: `3`)"])
+def test_a_changed_constant(shop, text):
+    (finding,) = after_change(shop, text, {"a.py": "MAX_RETRIES = 3\n"}, {"a.py": "MAX_RETRIES: int = 5\n"})
+    assert (brief([finding]), finding.replacement) == (["error changed-value MAX_RETRIES"], "5")
+
+
+def test_a_variable_that_is_no_longer_read(shop):
+    before, after = ({"a.js": f"const url = process.env.{name}\n"} for name in ("SHOP_URL", "STORE_URL"))
+    findings = after_change(shop, "Set `SHOP_URL` and `NODE_OPTIONS`.", before, after)
+    assert brief(findings) == ["error removed-variable SHOP_URL"]
+
+
+def test_a_variable_that_a_settings_library_now_composes(shop):
+    after = {"a.py": 'class Settings:\n    env_prefix = "SHOP_"\n    base_url: str\n'}
+    assert after_change(shop, "Set `SHOP_BASE_URL`.", {"a.py": 'os.getenv("SHOP_BASE_URL")\n'}, after) == []

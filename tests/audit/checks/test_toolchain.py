@@ -1,0 +1,79 @@
+import pytest
+
+from tests.audit.support import after_change, brief, full, stored
+
+PNPM = {"package.json": "{}", "pnpm-lock.yaml": "a"}
+
+
+@pytest.mark.parametrize("text", ["Run `pnpm install`.", "Always use pnpm, not npm."])
+def test_a_change_of_package_manager(shop, text):
+    (finding,) = after_change(shop, text, PNPM, {"pnpm-lock.yaml": None, "bun.lock": "b"})
+    assert (brief([finding]), finding.replacement) == (["error wrong-package-manager pnpm"], "bun")
+
+
+def test_two_lockfiles_prove_nothing(shop):
+    assert after_change(shop, "Run `pnpm install`.", PNPM, {"bun.lock": "b"}) == []
+
+
+def test_a_manager_that_was_never_the_projects(shop):
+    shop.commit(PNPM)
+    assert brief(stored(shop, "Use npm for all installs.")) == ["error wrong-package-manager npm"]
+    assert stored(shop, "Never use npm. Get it with `npm install -g pnpm`.") == []
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "content"),
+    [
+        ("left-pad", "package.json", '{"dependencies": {"NAME": "1"}}'),
+        ("httpx", "pyproject.toml", '[project]\ndependencies = ["NAME>=1"]\n'),
+        ("serde_json", "Cargo.toml", '[dependencies]\nNAME = "1"\n'),
+        ("go-mock", "go.mod", "require (\n\tgithub.com/x/NAME v1.0.0\n)\n"),
+    ],
+)
+def test_a_dependency_that_goes(shop, name, file, content):
+    before, after = ({file: content.replace("NAME", one)} for one in (name, "other"))
+    assert brief(after_change(shop, f"Prefer `{name}`.", before, after)) == [
+        f"error removed-dependency {name}"
+    ]
+
+
+def test_a_tool_that_is_still_run_is_not_stale(shop):
+    before = {"requirements.txt": "ruff\n", "Makefile": "lint:\n\tuvx ruff check\n"}
+    assert after_change(shop, "Lint with `ruff`.", before, {"requirements.txt": ""}) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "ref", "file", "content", "old", "new"),
+    [
+        ("Python 3.11+", "3.11+", "pyproject.toml", '[project]\nrequires-python = ">=V"\n', "3.11", "3.12"),
+        ("We use Node 20.", "20", ".nvmrc", "V\n", "20.1.0", "24"),
+        ("Requires Go 1.22 or later.", "1.22", "go.mod", "module x\n\ngo V\n", "1.22.3", "1.24"),
+        (
+            "The UI is React 18.",
+            "18",
+            "package.json",
+            '{"dependencies": {"react": "^V"}}',
+            "18.2.0",
+            "19.0.0",
+        ),
+        ("Built on `node:20-alpine`.", "node:20-alpine", "Dockerfile", "FROM node:V-alpine\n", "20", "22"),
+    ],
+)
+def test_a_version_that_moves_on(shop, text, ref, file, content, old, new):
+    before, after = ({file: content.replace("V", version)} for version in (old, new))
+    assert brief(after_change(shop, text, before, after)) == [f"error wrong-version {ref}"]
+
+
+@pytest.mark.parametrize(
+    "text", ["Python 3.12+", "Added in Python 3.8.", "Python 3.14", "Step 2, Python v2 client"]
+)
+def test_a_minimum_is_not_a_pin(shop, text):
+    shop.commit({"AGENTS.md": text, ".python-version": "3.14.1\n"})
+    assert full(shop) == []
+
+
+def test_a_main_branch_of_another_name(shop):
+    shop.commit({"AGENTS.md": "Branch from `origin/master`."})
+    assert brief(full(shop)) == ["warning missing-branch origin/master"]
+    shop.git("branch", "master")
+    assert full(shop) == []

@@ -1,0 +1,41 @@
+import pytest
+
+from curator.audit.extraction import in_file
+
+
+def stated(text):
+    return {one.claim.ref: one.claim.stance for one in in_file("AGENTS.md", text) if one.check == "paths"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Never commit `a/old.py`; use `a/new.py`.",
+        "Edit `a/new.py`, not `a/old.py`.",
+        "`a/new.py` was extracted from `a/old.py`.",
+        "`a/old.py` and `a/older.py` are gone — see `a/new.py`.",
+        "`a/new.py` (formerly `a/old.py`) holds it.",
+        "It is not slow (unlike `a/old.py`). It is in `a/new.py`.",
+        "In the billing repo it is `a/old.py`. Here it is `a/new.py`.",
+        "不要改 `a/old.py`，请用 `a/new.py`。",
+        "Do not touch these:\n\n- `a/old.py`\n\nStart at `a/new.py`.",
+        "## Removed\n\n- `a/old.py`\n\n## Layout\n\n- `a/new.py`",
+        "To avoid a cycle, `a/new.py` imports late. <!-- x -->\n\n<!-- `a/old.py` -->",
+    ],
+)
+def test_wording_is_judged_by_the_clause(text):
+    assert stated(text) == {"a/new.py": "states"}
+
+
+@pytest.mark.parametrize(
+    ("text", "stance"),
+    [
+        ("Helpers such as `a/b.py`.", "example"),
+        ("The build generates `a/b.py`.", "makes"),
+        ("`a/b.py` (gitignored) holds keys.", "makes"),
+        ("There is no `a/b.py`.", "denies"),
+        ("Don't forget `a/b.py`.", "states"),
+    ],
+)
+def test_weaker_stances(text, stance):
+    assert stated(text) == {"a/b.py": stance}
