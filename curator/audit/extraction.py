@@ -16,6 +16,9 @@ from curator.audit.reading.path_names import header_claim
 from curator.model.memory import Memory, entry_id
 from curator.text.decoding import split_lines
 
+ARRIVALS = "arrivals"
+"""Stands in a trigger for the check of a denial, which only something new can break."""
+
 _GLOB_FIELDS = ("globs", "paths", "applyTo")
 _ITEM_START = lazy(r"\n(?=[ \t]*(?:[-*+•]|\d{1,3}[.)]|#{1,6})[ \t]|\n)")
 
@@ -26,6 +29,12 @@ class Citation(NamedTuple):
     """Its line counts from 0 in the whole file or memory."""
     memory: str | None = None
     """The id of the entry that holds it."""
+
+
+def trigger(citation: Citation) -> str:
+    """What a change must touch to break a claim."""
+    check, claim, _ = citation
+    return f"{ARRIVALS if claim.stance is Stance.DENIES else check} {claim.key}"
 
 
 def in_passage(passage: Passage, first_line: int = 0, memory: str | None = None) -> Iterator[Citation]:
@@ -107,20 +116,18 @@ class FileCitations:
         for path in shelf.keys() - blobs.keys():
             del shelf[path]
 
-    def of(self, path: str, keys: Mapping[str, set[str]] | None = None) -> list[Citation]:
-        """With `keys`, only those whose key is listed for their check."""
+    def of(self, path: str, triggers: set[str] | None = None) -> list[Citation]:
+        """With `triggers`, only those that one of them sets off."""
         if self._shelf.get(path, [None])[0] != self._blobs[path]:
             found = in_file(path, self._read(path))
-            all_keys = "\n".join(sorted({f"{one.check} {one.claim.key}" for one in found}))
+            listed = "\n".join(sorted(set(map(trigger, found))))
             # Kept as text, so that a file that no change concerns costs nothing to load.
-            self._shelf[path] = [self._blobs[path], all_keys, json.dumps(found, separators=(",", ":"))]
-        _, all_keys, rows = self._shelf[path]
-        if keys is None:
-            return [_citation(*row) for row in json.loads(rows)]
-        pairs = (row.partition(" ") for row in all_keys.splitlines())
-        if not any(key in keys.get(check, ()) for check, _, key in pairs):
+            self._shelf[path] = [self._blobs[path], listed, json.dumps(found, separators=(",", ":"))]
+        _, listed, rows = self._shelf[path]
+        if triggers is not None and triggers.isdisjoint(listed.split("\n")):
             return []
-        return [_citation(*row) for row in json.loads(rows) if row[1][2] in keys[row[0]]]
+        found = [_citation(*row) for row in json.loads(rows)]
+        return found if triggers is None else [one for one in found if trigger(one) in triggers]
 
 
 def _citation(check: str, fields: list[Any], memory: str | None) -> Citation:

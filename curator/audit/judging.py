@@ -9,7 +9,7 @@ from curator.audit.checks import CHECKS
 from curator.audit.claims import Claim, Origin, Problem, Stance
 from curator.audit.evidence.past import Past
 from curator.audit.evidence.scene import Scene
-from curator.audit.evidence.tree import folder_of
+from curator.audit.evidence.tree import basename, folder_of
 from curator.audit.evidence.words import longest_word
 from curator.audit.extraction import Citation
 from curator.audit.patterns import lazy
@@ -47,7 +47,7 @@ class Judge:
         words, paths = set(), set()
         for subject in subjects:
             for check, claim, _ in subject.citations:
-                words.add(longest_word(claim.key))
+                words.add(longest_word(basename(claim.key)))
                 if check == "paths" and not claim.name.startswith(".."):
                     words.add(longest_word(claim.name))
                     paths.update([claim.name, f"{subject.origin.folder}/{claim.name}".lstrip("/")])

@@ -11,7 +11,7 @@ from curator.audit.checks import CHECKS
 from curator.audit.evidence.change import Change
 from curator.audit.evidence.past import Past
 from curator.audit.evidence.words import has_word, text_of
-from curator.audit.extraction import Citation
+from curator.audit.extraction import ARRIVALS, Citation, trigger
 from curator.audit.judging import Judge, Subject, origin_of
 from curator.clients import is_instruction_file
 from curator.config import REPO_SETTINGS, Settings, load_settings, merge_settings, user_settings
@@ -34,6 +34,8 @@ from curator.repo.diffs import empty_tree
 from curator.repo.repository import Repository
 from curator.repo.snapshot import Snapshot, WorkTree
 from curator.text.decoding import split_lines
+
+_DENIALS = ("no {}", "{} does", "{} doesn", "{} is not")
 
 
 def audit_staged(repo: Repository, db: Path | None) -> Report:
@@ -90,7 +92,14 @@ class _ChangeAudit:
 
     @cached_property
     def _touched(self) -> dict[str, set[str]]:
-        return {name: set.intersection(*map(check.touched, self._changes)) for name, check in CHECKS.items()}
+        touched = {
+            name: set.intersection(*map(check.touched, self._changes)) for name, check in CHECKS.items()
+        }
+        return touched | {ARRIVALS: set.intersection(*(change.arrivals for change in self._changes))}
+
+    @cached_property
+    def _triggers(self) -> set[str]:
+        return {f"{check} {key}" for check, keys in self._touched.items() for key in keys}
 
     @cached_property
     def _shared(self) -> tuple[list[Memory], list[Finding]]:
@@ -99,7 +108,7 @@ class _ChangeAudit:
     def _broken(self, active: list[Memory]) -> Iterator[Finding]:
         """What held before the change and no longer does. Nothing older is looked at."""
         subjects = [
-            self._file_subject(path, self._files.citations(path, self._touched), new=False)
+            self._file_subject(path, self._files.citations(path, self._triggers), new=False)
             for path in self._files.paths
         ]
         memories = [(memory, self._memory_subject(memory, new=False)) for memory in active]
@@ -142,8 +151,10 @@ class _ChangeAudit:
         stored = open_store(self._now.repo, db)
         if stored is None:
             return shared
+        keys = {key for check, keys in self._touched.items() if check != ARRIVALS for key in keys}
+        denials = {wording.format(name) for name in self._touched[ARRIVALS] for wording in _DENIALS}
         with closing(stored):
-            mentioning = stored.active_mentioning(set().union(*self._touched.values()))
+            mentioning = stored.active_mentioning(keys | denials)
         return shared + not_yet_among(shared, mentioning, self._files)
 
     def _file_subject(self, path: str, citations: list[Citation], *, new: bool) -> Subject:
@@ -157,7 +168,7 @@ class _ChangeAudit:
             one
             for one in subject.citations
             if (is_shared and self._is_new(one, memory.file or "")) == new
-            and (new or one.claim.key in self._touched[one.check])
+            and (new or trigger(one) in self._triggers)
         ]
         return subject._replace(citations=kept)
 

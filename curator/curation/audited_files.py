@@ -74,9 +74,9 @@ class InstructionFiles:
                 found[path] = self.text(path)
         return found
 
-    def citations(self, path: str, keys: dict[str, set[str]] | None = None) -> list[Citation]:
+    def citations(self, path: str, triggers: set[str] | None = None) -> list[Citation]:
         with self._noting_failure(path):
-            return self._citations.of(path, keys)
+            return self._citations.of(path, triggers)
         return []
 
     def hygiene_findings(self) -> list[Finding]:

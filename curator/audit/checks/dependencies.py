@@ -9,7 +9,7 @@ from curator.audit.evidence.code import Probe
 from curator.audit.evidence.manifests import (
     dependencies_in,
     dropped_names,
-    is_manifest,
+    edited_dependencies,
     manifests,
     manifests_ever,
     normal_package,
@@ -17,8 +17,7 @@ from curator.audit.evidence.manifests import (
 from curator.audit.evidence.past import Fact
 from curator.audit.evidence.scene import Scene
 from curator.audit.evidence.source import Source, is_test
-from curator.audit.evidence.tree import basename
-from curator.audit.evidence.words import has_word, lines_with, longest_word, text_of, words_in
+from curator.audit.evidence.words import has_word, lines_with, longest_word, text_of
 from curator.audit.patterns import lazy
 from curator.audit.reading.passage import Mention, Passage
 
@@ -49,12 +48,11 @@ def claims(passage: Passage) -> Iterator[Claim]:
             named.append(mention._replace(text=command.launched[0]))
     for mention in named:
         name = normal_package(mention.text)
-        yield passage.claim(mention, mention.text, name, longest_word(name))
+        yield passage.claim(mention, mention.text, name, name)
 
 
 def touched(change: Change) -> set[str]:
-    removed = change.removed_text([one for one in change.files if is_manifest(basename(one.path))])
-    return words_in(normal_package(removed).encode())
+    return {name for before, after in edited_dependencies(change) for name in before.keys() - after.keys()}
 
 
 def confirms(claim: Claim, origin: Origin, scene: Scene) -> bool:
@@ -75,7 +73,9 @@ def judge(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
     def declares(path: str, data: bytes) -> bool:
         return name in dependencies_in(path, text_of(data))
 
-    loss = scene.past.last_loss(scene.once(manifests_ever), Fact(f"dependency {name}", claim.key, declares))
+    loss = scene.past.last_loss(
+        scene.once(manifests_ever), Fact(f"dependency {name}", longest_word(name), declares)
+    )
     if loss is None or not scene.dating.was_cited(claim.ref, origin, loss):
         return None
     is_sure = claim.form is not Form.PROSE or claim.stance is Stance.STATES

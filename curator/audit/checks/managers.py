@@ -1,6 +1,5 @@
 """A package manager that the project has left for another."""
 
-import re
 from collections.abc import Iterator
 
 from curator.audit.claims import Claim, Form, Loss, Origin, Problem, Stance, error_if
@@ -73,11 +72,12 @@ def claims(passage: Passage) -> Iterator[Claim]:
 
 
 def touched(change: Change) -> set[str]:
-    names = {
-        name for name, lockfiles in _LOCKFILES.items() if not change.vanished_names.isdisjoint(lockfiles)
-    }
-    removed = change.removed_text([one for one in change.files if basename(one.path) == "package.json"])
-    return names.union(re.findall(r'"packageManager":\s*"(\w+)', removed))
+    names = {name for name, files in _LOCKFILES.items() if not change.vanished_names.isdisjoint(files)}
+    for one in change.files:
+        if basename(one.path) == "package.json":
+            before, after = (_declared(text_of(data)) for data in change.contents(one))
+            names |= {before} - {after, ""}
+    return names
 
 
 def confirms(claim: Claim, origin: Origin, scene: Scene) -> bool:

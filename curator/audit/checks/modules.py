@@ -10,6 +10,7 @@ from curator.audit.evidence.source import is_test
 from curator.audit.evidence.tree import Tree
 from curator.audit.patterns import lazy
 from curator.audit.reading.passage import Passage
+from curator.audit.reading.path_names import key_of
 from curator.model.finding import Severity
 
 RULES = {"removed-module": "A Python module, named with dots, was moved or deleted."}
@@ -26,13 +27,17 @@ def claims(passage: Passage) -> Iterator[Claim]:
     for mention in dict.fromkeys([*spans, *passage.snippet, *in_blocks]):
         if found := _FROM_A_PACKAGE.fullmatch(mention.text) or _IMPORT.search(mention.text):
             name = found[found.lastindex or 0]
-            yield passage.claim(mention, name, name.replace(".", "/"), name.rpartition(".")[2])
+            path = name.replace(".", "/")
+            yield passage.claim(mention, name, path, key_of(path))
 
 
 def touched(change: Change) -> set[str]:
-    if not any(path.endswith(".py") for path in change.deleted):
-        return set()
-    return {name.removesuffix(".py") for name in change.vanished_names}
+    modules = (
+        path.removesuffix("/__init__.py").removesuffix(".py")
+        for path in change.vanished
+        if path.endswith(".py")
+    )
+    return set(map(key_of, modules))
 
 
 def confirms(claim: Claim, origin: Origin, scene: Scene) -> bool:

@@ -14,7 +14,7 @@ from curator.audit.evidence.tree import Tree, basename, folder_of, is_within, up
 from curator.audit.evidence.words import lines_with, longest_word
 from curator.audit.patterns import lazy
 from curator.audit.reading.passage import Passage
-from curator.audit.reading.path_names import ANY_FILE, ROOT_LABEL, has_extension, path_claims
+from curator.audit.reading.path_names import ANY_FILE, ROOT_LABEL, has_extension, key_of, path_claims
 from curator.audit.reading.wording import is_placeholder
 from curator.model.finding import Severity
 from curator.text.globs import is_glob
@@ -42,8 +42,11 @@ def claims(passage: Passage) -> Iterator[Claim]:
 
 
 def touched(change: Change) -> set[str]:
-    stems = {name.rpartition(".")[0] for name in change.vanished_names}
-    return change.vanished_names | change.new_names | ({ANY_FILE, *stems} if change.deleted else set())
+    stems = (path.rpartition(".")[0] for path in change.vanished if language_of(path))
+    keys = change.vanished_names | set(map(key_of, (*change.vanished, *stems))) - {""}
+    return {key for key in keys if key in change.vanished_names or "/" in key} | (
+        {ANY_FILE} if keys else set()
+    )
 
 
 def confirms(claim: Claim, origin: Origin, scene: Scene) -> bool:

@@ -8,8 +8,8 @@ from curator.audit.evidence.change import Change
 from curator.audit.evidence.code import Probe, mention_of
 from curator.audit.evidence.manifests import own_programs
 from curator.audit.evidence.scene import Scene
-from curator.audit.evidence.source import Source, is_test, language_of
-from curator.audit.evidence.words import lines_with, longest_word, positions, words_in
+from curator.audit.evidence.source import Source, is_test
+from curator.audit.evidence.words import lines_with, longest_word, positions
 from curator.audit.patterns import lazy
 from curator.audit.reading.passage import Passage
 from curator.model.finding import Severity
@@ -56,13 +56,15 @@ _OTHER_TOOLS = {
     "pip",
     "gh",
 }
-_ABOUT_COMMANDS = lazy(r"(?i)command|add_parser|add_typer|\bUse:|\bdef\b")
+_REGISTERED = lazy(
+    r"""(?:(?i:command|add_parser|add_typer)[\w:]{0,5}\([^"'\n]{0,30}|\b(?:Use|command):\s*)["'`]([a-z][\w:-]*)"""
+)
 
 
 def claims(passage: Passage) -> Iterator[Claim]:
     for mention in passage.mentions:
         if mention.form is Form.SPAN and _OPTION.fullmatch(option := mention.text.partition("=")[0]):
-            yield passage.claim(mention, option, option, longest_word(option))
+            yield passage.claim(mention, option, option, option)
     for command, mention in passage.commands:
         program, *arguments = command.launched or ("",)
         program = program.rpartition("/")[2]
@@ -72,18 +74,19 @@ def claims(passage: Passage) -> Iterator[Claim]:
         for word in arguments[:3]:
             if not _WORD.fullmatch(word):
                 break
-            yield passage.claim(mention, word, word, longest_word(word), " ".join(above))
+            yield passage.claim(mention, word, word, word, " ".join(above))
             above.append(word)
         for option in filter(_OPTION.fullmatch, (word.partition("=")[0] for word in arguments)):
-            yield passage.claim(mention, option, option, longest_word(option), program)
+            yield passage.claim(mention, option, option, option, program)
 
 
 def touched(change: Change) -> set[str]:
-    removed = change.removed_text([one for one in change.files if one.old and language_of(one.path)])
-    lines = (line for line in removed.split("\n") if _ABOUT_COMMANDS.search(line))
-    options = {longest_word(option) for option in _OPTION.findall(removed)}
-    named = "\n".join(word for line in lines for word in re.findall(r"""(?:["'`]|def )([\w:-]+)""", line))
-    return options | words_in(named.replace("_", " ").encode()) | words_in(named.encode())
+    names: set[str] = set()
+    for removed in change.removed_code():
+        names.update(_OPTION.findall(removed), _REGISTERED.findall(removed))
+        if "def " in removed:
+            names.update(name.replace("_", "-") for name in re.findall(r"(?m)^(?:async )?def (\w+)", removed))
+    return names
 
 
 def confirms(claim: Claim, origin: Origin, scene: Scene) -> bool:
@@ -105,7 +108,7 @@ def judge(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
     if loss is None:
         return None
     # It may be registered in a way that is not recognised.
-    quoted = Probe(f"unplaced {name}", claim.key, lambda source: _may_register(source, name))
+    quoted = Probe(f"unplaced {name}", longest_word(claim.name), lambda source: _may_register(source, name))
     if scene.code.find(quoted):
         return None
     message = f"`{claim.detail}` no longer has the subcommand `{name}`"
@@ -114,7 +117,9 @@ def judge(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
 
 def _registration(claim: Claim) -> Probe:
     name, group = claim.name, claim.detail.partition(" ")[2].rpartition(" ")[2]
-    return Probe(f"command {group} {name}", claim.key, lambda source: _registers(source, group, name))
+    return Probe(
+        f"command {group} {name}", longest_word(claim.name), lambda source: _registers(source, group, name)
+    )
 
 
 def _is_own(program: str, scene: Scene) -> bool:
@@ -129,10 +134,10 @@ def _removed_option(claim: Claim, origin: Origin, scene: Scene) -> Problem | Non
     )
     then = Probe(
         f"option {option}",
-        claim.key,
+        longest_word(claim.name),
         lambda source: _is_product(source) and bool(declared.search(source.code)),
     )
-    now = Probe(f"spelled {option}", claim.key, lambda source: source.mentions(option[2:]))
+    now = Probe(f"spelled {option}", longest_word(claim.name), lambda source: source.mentions(option[2:]))
     loss = scene.code.loss(option, origin, then=then, now=now)
     # Many libraries derive an option from the name of a field.
     fields = ("_".join([first, *rest]), first + "".join(part.title() for part in rest))

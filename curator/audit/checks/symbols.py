@@ -11,7 +11,7 @@ from curator.audit.evidence.change import Change
 from curator.audit.evidence.code import Probe, definition_of, mention_of
 from curator.audit.evidence.scene import Scene
 from curator.audit.evidence.source import Source, is_test, language_of
-from curator.audit.evidence.words import has_word, lines_with, text_of
+from curator.audit.evidence.words import has_word, is_compound, lines_with, text_of
 from curator.audit.patterns import lazy
 from curator.audit.reading.passage import Mention, Passage
 from curator.audit.reading.wording import is_placeholder
@@ -26,7 +26,6 @@ RULES = {
 
 _CHAIN = lazy(r"(?<![\w/$<{-])[A-Za-z_]\w*+(?:(?:\.|::|#|->)[A-Za-z_]\w*+)*+(?![/*-]|:\w)", re.ASCII)
 _SEPARATOR = lazy(r"\.|::|#|->")
-_COMPOUND = lazy(r"[a-z0-9][A-Z]|[A-Za-z0-9]_[A-Za-z0-9]|[A-Z]{2}[a-z]{2}")
 _STRING_OR_COMMENT = lazy(r""""[^"]*"|'[^']*'|\s(?://|#)\s.*""")
 _FILE_NAME = lazy(r"\.(?:[cm]?[jt]sx?|py|rs|go|rb|md|json|ya?ml|toml|sh|txt|html|css|java|kt|swift|lock)$")
 _NOT_CODE = {
@@ -61,14 +60,12 @@ def claims(passage: Passage) -> Iterator[Claim]:
     for command, mention in passage.commands:
         for before, word in pairwise(command.words):
             name = word.rpartition("::")[2]
-            if (before in _TEST_OPTIONS or "::" in word) and name.isidentifier() and _COMPOUND.search(name):
+            if (before in _TEST_OPTIONS or "::" in word) and name.isidentifier() and is_compound(name):
                 yield passage.claim(mention, name, name, name)
 
 
 def touched(change: Change) -> set[str]:
-    return change.code_words | {
-        name.partition(".")[0] for name in change.vanished_names if _COMPOUND.search(name)
-    }
+    return change.code_words | {name.partition(".")[0] for name in change.vanished_names if is_compound(name)}
 
 
 def confirms(claim: Claim, origin: Origin, scene: Scene) -> bool:
@@ -105,7 +102,7 @@ def _in_mention(passage: Passage, mention: Mention) -> Iterator[Claim]:
             owner = parts[index - 1] if index and parts[index - 1][0].isupper() else ""
             is_marked = mention.form is not Form.SNIPPET and is_last and is_called
             is_named = is_whole and (name[0].isupper() or owner)
-            if len(name) < _SHORTEST or not (_COMPOUND.search(name) or is_marked or is_named):
+            if len(name) < _SHORTEST or not (is_compound(name) or is_marked or is_named):
                 continue
             detail = owner if mention.form is Form.SPAN else ""
             claim = passage.claim(
@@ -145,7 +142,7 @@ def _loss(claim: Claim, origin: Origin, scene: Scene) -> Loss | None:
         now = Probe(f"both {owner} {name}", name, lambda file: file.mentions(owner) and file.mentions(name))
         found = loss(then=then, now=now)
         return found if found and scene.code.find(mention_of(owner)) else None
-    if claim.form is Form.SPAN and _COMPOUND.search(name) and not name.isupper():
+    if claim.form is Form.SPAN and is_compound(name) and not name.isupper():
         return loss(then=_probe("named", name, _is_named), now=mention_of(name))
     return None
 

@@ -13,14 +13,15 @@ from curator.audit.evidence.declared_versions import (
     Number,
     declared_in,
     declares,
+    images_in,
     may_declare,
     number_of,
 )
-from curator.audit.evidence.manifests import dropped_names, own_files
+from curator.audit.evidence.manifests import dropped_names, edited_dependencies, own_files
 from curator.audit.evidence.past import Fact
 from curator.audit.evidence.scene import Scene
 from curator.audit.evidence.tree import basename, folder_of, upwards
-from curator.audit.evidence.words import longest_word, text_of, words_in
+from curator.audit.evidence.words import text_of
 from curator.audit.patterns import lazy
 from curator.audit.reading import wording
 from curator.audit.reading.passage import Mention, Passage
@@ -59,7 +60,7 @@ def claims(passage: Passage) -> Iterator[Claim]:
         is_minimum = found["from"] or found["plus"] or found["later"] or _AT_LEAST.search(before)
         mention = Mention(found["ref"], Form.PROSE, *found.span())
         claim = passage.claim(
-            mention, found["ref"], name, longest_word(name), found["number"] + _MINIMUM * bool(is_minimum)
+            mention, found["ref"], name, name, found["number"] + _MINIMUM * bool(is_minimum)
         )
         is_declaration = _DECLARING.search(before[-40:]) and not re.match(
             r"\s(?!and|or|for|with)[a-z]", passage.text[found.end() :][:9]
@@ -67,7 +68,7 @@ def claims(passage: Passage) -> Iterator[Claim]:
         yield claim if is_declaration else claim._replace(stance=wording.weaker(claim.stance, Stance.EXAMPLE))
     for found in _IMAGE.finditer(passage.text):
         mention = Mention(found[0], Form.PROSE, *found.span())
-        yield passage.claim(mention, found[0], IMAGE + found[1], longest_word(found[1]), found[2])
+        yield passage.claim(mention, found[0], IMAGE + found[1], found[1], found[2])
 
 
 def touched(change: Change) -> set[str]:
@@ -79,7 +80,17 @@ def touched(change: Change) -> set[str]:
         if declares(basename(one.path), tool)
         and len({tuple(declared_in(one.path, text_of(data), tool)) for data in change.contents(one)}) > 1
     }
-    return tools | words_in(change.removed_text(files).lower().encode())
+    packages = {
+        name
+        for before, after in edited_dependencies(change)
+        for name in before
+        if after.get(name) != before[name]
+    }
+    images = (
+        images_in(text_of(before)) - images_in(text_of(after))
+        for before, after in map(change.contents, files)
+    )
+    return tools | packages | {name for changed in images for name, _ in changed}
 
 
 def confirms(claim: Claim, origin: Origin, scene: Scene) -> bool:

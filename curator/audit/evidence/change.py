@@ -1,11 +1,15 @@
-"""What a change touches, so that only the claims it can break are judged."""
+"""What a change touches, so that only the claims it can break are judged.
+
+Each set is kept narrow: the store is searched for its members, and a common word is in thousands of memories.
+"""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 
-from curator.audit.evidence.source import is_readable, is_source
+from curator.audit.evidence.source import is_readable, is_source, is_test, language_of
 from curator.audit.evidence.tree import basename
-from curator.audit.evidence.words import words_in
+from curator.audit.evidence.words import is_compound, words_in
 from curator.audit.patterns import lazy
 from curator.repo.diffs import FileChange
 from curator.repo.snapshot import Snapshot, parents_of
@@ -13,13 +17,16 @@ from curator.repo.snapshot import Snapshot, parents_of
 _COMMENT = lazy(rb"\s*(?:#(?!\[)|//|/?\*|--\s)")
 _TRAILING_COMMENT = lazy(rb"[ \t](?:#|//)[ \t].*")
 _DEFINED = lazy(
-    rb"""\b(?:def|fn|fun|func|function|class|struct|enum|trait|interface|type|module|const|static|val|let|var)
-        \s+(?:\([^()\n]{0,80}\)\s*|self\.)?(\w+)
-    | ^[ \t]*(?:[\w<>\[\].,?*&]{1,60}[ \t]){0,5}(\w+)(?:\([^()\n]{0,300}\)[^;\n]{0,80}[{:]|\(|,?)[ \t]*$""",
+    rb"""^[ \t]*(?:\w+(?:\(\w+\))?[ ]){0,4}(?:def|fn|fun|func|function|class|struct|enum|trait|interface|type|module)
+        [ ](?:\([^()\n]{0,80}\)[ ]|self\.)?(\w+)
+    | ^(?:\w+[ ]){0,2}(?:const|static|val|let|var)[ ](\w+)
+    | ^[ \t]*(?:[\w<>\[\].,?*&]{1,60}[ ]){0,4}(?!(?:if|for|while|switch|catch|function)\b)(\w+)
+        \([^()\n]{0,300}\)[^;=\n]{0,80}\{[ \t\r]*$
+    | ^[ \t]+([A-Z]\w+)(?:,|[ ]=[ ].*)[ \t\r]*$""",
     re.VERBOSE | re.MULTILINE,
 )
 _ASSIGNED = lazy(
-    rb"""\b(\w+)["']?(?::[ \t]?[\w&\[\]]{1,30})?[ \t]*(?::?=|:)[ \t]*(?:[-\d"']|[Tt]rue|[Ff]alse)"""
+    rb"""\b(\w++)["']?(?::[ \t]?[\w&\[\]]{1,30})?[ \t]*(?::?=|:)[ \t]*(?:[-\d"']|[Tt]rue|[Ff]alse)"""
 )
 
 
@@ -30,39 +37,42 @@ class Change:
         self._contents: dict[FileChange, tuple[bytes, bytes]] = {}
 
     @cached_property
-    def deleted(self) -> list[str]:
-        return [change.path for change in self.files if change.new is None]
+    def vanished(self) -> set[str]:
+        """The files that it deletes, and the folders that it empties."""
+        deleted = {change.path for change in self.files if change.new is None}
+        return deleted | (parents_of(deleted) - parents_of(self._now.files)) if deleted else deleted
 
     @cached_property
     def vanished_names(self) -> set[str]:
-        """The last parts of the files that it deletes, and of the folders that it empties."""
-        emptied = parents_of(self.deleted) - parents_of(self._now.files) if self.deleted else set()
-        return {basename(path) for path in (*self.deleted, *emptied)}
+        return set(map(basename, self.vanished))
 
     @cached_property
-    def new_names(self) -> set[str]:
-        added = [change.path for change in self.files if change.old is None]
-        return {basename(path) for path in added}
+    def arrivals(self) -> set[str]:
+        """The paths and names of the files that it adds, and the names that it defines."""
+        added = {change.path for change in self.files if change.old is None}
+        names = (_defined(added_lines) for path, _, added_lines, _ in self._edits if language_of(path))
+        return added.union(map(basename, added), *names)
 
     @cached_property
     def code_words(self) -> set[str]:
-        """The words that leave a file's code, or whose definition or value changes."""
+        """The names that leave a file's code, or whose definition or value changes."""
         words: set[str] = set()
-        for change in self.files:
-            if is_source(change.path):
-                old, new = self._lines(change)
-                removed, added = b"\n".join(old - new), b"\n".join(new - old)
-                if leaving := words_in(removed):
-                    kept = b"\n".join(line for line in new if not _COMMENT.match(line))
-                    words |= leaving - words_in(_TRAILING_COMMENT.sub(b"", kept))
-                    words.update(word.decode() for word in _ASSIGNED.findall(removed))
-                words.update(b"".join(found).decode() for found in _DEFINED.findall(removed + b"\n" + added))
+        for path, removed, added, after in self._edits:
+            if leaving := set(filter(is_compound, words_in(removed) - words_in(_without_comments(added)))):
+                words |= leaving - words_in(_without_comments(b"\n".join(after)))
+                # It may be left in a docstring, which cannot be told from code without parsing.
+                words.update(filter(str.isupper, leaving))
+            words.update(filter(is_compound, (word.decode() for word in _ASSIGNED.findall(removed))))
+            if language_of(path) or leaving:
+                defined = _defined(removed)
+                words.update(filter(is_compound, defined))
+                if not is_test(path):
+                    words |= defined - _defined(added)
         return words
 
-    def removed_text(self, changes: list[FileChange]) -> str:
-        """The lines that some of its files lose."""
-        lines = (line for old, new in map(self._lines, changes) for line in old - new)
-        return b"\n".join(lines).decode(errors="replace")
+    def removed_code(self) -> Iterator[str]:
+        """For each source file, the lines that it loses."""
+        return (removed.decode(errors="replace") for path, removed, _, _ in self._edits if language_of(path))
 
     def contents(self, change: FileChange) -> tuple[bytes, bytes]:
         """A file before and after. Bundles and binary files count as empty."""
@@ -73,6 +83,22 @@ class Change:
             self._contents[change] = before, after
         return self._contents[change]
 
-    def _lines(self, change: FileChange) -> tuple[set[bytes], set[bytes]]:
-        before, after = self.contents(change)
-        return set(before.splitlines()), set(after.splitlines())
+    @cached_property
+    def _edits(self) -> list[tuple[str, bytes, bytes, set[bytes]]]:
+        """Each source file's path, the lines it loses, those it gains, and all it then has."""
+        edits = []
+        for change in self.files:
+            if is_source(change.path):
+                old, new = (set(data.splitlines()) for data in self.contents(change))
+                edits.append((change.path, b"\n".join(old - new), b"\n".join(new - old), new))
+        return edits
+
+
+def _defined(lines: bytes) -> set[str]:
+    return {b"".join(found).decode() for found in _DEFINED.findall(lines)}
+
+
+def _without_comments(lines: bytes) -> bytes:
+    return _TRAILING_COMMENT.sub(
+        b"", b"\n".join(line for line in lines.split(b"\n") if not _COMMENT.match(line))
+    )

@@ -18,6 +18,7 @@ class Declared(NamedTuple):
 
 
 _VERSION = lazy(r"(>=?|\^|~[=>]?|==?)?\s*v?(\d{1,4}(?:\.\d{1,4}){0,2})")
+_IMAGE = lazy(r"(?:FROM|image:)\s.{0,80}?(?<![\w-])([a-z][a-z-]+):([\w.-]+)")
 _VALUE = r"""["']?([^"'\n]+)"""
 _VERSION_FILES = r"\.tool-versions|\.?mise\.toml"
 
@@ -100,16 +101,18 @@ def declared_in(path: str, text: str, name: str) -> list[Declared]:
     return found
 
 
+def images_in(text: str) -> set[tuple[str, str]]:
+    """The name and tag of each container image."""
+    return set(_IMAGE.findall(text))
+
+
 def number_of(text: str) -> Number:
     return tuple(map(int, text.split(".")))
 
 
 def _written(file_name: str, text: str, name: str) -> Iterator[tuple[str, bool]]:
     if name.startswith(IMAGE):
-        image = re.escape(name.removeprefix(IMAGE))
-        yield from (
-            (tag, False) for tag in re.findall(rf"(?:FROM|image:)\s.{{0,80}}?\b{image}:([\w.-]+)", text)
-        )
+        yield from ((tag, False) for image, tag in sorted(images_in(text)) if IMAGE + image == name)
     elif name not in _TOOLS:
         if name in text.lower() and (version := dependencies_in(file_name, text).get(name)):
             yield version, False

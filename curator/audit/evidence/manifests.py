@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
+from curator.audit.evidence.change import Change
 from curator.audit.evidence.scene import Scene
 from curator.audit.evidence.tree import Tree, basename, folder_of
+from curator.audit.evidence.words import text_of
 from curator.audit.patterns import lazy
 
 _NOT_OURS = lazy(
@@ -77,6 +79,14 @@ def dependencies_in(path: str, text: str) -> dict[str, str]:
     return {
         normal_package(name): version if isinstance(version, str) else "" for name, version in reader(text)
     }
+
+
+def edited_dependencies(change: Change) -> Iterator[tuple[dict[str, str], dict[str, str]]]:
+    """The dependencies of each manifest that a change edits, before and after."""
+    for one in change.files:
+        if one.old and is_manifest(basename(one.path)):
+            before, after = (dependencies_in(one.path, text_of(data)) for data in change.contents(one))
+            yield before, after
 
 
 def own_programs(scene: Scene) -> set[str]:

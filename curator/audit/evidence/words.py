@@ -9,6 +9,7 @@ from curator.text.decoding import decode
 
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
 _ONLY_WORDS = bytes(byte if byte in _WORD_BYTES else ord(" ") for byte in range(256))
+_COMPOUND = lazy(r"[a-z0-9][A-Z]|[A-Za-z0-9]_[A-Za-z0-9]|[A-Z]{2}[a-z]{2}")
 _WORD = lazy(r"\w+", re.ASCII)
 
 
@@ -26,6 +27,11 @@ def words_in(data: bytes) -> set[str]:
 
 def split_into_words(data: bytes) -> list[str]:
     return data.translate(_ONLY_WORDS).decode("ascii").split()
+
+
+def is_compound(name: str) -> bool:
+    """Such as `cartTotal`, `cart_total` and `HTTPClient`: never an ordinary word."""
+    return _COMPOUND.search(name) is not None
 
 
 def longest_word(name: str) -> str:

@@ -60,8 +60,10 @@ def normal_path(text: str) -> str | None:
 
 
 def key_of(name: str) -> str:
-    last = name.removesuffix("/*").rpartition("/")[2]
-    return ANY_FILE if is_glob(last) else last
+    """A file's name; for anything else the last two parts, since one would be an ordinary word."""
+    parts = name.removesuffix("/*").split("/")
+    key = parts[-1] if has_extension(parts[-1]) or len(parts) == 1 else "/".join(parts[-2:])
+    return ANY_FILE if is_glob(key) else key
 
 
 def has_extension(name: str) -> bool:

@@ -10,6 +10,7 @@ _PROMPT = lazy(r"^\s*[$>%❯]\s+")
 _TOKEN = lazy(r"""&&|\|\||[;|&()]|\d?>>?|(?:"[^"]*"|'[^']*'|<[^<>]{1,60}>|[^\s;|&()>])+""")
 _SEPARATORS = {"&&", "||", ";", "|", "&", "(", ")"}
 _ASSIGNMENT = lazy(r"[A-Za-z_]\w*=")
+_LONGEST_FOLDER = 300
 _PREFIXES = {"sudo", "time", "env", "export", "exec", "nohup"}
 _LAUNCHERS = {("uv", "run"), ("poetry", "run"), ("pdm", "run"), ("pipenv", "run"), ("bundle", "exec")}
 
@@ -46,7 +47,7 @@ class Session:
             yield Command(words, variables, self._folder)
             if words[:1] == ("cd",) and len(words) > 1:
                 folder = posixpath.normpath(posixpath.join(self._folder, words[1]))
-                self._folder = "" if folder == "." else folder
+                self._folder = "" if folder == "." else folder[:_LONGEST_FOLDER]
 
 
 def _statements(line: str) -> Iterator[list[str]]:
