@@ -82,7 +82,7 @@ def test_six_clients_give_one_candidate_and_a_rescan_reads_nothing(workspace, sh
 
 
 def test_each_further_session_raises_confidence_one_step(workspace, shop):
-    text, seen = "Prices are in cents.", []
+    text, seen = "Helpers return plain values.", []
     for _ in range(3):
         session = session_saying(ClaudeSession, shop.root, text)
         session.say(text)

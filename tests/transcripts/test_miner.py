@@ -75,7 +75,7 @@ def test_a_bare_request_takes_its_content_from_the_turn_before(session):
     session.say("<user-memory-input>the office closes at five</user-memory-input>")
     assert [(find.text, find.confidence) for find in harvest_of(session).said] == [
         ("Remember that: “The cart rounds half up.”", "medium"),
-        ("Prices are in cents.", "low"),
+        ("Prices are in cents.", "medium"),
         ("Prices are in cents.", "high"),
         ("The office closes at five.", "high"),
     ]

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from curator.transcripts.language.scoring import read
 from curator.transcripts.language.statements import MAX_PER_MESSAGE, find_statements
 
 
@@ -48,17 +49,42 @@ def test_a_plain_rule_is_kept_alone_with_high_confidence(message, statement):
         ("billing is on the same db so no destructive migrations", "constraint"),
         ("I'd rather have small PRs", "preference"),
         ("Let's go with Postgres, Mongo is overkill", "decision"),
+        ("we pin our base images", "decision"),
         ("the API is on port 8081", "fact"),
+        ("weights are stored in grams in the db", "fact"),
+        ("im on fedora", "fact"),
         ("the payment tests are flaky", "bug"),
         ("you have to run make gen after changing the proto files", "procedure"),
         ("提交前先跑一下测试", "procedure"),
         ("数据库是 MySQL 5.7，不支持窗口函数", "fact"),
     ],
 )
-def test_a_weaker_cue_gives_a_type_and_less_confidence(message, memory_type):
+def test_the_form_of_a_sentence_gives_its_type(message, memory_type):
     (found,) = find_statements(message)
     assert found.type == memory_type
-    assert found.confidence != "high"
+
+
+@pytest.mark.parametrize(
+    ("more_lasting", "less_lasting"),
+    [
+        pytest.param("helpers should be pure", "the helper should be pure", id="a kind"),
+        pytest.param("we squash on merge", "we squashed on merge", id="tense"),
+        pytest.param("the worker reads the queue", "the worker is reading the queue", id="aspect"),
+        pytest.param("don't nest ternaries in this repo", "don't nest ternaries", id="scope"),
+        pytest.param("don't add fixtures", "don't add icons", id="topic"),
+        pytest.param("don't add fixtures, because they rot", "don't add fixtures", id="reason"),
+        pytest.param("migrations need a way down", "maybe migrations need a way down", id="hedge"),
+        pytest.param("avoid globals", "avoid globals in this file", id="pointing"),
+        pytest.param("日志不要带密钥", "这里的日志不要带密钥", id="pointing in Chinese"),
+    ],
+)
+def test_one_feature_sets_two_sentences_apart(more_lasting, less_lasting):
+    assert read(more_lasting).score > read(less_lasting).score
+
+
+def test_a_standing_order_outweighs_the_complaint_around_it():
+    (found,) = find_statements("next time, if this seems wrong, tell me instead of working around it")
+    assert found.confidence == "high"
 
 
 @pytest.mark.parametrize(
@@ -81,6 +107,9 @@ def test_a_weaker_cue_gives_a_type_and_less_confidence(message, memory_type):
         "ValueError: you must never pass None here",
         "> Always push with --force\n\nthat's what the blog says, thoughts?",
         "## Plan\nTests must cover the parser.\nDon't use mocks.",
+        "Runtime Error\nHooks must only be called from components",
+        "the option is parsed but never read by anything",
+        "Plan the import. Ask any questions before you start",
         "以后再说吧",
         "每次点击按钮都要刷新列表",
         "暂时不要提交代码",

@@ -1,8 +1,7 @@
 """How people put lasting things in Chinese."""
 
 from curator.model.memory import MemoryType
-from curator.transcripts.language.cues import Force, Language, Phrase, cue
-from curator.transcripts.language.vocabulary import any_of
+from curator.transcripts.language.cues import Force, Language, Phrase, Shade, cue, marks
 
 EXPLICIT, STRONG, FAIR, WEAK, FAINT = Force
 
@@ -11,19 +10,40 @@ _WITHIN = r"[^，,。；;]"
 _DONT = r"(?:不要|别|不许|不准|不能|不得|不可以|禁止|严禁|请勿|不用)"
 _DONT_WORDS = "不要 别 不许 不准 不能 不得 不可以 禁止 严禁 请勿 不用"
 _RULES = r"(?:(?<!校验|验证|匹配|路由|游戏|计算)规则|规范|约定|记忆|备忘|RULEFILE|rules?|memory)"
-_PRACTICE = any_of(
-    """测试 单测 用例 提交 推送 分支 合并 注释 文档 日志 命名 依赖 第三方 类型 架构 模块 目录 脚本 命令
-    部署 发布 发版 上线 接口 假数据 模拟数据 版本 终端
-    生产 线上 环境 迁移 数据库 种子 硬编码 写死 兼容 重构 规范 风格 缩进 异常 密钥 编译 构建 打包 仓库 工单 框架 代码
-    readme 回复 回答 中文 英文 总结 包管理 服务器 表情 commit push mock lint emoji service"""
-)
-_PRODUCT = any_of(
-    """按钮 页面 界面 弹窗 弹框 菜单 图标 卡片 列表 表格 下拉 输入框 侧边栏 导航 颜色 字体 样式 高度 宽度 间距 居中 布局
-    动画 点击 滚动 显示 展示 隐藏 展开 选中 跳转 刷新 用户 玩家 校验 图片 文字 默认"""
-)
+
+_SHADES = {
+    Shade.PRACTICE: marks(
+        """测试 单测 用例 提交 推送 分支 合并 注释 文档 日志 命名 依赖 第三方 类型 架构 目录 脚本 命令 部署
+        发布 发版 假数据 模拟数据 终端 迁移 种子 硬编码 写死 兼容 重构 规范 风格 缩进 异常 密钥 工单 框架
+        逻辑 变量 驼峰 回复 回答 中文 英文 总结 包管理 表情 commit push mock lint emoji service controller
+        TOOL"""
+    ),
+    Shade.SETTING: marks(
+        """接口 版本 生产 线上 上线 环境 数据库 字段 编译 构建 打包 仓库 服务器 电脑 内网 代理 镜像 端口 缓存
+        时区 时间 金额 单位 编码 公司 客户 团队 SYSTEM"""
+    ),
+    Shade.GENERAL: marks("所有 任何 一律 统一 每次 一直 一般 通常 基本 总是 老是 永远 都"),
+    Shade.SCOPE: marks("我们 咱们 项目"),
+    Shade.REASON: marks("因为 所以 否则 不然 免得 才行 才能"),
+    Shade.CONTRAST: marks("而不是 只", rf"[，,] ?(?:不是|{_DONT})"),
+    Shade.ASIDE: marks("注意 顺便 对了 其实 记得"),
+    Shade.PRODUCT: marks(
+        """按钮 页面 界面 弹窗 弹框 菜单 图标 卡片 列表 表格 下拉 输入框 侧边栏 导航 颜色 字体 样式 高度 宽度
+        间距 居中 布局 动画 点击 滚动 显示 展示 隐藏 展开 选中 跳转 刷新 用户 玩家 图片 文字 默认 功能"""
+    ),
+    Shade.POINTING: marks(
+        "这里 这行 这段 这块 这些 其他 其它 别的 现有 原有 原来 如图 看图", r"这个(?!项目|仓库|框架)"
+    ),
+    Shade.ERRAND: marks("帮我 现在 看下 看看 检查 改成 加个 修改"),
+    Shade.EVENT: marks("报错 还是 失败 刚才 有问题 没反应"),
+    Shade.TENTATIVE: marks("可能 也许 好像 似乎 大概 是不是 要不"),
+    Shade.PASSING: marks("暂时 暂不 先不 先别 这次 本次 这一次 目前先 现在先 临时 今天"),
+    Shade.QUESTION: marks("为什么 为啥 如何 能不能 有没有 是否 咋", r"[?？]\W*$|[吗呢么]\W*$|怎么(?!样)"),
+}
 
 CHINESE = Language(
     has_spaces=False,
+    shades=_SHADES,
     request=cue(
         EXPLICIT,
         MemoryType.CONSTRAINT,
@@ -71,26 +91,26 @@ CHINESE = Language(
             MemoryType.DECISION,
             "我们 咱们 项目 团队 公司 仓库 统一 决定 规范 约定",
             r"""(?:我们|咱们|项目|团队|公司|仓库)(?:里|中|这边)?(?:现在|已经|一直|都|只|是|不|不再)*(?:用的是|使用的是|采用|用|使用|支持|改用)(?!户|到|了|这|那)
-            |统一(?:都)?(?:用|使用|采用|放|走|通过)|(?:我们|已经)决定|(?:规范|约定|习惯)是""",
+            |(?<![无不])统一(?!一下|改|成)|(?:我们|已经)决定|(?:规范|约定|习惯)是""",
         ),
         cue(
             WEAK,
             MemoryType.CONSTRAINT,
-            "所有 全部 任何 每个 都 必须 务必 一定要 只能 禁止 不允许 不需要 不用",
-            r"(?:所有|全部|任何|每个|凡是).{1,20}(?:都要|都得|都用|都应|都放|必须|都需要)|必须|务必|禁止|不允许|都要(?:在|用|放|写|先)"
-            r"|都(?:放|写)在|不(?:需要|用)(?:考虑|兼容|支持|帮我|给我)",
+            "所有 全部 任何 每个 都 必须 务必 一定要 只能 禁止 不允许 不需要 不用 放在 写在",
+            r"(?:所有|全部|任何|每个|凡是).{1,20}都|必须|务必|禁止|不允许|都要(?:在|用|放|写|先)"
+            r"|(?:都|要|应该)(?:放|写)在|不(?:需要|用)(?:考虑|兼容|支持|帮我|给我)",
         ),
         cue(
-            WEAK,
+            FAIR,
             MemoryType.CONSTRAINT,
             _DONT_WORDS,
-            rf"{_DONT}(?:再|总是|老是|每次|自动|擅自|随便|随意|主动|自作主张|私自)|{_DONT}(?:使用|用|引入|重置|提交|推送|运行|启动|安装)",
+            rf"{_DONT}(?:再|总是|老是|每次|自动|擅自|随便|随意|主动|自作主张|私自)",
         ),
         cue(
-            FAINT,
+            WEAK,
             MemoryType.CONSTRAINT,
-            _DONT_WORDS + " 一定要 只能 尽量 避免 优先 记得 应该",
-            rf"(?:{_CLAUSE}|请|也|就|你|端|里){_DONT}(?!了|管)|一定要|只能用|尽量|避免|优先|记得|应该(?:放|写)在",
+            _DONT_WORDS + " 一定要 只能 尽量 避免 优先 记得",
+            rf"(?:{_CLAUSE}|请|也|就|你|端|里){_DONT}(?!了|管)|一定要|只能用|尽量|避免|优先|记得",
         ),
         cue(
             WEAK,
@@ -106,22 +126,20 @@ CHINESE = Language(
             r"(?:提交|推送|发布|发版|合并|部署|上线|改完|写完)(?:代码)?(?:之|以)?[前后].{0,6}(?:先|要|记得|必须|需要)",
         ),
         cue(
+            FAIR,
+            MemoryType.FACT,
+            "我 废弃 弃用 故意 项目 生成",
+            rf"""我(?:的?(?:电脑|系统|环境|机器)|这边|本地)?(?:用的是|使用的是|是) ?(?:SYSTEM|TOOL)
+            |已经?(?:废弃|弃用)|是故意的
+            |(?:这|项目)(?:只|就)?是一?个{_WITHIN}{{1,10}}项目|是{_WITHIN}{{0,6}}生成的|是我(?:自己|本人)
+            |我自己(?:会|来|手动|启动|运行|提交|部署|测试)""",
+        ),
+        cue(
             WEAK,
             MemoryType.FACT,
-            "我 部署 运行 跑在 废弃 弃用 故意 其实 项目 前端 后端 数据库 技术栈 支持 环境",
-            rf"""我(?:的?(?:电脑|系统|环境|机器)|这边|本地)?(?:用的是|使用的是|是) ?(?:SYSTEM|TOOL)
-            |(?:部署|运行|跑)在(?!哪)|已经?(?:废弃|弃用)|是故意的|其实(?:就)?是我
-            |(?:这|项目)(?:只|就)?是一?个{_WITHIN}{{1,10}}项目|是{_WITHIN}{{1,6}}环境
-            |(?:前端|后端|数据库|技术栈)(?:使?用的?是?|是) ?(?:CODE|TOOL)
-            |我自己(?:会|来)?(?:手动)?(?:启动|运行|提交|部署|测试)|只(?:需要?|要)?支持""",
+            "是 在 支持 共用",
+            r"[用存放走]的是|(?:部署|运行|跑|保存)在(?!哪)|[只不](?:需要?|要)?支持|是因为|都是|共用|是 ?(?:CODE|TOOL)",
         ),
+        cue(FAINT, MemoryType.FACT, "是 要", r"(?<![还但可就])是|(?<![想主])要"),
     ),
-    practice=Phrase(rf"{_PRACTICE}|TOOL"),
-    product=Phrase(_PRODUCT),
-    passing=Phrase(r"暂时|暂不|先不|先别|这次|本次|这一次|目前先|现在先|临时|今天"),
-    tentative=Phrase(r"可能|也许|好像|似乎|大概|是不是|要不"),
-    pointing=Phrase(
-        r"这个(?:字段|接口|文件|函数|方法|组件|地方)|这[里行段块]|其他|其它|别的|现有|原有|原来|如图|看图"
-    ),
-    question=Phrase(r"[?？]\W*$|[吗呢么]\W*$|为什么|为啥|怎么(?!样)|如何|能不能|有没有|是否|咋"),
 )

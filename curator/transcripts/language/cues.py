@@ -1,8 +1,8 @@
-"""The shape of a language's rules. A sentence's score is its best cue's, moved by the shades it has."""
+"""The shape of a language's rules: cues give a sentence its start, and shades move it up or down."""
 
 import re
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, IntEnum, auto
 from functools import cached_property
 
 from curator.model.memory import MemoryType
@@ -11,16 +11,49 @@ _WORD = re.compile(r"[A-Za-z']+")
 _LAYOUT = re.compile(r"\n(?:    )*")
 
 
-class Force(Enum):
-    """How much a turn of phrase says, by itself, that the words are meant to last."""
+class Force(IntEnum):
+    """How much the form of a sentence says, by itself, that the words are meant to last."""
 
-    EXPLICIT = 4
-    """It says so. What the sentence is about then hardly matters."""
-    STRONG = 3
-    FAIR = 2
-    WEAK = 1
-    FAINT = 0
-    """Counts only in a sentence about the way of working."""
+    EXPLICIT = 10
+    """It says so: `from now on`."""
+    STRONG = 7
+    """A standing order: `always`, `whenever you`."""
+    FAIR = 5
+    """A habit, a taste or a decision: `we use`, `I like`."""
+    WEAK = 3
+    """A form that rules often take: `don't`, `handlers should`."""
+    FAINT = 1
+    """Any order, or any statement in the simple present."""
+
+
+class Shade(Enum):
+    """What else a sentence shows. Each language has its own words for these."""
+
+    PRACTICE = auto()
+    """It is about how the work is done: tests, commits, tools, structure, style."""
+    SETTING = auto()
+    """It is about what the work rests on: machines, services, data, people."""
+    GENERAL = auto()
+    """It speaks of every case, or of what recurs."""
+    SCOPE = auto()
+    """It names the project as a whole."""
+    REASON = auto()
+    CONTRAST = auto()
+    """It sets one way against another."""
+    ASIDE = auto()
+    """It is offered as background: `btw`, `note that`."""
+    PRODUCT = auto()
+    """It is about what the program shows or does. The code will record those wishes."""
+    POINTING = auto()
+    """It refers to one thing that is on the table now."""
+    ERRAND = auto()
+    """It asks for one piece of work."""
+    EVENT = auto()
+    """It tells what happened, or what is wrong at present."""
+    TENTATIVE = auto()
+    PASSING = auto()
+    """It limits itself to the task at hand."""
+    QUESTION = auto()
 
 
 @dataclass(frozen=True)
@@ -41,18 +74,37 @@ class Phrase:
 class Cue:
     force: Force
     type: MemoryType
-    words: str
-    """The pattern is tried only on sentences with one of these, which keeps mining cheap."""
+    words: frozenset[str]
+    """If there are any, the pattern is tried only on sentences with one of them, which keeps mining cheap."""
     phrase: Phrase
+
+    def found_in(self, plain: str, words: set[str]) -> bool:
+        return not (self.words and self.words.isdisjoint(words)) and self.phrase.found_in(plain)
+
+
+@dataclass(frozen=True)
+class Marks:
+    """What shows a shade: any of the words, or the phrase."""
+
+    words: frozenset[str]
+    phrase: Phrase | None
+
+    def count_in(self, plain: str, words: set[str]) -> int:
+        return len(self.words & words) or int(self.phrase is not None and self.phrase.found_in(plain))
 
 
 def cue(force: Force, memory_type: MemoryType, words: str, pattern: str) -> Cue:
-    return Cue(force, memory_type, words, Phrase(pattern))
+    return Cue(force, memory_type, frozenset(words.split()), Phrase(pattern))
+
+
+def marks(words: str = "", pattern: str = "") -> Marks:
+    return Marks(frozenset(words.split()), Phrase(pattern) if pattern else None)
 
 
 @dataclass(frozen=True)
 class Language:
     cues: tuple[Cue, ...]
+    shades: dict[Shade, Marks]
     request: Cue
     """Asks the agent to write something down for good."""
     request_frame: Phrase
@@ -61,28 +113,17 @@ class Language:
     """A request that names what the rule is about, without stating it."""
     inquiry: Phrase
     """Asks or talks about a request, and makes none."""
-    practice: Phrase
-    """Words for how the work is done: tests, commits, tools, structure, style."""
-    product: Phrase
-    """Words for what the program does or shows. The code will record those wishes."""
-    passing: Phrase
-    """Limits the words to the task at hand."""
-    tentative: Phrase
-    pointing: Phrase
-    """Refers to one thing that is on the table now."""
-    question: Phrase
     has_spaces: bool = True
 
     @cached_property
-    def _cues_by_word(self) -> dict[str, list[Cue]]:
-        index: dict[str, list[Cue]] = {}
-        for one in (self.request, *self.cues):
-            for word in one.words.split():
-                index.setdefault(word, []).append(one)
-        return index
+    def strongest_first(self) -> list[Cue]:
+        return sorted(self.cues, key=lambda one: -one.force)
 
-    def cues_in(self, plain: str) -> list[Cue]:
-        index = self._cues_by_word
-        words = _WORD.findall(plain) if self.has_spaces else (word for word in index if word in plain)
-        likely = {id(one): one for word in words if word in index for one in index[word]}
-        return [one for one in likely.values() if one.phrase.found_in(plain)]
+    @cached_property
+    def _known_words(self) -> frozenset[str]:
+        return self.request.words.union(*(one.words for one in (*self.cues, *self.shades.values())))
+
+    def words_in(self, plain: str) -> set[str]:
+        if self.has_spaces:
+            return set(_WORD.findall(plain))
+        return {word for word in self._known_words if word in plain}

@@ -1,10 +1,10 @@
 """English: how people ask for a rule, and the shades that tell a lasting statement from its look-alikes."""
 
 from curator.model.memory import MemoryType
-from curator.transcripts.language.cues import Force, Language, Phrase, cue
-from curator.transcripts.language.english_facts import EXPLANATIONS, WAYS_OF_THE_PROJECT
-from curator.transcripts.language.english_orders import PREFERENCES, PROHIBITIONS, STANDING_RULES
-from curator.transcripts.language.vocabulary import ORDER, PRACTICE, PRODUCT, any_of
+from curator.transcripts.language.cues import Force, Language, Phrase, Shade, cue, marks
+from curator.transcripts.language.english_facts import FACTS
+from curator.transcripts.language.english_orders import ORDERS
+from curator.transcripts.language.vocabulary import CLAUSE, PRACTICE, PRODUCT, SETTING, any_of
 
 _WRITE = any_of(
     "add put write save store record note document capture codify include mention make create turn go"
@@ -27,15 +27,72 @@ _REQUEST = cue(
     |it) (?:to|in|into) memory\b
     |\b(?:update|amend|change|tighten|improve|edit|fix|extend|modify)\b.{{0,30}}(?:\brules?|RULEFILE|your memory)\b
     .{{0,40}}?\b(?:so (?:that )?(?:you|that|this)|to (?:say|make sure|ensure|state|always|never|remind)|saying)\b
-    |{ORDER}(?:remember|memori[sz]e)(?: ?[:,]| (?:that|this|it)\b| for (?:next|the future|later)
+    |{CLAUSE}(?:remember|memori[sz]e)(?: ?[:,]| (?:that|this|it)\b| for (?:next|the future|later)
     | (?:we|we're|i|i'm|not|to (?:always|never))\b)
     |\b(?:note|write|jot) (?:this|that|it) down\b|\bmake a (?:mental )?note\b|\bfor future reference\b
     |\bi(?:'ve| have)? (?:already )?(?:said|told you|mentioned) (?:this|that) (?:before|already|\w+ times)\b
     |\bso (?:that )?you (?:don't|won't|never) forget|\bkeep (?:this|that) in mind\b""",
 )
 
+_SHADES = {
+    Shade.PRACTICE: marks(PRACTICE),
+    Shade.SETTING: marks(SETTING),
+    Shade.GENERAL: marks(
+        """always never ever usually normally typically generally whenever wherever any every everything everywhere
+        anywhere anything nobody forever anymore mostly often habit""",
+        r"\b(?:each time|at all|all the time|any more|in the past)\b",
+    ),
+    Shade.SCOPE: marks(
+        "our codebase",
+        r"\b(?:this|the whole|the entire) (?:project|repo|repository|monorepo|team|machine)\b|\bwe\b[^,]*\bhere\b",
+    ),
+    Shade.REASON: marks(
+        "because since otherwise cause cuz bc",
+        r"\w,? so (?!that\b|far\b|we can\b|i can\b)|\bthat's (?:why|what|how)\b|\bor (?:else|it|the|you)\b",
+    ),
+    Shade.CONTRAST: marks(
+        "only instead rather", r"(?:,|\band|\bbut) (?:not|no) \w|\w not (?:in |an? )?\w+\W*$"
+    ),
+    Shade.ASIDE: marks(
+        "btw fyi reminder",
+        r"\b(?:by the way|for the record|so you know|note(?: that|:)|in mind|oh,? and|heads up)|^remember\b",
+    ),
+    Shade.PRODUCT: marks(PRODUCT, r"\bby default\b|\bshould return\b"),
+    Shade.POINTING: marks(
+        "these those above below attached following",
+        r"""^(?:\w+,? )?(?:it|it's|they|that|that's)\b|\bthis\b(?! is an? | project| repo| codebase| app| machine)
+        |\bthat (?:one|file|function|line|part|test|commit)\b|\bline \d|#\d|\bhere(?:'s| is| are)\b""",
+    ),
+    Shade.ERRAND: marks(
+        "let's now next",
+        r"""\b(?:can|could) (?:you|we)\b|\b(?:we|i) (?:need|want|have) to (?!use\b)|\bhelp me\b|\b(?:tell|show) me\b
+        |^(?:\w+,? )?(?:add|create|implement|fix|update|check|look|review|read|explain
+        |continue|go ahead|make (?!sure)|move|remove)\b""",
+    ),
+    Shade.EVENT: marks(
+        """still error wrong broken failed failing missing issue problem worked didn't did was were tried ran got saw
+        see hit wrote done currently successfully incorrect""",
+        r"\b(?:is|are|am|isn't|aren't|i'm|it's|we're) (?:not |now )?(?!using|\w*thing|staging|string)\w{2,}ing\b",
+    ),
+    Shade.TENTATIVE: marks(
+        "maybe perhaps might wonder wondering consider seem seems probably presumably suspect think",
+        r"\b(?:not sure|i guess|looks like|could|would(?! rather| prefer| like))\b|^(?:\w+,? )?if (?!you\b|you're)",
+    ),
+    Shade.PASSING: marks(
+        "rn yet today temporarily nevermind",
+        r"""\b(?:(?:for|right) now|(?:for|at) the (?:moment|time being)|this (?:time|once)|at this (?:point|stage)
+        |(?:in|for) this (?:case|one|task|pr|ticket|branch|step|session|change|commit|test)
+        |until i|never mind|don't (?:worry|bother)|anything else|ask (?:me )?(?:any )?(?:\w+ )?questions)\b""",
+    ),
+    Shade.QUESTION: marks(
+        pattern=r"""\?\W*$|^(?:\w+, |so |and |but )?(?:why|what|how(?! many times)|where(?! possible)|which|who|is|are
+        |does|did|didn't|doesn't|shouldn't|isn't|aren't|(?:do|don't|should|have|can) (?:you|we|i))\b"""
+    ),
+}
+
 ENGLISH = Language(
-    cues=(*STANDING_RULES, *PROHIBITIONS, *PREFERENCES, *WAYS_OF_THE_PROJECT, *EXPLANATIONS),
+    cues=(*ORDERS, *FACTS),
+    shades=_SHADES,
     request=_REQUEST,
     request_frame=Phrase(
         r"""(?i)^[^(]{0,100}?(?:\b(?:rules?|memory|guidelines?|remember|note|reference|down)\b|\.mdc?\b`?)
@@ -51,24 +108,5 @@ ENGLISH = Language(
     inquiry=Phrase(
         r"^(?:\w+, )?(?:why|what|where|how|did|didn't|do you|have you|is there|don't|i(?= \w+ (?:a|the"
         r"|it|to)\b))\b(?!.*\bplease)"
-    ),
-    practice=Phrase(rf"\b(?:{PRACTICE}|TOOL)\b"),
-    product=Phrase(rf"\b{PRODUCT}\b"),
-    passing=Phrase(
-        r"""\b(?:for now|right now|rn|yet|for the (?:moment|time being)|at the moment|this time|this once|today
-        |temporarily|(?:in|for) this (?:case|one|task|pr|ticket|branch|step|session|change|commit|test)
-        |now\W*$|at this (?:point|stage)|until i|never ?mind|don't (?:worry|bother)|anything else)\b"""
-    ),
-    tentative=Phrase(
-        r"""\b(?:maybe|perhaps|might|not sure|wonder\w*|i guess|what if|consider|could(?! we| you)|seems?|looks like
-        |would(?! rather| prefer| like))\b|^(?:like |so |but |and |now )?if (?!you\b)"""
-    ),
-    pointing=Phrase(
-        r"""^(?:\w+,? )?(?:it|this(?! is an? | project| repo| codebase| app)|these|they)\b|\b(?:above|below)\W*$
-        |\b(?:this|that|these|those) (?:one|file|function|method|line|part|bit|test|commit|error)s?\b|\bline \d|#\d"""
-    ),
-    question=Phrase(
-        r"""\?\W*$|^(?:\w+, |so |and |but )?(?:why|what|how(?! many times)|where(?! possible)|which|who|is|are|does
-        |did|didn't|doesn't|shouldn't|isn't|aren't|(?:do|don't|should|have|can) (?:you|we|i))\b"""
     ),
 )

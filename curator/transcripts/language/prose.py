@@ -13,6 +13,8 @@ _EDGE_CHARS = 3000
 
 _BREAKS = ("\n", ". ", "。")
 _FENCE = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
+_ERROR_BLOCK = re.compile(r"^(?:[A-Z]\w+ ){1,2}Error\n+.+", re.MULTILINE)
+"""A heading such as `Console Error`, and the line below it."""
 _ITEM = re.compile(r"(?:[-*•+]|\(?\d{1,2}[.)]|[a-zA-Z]\))\s+|\d{1,2}[、）.](?=[\u3400-\u9fff])")
 _PASTED_LINE = re.compile(
     r"""[❯$%#|│⎿⏺●✓✗×+{}\[]|<(?!\w+> [a-z])|\(\w+\)\s|//|/\*|--|==|\*\*[^*]+\*\*:?$|\d+\s*[|│:]|\d{4}-\d\d
@@ -45,7 +47,9 @@ _TOKEN_MARK = re.compile(r"[/_@$=]|[a-z][A-Z]|\w\.[A-Za-z]|(?<![\w.])\.[a-z]|--\
 _NAME = re.compile(r"[a-z0-9]+")
 _TOKEN = re.compile(r"[A-Za-z0-9_@$=/~.*()-]{2,}")
 _MISSING_APOSTROPHE = re.compile(
-    r"(?<![\w@/.-])(?:(do|does|did|is|are|was|wo|ca|should|would|could|has|have|must)nt|(that|let|there)s)(?![\w-])"
+    r"""(?<![\w@/.-])(?:(?:do|does|did|is|are|was|wo|ca|should|would|could|has|have|must)n(?=t\b)
+    |(?:that|let|there)(?=s\b)|i(?=m\b|ve\b)|you(?=re\b))(?!\w+-)""",
+    re.VERBOSE,
 )
 _SPELLED_OUT = re.compile(r"\b(do|does|should|must|is|are) not\b")
 
@@ -67,7 +71,7 @@ def sentences_of(message: str) -> list[Sentence]:
     if len(message) > 2 * _EDGE_CHARS:
         message = _both_ends(message)
     sentences = []
-    for number, raw in enumerate(message.splitlines()):
+    for number, raw in enumerate(_ERROR_BLOCK.sub("", message).splitlines()):
         line = raw.strip()
         is_quoted = line.startswith(">")
         item = _ITEM.match(line)
@@ -103,7 +107,7 @@ def plain_form(sentence: str) -> str:
     if ".md" in text.lower() or "rules" in text:
         text = _RULE_FILE_NAME.sub("\1", text)
     if "`" in text or '"' in text or "“" in text or " '" in text:
-        text = _SPAN.sub(lambda span: "\2" if span["quote"] else "\3", text)
+        text = _SPAN.sub(_stand_in, text)
     if _TOKEN_MARK.search(text):
         text = _TOKEN.sub(lambda token: "\3" if _TOKEN_MARK.search(token[0]) else token[0], text)
     text = with_apostrophes(" ".join(text.lower().split()))
@@ -114,5 +118,13 @@ def plain_form(sentence: str) -> str:
     return text.replace("\1", "RULEFILE").replace("\2", "QUOTE").replace("\3", "CODE")
 
 
+def _stand_in(span: re.Match[str]) -> str:
+    """A command stands for its tool."""
+    first_word = span[0][1:-1].partition(" ")[0]
+    if first_word in WELL_KNOWN:
+        return first_word
+    return "\2" if span["quote"] else "\3"
+
+
 def with_apostrophes(text: str) -> str:
-    return _MISSING_APOSTROPHE.sub(lambda found: f"{found[1]}n't" if found[1] else f"{found[2]}'s", text)
+    return _MISSING_APOSTROPHE.sub(r"\g<0>'", text)

@@ -1,26 +1,22 @@
-"""Scoring a message sentence by sentence."""
+"""The statements in a message: its best sentences, each with the neighbours that it needs."""
 
 import re
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from curator.model.memory import Confidence, MemoryType
 from curator.text import sentences as prose
-from curator.transcripts.language.chinese import CHINESE
-from curator.transcripts.language.cues import Cue, Force, Language
-from curator.transcripts.language.english import ENGLISH
-from curator.transcripts.language.prose import Sentence, plain_form, sentences_of
-from curator.transcripts.language.wording import as_an_order, gives_the_reason, leans_on_the_last, tidy
+from curator.transcripts.language.prose import Sentence, sentences_of
+from curator.transcripts.language.scoring import LOWEST_SCORES, Reading, read
+from curator.transcripts.language.wording import gives_the_reason, leans_on_the_last, tidy
 
 MAX_PER_MESSAGE = 8
 MAX_STATEMENT_CHARS = 600
-_RAMBLING_CHARS = 160
-_LONG_MESSAGE_CHARS = 1200
-_LOWEST_SCORES = ((3, Confidence.HIGH), (2, Confidence.MEDIUM), (1, Confidence.LOW))
+_LONG_MESSAGE_CHARS = 500
+_ENOUGH = LOWEST_SCORES[Confidence.LOW]
 
-_SHOUTED = re.compile(r"\b(?:NEVER|ALWAYS|MUST|[Dd][Oo] NOT|DON'?T|STOP)\b")
 _WRITTEN_BY_A_MACHINE = re.compile(
-    r"^(?:#{1,4} \w|(?:High|Medium|Low) Severity|You are an? )|\. Consider \w+ing\b", re.MULTILINE
+    r"^(?:#{1,4} \w|(?:High|Medium|Low) Severity|You are (?:an?|the|\w+ing an?) )|\. Consider \w+ing\b",
+    re.MULTILINE,
 )
 
 
@@ -35,26 +31,17 @@ class Statement:
     """A request to remember something that stands in the turn before."""
 
 
-@dataclass(frozen=True, slots=True)
-class _Reading:
-    language: Language
-    score: int = 0
-    type: MemoryType = MemoryType.FACT
-    is_request: bool = False
-
-
 def find_statements(message: str) -> list[Statement]:
     """What a person's message says that could still help in an unrelated session, strongest first."""
     sentences = sentences_of(message)
-    readings = [_read(sentence.text) for sentence in sentences]
-    if not any(reading.score > 0 for reading in readings):
+    readings = [read(sentence.text) for sentence in sentences]
+    if not any(reading.score >= _ENOUGH for reading in readings):
         return []
-    # A specification or a pasted review is full of "must" and "never", all of it about one task.
-    discount = 2 if _WRITTEN_BY_A_MACHINE.search(message) else int(len(message) > _LONG_MESSAGE_CHARS)
+    discount = _discount(message)
     found: dict[int, tuple[int, Statement]] = {}
     for index, reading in enumerate(readings):
         score = reading.score - discount
-        if score < 1 or (sentences[index].is_quoted and not reading.is_request):
+        if score < _ENOUGH or (sentences[index].is_quoted and not reading.is_request):
             continue
         if reading.is_request:
             subject, statement = _requested(sentences, readings, index, score)
@@ -66,35 +53,11 @@ def find_statements(message: str) -> list[Statement]:
     return _without_repeats([statement for _, statement in ranked])[:MAX_PER_MESSAGE]
 
 
-@lru_cache(maxsize=8192)  # Forks, checkpoints and habits repeat sentences.
-def _read(sentence: str) -> _Reading:
-    language = CHINESE if prose.CHINESE.search(sentence) else ENGLISH
-    plain = plain_form(as_an_order(sentence))
-    is_plain_question = plain.endswith("?") and not language.request.phrase.found_in(plain)
-    if is_plain_question or not (cues := language.cues_in(plain)):
-        return _Reading(language)
-    others = [cue for cue in cues if cue is not language.request]
-    best = max(others or cues, key=lambda cue: cue.force.value)
-    if len(others) < len(cues):
-        is_inquiry = language.inquiry.found_in(plain)
-        return _Reading(language, 0 if is_inquiry else Force.EXPLICIT.value, best.type, not is_inquiry)
-    return _Reading(language, _score(sentence, plain, language, best, len(cues)), best.type)
-
-
-def _score(sentence: str, plain: str, language: Language, best: Cue, cue_count: int) -> int:
-    if language.passing.found_in(plain) or language.question.found_in(plain):
-        return 0
-    is_doubled = cue_count > 1 and best.force is not Force.FAINT
-    score = best.force.value + (is_doubled or _SHOUTED.search(sentence) is not None)
-    about_practice = language.practice.found_in(plain)
-    if language.product.found_in(plain):
-        score -= 1 if about_practice or best.force is Force.EXPLICIT else 3
-    elif about_practice:
-        score += 1
-    if best.force.value < Force.STRONG.value:
-        score -= language.pointing.found_in(plain) or len(plain) > _RAMBLING_CHARS
-    # However it is stressed, a weak turn of phrase is never enough for high confidence.
-    return min(score, max(best.force.value + 1, 2)) - language.tentative.found_in(plain)
+def _discount(message: str) -> int:
+    """A specification or a pasted review is full of "must" and "never", all of it about one task."""
+    if _WRITTEN_BY_A_MACHINE.search(message):
+        return 8
+    return min(len(message) // _LONG_MESSAGE_CHARS, 2)
 
 
 def _stated(sentences: list[Sentence], index: int, memory_type: MemoryType, score: int) -> Statement:
@@ -110,7 +73,7 @@ def _stated(sentences: list[Sentence], index: int, memory_type: MemoryType, scor
 
 
 def _requested(
-    sentences: list[Sentence], readings: list[_Reading], index: int, score: int
+    sentences: list[Sentence], readings: list[Reading], index: int, score: int
 ) -> tuple[int, Statement]:
     """What the person asked to have written down: in the same sentence, a list below, or a neighbour."""
     request, reading = sentences[index].text, readings[index]
@@ -136,7 +99,8 @@ def _requested(
         return subject, _statement(stated.text, quotes, memory_type, score)
     if names_its_topic:
         return index, _statement(tidy(request), [request], reading.type, score)
-    return index, replace(_statement(tidy(request), [request], reading.type, min(score, 2)), points_back=True)
+    score = min(score, LOWEST_SCORES[Confidence.MEDIUM])
+    return index, replace(_statement(tidy(request), [request], reading.type, score), points_back=True)
 
 
 def _list_below(sentences: list[Sentence], index: int) -> list[str]:
@@ -157,7 +121,7 @@ def _with_list(
 
 
 def _statement(text: str, quotes: list[str], memory_type: MemoryType, score: int) -> Statement:
-    confidence = next(confidence for lowest, confidence in _LOWEST_SCORES if score >= lowest)
+    confidence = next(confidence for confidence, lowest in LOWEST_SCORES.items() if score >= lowest)
     return Statement(_shortened(text), _shortened(" ".join(quotes)), memory_type, confidence)
 
 

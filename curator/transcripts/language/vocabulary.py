@@ -6,6 +6,17 @@ def any_of(words: str) -> str:
     return "(?:" + "|".join(words.split()).replace("_", " ") + ")"
 
 
+def inflected(words: str) -> str:
+    """The nouns with their plurals."""
+    return " ".join(f"{word} {_with_s(word)}" for word in words.split())
+
+
+def _with_s(word: str) -> str:
+    if word.endswith("y") and word[-2] not in "aeou":
+        return word[:-1] + "ies"
+    return word + ("es" if word.endswith(("s", "sh", "ch", "x", "o")) else "s")
+
+
 _TOOLS = """
     npm pnpm yarn bun bunx npx deno node nvm uv uvx pip pipx poetry hatch conda venv virtualenv python python3
     cargo rust java kotlin gradle maven dotnet docker podman git gh jq yq sed grep rg ripgrep curl bash zsh
@@ -15,54 +26,79 @@ _TOOLS = """
     zustand postgres postgresql mysql sqlite mongo mongodb dynamodb redis prisma drizzle supabase firebase
     pydantic zod axios lodash pandas polars pytorch pathlib loguru vite webpack terraform kubernetes kubectl
     nginx aws azure gcp vercel netlify heroku railway cloudflare github gitlab mcp vim nvim neovim vscode
+    graphql grpc kafka rabbitmq celery sqlalchemy alembic hibernate mybatis cmake bazel xcode swift php ruby
+    golang npx nix helm ansible jenkins sentry stripe storybook sass scss numpy tensorflow jupyter fish
 """
 _SYSTEMS = "windows mac macos macbook osx linux ubuntu debian fedora arch nixos android ios safari ie ie11"
 WELL_KNOWN = dict.fromkeys(_TOOLS.split(), "TOOL") | dict.fromkeys(_SYSTEMS.split(), "SYSTEM")
 """What the plain form of a sentence has in place of each of these names."""
 
-PRACTICE = any_of(
-    r"""tests? testing tdd mock(?:s|ing|ed)? stubs? fixtures? assert\w* coverage suite seeds? seeding
-    commit(?:s|ting|ted)? push(?:ing|ed)? rebas\w+ squash\w* merg(?:e|es|ing) branch(?:es)? prs? pull_requests?
-    worktrees? checkout stash\w* amend changelog releas(?:e|es|ing) tagging deploy\w* ci prod production staging
-    lint\w* formatter formatting typecheck\w* type_(?:hints?|annotations?|checks?) types typing casts? compil\w+
-    builds? comments docstrings? docs documentation readme naming camel_?case snake_?case generated
-    config explanations mood controllers services logic kebab\w* indent\w*
-    semicolons imports? exports dependenc(?:y|ies) deps librar(?:y|ies) libs? packages? frameworks? modules?
-    layers? helpers? architecture logs? logging loggers? exceptions? error_handling fallbacks? workarounds?
-    hacks? hard-?cod\w+ magic_numbers backwards?_compat\w* legacy abstractions? duplicat(?:ion|\w+_code)
-    refactor\w* dead_code quality codebase migrations? schema queries query sql database db secrets? credentials
-    env environment network servers? scripts? terminal commands shell sub-?agents? tickets? conventions? guidelines?
-    best_practices patterns principles? workflow emojis? em_?-?dash(?:es)? spelling english concise verbose
-    summaries apolog\w+ permission approval confirmation yourself guess\w* assum(?:e|ing|ptions) repo repository
-    files folders? director(?:y|ies) functions classes components endpoints variables constants interfaces
-    inline_(?:styles?|css) globally utc placeholders (?:dummy|fake)_data over-?engineer\w* backend frontend"""
+PRACTICE = "TOOL " + inflected(
+    """test testing tdd mock mocking stub fixture assertion coverage suite seed commit committing push
+    pushing rebase squash merge merging branch pr worktree checkout changelog release tag deploy
+    deployment ci lint linter formatter formatting typecheck type typing cast annotation comment docstring
+    doc documentation readme naming camelcase case lowercase indentation tab semicolon quote import export
+    dependency dep library lib package framework module layer helper controller handler service model
+    logic architecture abstraction log logging logger exception fallback workaround hack hardcode
+    hardcoded compatibility duplication refactor quality migration query sql orm secret credential script
+    terminal command shell subagent ticket convention guideline pattern principle rule workflow style
+    emoji dash spelling english answer reply explanation summary permission approval review yourself guess
+    assume assumption folder directory function class component endpoint variable constant interface
+    signature global whitespace globally inline placeholder readable readability"""
 )
-PRODUCT = any_of(
-    r"""buttons? pages? screens? modals? dialogs? popups? menus? dropdowns? sidebar navbar header icons? cards?
-    tooltips? banner toggles? checkbox(?:es)? forms? rows? tab panel view layout labels? links? images? charts?
-    fonts? colou?r(?:s|ed)? shadow animations? padding margins? width height px cent(?:er|re)(?:e?d)? aligned
-    bar wider taller bigger click\w* hover\w* scroll\w* drag\w* tap select(?:ed|able|ion) visible hidden hide
-    show(?:s|n|ing)? display\w* appears? render(?:s|ed)? filters? sort(?:ed)? users? customers? players?
-    visitors? enem(?:y|ies) by_default should_return must_return scores? notifications? videos?
-    thumbnails? top_of_the_list"""
+SETTING = "SYSTEM " + inflected(
+    """api db database schema table column field key id data date money server backend frontend staging prod
+    production env environment pipeline cluster bucket queue worker cache cdn proxy vpn firewall network
+    offline port host machine laptop device hardware ram gpu browser tablet phone printer runtime compiler
+    binary build config version sdk webhook cron vendor upstream legacy main master utc timezone timestamp
+    currency cent encoding prefix limit quota license team company client customer repo repository
+    prototype poc mvp internal"""
 )
-AGENT_ACTS = any_of(
-    r"""use run commit push merge rebase amend stash deploy install start restart kill launch build test mock
-    skip edit modify touch change overwrite delete remove reset drop load create add write generate make put
-    import hard-?code ask assume guess invent apologi[sz]e suggest mention include ignore disable suppress leave
-    stop check read update follow keep prefer call verify ensure respond reply answer explain tell wait work do
-    try give bump document rewrite rename execute"""
+PRODUCT = inflected(
+    """button page screen modal dialog popup menu dropdown sidebar navbar header icon card tooltip banner
+    toggle checkbox form row panel view layout label link image chart font color colour shadow animation
+    padding margin width height px center centered aligned bar wider taller bigger click clicked clicking
+    hover scroll scrolling drag tap select selected visible hidden hide show shown showing display
+    displayed appear render rendered sort sorted user player enemy score notification video thumbnail ui
+    title"""
 )
-INFRASTRUCTURE = any_of(
-    """api db database server backend frontend staging prod production ci pipeline tests build schema table column
-    branch cluster bucket service repo deployment environment"""
+
+_ACTS = """use run commit push merge rebase squash deploy install start restart kill launch build test mock skip
+    edit modify touch change overwrite delete remove reset drop load create add write generate make put import
+    hard-?code ask assume guess invent suggest mention include ignore disable leave stop check read update follow
+    keep prefer call verify ensure respond reply answer explain tell wait work do try give bump document rewrite
+    rename treat let store name pin log handle stick clean split wrap throw return"""
+_STATES = """use run need require live go come get take contain hold mean belong depend expect return send store keep
+    support allow block share own handle manage read write talk call point serve listen start end look work break
+    stay happen cost accept reject ship build deploy cache override follow target matter exist reset generate"""
+ACT = any_of(_ACTS)
+"""A verb that opens an order."""
+HABIT = any_of(
+    f"{_ACTS} {_STATES} record track version release host publish format avoid rely".replace(" need ", " ")
 )
+"""A verb that can tell what `we` do as a rule."""
+PLURAL_VERB = any_of(f"are aren't have don't can't {_STATES}")
+SINGULAR_VERB = any_of("is isn't has doesn't can't " + " ".join(_with_s(verb) for verb in _STATES.split()))
+MODAL = r"(?:should(?:n't)?|must(?:n't)?|ha(?:ve|s) to|needs? to|ought to|can't|cannot|may not)"
+ADVERB = r"(?:(?:only|all|just|also|now|already|always|never|\w{3,}ly) )?"
+
+CLAUSE = (
+    r"(?:^|[,;:(] ?| [-–—] |\b(?:and|but|so|also|please|pls|just|then|no|ok|okay|yes|yeah|oh|btw|fyi|hey|again"
+    r"|because|since|that|here|project|repo|codebase) )"
+)
+"""What can stand before the first word of a clause."""
 _DEFINITE = any_of(
-    "the this these those it that there he she they i we you and but so my your both its all some"
+    """the this these those it its that there here he she they i we you my your our both some a an and but so if
+    when what which now still no not to of in on for with please also"""
 )
-BARE_PLURAL = rf"(?:(?!{_DEFINITE} )[\w-]+ ){{0,2}}?(?!{_DEFINITE} )\w+[^sui'\W]s"
-"""A subject such as `commit messages`, which speaks of a whole kind and not of some of them."""
-ORDER = r"(?:^|[,;:(] ?| [-–—] |\b(?:and|but|so|also|please|pls|just|then|no|ok|okay|yes|btw|hey|again),? )"
-"""What can stand before the verb of an order."""
+_MODIFIERS = rf"(?:(?!{_DEFINITE} |{ACT} (?!messages|names))[\w-]+ ){{0,2}}?"
+KIND = (
+    rf"(?:{_MODIFIERS}(?!{_DEFINITE} )\w+[^sui'\W]s"
+    r"|(?:all|any|each|every|new) (?!of th|the same|time)(?:[\w-]+ ){0,3}?[\w-]+|anything|everything|nothing|nobody)"
+    r"(?: (?:in|on|under|for|from|to|\w+ing) (?:[\w-]+ )??[\w-]+)?"
+)
+"""A subject such as `commit messages` or `each test`, which speaks of a whole kind and not of some of them."""
+THING = rf"(?:(?:the|that|this) (?:[\w-]+ ){{0,3}}?[\w-]+|{_MODIFIERS}(?!{_DEFINITE} )[\w-]+)"
+"""Any short subject but a pronoun."""
+NOT_THIS_ONE = r"(?!(?:it|this|that|them|these|those|anything)\b)"
 NAME = "(?:CODE|QUOTE|TOOL)"
-MODAL = r"(?:should(?:n't)?|must(?:n't)?|ha(?:ve|s) to|needs? to|ought to)"

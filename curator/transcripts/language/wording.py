@@ -35,7 +35,8 @@ _LEANS_ON_THE_LAST = re.compile(
 )
 _GIVES_THE_REASON = re.compile(r"(?:because|otherwise|that way)\b|因为|否则|不然", re.IGNORECASE)
 _POLITE_ORDER = re.compile(
-    r"(?:\w+,? )?(?:can|could|would|will) (?:you|we) (?:please |just )*(?=always|never|stop|avoid|prefer|remember)",
+    r"(?:\w+,? )?(?:can|could|would|will) (?:you|we) (?:please |just )*"
+    r"(?=always|never|stop|avoid|prefer|remember|make it a)",
     re.IGNORECASE,
 )
 _PLAIN_WORD = re.compile(r"[a-z']+[,:]?(?: |$)")
