@@ -45,11 +45,17 @@ class Mate:
         sync_shared(self.workspace)
 
     def key(self, text):
-        return [named(self.workspace, text).key]
+        return [memory.key for memory in self._stored(list(Status)) if memory.content == text]
 
     @property
     def active(self):
-        return sorted(texts(self.workspace, Shelf.ACTIVE))
+        return sorted(memory.content for memory in self._stored([Status.ACTIVE]))
+
+    def _stored(self, statuses):
+        self.workspace.take_inbox()
+        sync_shared(self.workspace)
+        memories = self.workspace.store.memories
+        return memories.get_many(memories.keys(self.workspace.view, statuses))
 
 
 @pytest.fixture
@@ -81,14 +87,14 @@ def test_a_share_a_supersession_and_a_burial_travel(team):
     exchange(first, second)
     assert first.active == second.active == ["Deploys are on Tuesdays.", RULE, "We use PostgreSQL."]
 
-    second.run("supersede", old.id, "--with", "We use MySQL.")
-    first.run("bury", doomed.id)
+    verdicts.supersede(second.workspace, second.key(old.content), "We use MySQL.")
+    verdicts.bury(first.workspace, [doomed.key])
     for mate in team:
         mate.run("apply", "--yes")
     exchange(first, second)
     assert first.active == second.active == ["Deploys are on Tuesdays.", "We use MySQL."]
     assert current(first.workspace, old).superseded_by == named(second.workspace, "We use MySQL.").id
-    assert first.run("context").stdout.count("MySQL") == 1
+    assert build_packet(first.workspace).text.count("MySQL") == 1
 
 
 def test_the_details_travel_and_nothing_private_does(team, home):
@@ -128,12 +134,12 @@ def test_what_may_not_be_shared(workspace, shop):
 
 def test_without_trust_they_are_candidates(team):
     first, second = team
-    second.run("trust", "--revoke")
+    set_trust(second.workspace, False)
     first.share(RULE)
     exchange(first, second)
     assert texts(second.workspace) == [RULE] and build_packet(second.workspace).is_empty
     assert "1 active" in second.run("trust").stdout
-    set_trust(second.workspace, False)
+    second.run("trust", "--revoke")
     set_trust(first.workspace, False)
     assert (first.active, second.active) == ([RULE], [])
     set_trust(second.workspace, True)
