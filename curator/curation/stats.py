@@ -12,7 +12,7 @@ from curator.store import stats as counts
 from curator.store.listing import Shelf
 from curator.text.tokens import estimate_tokens
 
-_LIVING = " ".join(f"-is:{status}" for status in GRAVE)
+_LIVING = "is:living"
 _AGES = {
     "under a week": "..6",
     "1 to 4 weeks": "7..29",
@@ -124,12 +124,14 @@ def _matching(workspace: Workspace, queries: Mapping[str, str]) -> list[Bucket]:
 
 def _death(status: str, reason: str | None, number: int) -> Bucket:
     if reason is None:
-        return Bucket(status, number, f"is:{status}", Shelf.GRAVE)
+        return Bucket(status, number, f"is:{status} is:unexplained", Shelf.GRAVE)
     return Bucket(f"{status}: {reason}", number, f"is:{status} {_term('reason', reason)}", Shelf.GRAVE)
 
 
 def _term(field: str, value: str) -> str:
     """The filter language cannot quote a quotation mark, so the longest stretch without one stands in."""
+    if '"' not in value and field != "type":
+        return f'{field}:="{value}"'
     return f'{field}:"{max(value.split(chr(34)), key=len)}"'
 
 

@@ -15,6 +15,10 @@ from curator.store.standing import concerns_query
 from curator.store.view import LIVING_SQL, View
 
 _SHORTEST_FUZZY_WORD = 5
+_LAST_REASON = (
+    "(SELECT t.body FROM log l JOIN batches b ON b.id = l.batch_id JOIN texts t ON t.id = b.reason_id "
+    f"WHERE l.id = {LAST_STATUS_CHANGE})"
+)
 
 _FLAG_CONDITIONS = {
     **{str(status): f"m.status = '{status}'" for status in Status},
@@ -24,6 +28,7 @@ _FLAG_CONDITIONS = {
         "AND (SELECT count(*) FROM occurrences WHERE memory_key = m.key AND presence = 'present') > 1"
     ),
     "living": f"m.status {LIVING_SQL}",
+    "unexplained": f"m.status NOT {LIVING_SQL} AND {_LAST_REASON} IS NULL",
     "edited": "m.previous_version IS NOT NULL",
     "vanished": "m.key IN (SELECT memory_key FROM occurrences WHERE presence = 'vanished')",
     "reported": "m.attention = 'reported'",
@@ -72,6 +77,8 @@ class Filter:
                 return f"m.{term.field} = {self._bind(term.value)}"
             case "id":
                 return f"instr(m.id, {self._bind(term.value)}) = 1"
+            case "owner" | "project" | "source" if term.exact:
+                return f"m.{term.field} = {self._bind(term.value)}"
             case "owner" | "project":
                 return self._contains(term.value, f"m.{term.field}")
             case "tag":
@@ -82,12 +89,10 @@ class Filter:
                 return self._from_source(term.value)
             case "rule":
                 return self._has_concern(self._contains(term.value, "rule"))
+            case "reason" if term.exact:
+                return f"{_LAST_REASON} = {self._bind(term.value)}"
             case "reason":
-                return (
-                    f"(SELECT {self._contains(term.value, 't.body')} FROM log l "
-                    "JOIN batches b ON b.id = l.batch_id JOIN texts t ON t.id = b.reason_id "
-                    f"WHERE l.id = {LAST_STATUS_CHANGE})"
-                )
+                return self._contains(term.value, _LAST_REASON)
             case "copies":
                 return _copies(term)
             case _:

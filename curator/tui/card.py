@@ -126,7 +126,7 @@ def _near_copies(page: Page, card: Card) -> None:
         kept.text(ink.literal(card.fullest.content[:LONGEST_TEXT]))
         rest.text(Content.styled("and supersedes", ink.MUTED))
         for other in others[:3]:
-            rest.text(ink.compared(card.fullest.content[:400], other.content[:400], _DIFFERING)[1])
+            rest.text(ink.compared(card.fullest.content[:400], other.content[:400], _DIFFERING)[1], "· ")
         _more(rest, len(card.members) - 1, len(others[:3]))
         page.join([kept, rest])
     if card.memory.status in LIVING and (dead := next((one for one in alike if one.status in GRAVE), None)):
@@ -191,7 +191,7 @@ def _chain(page: Page, card: Card) -> None:
 
 def _evidence(page: Page, evidence: Evidence, now: datetime) -> None:
     if evidence.context:
-        page.quote(ink.line(evidence.context, ink.MUTED))
+        page.quote(ink.line(f"After: {evidence.context}", ink.MUTED))
     page.quote(ink.literal(f"“{evidence.quote}”", "italic"))
     page.text(
         ink.facts(_SPEAKERS[evidence.role], evidence.client, evidence.model, _ago(evidence.at, now)), "  "

@@ -90,7 +90,7 @@ def _chart(title: str, colour: str, buckets: Sequence[Bucket]) -> Chart:
     bars = [
         Bar(_signed(one.label), one.count / most, f"{one.count:,}", Tab.GRAVE, one.query)
         if one.shelf is Shelf.GRAVE
-        else Bar(one.label, one.count / most, f"{one.count:,}", Tab.MEMORIES, _among_the_living(one.query))
+        else Bar(one.label, one.count / most, f"{one.count:,}", Tab.MEMORIES, one.query)
         for one in buckets[:_MOST_BARS]
     ]
     return Chart(title, colour, bars)
@@ -99,13 +99,6 @@ def _chart(title: str, colour: str, buckets: Sequence[Bucket]) -> Chart:
 def _signed(death: str) -> str:
     status, _, reason = death.partition(": ")
     return f"{STATUS_MARKS[Status(status)].sign} {reason or status}"
-
-
-def _among_the_living(query: str) -> str:
-    """`is:living` makes the Memories tab list candidates too, as the counts do."""
-    return (
-        query if "is:active" in query else query.replace("-is:superseded -is:buried -is:expired", "is:living")
-    )
 
 
 def _load(load: ClientLoad) -> Bar:

@@ -17,7 +17,7 @@ def draw_empty(page: Page, deck: Deck, counts: Counts, *, busy: bool) -> None:
         _say(
             page, "Nothing here fits that filter.", f"Words are sought in the text. Terms: {_FILTER_EXAMPLES}"
         )
-        _steps(page, ("esc", "clears the filter"), ("?", "lists every term"))
+        _steps(page, ("esc", "clears the filter; the help then lists every term"))
     elif busy:
         _say(page, "Looking for memories…", f"In {SEARCHED}.")
     elif deck.shelf is Shelf.GRAVE:
@@ -33,7 +33,7 @@ def _empty_queue(page: Page, counts: Counts) -> None:
     page.text(Content.styled("✓ Nothing to review.", f"bold {ink.GOOD}"))
     steps = [
         ("4", "shows each source that was found"),
-        ("n", "adds a memory of your own"),
+        ("+", "adds a memory of your own"),
         (":", "can scan a file, export or server that you name"),
     ]
     if counts.active:

@@ -13,14 +13,14 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
 from textual.screen import Screen
+from textual.widgets import Input
 
 from curator.curation.cards import Card
 from curator.curation.shelves import Counts, Shelf
 from curator.curation.workspace import Workspace
 from curator.errors import CuratorError
-from curator.text.display import count
-from curator.tui import ink
-from curator.tui.commands import COMMANDS, KEY_BARS, Tab
+from curator.tui import guidance, ink
+from curator.tui.commands import COMMANDS, Tab
 from curator.tui.deck import Deck
 from curator.tui.session import Session
 from curator.tui.tally import Tally
@@ -133,13 +133,12 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
         self.say(news, "!", f"bold {ink.WARN}")
 
     async def working(self, task: str, job: Awaitable[Answer]) -> Answer:
-        self.status_bar.show_work(task)
+        """Wait for a command's job. If it turns out slow, say so and let the cursor move meanwhile."""
         self._slow_from = time.monotonic() + _SLOW_SECONDS
         try:
-            return await job
+            return await self.status_bar.waiting_for(task, job)
         finally:
             self._slow_from = math.inf
-            self.status_bar.show_work(None)
 
     def in_background(self, job: Awaitable[None]) -> None:
         """Carry on with something that no key should wait for."""
@@ -157,7 +156,7 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
             self.health.display = tab is Tab.HEALTH
         if self.health and tab is Tab.HEALTH:
             self.set_focus(self.health)
-            self.in_background(self.health.load(self.session))
+            self.health.load(self.session)
         else:
             self.set_focus(self.pane.list)
             if query is not None:
@@ -171,6 +170,11 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
         self.pane.move_to(click.position)
         if click.selects or click.opens:
             self.action_command("select" if click.selects else "open_source")
+
+    @on(Input.Changed)
+    def filter_typed(self) -> None:
+        if self.focused is self.pane.filter_box:
+            self.status_bar.tell(Content(""))
 
     @on(ShelfPane.Failed)
     def listing_failed(self, failure: ShelfPane.Failed) -> None:
@@ -206,7 +210,7 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
         if look.changed:
             self.pane.reload_when_calm()
             if self.health and self.tab is Tab.HEALTH:
-                self.in_background(self.health.load(self.session))
+                self.health.load(self.session)
 
     @on(ShelfPane.Changed)
     def update_bars(self) -> None:
@@ -215,14 +219,8 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
         project = "all projects" if self.session.all_projects else self.session.workspace.project.name
         totals = {Tab.QUEUE: self.pane.queued, Tab.MEMORIES: self.counts.active, Tab.GRAVE: self.counts.grave}
         self.top_bar.update(self.tab, project, self.watcher.place, totals)
-        offered = [name for name in KEY_BARS[self.tab] if COMMANDS[name].needs.holds(self)]
-        hints = [self._hint(name) for name in offered if name != "apply" or self.pending]
-        if self.focused is self.pane.filter_box:
-            hints = [ink.hint("enter", "keep filter"), ink.hint("esc", "clear"), ink.hint("↑↓", "move")]
-        self.key_bar.offer(hints, self._hint("show_help"))
-        if (offer := self._offer()) != self.status_bar.offer:
-            self.status_bar.offer = offer
-            self.status_bar.update()
+        self.key_bar.offer(*guidance.key_hints(self))
+        self.status_bar.show(guidance.offer(self))
 
     def on_descendant_focus(self) -> None:
         self.update_bars()
@@ -231,23 +229,6 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
         """Until the person acts, the cursor goes to the top of whatever the first scan finds."""
         if not self._touched:
             self._touched, self.deck.starts_over = True, False
-
-    def _hint(self, name: str) -> Content:
-        command = COMMANDS[name]
-        label = f"{command.label} ({self.pending:,})" if name == "apply" else command.label
-        return ink.clickable(ink.hint(command.key, label), f"screen.command('{name}')")
-
-    def _offer(self) -> Content:
-        counts, offers = self.counts, []
-        if counts.run_out:
-            offers.append(ink.hint("x", f"sweeps {count(counts.run_out, 'memory')} whose lease ran out"))
-        elif counts.expired and self.tab is Tab.GRAVE:
-            offers.append(ink.hint("x", f"buries the {counts.expired:,} expired"))
-        if counts.folded and self.tab is Tab.QUEUE and "is:low" not in self.deck.query:
-            offers.append(ink.hint("z", f"unfolds {counts.folded:,} of low confidence"))
-        if not offers and self.tab is Tab.QUEUE and self.card and not self.deck.selected:
-            offers = [ink.hint("b", f"buries it as “{self.card.likely_reason}”"), ink.hint("B", "asks why")]
-        return ink.dotted(*offers).stylize_before(ink.MUTED)
 
     @work(group="pending", exclusive=True)
     async def _count_pending(self) -> None:

@@ -53,6 +53,8 @@ class Watcher(threading.Thread):
         self._listener, self._scans = listener, scans
         self._woken = threading.Event()
         self._scan_asked = self._stopping = False
+        self.unreadable = 0
+        """Sources, in the last scan."""
         self.place = ""
         """The branch and commit."""
         self._next_interim = math.inf
@@ -130,6 +132,8 @@ class Watcher(threading.Thread):
         from curator.curation.scan import scan
 
         results = scan(self.workspace, self._report) if scans else []
+        if scans:
+            self.unreadable = sum(result.error is not None for result in results)
         refreshed = refresh(self.workspace, self._report)
         return refreshed or any(result.new or result.edited or result.vanished for result in results)
 

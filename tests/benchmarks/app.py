@@ -3,22 +3,18 @@
 The CPU of a key is the whole process's, background threads and git included. It is read from /proc (Linux).
 """
 
-import fcntl
 import os
-import pty
-import select
 import signal
 import statistics
-import struct
 import subprocess
 import sys
-import termios
 import time
 from pathlib import Path
 
 from tests.benchmarks.landfill import Recipe, lay_landfill
 from tests.benchmarks.measure import Run, median, report, throwaway_home
 from tests.support import MEMCURATE
+from tests.tui.terminal import Terminal
 
 EMPTY_APP = """
 import typer
@@ -31,39 +27,27 @@ def main():
     Empty().run()
 typer.run(main)
 """
-FRAME, FIRST_CARD = b"Health", b"Expires"
+FRAME, FIRST_CARD = "Health", "Expires"
 KEY_SECONDS = 0.25
 """Four keys a second: faster than anyone reads cards."""
 
 
-class Terminal:
+class TimedTerminal(Terminal):
     def __init__(self, command, home):
-        self._keys, child = pty.openpty()
-        fcntl.ioctl(child, termios.TIOCSWINSZ, struct.pack("HHHH", 40, 140, 0, 0))
         self._start = time.perf_counter()
-        environment = os.environ | {"TERM": "xterm-256color", "HOME": str(home)}
-        self._process = subprocess.Popen(
-            command, cwd=home / "shop", env=environment, stdin=child, stdout=child, stderr=child
-        )
-        os.close(child)
-
-    def wait_for(self, text):
-        seen = b""
-        while text not in seen:
-            assert select.select([self._keys], [], [], 120)[0], seen[-2000:]
-            seen += os.read(self._keys, 65536)
+        super().__init__(command, home / "shop", {"HOME": str(home)})
 
     def watch(self, seconds):
         """The CPU seconds spent meanwhile."""
         before, end = self._cpu(), time.monotonic() + seconds
         while (left := end - time.monotonic()) > 0:
-            if select.select([self._keys], [], [], left)[0]:
-                os.read(self._keys, 65536)
+            self.read(left)
+        self.output = ""
         return self._cpu() - before
 
     def press(self, key, seconds=KEY_SECONDS):
         before = self._cpu()
-        os.write(self._keys, key.encode())
+        self.type(key)
         self.watch(seconds)
         return self._cpu() - before
 
@@ -76,16 +60,15 @@ class Terminal:
 
     def stop(self):
         wall = time.perf_counter() - self._start
-        status = Path(f"/proc/{self._process.pid}/status").read_text()
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
         peak = int(status.partition("VmHWM:")[2].split()[0]) / 1024
-        os.kill(self._process.pid, signal.SIGKILL)
-        usage = os.wait4(self._process.pid, 0)[2]
-        self._process.returncode = 0
-        os.close(self._keys)
+        os.kill(self.process.pid, signal.SIGKILL)
+        usage = os.wait4(self.process.pid, 0)[2]
+        self.close()
         return Run(wall, usage.ru_utime + usage.ru_stime, peak)
 
     def _cpu(self):
-        fields = Path(f"/proc/{self._process.pid}/stat").read_text().rpartition(")")[2].split()
+        fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
         return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
 
 
@@ -101,14 +84,14 @@ def scanned_home(folder, size):
 
 
 def until(command, home, text):
-    terminal = Terminal(command, home)
+    terminal = TimedTerminal(command, home)
     terminal.wait_for(text)
     return terminal.stop()
 
 
 def first_paints(small, large, repeats=7):
     cases = {
-        "empty": ([sys.executable, "-c", EMPTY_APP], small, b"painted"),
+        "empty": ([sys.executable, "-c", EMPTY_APP], small, "painted"),
         ("frame", "small"): (MEMCURATE, small, FRAME),
         ("frame", "large"): (MEMCURATE, large, FRAME),
         ("card", "small"): (MEMCURATE, small, FIRST_CARD),
@@ -122,7 +105,7 @@ def first_paints(small, large, repeats=7):
 
 
 def keys(home):
-    terminal = Terminal(MEMCURATE, home)
+    terminal = TimedTerminal(MEMCURATE, home)
     terminal.wait_for(FIRST_CARD)
     terminal.rest()
     print(f"Idle: {terminal.watch(10) * 100:.0f} ms of CPU a second")

@@ -3,6 +3,7 @@
 After a deliberate change: `pytest tests/tui/test_snapshots.py --snapshot-update`, and read the diff.
 """
 
+import os
 import re
 from datetime import timedelta
 
@@ -12,6 +13,7 @@ from tests.curation.helpers import propose
 from tests.tui.driving import TODAY, app_on, find, press, settle
 
 SMALL = (80, 24)
+PLUGIN_VARIABLES = {name: value for name, value in os.environ.items() if name.startswith("TEXTUAL_SNAPSHOT")}
 CARDS = {
     "planted": [],
     "secret": find("password"),
@@ -95,7 +97,7 @@ async def test_empty_and_wrong(empty, shop, review, snapshot):
         "no match": ["/", *"nothing"],
         "bad filter": ["/", *"type:x"],
         "nothing to undo": ["u"],
-        "unreadable source": ["4", "G", "G"],
+        "unreadable source": ["4"],
     }
     async with review(empty, size=SMALL) as app:
         await check(app, snapshot, views)
@@ -115,7 +117,7 @@ async def test_sweeping(empty, review, snapshot):
     "environment", [{}, {"COLORFGBG": "0;15"}, {"NO_COLOR": "1"}], ids=["dark", "light", "no-color"]
 )
 def test_colours(demo, snap_compare, monkeypatch, environment):
-    for name, value in environment.items():
+    for name, value in (PLUGIN_VARIABLES | environment).items():
         monkeypatch.setenv(name, value)
 
     async def go_to_a_conflict(pilot):

@@ -105,9 +105,11 @@ async def test_share_export_and_trust(empty, review):
         await app.press(*"memory-md", "enter", *"out.md", "enter")
         await app.run("trust")
         await app.press("y")
-    (shared,) = (root / ".memcurate/memories").glob("*.md")
-    assert LOGOS in shared.read_text()
-    assert LOGOS in (root / "out.md").read_text()
+        (shared,) = (root / ".memcurate/memories").glob("*.md")
+        assert LOGOS in shared.read_text()
+        assert LOGOS in (root / "out.md").read_text()
+        await app.press("b", "w")
+        assert "~ share" in app.text
     assert empty.store.projects.get(empty.project.id).trusted
 
 
@@ -138,7 +140,12 @@ async def test_mine_and_order(empty, review):
 
 async def test_every_bar_of_health_leads_to_as_many_memories_as_it_counts(demo, review):
     async with review(demo, tab="health") as app:
-        bars = [bar for chart in app.main.health._charts[:6] for bar in chart.bars]
+        bars = [
+            bar
+            for chart in app.main.health._charts
+            if "limit" not in chart.title and "Tokens" not in chart.title
+            for bar in chart.bars
+        ]
         await app.press("j", "enter")
         assert (app.main.tab, len(app.listed)) == ("memories", int(bars[1].figure))
     for bar in bars:

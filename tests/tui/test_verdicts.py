@@ -66,6 +66,9 @@ async def test_verdicts_do_not_wait_for_another_writer(empty, review):
             other.execute("BEGIN IMMEDIATE")
             send(app.app, "a", "b", "j")
             await until(lambda: app.card == NOTES[3])
+            send(app.app, "2", "1", "k")
+            await until(lambda: app.card == NOTES[2] and "Writing verdicts" in app.text)
+            assert app.listed == NOTES[2:]
             assert current(empty, memories[0]).status is Status.CANDIDATE
         await app.press()
         assert app.listed == NOTES[2:]

@@ -29,7 +29,7 @@ class Note:
 class Session:
     days_ago: int
     turns: tuple[str, ...]
-    """The person and the agent in turn. An agent's turn that opens with `$ ` is a command that worked."""
+    """The person and the agent in turn. An agent's turn may be a command: `$ ` if it worked, `! ` if not."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -184,6 +184,8 @@ SESSIONS = (
             "Here is a draft, with the subject “Your favorite color is on its way”.",
             "Looks fine. From now on use British spelling in everything that customers read.",
             "Changed to “favourite colour”.",
+            "! pnpm lint src/mail",
+            "$ pnpm exec eslint src/mail",
         ),
     ),
 )

@@ -14,6 +14,7 @@ from curator.model.memory import text_hash
 from curator.model.times import format_time
 from curator.repo.git import Git
 
+_FAILURE = 'Exit code 1\nERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL Command "lint" not found'
 _REKAL = """
 CREATE TABLE IF NOT EXISTS memories (
     id TEXT PRIMARY KEY, content TEXT NOT NULL, project TEXT, tags TEXT, created_at TEXT, updated_at TEXT
@@ -85,13 +86,14 @@ def write_transcript(root: Path, sessions: Iterable[Session], today: datetime) -
 
 def _messages(session: Session) -> Iterator[tuple[str, object]]:
     for number, text in enumerate(session.turns):
-        if text.startswith("$ "):
+        if text.startswith(("$ ", "! ")):
             call = f"toolu_{session.days_ago}_{number}"
             yield (
                 "assistant",
                 [{"type": "tool_use", "id": call, "name": "Bash", "input": {"command": text[2:]}}],
             )
-            yield "user", [{"type": "tool_result", "tool_use_id": call, "content": "ok", "is_error": False}]
+            result = {"content": "ok"} if text[0] == "$" else {"content": _FAILURE, "is_error": True}
+            yield "user", [{"type": "tool_result", "tool_use_id": call, **result}]
         elif number % 2:
             yield "assistant", [{"type": "text", "text": text}]
         else:

@@ -17,8 +17,6 @@ from curator.tui.screen import ReviewScreen
 _MOST_CHANGES = 200
 _SIGNS = {
     ChangeKind.REMOVE: ("-", ink.BAD),
-    ChangeKind.REPLACE: ("~", ink.WARN),
-    ChangeKind.MASK: ("~", ink.WARN),
     ChangeKind.RESTORE: ("+", ink.GOOD),
     ChangeKind.PUT_BACK: ("+", ink.GOOD),
 }
@@ -108,7 +106,7 @@ def _draw_origin(page: Page, origin: Origin, changes: Sequence[Change]) -> None:
 
 
 def _draw_change(page: Page, change: Change, copies: int) -> None:
-    sign, colour = _SIGNS[change.kind]
+    sign, colour = _SIGNS.get(change.kind, ("~", ink.WARN))
     lead, indent = Content.styled(f"{sign} {change.kind:<9}", colour), " " * 11
     where = f"×{copies:,} " if copies > 1 else f"line {change.line}: " if change.line else ""
     text, detail = ink.line(change.memory.content), ink.line(change.detail or "", ink.MUTED)

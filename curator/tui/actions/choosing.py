@@ -81,7 +81,7 @@ async def project(screen: ReviewScreen) -> None:
         await screen.open_project(Path(chosen.root))
     screen.session.all_projects = not has_checkout
     for deck in screen.decks.values():
-        deck.filter_by("" if has_checkout or chosen is _EVERY_PROJECT else f'project:"{chosen.name}"')
+        deck.filter_by("" if has_checkout or chosen is _EVERY_PROJECT else f'project:="{chosen.name}"')
         deck.starts_over = True
     screen.pane.reload()
     await screen.show_tab(screen.tab)

@@ -1,7 +1,7 @@
 """What all verdicts share: whom they are for, and writing them without keeping the next key waiting."""
 
 from collections import Counter
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from curator.curation.cards import Card
@@ -71,18 +71,19 @@ def judge(
     tallied = screen.tally.add(settled)
     screen.tally.skipped.difference_update(settles)
     written = screen.session.writer.run(verdict)
-    pane.reload_when_calm()
+    pane.settling.update(settles)
     pane.redraw()
-    if len(settles) > 1:
-        screen.say("Writing the verdicts…", "·")
 
-    async def tell(written: Awaitable[Outcome]) -> None:
+    async def tell() -> None:
         try:
-            outcome = await written
+            outcome = await screen.status_bar.waiting_for("Writing verdicts", written)
         except CuratorError:
             screen.tally.forget(tallied)
-            pane.reload()
+            pane.reload(seek=settles[:1])
             raise
+        finally:
+            pane.settling.difference_update(settles)
+        pane.reload_when_calm()
         tallied.outcomes = Counter(outcome_name or _OUTCOMES[one.status] for one in outcome.changed)
         if not outcome.changed:
             screen.tally.forget(tallied)
@@ -90,7 +91,7 @@ def judge(
         if outcome.successor:
             screen.watcher.wake()
 
-    screen.in_background(tell(written))
+    screen.in_background(tell())
 
 
 _OUTCOMES = {"active": "approved", "superseded": "superseded", "buried": "buried"}

@@ -116,7 +116,7 @@ async def scan_named(screen: ReviewScreen) -> None:
 
     async def read() -> None:
         job = partial(read_named, locations=[location], options={})
-        results = await screen.working("Scanning", screen.session.apart(job))
+        results = await screen.status_bar.waiting_for("Scanning", screen.session.apart(job))
         screen.watcher.wake()
         screen.pane.reload_when_calm()
         if problem := next((result.error for result in results if result.error), None):

@@ -1,17 +1,17 @@
 """Approve, supersede, bury, restore and undo."""
 
 from collections import Counter
-from collections.abc import Sequence
 from functools import partial
 
 from curator.curation import undo as undoing
 from curator.curation import verdicts
 from curator.curation.adjustments import Adjustments
+from curator.curation.approval import approve_card, approve_cards
 from curator.curation.cards import Card, fullest_of, likely_reason_for
 from curator.curation.shelves import Shelf, browse
 from curator.curation.verdicts import Outcome
 from curator.curation.workspace import Workspace
-from curator.model.memory import GRAVE, Confidence, Memory, Relation, Status
+from curator.model.memory import Confidence, Memory, Relation, Status
 from curator.text.display import count, relative_time
 from curator.tui import ink
 from curator.tui.actions.judging import Targets, current_card, judge, left_out, quoted, targets_of, this_card
@@ -30,13 +30,14 @@ async def approve(screen: ReviewScreen) -> None:
         return
     question = (
         f"Approve {targets.name}{_filter_of(screen)}?\n\nOf near-copies the fullest is kept. Risky memories, "
-        "and those about access, migrations, contracts or destructive commands, are left for a look of their own."
+        "and those about access, migrations, contracts or destructive commands, are left for a look of their own. "
+        "A proven conflict stays in the queue."
     )
+    clusters = [screen.deck.memories_of([card]) for card in targets.cards]
     if await screen.ask(Confirm("Approve", question, "approve")):
-        clusters = [screen.deck.memories_of([card]) for card in targets.cards]
         judge(
             screen,
-            partial(_approve_clusters, clusters),
+            partial(approve_cards, clusters=clusters),
             _bulk_approval_news,
             settles=_settled(screen, targets),
         )
@@ -154,7 +155,7 @@ def reword(
 
 def _approve_card(screen: ReviewScreen, card: Card, adjustments: Adjustments | None) -> None:
     kept, now = card.fullest, screen.session.workspace.now()
-    copies = [key for key in card.members if key != kept.key]
+    copies = len(card.members) - 1
     stays = card.error if screen.tab is Tab.QUEUE else None
 
     def news(outcome: Outcome) -> str:
@@ -164,7 +165,7 @@ def _approve_card(screen: ReviewScreen, card: Card, adjustments: Adjustments | N
             return f"Approved, but it stays in the queue until {ways}, superseded or buried."
         facts = [f"Approved {quoted(kept.content)}"]
         if copies:
-            facts.append(f"the fullest wording, over {count(len(copies), 'near-copy')}")
+            facts.append(f"the fullest wording, over {count(copies, 'near-copy')}")
         if kept.confidence is Confidence.LOW:
             facts.append("of low confidence")
         if approved.expires_at and not approved.pinned:
@@ -173,14 +174,8 @@ def _approve_card(screen: ReviewScreen, card: Card, adjustments: Adjustments | N
 
     if stays:
         screen.deck.move_to(screen.deck.cursor + 1)
-    verdict = partial(verdicts.approve, keys=[kept.key], adjustments=adjustments, copies={kept.key: copies})
+    verdict = partial(approve_card, card=card, adjustments=adjustments)
     judge(screen, verdict, news, settles=() if stays else _settled(screen, this_card(card)))
-
-
-def _approve_clusters(clusters: Sequence[list[int]], workspace: Workspace) -> Outcome:
-    kept = {keys[0] if len(keys) == 1 else fullest_of(workspace, keys).key: keys for keys in clusters}
-    copies = {key: [one for one in keys if one != key] for key, keys in kept.items() if len(keys) > 1}
-    return verdicts.approve(workspace, list(kept), copies=copies)
 
 
 def _bulk_approval_news(outcome: Outcome) -> str:
@@ -225,7 +220,7 @@ def _keep(screen: ReviewScreen, kept: Memory, keys: list[int], cards: list[int],
 
 async def _living_memories(screen: ReviewScreen, but: set[int], typed: str) -> list[Choice[Memory]]:
     def find(workspace: Workspace) -> list[Memory]:
-        query = " ".join([typed, *(f"-is:{status}" for status in GRAVE)])
+        query = f"is:living {typed}"
         keys = [key for key in browse(workspace, Shelf.ALL, query).keys if key not in but]
         return workspace.store.memories.get_many(keys[:_MOST_CHOICES])
 

@@ -10,6 +10,7 @@ from curator.tui.dialogs.base import Dialog
 from curator.tui.page import Drawing
 from curator.tui.widgets.lines import PageView
 
+_NARROWEST = 20
 _LINES = {"j": 1, "down": 1, "k": -1, "up": -1, "g": -(10**9), "home": -(10**9), "G": 10**9, "end": 10**9}
 _PAGES = {"pagedown": 1, "space": 1, "pageup": -1}
 
@@ -35,6 +36,11 @@ class Reader(Dialog[str]):
         self._offers = {offer.key for offer in offers}
         self._view = PageView(drawing)
 
+    @property
+    def is_ready(self) -> bool:
+        """A page cannot be scrolled before it is laid out, which in a tiny terminal it never is."""
+        return super().is_ready and (bool(self._view.page.lines) or self.app.size.width < _NARROWEST)
+
     def body(self) -> Iterable[Widget]:
         yield self._view
 
@@ -42,9 +48,9 @@ class Reader(Dialog[str]):
         if event.key in self._offers:
             self.action_answer(event.key)
         elif event.key in _LINES:
-            self._view.step(_LINES[event.key])
+            self.call_after_refresh(self._view.step, _LINES[event.key])
         elif event.key in _PAGES:
-            self._view.step(_PAGES[event.key] * (self._view.size.height - 1))
+            self.call_after_refresh(self._view.step, _PAGES[event.key] * (self._view.size.height - 1))
         elif event.key in ("q", "question_mark"):
             self.action_back()
         else:

@@ -1,7 +1,8 @@
 """The one-line bars: tabs at the top; news, progress and keys at the bottom."""
 
-import math
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Awaitable, Sequence
+from typing import TypeVar
 
 from textual.content import Content
 from textual.widget import Widget
@@ -9,7 +10,10 @@ from textual.widget import Widget
 from curator.tui import ink
 from curator.tui.commands import TABS, Tab
 
+Result = TypeVar("Result")
+
 _METER_CELLS = 10
+_NOTICE_SECONDS = 0.2
 
 
 class _Bar(Widget):
@@ -76,12 +80,21 @@ class StatusBar(_Bar):
 
     def __init__(self) -> None:
         super().__init__()
-        self.news = self.offer = self.work = Content("")
+        self.news = self.work = Content("")
 
     def tell(self, news: Content) -> None:
         if news or self.news:
             self.news = news
             self.update()
+
+    async def waiting_for(self, task: str, job: Awaitable[Result]) -> Result:
+        """A job that is over at once is never shown."""
+        notice = asyncio.get_running_loop().call_later(_NOTICE_SECONDS, self.show_work, task)
+        try:
+            return await job
+        finally:
+            notice.cancel()
+            self.show_work(None)
 
     def show_work(self, task: str | None, done: int = 0, total: int | None = None) -> None:
         amount = meter(done, total) if total else Content(f"{done:,}" if done else "")
@@ -97,7 +110,7 @@ class StatusBar(_Bar):
         return self._text()
 
     def _text(self) -> Content:
-        left, width = self.news or self.offer, self.size.width
+        left, width = self.news or self.content, self.size.width
         return (
             ink.spread(left, self.work, width) if left.cell_length + self.work.cell_length < width else left
         )
@@ -125,5 +138,5 @@ class KeyBar(_Bar):
 
 
 def meter(done: int, total: int) -> Content:
-    filled = min(math.ceil(_METER_CELLS * done / total), _METER_CELLS)
+    filled = min(max(_METER_CELLS * done // total, done > 0), _METER_CELLS)
     return Content.assemble(("━" * filled, ink.GOOD), ("┄" * (_METER_CELLS - filled), ink.MUTED))

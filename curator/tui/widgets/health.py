@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+from textual import work
 from textual.content import Content
 from textual.geometry import Region
 
 from curator.curation.inventory import SourceState, inventory
 from curator.curation.workspace import Workspace
+from curator.errors import CuratorError
 from curator.text.display import home_relative
 from curator.tui import ink
 from curator.tui.charts import Bar, Chart, charts_for, draw_bar
@@ -24,6 +26,7 @@ class HealthView(PageView):
         super().__init__(self._draw)
         self._charts: list[Chart] = []
         self._sources: list[SourceState] | None = None
+        self._notice = Content.styled("Counting…", ink.MUTED)
         self._cursor = 0
         self._cursor_line = 0
 
@@ -35,24 +38,30 @@ class HealthView(PageView):
     def current(self) -> Bar | None:
         return self.bars[self._cursor] if self._cursor < len(self.bars) else None
 
+    @work(exclusive=True)
     async def load(self, session: Session) -> None:
         def measure(workspace: Workspace) -> tuple[tuple[str, list[Chart]], list[SourceState]]:
             return charts_for(workspace), inventory(workspace)
 
-        (headline, self._charts), self._sources = await session.helper.run(measure)
-        self.border_title = ink.line(headline)
+        try:
+            (headline, self._charts), self._sources = await session.helper.run(measure)
+        except CuratorError as error:
+            self._charts, self._sources, self._notice = [], None, ink.line(str(error), ink.BAD)
+        else:
+            self.border_title = ink.line(headline)
         self._cursor = max(min(self._cursor, len(self.bars) - 1), 0)
         self.redraw()
 
     def step(self, lines: int) -> None:
-        """Past the last bar it scrolls on, to the sources."""
-        last = max(len(self.bars) - 1, 0)
-        if self._cursor == last and lines > 0:
-            super().step(lines)
-            return
-        self._cursor = max(min(self._cursor + lines, last), 0)
+        """Past the first or the last bar it scrolls on, to the sources."""
+        wanted = self._cursor + lines
+        self._cursor = max(min(wanted, len(self.bars) - 1), 0)
         self.redraw()
-        self.scroll_to_region(Region(0, max(self._cursor_line - 2, 0), 1, 5), animate=False, immediate=True)
+        if wanted == self._cursor:
+            around = Region(0, max(self._cursor_line - 2, 0), 1, 5)
+            self.scroll_to_region(around, animate=False, immediate=True)
+        else:
+            super().step(lines if abs(lines) == 1 else lines * len(self.page.lines))
 
     def next_chart(self) -> None:
         start = 0
@@ -68,8 +77,10 @@ class HealthView(PageView):
 
     def _draw(self, page: Page) -> None:
         if self._sources is None:
-            page.text(Content.styled("Counting…", ink.MUTED))
+            page.text(self._notice)
             return
+        if unreadable := [source for source in self._sources if source.error]:
+            _draw_sources(page, "Could not be read", unreadable)
         across = max(min(page.width // _CHART_WIDTH, _MOST_COLUMNS), 1)
         number = 0
         for start in range(0, len(self._charts), across):
@@ -86,11 +97,11 @@ class HealthView(PageView):
                 if not chart.bars:
                     column.text(Content.styled(" none", ink.MUTED))
             page.join(columns, _GAP)
-        _draw_sources(page, self._sources)
+        _draw_sources(page, "Sources", self._sources)
 
 
-def _draw_sources(page: Page, sources: Sequence[SourceState]) -> None:
-    page.heading("Sources")
+def _draw_sources(page: Page, title: str, sources: Sequence[SourceState]) -> None:
+    page.heading(title)
     if not sources:
         page.text(Content.styled(" None found. The palette (:) can scan one that you name.", ink.MUTED))
     for source in sources:

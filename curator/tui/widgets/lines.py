@@ -13,6 +13,10 @@ from curator.tui import ink
 from curator.tui.page import Drawing, Page
 
 
+def _parsed(style: str | Style) -> Style:
+    return Style.parse(style) if isinstance(style, str) else style
+
+
 class LineView(ScrollView, can_focus=True, inherit_bindings=False):
     ALLOW_SELECT = False
 
@@ -28,7 +32,7 @@ class LineView(ScrollView, can_focus=True, inherit_bindings=False):
         return super().render_lines(crop)
 
     def strip_of(self, content: Content, style: Style | None = None) -> Strip:
-        pieces = ink.cell(content, self.line_width).render(style or self.line_style, "", Style.parse)
+        pieces = ink.cell(content, self.line_width).render(style or self.line_style, "", _parsed)
         return Strip([Segment(text, look.rich_style) for text, look in pieces], self.line_width)
 
     def set_length(self, lines: int) -> None:

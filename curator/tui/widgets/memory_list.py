@@ -1,5 +1,6 @@
 """The list of cards. It holds keys only, and reads the rows that come into view."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from textual.strip import Strip
 
 from curator.curation.shelves import Row, rows_for
 from curator.curation.workspace import Workspace
+from curator.errors import CuratorError
 from curator.tui import ink
 from curator.tui.deck import Deck
 from curator.tui.rows import Column, columns_of, header_text, row_text
@@ -125,5 +127,7 @@ class MemoryList(LineView):
                 self._strips.clear()
             nearby = self.deck.keys[max(position - 8, 0) : position + self.size.height + 8]
             missing = [one for one in nearby if one not in self._rows]
-            self._rows |= dict.fromkeys(missing) | rows_for(self.workspace, missing, self.deck.members)
+            self._rows |= dict.fromkeys(missing)
+            with suppress(CuratorError):  # The card says what is wrong with the store.
+                self._rows |= rows_for(self.workspace, missing, self.deck.members)
         return self._rows.get(key)

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -13,7 +14,7 @@ from textual.content import Content
 from textual.message import Message
 from textual.widgets import Input
 
-from curator.curation.cards import card_for
+from curator.curation.cards import Card, card_for
 from curator.curation.shelves import Counts, Shelf, counts
 from curator.curation.workspace import Workspace
 from curator.errors import CuratorError
@@ -31,6 +32,7 @@ _TITLES = {Shelf.QUEUE: "Most harmful first", Shelf.GRAVE: "Latest first"}
 _CALM_FACTOR = 8
 """After a change the lists are read again, once the keys have rested this many times as long as that takes."""
 _LONGEST_CALM_SECONDS = 3.0
+_PATIENCE_SECONDS = 0.5
 
 
 class ShelfPane(Container):
@@ -54,6 +56,8 @@ class ShelfPane(Container):
         self.counts = Counts()
         self.queued = 0
         """The cards in the whole queue, whatever the filter."""
+        self.settling: set[int] = set()
+        """Cards whose verdicts are not written yet, and which a list read meanwhile would bring back."""
         self.first_look_over = False
         self.awaited = False
         """The person has asked for a list that is not here yet, so their next key waits for it."""
@@ -107,8 +111,7 @@ class ShelfPane(Container):
         deck, session = self.deck, self.session
         self.list.redraw(follow=follow)
         self._label()
-        if session and deck.current and session.workspace.store.memories.get_many([deck.current]):
-            card = card_for(session.workspace, deck.current, deck.members.get(deck.current, ()))
+        if session and (card := self._current_card(session.workspace)):
             self.card_view.show_card(session, card)
         else:
             self.card_view.show_instead(
@@ -146,8 +149,8 @@ class ShelfPane(Container):
         self.redraw(follow=follow)
 
     async def _read(self, session: Session, deck: Deck) -> tuple[list[int], dict[int, list[int]]]:
-        # A list read before the latest verdict was written would bring its card back.
-        await session.writer.drained()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(session.writer.drained(), _PATIENCE_SECONDS)
         await session.lister.drained()
         start, outdated = time.monotonic(), self._outdated
         if outdated:
@@ -158,7 +161,17 @@ class ShelfPane(Container):
             self._seconds_to_list = time.monotonic() - start
             self.post_message(self.Reloaded())
         self._outdated = False
-        return keys, members
+        return ([key for key in keys if key not in self.settling] if self.settling else keys), members
+
+    def _current_card(self, workspace: Workspace) -> Card | None:
+        """None also for a tracked entry that has just left the checkout."""
+        key = self.deck.current
+        try:
+            if key and workspace.store.memories.get_many([key]):
+                return card_for(workspace, key, self.deck.members.get(key, ()))
+        except CuratorError as error:
+            self.post_message(self.Failed(str(error)))
+        return None
 
     def _label(self) -> None:
         deck = self.deck
