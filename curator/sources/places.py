@@ -46,6 +46,11 @@ def is_folder(path: Path) -> bool:
     return os.path.isdir(path)  # noqa: PTH112
 
 
+def is_gone(location: str) -> bool:
+    """Whether a source's file no longer exists. A link to nothing is still there, and so is any server."""
+    return "://" not in location and not os.path.lexists(location)
+
+
 def children(folder: Path) -> list[Path]:
     try:
         return sorted(folder.iterdir())

@@ -39,7 +39,7 @@ BEFORE_COMMIT = ("curator.sources.sqlite.draft:StoreDraft", "commit", "1")
 BEFORE_RENAME = ("pathlib:Path", "replace", "1")
 BEFORE_INDEX = ("curator.sources.files.text_file:TextFile", "write", "1")
 BEFORE_SECOND_FILE = ("curator.sources.files.text_file:TextFile", "write", "2")
-BEFORE_READING_BACK = ("curator.curation.apply_write:Writer", "settle", "1")
+BEFORE_READING_BACK = ("curator.curation.apply.writer:Writer", "settle", "1")
 
 
 def kill_apply(shop, moment):

@@ -1,20 +1,19 @@
-"""Apply: make the verdicts hold in the places that agents read from."""
+"""The preview of an apply, and carrying it out."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from curator.curation.apply_plan import CHANGED, Change, ChangeKind, Origin, find_changes
-from curator.curation.apply_report import Copy, notes_on, remaining_copies
-from curator.curation.apply_write import Writer
+from curator.curation.apply.aftermath import Copy, notes_on, remaining_copies
+from curator.curation.apply.changes import CHANGED, Change, ChangeKind, Origin
+from curator.curation.apply.planner import find_changes
+from curator.curation.apply.writer import Writer
 from curator.curation.exported import export_again
 from curator.curation.refresh import refresh
 from curator.curation.share import write_tombstones
 from curator.curation.workspace import Workspace
 from curator.errors import CuratorError
 from curator.store.ledger import Ledger
-
-__all__ = ["Applied", "Change", "ChangeKind", "Copy", "Origin", "Plan", "carry_out", "pending_count", "plan"]
 
 
 @dataclass(slots=True)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 
-from curator.curation.apply_plan import CHANGED, Change, ChangeKind, Mark, Origin
+from curator.curation.apply.changes import CHANGED, Change, ChangeKind, Mark, Origin
 from curator.curation.ingest import shown_path
 from curator.curation.workspace import Workspace
 from curator.errors import RefusedError

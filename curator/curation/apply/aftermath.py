@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from curator.curation.apply_plan import Change, ChangeKind, Origin
+from curator.curation.apply.changes import Change, ChangeKind, Origin
 from curator.curation.workspace import Workspace
 from curator.model.memory import LIVING, Memory, Presence
 from curator.store.ledger import Ledger
