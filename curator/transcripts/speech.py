@@ -6,10 +6,12 @@ from collections.abc import Iterable
 _MACHINE_OPENINGS = (
     "# AGENTS.md instructions",
     "[Request interrupted",
+    "Analyze this codebase to generate or update",
     "Base directory for this skill",
     "Caveat: The messages below",
     "I ran the following shell command",
     "Implement the following plan",
+    "Implement the plan as specified, it is attached",
     "Operation stopped by hook",
     "Please analyze this codebase and create a",
     "Stop hook feedback",

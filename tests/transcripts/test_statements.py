@@ -110,6 +110,8 @@ def test_a_standing_order_outweighs_the_complaint_around_it():
         "Runtime Error\nHooks must only be called from components",
         "the option is parsed but never read by anything",
         "Plan the import. Ask any questions before you start",
+        "tests not running",
+        "Create a gitignore so we don't commit the venv",
         "以后再说吧",
         "每次点击按钮都要刷新列表",
         "暂时不要提交代码",

@@ -38,7 +38,9 @@ _SHADES = {
     Shade.EVENT: marks("报错 还是 失败 刚才 有问题 没反应"),
     Shade.TENTATIVE: marks("可能 也许 好像 似乎 大概 是不是 要不"),
     Shade.PASSING: marks("暂时 暂不 先不 先别 这次 本次 这一次 目前先 现在先 临时 今天"),
-    Shade.QUESTION: marks("为什么 为啥 如何 能不能 有没有 是否 咋", r"[?？]\W*$|[吗呢么]\W*$|怎么(?!样)"),
+    Shade.QUESTION: marks(
+        "为什么 为啥 如何 能不能 有没有 是否 咋", r"[?？]\W*$|[吗呢么]\W*$|吗[，,]|怎么(?!样)"
+    ),
 }
 
 CHINESE = Language(
@@ -117,7 +119,7 @@ CHINESE = Language(
             MemoryType.DECISION,
             "用",
             r"用 ?(?:CODE|TOOL).{0,12}(?:而不是|不要用|别用|不用|代替|替代|就行|就好|来?管理)"
-            r"|(?:相关|之类|这类)的?.{{0,8}}(?:直接|都)用",
+            r"|^(?:请|就|要)?使?用 ?TOOL|(?:相关|之类|这类)的?.{{0,8}}(?:直接|都)用",
         ),
         cue(
             WEAK,

@@ -20,13 +20,15 @@ _REQUEST = cue(
     Force.EXPLICIT,
     MemoryType.CONSTRAINT,
     "rule rules memory memories guideline guidelines RULEFILE remember memorize memorise note write jot forget "
-    "mind future said told mentioned",
+    "mind future said told mentioned instructions",
     rf"""\b{_WRITE}(?: up| down| or \w+| (?:this|that|it)(?: down)?(?: as| into| in)?)? (?:an?|another|this) {_RULE}
     (?! (?:to|in) (?:the )?(?:CODE|eslint|linter|firewall)| (?:of|cache|store|leak|limit|engine|editor))
     |\b(?!make|create){_WRITE} (?:\w+ ){{0,4}}(?:to|in|into) {_RULE_PLACE}|\b{_WRITE} (?:this|that
     |it) (?:to|in|into) memory\b
-    |\b(?:update|amend|change|tighten|improve|edit|fix|extend|modify)\b.{{0,30}}(?:\brules?|RULEFILE|your memory)\b
-    .{{0,40}}?\b(?:so (?:that )?(?:you|that|this)|to (?:say|make sure|ensure|state|always|never|remind)|saying)\b
+    |\b(?:update|amend|adjust|change|tighten|improve|edit|fix|extend|modify)\b
+    .{{0,30}}(?:\brules?|RULEFILE|your memory|(?:your|agent|copilot) instructions)\b
+    .{{0,40}}?\b(?:so (?:that )?(?:you|agents?|that|this)
+    |to (?:say|make sure|ensure|state|always|never|remind)|saying)\b
     |{CLAUSE}(?:remember|memori[sz]e)(?: ?[:,]| (?:that|this|it)\b| for (?:next|the future|later)
     | (?:we|we're|i|i'm|not|to (?:always|never))\b)
     |\b(?:note|write|jot) (?:this|that|it) down\b|\bmake a (?:mental )?note\b|\bfor future reference\b
@@ -40,7 +42,7 @@ _SHADES = {
     Shade.GENERAL: marks(
         """always never ever usually normally typically generally whenever wherever any every everything everywhere
         anywhere anything nobody forever anymore mostly often habit""",
-        r"\b(?:each time|at all|all the time|any more|in the past)\b",
+        r"\b(?:each time|at all|all the time|any more|in the past|(?:for|across) all)\b",
     ),
     Shade.SCOPE: marks(
         "our codebase",
@@ -64,8 +66,9 @@ _SHADES = {
         |\bthat (?:one|file|function|line|part|test|commit)\b|\bline \d|#\d|\bhere(?:'s| is| are)\b""",
     ),
     Shade.ERRAND: marks(
-        "let's now next",
-        r"""\b(?:can|could) (?:you|we)\b|\b(?:we|i) (?:need|want|have) to (?!use\b)|\bhelp me\b|\b(?:tell|show) me\b
+        "now next",
+        r"""\blet's (?!use|go with|stick|stay|switch|avoid)
+        |\b(?:can|could) (?:you|we)\b|\b(?:we|i) (?:need|want|have) to (?!use\b)|\bhelp me\b|\b(?:tell|show|give) me\b
         |^(?:\w+,? )?(?:add|create|implement|fix|update|check|look|review|read|explain
         |continue|go ahead|make (?!sure)|move|remove)\b""",
     ),

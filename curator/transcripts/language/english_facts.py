@@ -31,17 +31,19 @@ FACTS = (
     cue(
         STRONG,
         DECISION,
-        "we we're we've our",
+        "we we're we've our decided",
         rf"""\bwe(?: {ADVERB}(?:use|don't use|will use)|(?:'re| are| aren't) (?:not )?{ADVERB}using) (?:\w+ )?TOOL\b
-        |\bwe(?:'ve| have)? (?:decided|agreed|standardi[sz]ed|settled)\b|\bwe (?:no longer|don't .{{3,60}}any ?more)\b
+        |\b(?:we|i)(?:'ve| have)? (?:decided|agreed|standardi[sz]ed|settled)\b
+        |\bwe (?:no longer {HABIT}|don't (?:have|{HABIT})\b.{{3,60}}any ?more)\b
         |\bour (?:\w+ )?(?:convention|standard|policy|practice|style|workflow|stack) is\b""",
     ),
     cue(
         FAIR,
         DECISION,
         "we we're we've",
-        rf"""{CLAUSE}we {ADVERB}(?:don't )?(?!get|look|work|start|try|do have){HABIT}\b(?! (?:this|that|these|them)\b)
-        |\b(?:like|as|how) we {ADVERB}do\b|\bwe {ADVERB}don't support\b
+        rf"""{CLAUSE}(?<!so )we {ADVERB}(?:don't )?(?!get|look|work|start|try|do have){HABIT}\b
+        (?! (?:this|that|these|them)\b)
+        |\b(?:like|as|how) we (?:always |\w+ly )?do\b|\bwe {ADVERB}don't support\b
         |\bwe(?:'ve| have)? (?:switched|migrated|moved (?:to|from|off|away)|dropped|chose|picked|went with|stopped)\b
         |\bwe(?:'re| are| aren't) (?:not |no longer )?{ADVERB}(?:using|supporting|an? |prototyping)""",
     ),

@@ -26,7 +26,7 @@ _STANDING = (
         |{CLAUSE}(?:in|for) (?:the )?future,? (?:you|please|don't|always|never|when|if you|{ACT})\b
         |\b(?:for|in) (?:all|any) future \w|^(?:new |general |golden )?rule:|\b(?:it an?|the) habit\b
         |\b(?:the|our|my|a) (?:\w+ )?(?:principle|convention|policy|rule) (?:here )?is(?: that| to|:)
-        |\b(?:don't|never|no)\b.{{0,50}}\bever\b""",
+        |\b(?:don't|can't|never|no)(?: ever\b|\b.{{0,50}}\bever\W*$)""",
     ),
     cue(
         EXPLICIT,
@@ -60,16 +60,17 @@ _STANDING = (
         "cases times circumstances possible unless without ask check told",
         r"""\bin all cases\b|\bat all times\b|\bunder (?:no|any) circumstances\b|\bwhe[nr]e?(?:ver)? possible\b
         |\bunless (?:i|you're|you are|asked|told|\w+ly)\b|\bwithout (?:asking|my \w+|being \w+|checking with)
-        |\b(?:ask|check with) (?:me )?(?:first|before|instead)\b|\bhow many times\b
-        |\bi(?:'ve| have)? (?:already )?told you(?: already| before)?(?:,| to| not| never| that)""",
+        |\b(?:ask|check with) (?:me )?(?:first|before|instead)\b|\bhow many times (?:do|have|must) i\b
+        |\bi(?:'ve| have)? (?:already )?told you(?: already| before)?(?:,| never| that)""",
     ),
     cue(
         FAIR,
         PROCEDURE,
         "when before after once",
-        rf"""^(?:when|before|after) (?:you (?!\w+ed\b)|i (?:say|ask)|(?!try)\w+ing ).{{2,60}}\b(?:don't|i mean|{ACT})\b
-        |(?:{CLAUSE}{ACT}|\b(?:should|must|to))\b.{{3,80}}\b(?:before|after)
-        (?: (?:you )?{_STEP}|\W*$)""",
+        rf"""^(?:when|before|after) (?:you (?!\w+ed\b)|i (?:say|ask)|(?!try|do|\w*thing)\w+ing )
+        .{{2,60}}\b(?:don't|i mean|{ACT})\b
+        |(?:{CLAUSE}{ACT}|\b(?:should|must|have to))\b.{{3,80}}\b(?:before|after)
+        (?: (?:you )?{_STEP}(?!\w* (?:it|them|that|this)\b)|\W*$)""",
     ),
 )
 
@@ -129,17 +130,18 @@ _OBLIGATIONS = (
         WEAK,
         PROCEDURE,
         "you sure forget to",
-        r"""\byou (?:need|have) to \w
-        |\b(?:(?:make|be) sure (?:to|you)|don't forget to|remember to) (?!read|look|find|check|review)
+        r"""\b(?:you (?:need|have) to|(?:make|be) sure (?:to|you)|don't forget to|remember to)
+         (?!read|look|find|check|review)
         |^to \w+ .{3,40}\b(?:run|use|it's|its) (?:CODE|TOOL)|^(?:run|use) (?:CODE|TOOL).{0,50} to \w""",
     ),
     cue(
         WEAK,
         CONSTRAINT,
         _MODALS,
-        rf"\bmust(?:n't)?\b|{CLAUSE}(?:an? (?:\w+ ){{1,2}}{MODAL}|there should|only (?:\w+ ){{1,4}}should|we should)",
+        rf"""\bmust(?:n't)?\b
+        |{CLAUSE}(?:an? (?:\w+ ){{1,2}}{MODAL}|there should|only (?:\w+ ){{1,4}}should|we shouldn't)""",
     ),
-    cue(FAINT, CONSTRAINT, _MODALS, rf"(?<!\bi )(?<!\bwe )(?<!'ll )(?<!just )\b{MODAL}"),
+    cue(FAINT, CONSTRAINT, _MODALS, rf"(?<!\bi )(?<!'ll )(?<!just )\b(?!(?<=we )(?:need|have)){MODAL}"),
 )
 
 _PREFERENCES = (
@@ -166,26 +168,27 @@ _PREFERENCES = (
         rf"""{CLAUSE}keep (?:your |all |the )?(?:[\w-]+ ){{0,2}}(?:\w+s|code)(?: as)? (?:short|small|brief|concise
         |simple|minimal|focused|under \d)|^(?:please )?be (?:more |less )?(?:concise|brief|terse|verbose|direct)\b
         |{CLAUSE}(?:answer|reply|respond|speak|talk)(?: to me| me)? (?:only )?in [a-z]+(?:ish|ese|an|ch)\b
-        |\b(?:british|american|uk|us|australian) (?:spelling|english)\b|\bin english\b""",
+        |\b(?:british|american|uk|us|australian) (?:spelling|english)\b
+        |\b(?:comments|docs|documentation|messages|names|code)\b.{{0,30}}\bin english\b""",
     ),
     cue(
         FAIR,
         MemoryType.DECISION,
         "TOOL",
-        rf"""{_ADVISED}(?:use|be using|(?:go|going|stay) with|(?:switch|move) .{{0,30}}to) TOOL\b
+        rf"""{_ADVISED}(?:use|be using|(?:go|going|stay) with|(?:switch|move) .{{0,30}}to) TOOL\b(?! to )
         |\b(?:instead of|rather than|, not) TOOL\b""",
     ),
     cue(
         WEAK,
         MemoryType.DECISION,
         "use using",
-        rf"""{_ADVISED}(?:use|be using) (?!an? |(?:the )?(?:same|existing|following)|case){NOT_THIS_ONE}""",
+        rf"""{_ADVISED}(?:use|be using) (?!an? |same|existing|following|case|the (?!\w+,? not)){NOT_THIS_ONE}""",
     ),
     cue(
         WEAK,
         PREFERENCE,
         "want like please not",
-        rf"""\b(?:i want|we want|i'd like) (?!to\b|you\b){KIND}\b|(?:^|, ){KIND}(?: please\b|,? not \w+\W*$)""",
+        rf"""\b(?:i want|we want|i'd like) (?!to\b|you\b){KIND}\b|(?:^|, ){KIND}(?: please\b|,? not (?!\w+(?:ing|ed)\b)\w+\W*$)""",
     ),
 )
 

@@ -17,7 +17,7 @@ _ERROR_BLOCK = re.compile(r"^(?:[A-Z]\w+ ){1,2}Error\n+.+", re.MULTILINE)
 """A heading such as `Console Error`, and the line below it."""
 _ITEM = re.compile(r"(?:[-*•+]|\(?\d{1,2}[.)]|[a-zA-Z]\))\s+|\d{1,2}[、）.](?=[\u3400-\u9fff])")
 _PASTED_LINE = re.compile(
-    r"""[❯$%#|│⎿⏺●✓✗×+{}\[]|<(?!\w+> [a-z])|\(\w+\)\s|//|/\*|--|==|\*\*[^*]+\*\*:?$|\d+\s*[|│:]|\d{4}-\d\d
+    r"""[❯➜$%#|│⎿⏺●✓✗×+{}\[]|<(?!\w+> [a-z])|\([\w:]+\)\s|//|/\*|--|==|\*\*[^*]+\*\*:?$|\d+\s*[|│:]|\d{4}-\d\d
     |at\s\S+(?:\s\(|:\d|$)
     |\S{0,80}(?:Error|Exception|Warning)\b:?\s|(?:error|warning|fatal|panic|hint|usage)(?:\[\w+\])?:
     |npm\s(?:ERR|WARN|error)
@@ -44,6 +44,7 @@ _RULE_FILE_NAME = re.compile(
 )
 _SPAN = re.compile(r"`[^`]+`|(?P<quote>\"[^\"]+\"|“[^”]+”|(?<!\w)'[^']+'(?!\w))")
 _TOKEN_MARK = re.compile(r"[/_@$=]|[a-z][A-Z]|\w\.[A-Za-z]|(?<![\w.])\.[a-z]|--\w|\(\)")
+_PROPER_NAME_IN_USE = re.compile(r"(\bus(?:es?|ing) )[A-Z][a-z]\w*\b(?![./(]\w)")
 _NAME = re.compile(r"[a-z0-9]+")
 _TOKEN = re.compile(r"[A-Za-z0-9_@$=/~.*()-]{2,}")
 _MISSING_APOSTROPHE = re.compile(
@@ -108,6 +109,8 @@ def plain_form(sentence: str) -> str:
         text = _RULE_FILE_NAME.sub("\1", text)
     if "`" in text or '"' in text or "“" in text or " '" in text:
         text = _SPAN.sub(_stand_in, text)
+    if "us" in text:
+        text = _PROPER_NAME_IN_USE.sub("\\1\4", text)
     if _TOKEN_MARK.search(text):
         text = _TOKEN.sub(lambda token: "\3" if _TOKEN_MARK.search(token[0]) else token[0], text)
     text = with_apostrophes(" ".join(text.lower().split()))
@@ -115,7 +118,7 @@ def plain_form(sentence: str) -> str:
         text = _NAME.sub(lambda name: WELL_KNOWN.get(name[0], name[0]), text)
     if " not" in text:
         text = _SPELLED_OUT.sub(r"\1n't", text)
-    return text.replace("\1", "RULEFILE").replace("\2", "QUOTE").replace("\3", "CODE")
+    return text.replace("\1", "RULEFILE").replace("\2", "QUOTE").replace("\3", "CODE").replace("\4", "TOOL")
 
 
 def _stand_in(span: re.Match[str]) -> str:

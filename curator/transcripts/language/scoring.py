@@ -25,9 +25,7 @@ _DOUBTS = {
     Shade.PASSING: 10,
     Shade.QUESTION: 20,
 }
-_MOST_FOR_A_WEAK_CUE = 4
-"""What it can gain, however well it is supported."""
-_RAMBLING_CHARS = 150
+_RAMBLING_CHARS = 120
 _SHOUTED = re.compile(r"\b(?:NEVER|ALWAYS|MUST|[Dd][Oo] NOT|DON'?T)\b")
 
 
@@ -61,9 +59,11 @@ def _score(force: Force, shades: dict[Shade, int]) -> int:
     topic = min(sum(points * shades[shade] for shade, points in _TOPICS.items()), _MOST_FOR_TOPICS)
     support = sum(points for shade, points in _SUPPORT.items() if shades[shade])
     doubts = [_product_doubt(shades), *(points for shade, points in _DOUBTS.items() if shades[shade])]
-    # A standing order is often tacked on to an errand or a complaint, so only the gravest doubt counts against it.
-    gain = topic + support - (max(doubts) if force >= Force.STRONG else sum(doubts))
-    return force + (gain if force >= Force.FAIR else min(gain, _MOST_FOR_A_WEAK_CUE))
+    if force >= Force.STRONG:
+        # A standing order is often tacked on to an errand or a complaint, so only the gravest doubt counts.
+        return force + topic + support - max(doubts)
+    score = force + topic + support - sum(doubts)
+    return min(score, LOWEST_SCORES[Confidence.MEDIUM]) if force <= Force.WEAK and any(doubts) else score
 
 
 def _product_doubt(shades: dict[Shade, int]) -> int:

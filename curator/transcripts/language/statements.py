@@ -57,7 +57,7 @@ def _discount(message: str) -> int:
     """A specification or a pasted review is full of "must" and "never", all of it about one task."""
     if _WRITTEN_BY_A_MACHINE.search(message):
         return 8
-    return min(len(message) // _LONG_MESSAGE_CHARS, 2)
+    return min(len(message) // _LONG_MESSAGE_CHARS, 3)
 
 
 def _stated(sentences: list[Sentence], index: int, memory_type: MemoryType, score: int) -> Statement:

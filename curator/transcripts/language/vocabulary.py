@@ -44,15 +44,15 @@ PRACTICE = "TOOL " + inflected(
     terminal command shell subagent ticket convention guideline pattern principle rule workflow style
     emoji dash spelling english answer reply explanation summary permission approval review yourself guess
     assume assumption folder directory function class component endpoint variable constant interface
-    signature global whitespace globally inline placeholder readable readability"""
+    signature global whitespace globally inline placeholder readable readability build config version
+    field data"""
 )
 SETTING = "SYSTEM " + inflected(
-    """api db database schema table column field key id data date money server backend frontend staging prod
-    production env environment pipeline cluster bucket queue worker cache cdn proxy vpn firewall network
-    offline port host machine laptop device hardware ram gpu browser tablet phone printer runtime compiler
-    binary build config version sdk webhook cron vendor upstream legacy main master utc timezone timestamp
-    currency cent encoding prefix limit quota license team company client customer repo repository
-    prototype poc mvp internal"""
+    """api db database schema column id money server backend frontend staging prod production env environment
+    pipeline cluster bucket queue worker cache cdn proxy vpn firewall network offline port host machine
+    laptop device hardware ram gpu browser tablet phone printer runtime compiler sdk webhook cron vendor
+    upstream legacy main master utc timezone timestamp currency cent encoding prefix limit quota license
+    team company client customer repo repository prototype prototyping poc mvp"""
 )
 PRODUCT = inflected(
     """button page screen modal dialog popup menu dropdown sidebar navbar header icon card tooltip banner
@@ -84,7 +84,7 @@ ADVERB = r"(?:(?:only|all|just|also|now|already|always|never|\w{3,}ly) )?"
 
 CLAUSE = (
     r"(?:^|[,;:(] ?| [-–—] |\b(?:and|but|so|also|please|pls|just|then|no|ok|okay|yes|yeah|oh|btw|fyi|hey|again"
-    r"|because|since|that|here|project|repo|codebase) )"
+    r"|because|since|(?:note|remember|mind|sure) that|here|project|repo|codebase) )"
 )
 """What can stand before the first word of a clause."""
 _DEFINITE = any_of(
