@@ -123,7 +123,7 @@ def main():
     parser.add_argument("--revision", default="HEAD")
     parser.add_argument("--commits", type=int, default=50)
     parser.add_argument("--memories", type=int, default=90_000)
-    parser.add_argument("--active", type=int, default=90_000, help="how many of the memories are approved")
+    parser.add_argument("--active", type=int, default=5_000, help="how many of the memories are approved")
     parser.add_argument("--instrproof", type=Path)
     parser.add_argument("--agentslint", type=Path)
     parser.add_argument(

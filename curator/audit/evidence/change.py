@@ -58,7 +58,8 @@ class Change:
         """The names that leave a file's code, or whose definition or value changes."""
         words: set[str] = set()
         for path, removed, added, after in self._edits:
-            if leaving := set(filter(is_compound, words_in(removed) - words_in(_without_comments(added)))):
+            leaving = set(filter(is_compound, words_in(removed) - words_in(_without_comments(added))))
+            if leaving and not is_test(path):
                 words |= leaving - words_in(_without_comments(b"\n".join(after)))
                 # It may be left in a docstring, which cannot be told from code without parsing.
                 words.update(filter(str.isupper, leaving))

@@ -88,8 +88,9 @@ class Code:
         past = self._past
         if self._known_holder(now) or past.head is None:
             return None
-        if past.since and not self._earlier(then, past.since, origin):
-            return None  # Asked first: a change has fewer files than the repository.
+        # Asked first, since a change has fewer files than the repository.
+        if past.since and (self._is_among_pending(now) or not self._earlier(then, past.since, origin)):
+            return None
         if self.find(now):
             return None
         if past.pending and (path := self._earlier(then, past.head, origin)):
@@ -123,6 +124,14 @@ class Code:
                 return Loss(change.commit, path)
         return None
 
+    def _is_among_pending(self, probe: Probe) -> bool:
+        return any(self.holds_in(probe, path) for path in self._pending_holders(probe.word))
+
+    def _pending_holders(self, word: str) -> Iterator[str]:
+        return self._holders(
+            word, "pending", lambda: [one.path for one in self._past.pending], self._with(word)
+        )
+
     def _fact(self, probe: Probe) -> Fact:
         return Fact(probe.key, probe.word, partial(self.test, probe))
 
@@ -154,9 +163,7 @@ class Code:
                     word, state, lambda: self._changed_since(*self._states[state]), self._with(word)
                 )
                 return
-        yield from self._holders(
-            word, "pending", lambda: [change.path for change in self._past.pending], self._with(word)
-        )
+        yield from self._pending_holders(word)
         yield from self._holders(word, "all", lambda: self._now.files, self._words_to_scan_with(word))
 
     def _changed_since(self, head: str, *uncommitted: str) -> set[str]:

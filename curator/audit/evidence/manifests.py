@@ -126,7 +126,8 @@ def _toml(text: str) -> Iterator[tuple[str, object]]:
     waiting: list[tuple[str, object]] = [("", parse_toml(text))]
     while waiting:
         key, value = waiting.pop()
-        lists_packages = key.endswith(("dependencies", "dependency-groups", "requires", "packages"))
+        is_pipfile_table = key.endswith("packages") and isinstance(value, dict)
+        lists_packages = is_pipfile_table or key.endswith(("dependencies", "dependency-groups", "requires"))
         if lists_packages and isinstance(value, list):
             yield from _requirements("\n".join(item for item in value if isinstance(item, str)))
         elif isinstance(value, dict):

@@ -74,6 +74,7 @@ _VARIABLE_KIND = lazy(r"variable|assignment|var_spec|const_spec|let_|property_de
 _FUNCTION_KIND = lazy(r"function|method|lambda|closure|func_literal|constructor|do_block")
 _WORD_PAIR = lazy(r"[a-z]{2},? [a-z]{2}")
 _PAIRS_IN_A_SENTENCE = 5
+_USING = lazy(r"""(?:[.(\["'`<!]|=\s?|\b(?:await|new|return|extends|implements)\s)$""")
 _IMPORTED = lazy(r"=\s*(?:await\s+import|require)\(")
 
 
@@ -135,7 +136,7 @@ class Source:
 
     def definition(self, name: str) -> str | None:
         """The text that defines a function, type, member or constant. Locals and imports are none."""
-        if not has_word(self.text, name) or self.path.endswith(_DATA):
+        if self.path.endswith(_DATA) or all(_is_a_use(before) for before, _ in lines_with(self.text, name)):
             return None
         if self.language is not None:
             for node in self._root.find_all(regex=f"^{re.escape(name)}$"):
@@ -171,6 +172,11 @@ def _defining_node(name: "SgNode") -> "SgNode | None":
     ):
         return None
     return parent
+
+
+def _is_a_use(before: str) -> bool:
+    """Whether a name plainly is not being defined here, which spares parsing most files that have it."""
+    return _USING.search(before[-40:]) is not None and not before.endswith("def self.")
 
 
 def _is_prose(before: str, after: str) -> bool:
