@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+from curator.curation.exports.reading_back import EXPORT_VERSION
 from curator.curation.exports.selection import Selection
 from curator.curation.records import memory_records
 from curator.model.memory import UNASSIGNED_PROJECT
@@ -26,7 +27,7 @@ def whole_json(selection: Selection) -> str:
                 record | {"project": memory.project if has_project else None, "is_global": memory.is_global}
             )
         )
-    opening = _dump({"format": "memcurate", "version": 1, "generator": EXPORT_MARK})[:-1]
+    opening = _dump({"format": "memcurate", "version": EXPORT_VERSION, "generator": EXPORT_MARK})[:-1]
     return f'{opening}, "memories": [\n' + ",\n".join(lines) + "\n]}\n"
 
 

@@ -4,13 +4,16 @@ import re
 import pytest
 import yaml
 
-from curator.curation import verdicts
+from curator.curation import intake, verdicts
 from curator.curation.exported import outdated_exports
 from curator.curation.exports import FORMATS, export
+from curator.curation.exports.reading_back import read_back
+from curator.curation.records import memory_records
 from curator.curation.scan import scan, scan_named
 from curator.curation.workspace import Workspace
 from curator.errors import CuratorError, RefusedError
-from curator.model.memory import MemoryType
+from curator.model.entry import Entry
+from curator.model.memory import Evidence, MemoryType, Role
 from curator.text.markdown import MANAGED_END, MANAGED_START
 from tests.curation.helpers import approved, named, propose, run_sql, shelved
 
@@ -71,20 +74,48 @@ def test_no_export_comes_back_as_new_memory(stocked, shop):
 
 def test_json_reads_back_whole(stocked, shop, home):
     approved(stocked, '隐藏\u200b的\r\n字符 \\n "quoted"', scope="web", review_when=("src/**",))
+    said = Evidence(quote="No, always in cents.", role=Role.HUMAN, event="turn-1", session="one")
+    intake.add(stocked, Entry(key="", content="Always in cents."), "codex", said)
     run_sql(stocked.store.path, "INSERT INTO memories (content) VALUES ('Of no project.')")
     stocked.take_inbox()
     place = export(stocked, "json", home / "all.json").place
-    names = "content title type confidence project branch scope tags owner revision paths review_when"
+    names = "id content title type confidence project branch scope tags owner revision paths review_when"
+    names += " source pinned superseded_by created_at expires_at evidence"
 
-    def living(workspace):
-        memories = [one for one in shelved(workspace) if one.status in ("active", "candidate")]
-        fields = [*names.split(), "created_at", "expires_at"]
-        return {one.content: [getattr(one, name) for name in fields] for one in memories}
+    def whole(workspace):
+        records = memory_records(workspace, [one.key for one in shelved(workspace) if not one.tracked])
+        return {
+            record["id"]: (
+                [record[name] for name in names.split()],
+                record["status"].replace("active", "candidate"),
+                record["death"] and record["death"]["reason"],
+            )
+            for record in records
+        }
 
     with Workspace.open(shop.root, home / "other.db") as other:
-        scan_named(other, [str(place)], {})
-        assert living(other) == living(stocked)
-    assert "Buried words." in [one["content"] for one in json.loads(place.read_text())["memories"]]
+        for _ in range(2):
+            assert read_back(other, place).error is None
+            assert whole(other) == whole(stocked)
+        assert {one.status for one in shelved(other) if not one.tracked} == {
+            "candidate",
+            "buried",
+            "superseded",
+        }
+
+
+def test_an_edited_export_makes_no_loop_and_no_crash(workspace, home):
+    dead = {"status": "superseded", "evidence": [{"role": "king"}, 3], "death": 5, "tags": {}, "id": "a"}
+    records = [
+        dead | {"content": "One.", "superseded_by": "b"},
+        dead | {"id": "b", "content": "Two.", "superseded_by": "a"},
+    ]
+    path = home / "edited.json"
+    path.write_text(
+        json.dumps({"format": "memcurate", "memories": [*records, dead | {"content": "Six."}, {}, 7]})
+    )
+    assert read_back(workspace, path).entries == 3
+    assert sorted(one.status for one in shelved(workspace)) == ["buried", "buried", "superseded"]
 
 
 @pytest.mark.parametrize(
