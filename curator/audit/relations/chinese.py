@@ -8,7 +8,7 @@ _GLOSSARY = """
         不 别 勿 没; unnecessary: 不需要 不必 无需 不是必须 可选; rather: 而不是 而非 代替 替代 取代;
     must: 必须 应该 应当 需要 务必 一定 一律 总是 始终 永远 统一 全部 所有 每次 每个 任何 记得 确保 尽量 优先 请
         要 都 得 需 应;
-    the: 的 地 了 吧 把 被 将 来 去 个 一个 进行 我们 我 你 本 这个 该 也 就 还 会 中 里 里面 下 上 内 先 项目
+    the: 的 地 了 吧 把 被 将 来 去 个 一个 进行 我们 我 你 本 这个 该 也 就 还 会 中 里 里面 内 先 项目
         仓库 直接 一下 过 做; use: 使用 采用 改用 用 通过 遵循 基于; is: 是 为 设为 设置为; in: 在 于;
     to: 到 至 向; from: 从; and: 和 与 及 以及 并且 并; or: 或者 或; but: 但是 但 不过; only: 只能 只 仅;
     except: 除了; unless: 除非; even: 即使 包括; when: 如果 若; may: 可以 允许; like: 喜欢 偏好;
@@ -19,8 +19,9 @@ _GLOSSARY = """
     run: 运行 执行 跑; write: 编写 书写 写; add: 添加 加上 加 包含; delete: 删除 移除;
     edit: 修改 改动 编辑 改; keep: 保持 保留; manage: 管理; reply: 回答 回复 答复; commit: 提交;
     message: 信息 消息; test: 测试; unit: 单元; integration: 集成; dependency: 依赖; install: 安装;
-    package: 包; format: 格式化; build: 构建 编译 打包; deploy: 部署; release: 发布; merge: 合并; push: 推送;
-    branch: 分支; code: 代码; comment: 注释; doc: 文档; file: 文件; directory: 目录 文件夹; log: 日志;
+    package: 包; format: 格式化; build: 构建 编译 打包; deploy: 部署 上线; release: 发布; merge: 合并; push: 推送;
+    branch: 分支 分支上; code: 代码; comment: 注释; doc: 文档; file: 文件; directory: 目录 文件夹 目录下 文件夹下;
+    environment: 环境 环境下; log: 日志;
     database: 数据库; cache: 缓存; port: 端口; version: 版本; default: 默认; timeout: 超时; config: 配置;
     indent: 缩进; space: 空格; tab: 制表符; frontend: 前端; backend: 后端 后台; production: 生产 线上;
     development: 开发; local: 本地; user: 用户; api: 接口; chinese: 中文 汉语; english: 英文 英语;

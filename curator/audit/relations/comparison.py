@@ -6,11 +6,14 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA
 
 from curator.audit.relations.statement import Statement
-from curator.audit.relations.terms import RIVALRIES, SCOPES, Terms
+from curator.audit.relations.terms import LIGHT, REVERSING, RIVALRIES, SCOPES, Terms
+from curator.audit.relations.vocabulary import COPULAS, FILLERS, PREPOSITIONS
 
 _SYMMETRIC = frozenset((",", "and", "or", "is", "are", ".", ":", "="))
+_PADDING = FILLERS - PREPOSITIONS - COPULAS - {"than"}
 _OTHER_WAY = {"from": "to", "to": "from"}
 _LONGEST_EXCHANGE = 40
+_MOST_PARTS = 4
 
 
 class Side(NamedTuple):
@@ -27,8 +30,8 @@ def sides_of(one: Statement, other: Statement) -> tuple[Side, Side]:
 
 
 def are_plain(terms: Terms, statement: Statement) -> bool:
-    """Ordinary English words: no names, values, choices or limits."""
-    if not terms.isdisjoint(SCOPES) or not all(term.isascii() and term.isalpha() for term in terms):
+    """Ordinary English words: no names, values, choices, limits or reversals."""
+    if terms & SCOPES or terms & REVERSING or not all(term.isascii() and term.isalpha() for term in terms):
         return False
     named = (token.term for token in statement.tokens[1:] if token.is_name)
     return terms.isdisjoint(named) and not any(term in RIVALRIES for term in terms)
@@ -46,10 +49,46 @@ def is_reversed_in_time(one: Statement, other: Statement) -> bool:
     return bool(one.earlier & other.later) and bool(one.later & other.earlier)
 
 
-def run_opposite_ways(one: Statement, other: Statement) -> bool:
+def have_other_roles(one: Statement, other: Statement) -> bool:
+    """Whether the same terms stand in other relations to each other."""
+    return (
+        _run_opposite_ways(one, other)
+        or _is_passive_of(one, other)
+        or _is_passive_of(other, one)
+        or _are_paired_otherwise(one, other)
+    )
+
+
+def _run_opposite_ways(one: Statement, other: Statement) -> bool:
     """As in "copy from the bucket" and "copy to the bucket"."""
     first, second = (set(pairwise(frame(statement))) for statement in (one, other))
     return not (second - first).isdisjoint((_OTHER_WAY.get(word), target) for word, target in first - second)
+
+
+def _is_passive_of(passive: Statement, active: Statement) -> bool:
+    """As in "the API is called by the worker" and "the API calls the worker"."""
+    words = frame(passive)
+    if "by" not in words[2:] or COPULAS.isdisjoint(words):
+        return False
+    return [word for word in words if word != "by" and word not in COPULAS] == frame(active)
+
+
+def _are_paired_otherwise(one: Statement, other: Statement) -> bool:
+    """As in "tabs for Go and spaces for YAML" and "spaces for Go and tabs for YAML"."""
+    first, second = _parts(one), _parts(other)
+    if not 2 <= len(first) == len(second) <= _MOST_PARTS or min(map(len, first + second)) < 2:
+        return False
+    return not any(part <= rival or rival <= part for part, rival in product(first, second))
+
+
+def _parts(statement: Statement) -> list[set[str]]:
+    parts: list[set[str]] = [set()]
+    for token in statement.tokens:
+        if token.word in ("and", "but", "."):
+            parts.append(set())
+        elif token.term and token.term not in LIGHT:
+            parts[-1].add(token.term)
+    return [part for part in parts if part]
 
 
 def frame(statement: Statement) -> list[str]:
@@ -65,7 +104,7 @@ def _is_misspelling(term: str, other: str) -> bool:
 
 def _have_traded_places(one: Statement, other: Statement) -> bool:
     """As in "copy A to B" and "copy B to A": the same frame, with its two ends exchanged."""
-    first, second = frame(one), frame(other)
+    first, second = ([word for word in frame(side) if word not in _PADDING] for side in (one, other))
     if len(first) != len(second) or first == second:
         return False
     differing = [index for index, word in enumerate(first) if word != second[index]]

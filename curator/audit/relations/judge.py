@@ -10,8 +10,8 @@ from curator.audit.relations.comparison import (
     are_plain,
     frame,
     have_opposite_bounds,
+    have_other_roles,
     is_reversed,
-    run_opposite_ways,
     sides_of,
 )
 from curator.audit.relations.opposition import opposition
@@ -49,6 +49,7 @@ def is_rewording(one: Statement, other: Statement) -> bool:
     allowed = len(shared) // (2 if extra and other_extra else 1)
     return (
         len(shared) >= 2
+        and one.is_retracted == other.is_retracted
         and len(extra) + len(other_extra) <= allowed
         and are_plain(extra, one)
         and are_plain(other_extra, other)
@@ -59,6 +60,8 @@ def is_rewording(one: Statement, other: Statement) -> bool:
 def _say_the_same(side: Side, other_side: Side) -> bool:
     one, other = side.statement, other_side.statement
     shared = one.terms & other.terms
+    if one.is_retracted != other.is_retracted:
+        return False
     if shared <= LIGHT:
         return frame(one) == frame(other) and one.denials == other.denials
     if one.reason and other.reason and not (one.reason <= other.reason or other.reason <= one.reason):
@@ -97,7 +100,8 @@ def _agree(one: Statement, other: Statement) -> bool:
     return (
         _have_one_stance(one, other)
         and _numbers(one) == _numbers(other)
-        and not (have_opposite_bounds(one, other) or is_reversed(one, other) or run_opposite_ways(one, other))
+        and not (have_opposite_bounds(one, other) or _caps_a_version(one, other))
+        and not (is_reversed(one, other) or have_other_roles(one, other))
     )
 
 
@@ -112,6 +116,11 @@ def _have_one_stance(one: Statement, other: Statement) -> bool:
         (one.asserted & other.asserted & core) - denied - other_denied
     )
     return is_nested and agree and (one.has_contrast or other.has_contrast)
+
+
+def _caps_a_version(one: Statement, other: Statement) -> bool:
+    """A length of at most 100 is "a length of 100", but a version below 2.0 is not 2.0."""
+    return "atmost" in one.terms ^ other.terms and any("." in number for number in _numbers(one))
 
 
 def _numbers(statement: Statement) -> list[str]:

@@ -11,21 +11,28 @@ from curator.audit.relations.comparison import (
 )
 from curator.audit.relations.statement import Statement
 from curator.audit.relations.terms import (
+    CONSENT,
     LIGHT,
     LIGHT_NOUNS,
     LIGHT_VERBS,
+    OPPOSED_VERBS,
     RIVALRIES,
+    UNPROMPTED,
     Terms,
     rivalries_of,
     terms_of,
 )
 from curator.audit.relations.tokens import Kind
 from curator.audit.relations.values import Clash, Difference, clash_of
+from curator.audit.relations.vocabulary import AUXILIARIES, COPULAS
 
 _MOST_DIFFERING = 8
 _MOST_UNMATCHED = 3
 _EXCEPTIONS = terms_of("only unless not formerly previously legacy old")
 _TEST = terms_of("test")
+_USING = terms_of("run call install")
+_OF_CONSENT = CONSENT | terms_of("only user")
+_AFTER_AN_OBJECT = (".", "for", "when", "to", "in", "on", "as", "at", "after", "before")
 
 
 def opposition(one: Side, other: Side) -> Difference | None:
@@ -34,10 +41,16 @@ def opposition(one: Side, other: Side) -> Difference | None:
     first, second = one.statement, other.statement
     if _denies(one, other) or _denies(other, one):
         return None if is_reversed_in_time(first, second) else Difference.NEGATION
+    if _overrules(one, other) or _overrules(other, one):
+        return Difference.NEGATION
     if difference := _clashing_values(one, other):
         return difference
-    has_same_terms = (one.extra | other.extra) <= LIGHT and not (first.denials or second.denials)
-    return Difference.ORDER if has_same_terms and is_reversed(first, second) else None
+    if first.denials or second.denials:
+        return None
+    differing, verbs = one.extra | other.extra, frozenset((_opening(first), _opening(second)))
+    if verbs in OPPOSED_VERBS and differing - verbs <= LIGHT and not (first.earlier or second.earlier):
+        return Difference.CHOICE
+    return Difference.ORDER if differing <= LIGHT and is_reversed(first, second) else None
 
 
 def _denies(ban: Side, order: Side) -> bool:
@@ -52,14 +65,66 @@ def _denies(ban: Side, order: Side) -> bool:
     )
 
 
+def _overrules(general: Side, narrower: Side) -> bool:
+    """Whether a rule that knows no limits is broken by the other, however much more that one says."""
+    rule, order = general.statement, narrower.statement
+    if general.extra & (rule.scoped - _OF_CONSENT) or narrower.extra & _EXCEPTIONS:
+        return False
+    if _waives_consent(rule, order):
+        return True
+    if rule.earlier or rule.terms & _EXCEPTIONS:
+        return False
+    return _trade_choices(general, order) or any(_orders_banned(ban, general, order) for ban in rule.denials)
+
+
+def _waives_consent(rule: Statement, order: Statement) -> bool:
+    """As in "ask before merging" and "merge automatically once the checks pass"."""
+    deed = rule.terms - _OF_CONSENT - LIGHT
+    needs_consent = bool(rule.asserted & CONSENT) and not rule.denials
+    is_unprompted = bool(order.asserted & UNPROMPTED) and order.terms.isdisjoint(CONSENT)
+    return needs_consent and is_unprompted and deed <= order.asserted and _opening(order) == _verb(rule, deed)
+
+
+def _trade_choices(general: Side, order: Statement) -> bool:
+    """As in "spaces, never tabs" and "tabs in the engine, never spaces"."""
+    rule = general.statement
+    implied = LIGHT | _USING | _tool_purposes(rule.terms)
+    wanted, banned = rule.asserted - implied, rule.denied - implied
+    if not (wanted and banned) or wanted & banned:
+        return False
+    return banned <= order.asserted and wanted == order.denied - implied
+
+
+def _orders_banned(ban: Terms, general: Side, order: Statement) -> bool:
+    """As in "no regions" and "use regions to organise classes"."""
+    rule = general.statement
+    if rule.has_contrast or order.denials or not ban <= order.asserted or ban & rule.asserted:
+        return False
+    if general.extra & LIGHT_VERBS - _USING or any(token.word in AUXILIARIES for token in order.tokens):
+        return False
+    places = [index for index, token in enumerate(order.tokens) if token.term in ban][: len(ban)]
+    before, after = order.tokens[: places[0]], order.tokens[places[-1] + 1 :]
+    if before and before[-1].word in ("with", "using", "via"):
+        # The means of a task, as in "build it with `maker all`" against "do not run maker".
+        first = order.tokens[places[0]]
+        return places[-1] - places[0] < len(ban) and (first.is_name or first.term in RIVALRIES or bool(after))
+    is_whole_object = not after or after[0].word in _AFTER_AN_OBJECT or after[0].word.endswith("ly")
+    others = {token.term for token in order.tokens[: places[-1]] if token.term} - ban
+    return is_whole_object and others <= _USING | (rule.terms & LIGHT) and (bool(before) or len(ban) > 1)
+
+
 def _reaches(denial: Terms, ban: Side, order: Side) -> bool:
     """Whether the words that only one side has leave the two about the same thing."""
     implied = LIGHT | _tool_purposes(denial)
     offered, added = ban.extra - implied, order.extra - implied - order.statement.denied
     if offered:
         # What a ban offers in its place does not narrow it, as a place or a time would.
-        agreed = (ban.statement.asserted & order.statement.asserted) - denial - LIGHT
+        agreed = (ban.statement.asserted & order.statement.asserted) - denial - LIGHT - order.statement.placed
         is_narrowed = offered & ban.statement.scoped or ban.statement.earlier
+        # "A over B" and "B over C" make one ranking, unless B is a tool, of which there is but one.
+        is_ranking = ban.statement.has_contrast and order.extra & order.statement.denied
+        if is_ranking and denial.isdisjoint(RIVALRIES):
+            return False
         return not (added or agreed or is_narrowed) and len(offered) <= _MOST_UNMATCHED
     if not added:
         # "Run the tests" and "do not write tests" differ in nothing else.
@@ -98,12 +163,27 @@ def _is_all_that_differs(clash: Clash, one: Side, term: str, other: Side, other_
     rest, other_rest = _beside(one, term) - purpose, _beside(other, other_term) - purpose
     if (rest and other_rest) or (clash.rivalry and (one.extra | other.extra) & other_uses):
         return False
+    if _open_differently(one, other, {term, other_term} | purpose):
+        return False
     shared = one.statement.terms & other.statement.terms
     if not (rest or other_rest):
         return bool(shared or purpose)
     if clash.difference in (Difference.NAME, Difference.PATH) or shared <= LIGHT:
         return False
     return _is_detail(rest, one.statement) or _is_detail(other_rest, other.statement)
+
+
+def _open_differently(one: Side, other: Side, explained: set[str]) -> bool:
+    """As in "read timeout" and "write timeout", or "store dates" and "show dates": these are two questions."""
+    first, second = (
+        [token.term or token.word for token in side.statement.tokens if token.term or token.word in COPULAS]
+        for side in (one, other)
+    )
+    openings = {first[0], second[0]}
+    if len(openings) == 1 or not openings <= (one.extra | other.extra) - explained:
+        return False
+    is_subject = not COPULAS.isdisjoint(first[1:3]) and not COPULAS.isdisjoint(second[1:3])
+    return first[1:2] == second[1:2] and (is_subject or not openings <= LIGHT_VERBS)
 
 
 def _beside(side: Side, value: str) -> Terms:
@@ -126,6 +206,13 @@ def _tool_purposes(terms: Terms) -> Terms:
 
 def _opening(statement: Statement) -> str:
     return next(token.term for token in statement.tokens if token.term)
+
+
+def _verb(statement: Statement, deed: Terms) -> str | None:
+    """The first term of the deed, or the verb that leads up to it."""
+    return next(
+        (token.term for token in statement.tokens if token.term in deed | LIGHT_VERBS - {"get"}), None
+    )
 
 
 def _is_detail(terms: Terms, statement: Statement) -> bool:

@@ -34,7 +34,16 @@ _SETTLED_FOR_EACH_NEW = 200
 _REPORT_EVERY = 5000
 _DETAILS = (Difference.NUMBER, Difference.PATH, Difference.NAME)
 _NOT_A_STATEMENT = re.compile(
-    r"\A[|<{\[#$@✗❌▲]|[:：][*_]*\Z|[{};]\s*\n|\n\s*(?:[#$|]|//| {2})| = |\A\S+\Z(?<=[!-~])"
+    r"""
+      \A[|<{\[\#$@✗❌▲]                        # a table row, markup, a command or a bad example
+    | [{};]\s*\n | \n\s*(?:[\#$|]|//|\ {2}) | \ =\   # code
+    | [:：][*_]*\Z                            # a lead-in
+    | \A\S+\Z(?<=[!-~])                       # a lone word
+    | \A["“][^"“”]+["”]\Z                     # a quoted example
+    | \A\*\*(?:Wh(?:at|en|ere|ich|y)|How|\w{3,}ing)\ [^*.,]+\*\*\Z  # a heading in bold
+    | \AApplies\ to\  | \b[Ss]tep\ \d+\.?\Z   # a signpost
+    """,
+    re.VERBOSE,
 )
 
 

@@ -97,6 +97,8 @@ TOOLS = """
     editor: vim neovim emacs vscode intellij
     shell script: bash zsh fish powershell
     module: esm commonjs
+    compile compiler: gcc clang msvc
+    game engine: unity godot unreal
 """
 """Each line gives what the tools are for, then the tools."""
 
@@ -120,7 +122,8 @@ CHOICES = """
     : integer float decimal string uuid
     : hourly daily weekly monthly quarterly yearly
     : monday tuesday wednesday thursday friday saturday sunday
-    : imperative past
+    : imperative past present
+    : start end
     merge: squash rebase
     : rebase merge
     paginate pagination: cursor offset
@@ -141,3 +144,8 @@ OPPOSITES = """
     class functional; class function; optin optout; metric imperial; monolith microservice
 """
 """Pairs such that to ask for one is to refuse the other."""
+
+OPPOSED_VERBS = """
+    keep delete; add delete; show hide; ignore fix; ignore commit; ignore handle; accept reject; allow reject;
+    allow block; allow deny; increase decrease; expand collapse; split combine; minimize maximize
+"""

@@ -9,7 +9,18 @@ from rapidfuzz import fuzz
 
 from curator.audit.relations.judge import TERMS_FOR_EACH_EXTRA
 from curator.audit.relations.note import Note
-from curator.audit.relations.terms import ATTRIBUTES, LIGHT, RIVALRIES, Terms, rivalries_of, terms_of
+from curator.audit.relations.terms import (
+    ATTRIBUTES,
+    CONSENT,
+    LIGHT,
+    MANNERS,
+    OPPOSED_VERBS,
+    RIVALRIES,
+    UNPROMPTED,
+    Terms,
+    rivalries_of,
+    terms_of,
+)
 from curator.audit.relations.tokens import (
     Kind,
     Token,
@@ -30,6 +41,8 @@ _LIKE_SPELLING = 75
 _LONGEST_SETTING = 4
 _NO_RANK = 1 << 60
 _RIVALS = frozenset(RIVALRIES)
+_SETTINGS = ATTRIBUTES | MANNERS
+_OPPOSED_VERBS = frozenset().union(*OPPOSED_VERBS)
 _NEGATIVE = "¬"
 _NEGATING = {*NEGATIONS, *NEGATED_FORMS, "instead", "rather", "over", "out", "except", "free"}
 _UNCOUNTED = terms_of("under over below above only on >= <=") | {_NEGATIVE}
@@ -91,7 +104,11 @@ class Sketcher:
         if len(ranks) < _RAREST:
             return [hash(terms), *ranks, hash(tuple(sorted(ranks)))]
         first, second, third = sorted(ranks)[:_RAREST]
-        return [hash(terms), hash((first, second)), hash((first, third)), hash((second, third))]
+        keys = [hash(terms), hash((first, second)), hash((first, third)), hash((second, third))]
+        # A long rule on tools must meet the short, general one, which is filed under the tools alone.
+        return (
+            keys if subject is terms else keys + list({self._ranks[tool] for tool in terms & _RIVALS} & ranks)
+        )
 
     def likeliest(self, note: Note, terms: Terms, filed: Iterable[tuple[Note, Terms]]) -> list[Note]:
         """The few among the notes filed beside this one that differ from it in a way the judge may accept."""
@@ -114,7 +131,11 @@ class Sketcher:
         differing = len(own) + len(others)
         if differing > _MOST_DIFFERING + len(terms) // 8:
             return False
+        if _may_overrule(terms, own, others) or _may_overrule(other, others, own):
+            return True
         if not filed.is_living or (own and others and self._may_be_values(own, others)):
+            return True
+        if differing <= 2 and (own or others) and (own | others) <= _OPPOSED_VERBS:
             return True
         is_one_word = len(own) == len(others) == 1 and (_NEGATIVE in terms) == (_NEGATIVE in other)
         if is_one_word and self._may_be_names(own | others, terms & other, filed):
@@ -138,10 +159,17 @@ class Sketcher:
         term, other = words
         if fuzz.ratio(term, other) >= _LIKE_SPELLING:
             return True
-        sets_something = not shared.isdisjoint(ATTRIBUTES) or filed.content.lower().startswith(
+        sets_something = not shared.isdisjoint(_SETTINGS) or filed.content.lower().startswith(
             ("use ", "we use ")
         )
         return len(shared) <= _LONGEST_SETTING and (sets_something or words <= self._chunks.names_seen)
+
+
+def _may_overrule(rule: Terms, extra: Terms, order_extra: Terms) -> bool:
+    """Whether a short ban, or a call for consent, has its whole subject in the other text."""
+    if extra and extra <= CONSENT and not order_extra.isdisjoint(UNPROMPTED):
+        return True
+    return _NEGATIVE in rule and len(extra) + 1 < len(rule) <= _LONGEST_SETTING
 
 
 def _may_deny(extra: Terms, other_extra: Terms, other: Terms) -> bool:

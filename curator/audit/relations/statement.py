@@ -3,9 +3,8 @@
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from curator.audit.relations.terms import LIGHT, SCOPES
+from curator.audit.relations.terms import LIGHT, REVERSING, SCOPES
 from curator.audit.relations.tokens import (
-    CONNECTIVES,
     Kind,
     Token,
     normalise,
@@ -16,6 +15,7 @@ from curator.audit.relations.tokens import (
 from curator.audit.relations.vocabulary import (
     AUXILIARIES,
     CLAUSE_STARTERS,
+    CONNECTIVES,
     COPULAS,
     NEGATED_FORMS,
     NEGATIONS,
@@ -59,6 +59,8 @@ class Statement:
     later: frozenset[str]
     has_contrast: bool
     reason: frozenset[str]
+    is_retracted: bool
+    """What looks like its reason may take it back, as in "Use the cache. That was wrong"."""
 
     @property
     def denied(self) -> frozenset[str]:
@@ -82,6 +84,7 @@ def parse(text: str) -> Statement:
     clauses = _without_double_negatives([clause for clause in reader.clauses if clause.terms])
     terms = frozenset().union(*(clause.terms for clause in clauses))
     earlier, later = _order(clauses)
+    reason_tokens = tokenise(reason)
     return Statement(
         tokens=tokens,
         terms=terms,
@@ -93,8 +96,13 @@ def parse(text: str) -> Statement:
         earlier=earlier,
         later=later,
         has_contrast=any(clause.opener == "rather" for clause in clauses),
-        reason=frozenset(token.term for token in tokenise(reason) if token.term),
+        reason=frozenset(token.term for token in reason_tokens if token.term),
+        is_retracted=any(map(_is_negative, reason_tokens)) and not any(one.negative for one in clauses),
     )
+
+
+def _is_negative(token: Token) -> bool:
+    return token.word in NEGATIONS or token.word in NEGATED_FORMS or token.term in REVERSING
 
 
 def _resolve_ambiguous_words(tokens: list[Token]) -> list[Token]:
@@ -114,7 +122,15 @@ def _resolve_ambiguous_words(tokens: list[Token]) -> list[Token]:
         elif token.word == "over" and prefers:
             tokens[index] = word_token("rather")
         prefers = prefers or token.word in _PREFERRING
+    if _prefers_one_to_another(tokens):
+        tokens[2] = word_token("rather")
     return tokens
+
+
+def _prefers_one_to_another(tokens: list[Token]) -> bool:
+    """As in "prefer tabs to spaces", and unlike "prefer logging to stderr"."""
+    words = [token.word for token in tokens[:3]]
+    return words[::2] == ["prefer", "to"] and not words[1].endswith("ing")
 
 
 class _Reader:

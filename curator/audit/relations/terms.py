@@ -8,8 +8,13 @@ from curator.audit.relations import rivals, vocabulary
 
 Terms = frozenset[str]
 
-_SUFFIX = re.compile(r"(?<=..)(?:ies|ied)$|(?<=..[^su])s$|(?<=...)(?:ing|(?<!e)ed)$")
+_SUFFIX = re.compile(
+    r"""(?: (?<=..)(?:ies|ied) | (?<=..[^su])s | (?<=...)(?:ing|(?<!e)ed)
+          | (?<=...at)ions? | (?<=...ic)al(?:ly)? )$""",
+    re.VERBOSE,
+)
 _ENDING = re.compile(r"(?<=...)[ey]$|(?<=..([b-df-hj-km-rtv-z]))\1$")
+"""A final vowel, or the second of two consonants: what `make` and `stopp` have over `mak` and `stop`."""
 
 
 def _stem(word: str) -> str:
@@ -37,8 +42,13 @@ LIGHT_VERBS = terms_of(vocabulary.LIGHT_VERBS)
 LIGHT_NOUNS = terms_of(vocabulary.LIGHT_NOUNS)
 LIGHT = LIGHT_VERBS | LIGHT_NOUNS | {"may", "atmost", "atleast", "optional"}
 SCOPES = terms_of(vocabulary.SCOPE_WORDS)
+REVERSING = terms_of(vocabulary.REVERSING_WORDS)
 ATTRIBUTES = terms_of(vocabulary.ATTRIBUTES)
+MANNERS = terms_of(vocabulary.MANNERS)
 LABELS = terms_of(vocabulary.LABELS)
+CONSENT = terms_of("ask approve permission")
+UNPROMPTED = terms_of("automatic")
+OPPOSED_VERBS = frozenset(map(terms_of, rivals.OPPOSED_VERBS.split(";")))
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from curator.audit.relations import chinese
 from curator.audit.relations.terms import term_of
 from curator.audit.relations.vocabulary import (
+    CONNECTIVES,
     FILLERS,
     NEGATED_FORMS,
     NEGATIONS,
@@ -38,24 +39,6 @@ class Token(NamedTuple):
     """Capitalised, quoted or written as code."""
 
 
-CONNECTIVES = frozenset(
-    [
-        "before",
-        "after",
-        "then",
-        "when",
-        "unless",
-        "until",
-        "without",
-        "rather",
-        "except",
-        "even",
-        "but",
-        "and",
-        "because",
-    ]
-)
-
 _GRAMMAR = FILLERS | NEGATIONS | CONNECTIVES
 _INERT = FILLERS - PREPOSITIONS - {"need", "needed", "required", "require", "instead"}
 _PIECE = re.compile(
@@ -64,7 +47,7 @@ _PIECE = re.compile(
               | [\w*-]{1,80}+(?:/[\w.*/<>{}@-]*[\w*/>}]|/|(?:\.[\w-]{1,40}+)*\.[a-z]\w{0,9}\b(?![.(]\w)) )
     | (?P<name> [@\#][a-z][\w/-]* | [a-z]++(?:-[a-z]++){1,4}-\d\w* )
     | (?P<flag> (?<!\w)--?[A-Za-z][\w-]* )
-    | (?P<number> v?(?P<digits>\d++(?:,\d{3}(?!\d))*+(?:[.:]\d++)*+|\d{4}-\d\d-\d\d) (?:\.x)?
+    | (?P<number> v?(?P<digits> (?:^-|(?<=utc|gmt)-)? \d++(?:,\d{3}(?!\d))*+(?:[.:]\d++)*+ ) (?:\.x)?
                   (?P<unit>%|[a-z]{1,3})? (?!\w) (?P<plus>\+)? )
     | (?P<word> \w+(?:'[a-z]+)?(?:\+\+|\#)? )
     | (?P<operator> [!=<>]=+ | && | \|\| | [-=]> | [→<>!](?=.) | ^[→<>+]$ | \#(?=\d) )
@@ -147,7 +130,7 @@ def chunk_tokens(chunk: str) -> tuple[Token, ...]:
     if (code := _CODE_COMPOUND.fullmatch(chunk)) and code[1].replace("-", " ") not in PHRASES:
         return Token(Kind.WORD, code[1], code[1], True), *chunk_tokens(code[2])
     quoted = chunk.lstrip("(*").startswith(("`", '"', "'")) or "`" in chunk
-    pieces = _PIECE.finditer(chunk.replace("**", "") if "/" not in chunk else chunk)
+    pieces = _PIECE.finditer(chunk if "/" in chunk else chunk.replace("**", "").replace("()", " "))
     return tuple(token for piece in pieces for token in _piece_tokens(piece, quoted))
 
 

@@ -4,7 +4,16 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from curator.audit.relations.statement import Statement
-from curator.audit.relations.terms import ATTRIBUTES, LABELS, LIGHT, SCOPES, Rivalry, rivalries_of, terms_of
+from curator.audit.relations.terms import (
+    ATTRIBUTES,
+    LABELS,
+    LIGHT,
+    MANNERS,
+    SCOPES,
+    Rivalry,
+    rivalries_of,
+    terms_of,
+)
 from curator.audit.relations.tokens import Kind, Token
 from curator.audit.relations.vocabulary import COPULAS, PREPOSITIONS
 
@@ -31,7 +40,8 @@ _PLACING = terms_of(
 _PLURAL_VERBS = terms_of("support accept compatible work available offer known translate")
 _CHOOSING = terms_of("return choose pick enable expect output emit integer float decimal")
 _CHOSEN_AS_VERBS = terms_of("squash rebase merge soft hard")
-_MANNERS = terms_of("manual automatic sequentially serially parallel")
+_ADVERBS = terms_of("manual automatic sequentially serially parallel eager lazy")
+_MEANS = ("with", "using", "use", "uses", "via", "through")
 _NO_TOKEN = Token(Kind.GRAMMAR, ".")
 _ARTICLES = ("the", "a", "an", "our")
 _NEGATIVE_PREFIXES = ("un", "non", "in", "im", "dis")
@@ -59,6 +69,8 @@ def clash_of(one: Statement, term: str, other: Statement, other_term: str) -> Cl
         is_word = unknown.token.word.isalpha() and not rivalries_of(unknown.token.term)
         if is_word and unknown.token.is_name and known.before == unknown.before and known.is_tool_for(one):
             return Clash(Difference.TOOL)
+    if slot.is_unlisted_tool and other_slot.is_unlisted_tool and (one.terms & other.terms) - LIGHT:
+        return Clash(Difference.NAME)
     if any(prefix + term == other_term or prefix + other_term == term for prefix in _NEGATIVE_PREFIXES):
         return Clash(Difference.CHOICE) if slot.before.word in COPULAS else None
     if Kind.NUMBER not in kinds and slot.is_answer(one) and other_slot.is_answer(other):
@@ -86,12 +98,16 @@ class _Slot:
 
     def is_choice(self, statement: Statement, rivalry: Rivalry) -> bool:
         """Whether the text picks this member of the rivalry, or is merely about it."""
-        if self.token.term in _MANNERS and self.before.word != ".":
+        if self.token.term in _ADVERBS and self.before.word != ".":
             return True
         if self.before.word == ".":
             # "npm is slow" says nothing against yarn, as "npm is our package manager" does.
             is_defined = self.after.word in COPULAS and self.second_after.word in (*_ARTICLES, "used")
-            return is_defined or self.token.term in _CHOSEN_AS_VERBS
+            does_the_job = self.after.term in rivalry.purpose and self.second_after.word in (
+                *_ARTICLES,
+                "all",
+            )
+            return is_defined or does_the_job or self.token.term in _CHOSEN_AS_VERBS
         if self.before.word in ("for", "when"):
             return False
         if self.before.kind is Kind.WORD and self.before.term not in LIGHT | rivalry.purpose:
@@ -107,7 +123,7 @@ class _Slot:
     @property
     def is_measure(self) -> bool:
         """Unlike the numbers in "step 2" and "#4711", which say what the text is about."""
-        if " " in self.token.term:
+        if " " in self.token.term or (self.token.word.isalpha() and self.after.word.endswith("s")):
             return True
         is_label = self.before.term in LABELS and self.after.term not in ("character", "spac")
         return not is_label and self.before.word not in (".", ",") and len(self.token.term) < 10
@@ -129,12 +145,25 @@ class _Slot:
             return is_last and (self.token.is_name or bool(statement.terms & ATTRIBUTES))
         if self.token.kind is not Kind.WORD or self.token.term in SCOPES or self.token.term.startswith("-"):
             return False
+        if self.after.term in MANNERS and self.second_after.word == ".":
+            return self.before.word in ("in", "use", "uses", "follow", "follows")
         if self.before.word in ("use", "uses"):
-            return self.after.word in ("for", "as") or (self.token.is_name and self.after.word == "to")
+            if self.token.is_name:
+                return self.after.word in ("for", "as", "to")
+            # "Use tables for clarity" names one means of many, where "use zap for logging" names the one.
+            return self.after.word in ("for", "as") and not self.token.word.endswith(("s", "ing"))
         if self.after.term in ATTRIBUTES or self.after.word == "style":
             return self.token.is_name and self.before.word in ("from", "follow", "follows", "against")
         is_means = self.before.word in ("in", "on", "with", "by", "via") or self.token.word.startswith("#")
         return self.token.is_name and is_means and self.after.word == "." and bool(statement.terms & _PLACING)
+
+    @property
+    def is_unlisted_tool(self) -> bool:
+        """As in "draw diagrams with Mermaid": a proper name that is the means of doing something."""
+        term = self.token.term
+        is_proper_name = self.token.is_name and self.token.word.isalnum() and term not in SCOPES
+        is_whole = self.after.kind is Kind.GRAMMAR or self.after.term == "framework"
+        return is_proper_name and is_whole and self.before.word in _MEANS and not rivalries_of(term)
 
     def is_tool_for(self, statement: Statement) -> bool:
         """As in "format with black": whatever stands in its place in another text is a tool too."""

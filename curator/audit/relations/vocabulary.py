@@ -27,11 +27,11 @@ FILLERS = (
     | COPULAS
     | _words("""
         a an the this that these those it its we our us you your i me my they their them there here please
-        always all any every each everywhere ever also just really simply strictly very still now currently
+        always all any every each everywhere everything ever also just really simply strictly very still now currently
         use uses used using done doing need needs needed require requires required requirement mandatory
         prefer prefers preferred preference favor favour encouraged recommended like likes love loves want wants enjoys
         follow follows following get gets got which so own up note important remember rule
-        project repo repository codebase team itself than exactly directly straight instead way
+        project repo repository codebase team itself yourself based than exactly directly straight instead way
     """)
 )
 """Words whose presence or absence changes nothing."""
@@ -39,6 +39,7 @@ FILLERS = (
 CLAUSE_STARTERS = _words(
     "use always prefer run just only do go put keep write add call ask make let we you it they instead please"
 )
+CONNECTIVES = _words("before after then when unless until without rather except even but and because")
 NEGATIONS = _words("not never no nor neither avoid avoids avoiding avoided without")
 NEGATED_FORMS = _table("""
     enable: disable, disables, disabled, disabling, off;
@@ -53,7 +54,8 @@ NEGATED_FORMS = _table("""
 PHRASES = _table("""
     never: out of; manual: by hand; optin: opt in; optout: opt out;
     rather: instead of, rather than, in place of, as opposed to, in preference to;
-    not: no longer, free of, stay away from, steer clear of, refrain from, stop using;
+    not: no longer, free of, stay away from, steer clear of, refrain from, stop using, is against,
+        are against, decided against, advise against, recommend against; sometimes: not always;
     unnecessary: not required, not needed, not necessary, not mandatory, no need, need not, not need, not have
         to, not require;
     must: make sure, be sure, has to, have to, ought to, stick to, stick with, reach for, go with, rely on, at
@@ -73,7 +75,7 @@ PHRASES = _table("""
     timeout: time out, times out, timed out; timezone: time zone; login: log in, sign in;
     rollback: roll back; setup: set up; backup: back up, backed up; frontend: front end; backend: back end;
     cli: command line; ci: continuous integration; test: test suite; mode: color scheme, colour scheme;
-    lockfile: lock file; filename: file name, file names; commit: check in, checked in;
+    lockfile: lock file; commit: check in, checked in;
     hardcode: hard code, hard coded, hard coding; localtime: local time, local timezone; after: only after;
     before: only before; camelcase: camel case; snake_case: snake case; kebabcase: kebab case;
     pascalcase: pascal case; lowercase: lower case; uppercase: upper case; titlecase: title case;
@@ -89,23 +91,25 @@ SYNONYMS = _table("""
     atmost: max, maximum, limit, limited, cap, capped; atleast: min, minimum; may: fine;
     when: whenever, if, while, where; after: once; even: including; but: however, whereas;
     store: keep, kept, stay, remain, live, lives, reside, locate, location, save, persist, place, put, belong,
-        go, goes, sit, found, define; write: written, wrote; run: ran, execute, execution, invoke;
+        go, goes, sit, found, define, retain; write: written, wrote; run: ran, execute, execution, invoke;
+    file: filename; i18n: translation, translations; draw: drawn; choose: chosen; take: taken; give: given;
     build: built; send: sent; make: made; create: open; add: include, contain; delete: remove, erase;
     edit: modify, touch, alter; check: verify; start: begin, launch; get: retrieve; throw: raise, thrown;
-    show: display; update: bump; reply: answer, response, respond; short: brief, concise, terse, succinct;
+    show: display, shown; update: bump; reply: answer, response, respond; short: brief, concise, terse, succinct;
     long: verbose, lengthy, detailed; read: load; ask: confirm, confirmation; directory: folder, dir;
     doc: documentation, document; character: char, column; config: configuration, configure, setting;
     dependency: dep, deps; database: db; production: prod; development: dev; application: app;
     environment: env; authentication: auth; function: func; argument: arg; parameter: param; variable: var;
     library: lib; image: picture; error: exception; secret: credential; format: formatter; lint: linter;
     log: logger; manage: manager, management; bundle: bundler; deploy: deployment; install: installation;
-    indent: indentation; validate: validation; migrate: migration; approve: approval; review: reviewer;
+    indent: indentation; approve: approval; review: reviewer;
     generate: autogenerate; expire: expiry, expiration, ttl; retry: retries; mode: theme; pr: prs, mr;
     postgres: postgresql, pg; mongodb: mongo; kubernetes: k8s; javascript: js; typescript: ts;
     node: nodejs, node.js; next: nextjs, next.js; vue: vuejs, vue.js; dayjs: day.js;
     moment: moment.js, momentjs; tailwind: tailwindcss; sass: scss; commonjs: cjs; yaml: yml;
     async: asynchronous, asynchronously; sync: synchronous, synchronously; automatic: automatically, auto;
-    manual: manually; local: locally; global: globally; large: big, huge; small: tiny; fast: quick;
+    manual: manually; eager: eagerly; lazy: lazily; local: locally; global: globally;
+    large: big, huge; small: tiny; fast: quick;
     behavior: behaviour; color: colour; license: licence; convention: conventional; ticket: issue;
     1: one, single; 2: two, twice; 3: three; 4: four; 5: five; 6: six; 7: seven; 8: eight; 9: nine; 10: ten;
     12: twelve; 15: fifteen; 20: twenty; 30: thirty; 0: zero
@@ -114,7 +118,7 @@ SYNONYMS = _table("""
 
 LIGHT_VERBS = """
     add run write store make set create send get call handle apply pin target host implement give provide
-    base listen leave happen
+    listen leave happen take
 """
 LIGHT_NOUNS = """
     code file directory line message style convention format name value tool framework module command
@@ -131,11 +135,20 @@ SCOPE_WORDS = """
 """
 """Words that narrow where or when a statement holds."""
 
+REVERSING_WORDS = """
+    stop cease quit drop delete ignore reject refuse block prevent undo revert rarely seldom hardly less
+    deprecated obsolete outdated wrong mistake
+"""
+"""One of these turns a statement round, however long it is."""
+
 ATTRIBUTES = """
     default level timezone branch language region format encoding name owner prefix host domain editor shell
     currency locale license provider engine theme mode strategy runtime channel bucket maintainer lead contact
 """
 """Things that have one value at a time."""
+
+MANNERS = "style tense voice spelling notation convention order syntax tone"
+"""A thing is done in one of these at a time: the present tense, or the past."""
 
 LABELS = """
     issue ticket pr bug step phase task item note record entry row case session sprint chapter section page

@@ -52,10 +52,45 @@ def test_the_order_of_two_memories_does_not_matter(verdicts):
         ("Prefer dependency injection.", "Prefer dependancy injection.", "duplicate"),
         ("2025-03-01: Likes dark mode", "Likes dark mode (session 12).", "duplicate"),
         ("???", "!!!", "compatible"),
+        (
+            "We use yarn, never bun.",
+            "Use bun for installs in the kiosk; never run yarn install.",
+            "contradiction",
+        ),
+        ("No decorators.", "Use decorators to register routes.", "contradiction"),
+        ("No decorators.", "Replace decorators with plain calls.", "compatible"),
+        ("Don't run awk.", "Count the rows with `awk -f count.awk`.", "contradiction"),
+        ("Ask before merging.", "Merge automatically when checks pass.", "contradiction"),
+        ("Show the toolbar.", "Hide the toolbar.", "contradiction"),
+        ("Sign builds with Cosign.", "Sign builds with Minisign.", "contradiction"),
+        ("Prefer tuples over lists.", "Prefer lists over generators.", "compatible"),
+        ("Prefer tuples to lists.", "Use tuples, not lists.", "duplicate"),
+        ("Connect timeout is 3 seconds.", "Send timeout is 9 seconds.", "compatible"),
     ],
 )
 def test_what_differs_decides(one, other, expected):
     assert relation(one, other) == expected
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Use the query cache.", "Use the query cache. That was a mistake."),
+        ("Orders depend on invoices.", "Invoices should always depend on orders."),
+        ("The shell imports the plugin.", "The shell is imported by the plugin."),
+        ("Warnings go to chat and errors to email.", "Errors go to chat and warnings go to email."),
+        ("We decided on sharding.", "We decided against sharding."),
+        ("Pin scipy below 1.12.", "Pin scipy to 1.12."),
+        ("The bias is -3.", "The bias is 3."),
+        ("金额向上取整", "金额向下取整"),
+        (
+            "Trace the capture, refund, dispute, payout, invoice, coupon, credit, tax and ledger queues.",
+            "Stop tracing the capture, refund, dispute, payout, invoice, coupon, credit, tax and ledger queues.",
+        ),
+    ],
+)
+def test_the_same_words_with_another_sense_are_no_duplicate(one, other):
+    assert "duplicate" not in (relation(one, other), relation(other, one))
 
 
 def test_copies_form_one_star_and_their_opposite_stays_out():
@@ -77,6 +112,7 @@ def test_a_form_filled_in_many_times_is_no_disagreement():
     ("old", "new"),
     [
         ("Always use pnpm here.", "Use npm for all installs."),
+        ("We use yarn, never bun.", "Use bun for installs in the kiosk tablet; never run yarn install."),
         ("Pull requests need two approvals.", "PRs need 1 approval."),
         ("Never deploy on Fridays.", "No Friday deploys."),
         ("提交信息要用中文", "提交信息不要用中文"),
@@ -141,6 +177,12 @@ def test_a_contradiction_names_both_entries():
         },
         {"AGENTS.md": "- Use pnpm.", ".claude/skills/publish/SKILL.md": "- Use npm."},
         {"AGENTS.md": "- Run the linter first.", "CLAUDE.md": "- Run the linter first."},
+        {"AGENTS.md": '- "Shall I retry the job?"\n- "Want me to retry the job?"'},
+        {"AGENTS.md": "- **Removing old flags**\n- Avoid removing old flags."},
+        {
+            ".claude/rules/a.md": "Applies to all Ruby files.",
+            ".claude/rules/b.md": "Applies to all Ruby files.",
+        },
     ],
 )
 def test_other_places_and_other_clients_give_no_finding(files):
