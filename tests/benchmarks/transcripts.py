@@ -2,7 +2,7 @@
 
     python -m tests.benchmarks.transcripts [MEGABYTES] [--from FOLDER]
 
-The sessions are made up, with the mix of rows and sizes found in public Claude Code transcripts.
+The sessions are made up: a third each by Claude Code, Codex and Kimi Code, timed together and then apart.
 With --from, the Claude Code transcripts under FOLDER are scanned instead.
 """
 
@@ -16,8 +16,9 @@ from pathlib import Path
 
 from curator.transcripts.discovery import reader_for
 from curator.transcripts.readers.claude_code import ClaudeCode
+from tests.benchmarks.busy_sessions import BusyClaude, BusyCodex, BusyKimiCode, write_turn
 from tests.benchmarks.measure import against_floor, median, report, run, throwaway_home
-from tests.support import MEMCURATE, PROJECT, Checkout
+from tests.support import MEMCURATE, Checkout
 from tests.transcripts.sessions import ClaudeSession, CodexSession
 
 PARSE_EVERY_LINE = """
@@ -30,55 +31,14 @@ for path in pathlib.Path(sys.argv[1]).rglob("*.jsonl"):
             except ValueError:
                 pass
 """
-SOURCE_LINES = [
-    line for path in sorted(PROJECT.glob("curator/*/*.py")) for line in path.read_text().splitlines()
-]
-THINGS = ["cart", "invoice", "session", "search", "export", "webhook", "coupon", "login", "ledger", "upload"]
-REQUESTS = [
-    "can you look at why the {0} test fails on CI? it passed before the {1} change",
-    "ok, now do the same for {0}. don't touch the {1} page for now",
-    "the {0} button should always be disabled while the {1} form is saving",
-    "commit that and push",
-    "I get this when I open {0}:\nTypeError: Cannot read properties of undefined (reading '{1}')\n    at f (a.js:1:2)",
-    "I think we should split the {0} handler. It does too much, and the {1} part is hard to follow. What do you say?",
-]
-RULES = [
-    "no, never mock the {0} service in {1} tests",
-    "we use `{0}-cli` for the {1} migrations, remember that",
-]
+CLIENTS = {BusyClaude: "CLAUDE_CONFIG_DIR", BusyCodex: "CODEX_HOME", BusyKimiCode: "KIMI_CODE_HOME"}
+"""With the variable that moves each one's folder."""
 
 
-def code(rng, size):
-    start = rng.randrange(len(SOURCE_LINES) - 1000)
-    return "\n".join(SOURCE_LINES[start : start + min(1000, 1 + int(rng.expovariate(40 / size)))])
-
-
-def write_turn(rng, session):
-    things = rng.sample(THINGS, 2)
-    session.say(rng.choice(RULES if rng.random() < 0.05 else REQUESTS).format(*things))
-    for _ in range(rng.randrange(2, 18)):
-        if rng.random() < 0.6:
-            session.assistant({"type": "thinking", "thinking": code(rng, 700), "signature": "s" * 700})
-        if rng.random() < 0.5:
-            session.reply(
-                f"The {things[0]} code reads its settings too early, so I will move that call. " * 3
-            )
-        kind = rng.random()
-        if kind < 0.3:
-            session.run(f"go test ./{rng.choice(THINGS)}/...", int(rng.random() < 0.1), code(rng, 1500))
-        elif kind < 0.55:
-            edit = {"file_path": "src/a.go", "old_string": code(rng, 500), "new_string": code(rng, 700)}
-            session.call("Edit", edit, code(rng, 4000))
-        else:
-            session.call("Read", {"file_path": "src/a.go"}, code(rng, 8000))
-        for _ in range(rng.randrange(2)):
-            session.row("progress", data={"type": "agent_progress", "message": {"content": code(rng, 7000)}})
-
-
-def write_sessions(shop, megabytes):
+def write_sessions(shop, kind, megabytes):
     rng, written = random.Random(1), 0
     while written < megabytes * 1e6:
-        session = ClaudeSession(shop.root)
+        session = kind(shop.root)
         for _ in range(rng.randrange(1, 14)):
             write_turn(rng, session)
         written += session.save().stat().st_size
@@ -95,12 +55,24 @@ def copy_sessions(shop, folder):
         )
 
 
-def first_scan(name, home, shop, repeats=3):
-    pairs = []
+def first_scan(name, folder, shop, env=None, repeats=3):
+    size, pairs = sum(path.stat().st_size for path in folder.rglob("*.jsonl")), []
     for attempt in range(repeats):
-        scan = [*MEMCURATE, "scan", "--db", home / f"{name} {attempt}.db"]
-        pairs.append((run(scan, shop.root), run([sys.executable, "-c", PARSE_EVERY_LINE, home / ".claude"])))
-    report(name, median(ours for ours, _ in pairs), median(base for _, base in pairs), 1.0)
+        scan = [*MEMCURATE, "scan", "--db", Path.home() / f"{name} {attempt}.db"]
+        pairs.append((run(scan, shop.root, env), run([sys.executable, "-c", PARSE_EVERY_LINE, folder])))
+    report(
+        f"{name}, {size / 1e6:,.0f} MB",
+        median(ours for ours, _ in pairs),
+        median(base for _, base in pairs),
+        1.0,
+    )
+
+
+def first_scan_of_each(home, shop):
+    for kind in CLIENTS:
+        others = {variable: str(home / "nothing") for other, variable in CLIENTS.items() if other is not kind}
+        folder = home / kind(shop.root).path.relative_to(home).parts[0]
+        first_scan(f"Only {kind.client}", folder, shop, others)
 
 
 def add_long_line(shop):
@@ -112,7 +84,8 @@ def add_long_line(shop):
 
 def rescan(home, shop):
     """A quarter of the files are Codex's for another repository, which only a look inside tells."""
-    shutil.rmtree(home / ".claude")
+    for folder in ".claude", ".codex", ".kimi-code":
+        shutil.rmtree(home / folder, ignore_errors=True)
     for number in range(2500):
         for session in ClaudeSession(shop.root), CodexSession(shop.root if number % 2 else home / "blog"):
             session.say(f"Look at ticket {number}")
@@ -133,9 +106,11 @@ def main():
         if arguments.folder:
             copy_sessions(shop, arguments.folder)
         else:
-            write_sessions(shop, arguments.megabytes)
-        size = sum(path.stat().st_size for path in (home / ".claude").rglob("*.jsonl"))
-        first_scan(f"First scan of {size / 1e6:,.0f} MB", home, shop)
+            for kind in CLIENTS:
+                write_sessions(shop, kind, arguments.megabytes / len(CLIENTS))
+        first_scan("First scan", home, shop)
+        if not arguments.folder:
+            first_scan_of_each(home, shop)
         add_long_line(shop)
         first_scan("The same with a line of 50 MB", home, shop, repeats=1)
         rescan(home, shop)

@@ -1,4 +1,5 @@
 import json
+import random
 import re
 import sqlite3
 from contextlib import closing
@@ -17,6 +18,7 @@ from curator.transcripts.lines import LONG_LINE_BYTES
 from curator.transcripts.miner import mine
 from curator.transcripts.readers.base import LineReader
 from curator.transcripts.records import text_of
+from tests.benchmarks.busy_sessions import BusyClaude, BusyCodex, BusyKimiCode, write_turn
 from tests.support import SHARED, needs_samples, write_files
 from tests.transcripts.sessions import (
     LINE_SESSIONS,
@@ -69,8 +71,9 @@ def flattened(events):
 
 
 def events_of_a_full_parse(path):
-    everything = {"unwanted": re.compile(b"(?!)"), "decoder": msgspec.json.Decoder()}
-    return flattened(type("Unfiltered", (reader_for(path),), everything)(str(path)).events())
+    reader = open_reader(path)
+    reader.unwanted, reader.decoder = re.compile(b"(?!)"), msgspec.json.Decoder()
+    return flattened(reader.events())
 
 
 @pytest.mark.parametrize("kind", SESSIONS)
@@ -158,7 +161,8 @@ def test_a_very_long_line_keeps_both_ends_of_its_strings(filler, shift):
     session.say("Next")
     *_, result, prompt = open_reader(session.save()).events()
     assert (result.exit_code, prompt.text) == (2, "Next")
-    assert " first " in result.output and " last" in result.output and len(result.output) < 100_000
+    output = text_of(result.output)
+    assert " first " in output and " last" in output and len(output) < 100_000
 
 
 @pytest.mark.parametrize(
@@ -312,3 +316,28 @@ def test_other_files_are_not_transcripts(home, content):
 
 def test_what_is_not_a_file_is_not_a_transcript(home):
     assert not any(map(is_transcript, [home, home / "missing", home / "a\0b", home / ("x" * 300)]))
+
+
+@pytest.mark.parametrize("kind", [BusyClaude, BusyCodex, BusyKimiCode])
+def test_skipping_a_clients_bookkeeping_loses_no_event(kind, tmp_path):
+    session, rng = kind(tmp_path), random.Random(1)
+    for _ in range(3):
+        write_turn(rng, session)
+    events = flattened(open_reader(session.save()).events())
+    assert events == events_of_a_full_parse(session.path)
+    assert sum(isinstance(event, ToolCall) for event in events) >= 6
+
+
+def test_older_kimi_code_names_its_model_in_the_configuration(tmp_path):
+    session = KimiCodeSession(tmp_path)
+    session.add("config.update", modelAlias="model-0")
+    session.say("Never use tabs.")
+    session.records = [record for record in session.records if record["type"] != "llm.request"]
+    (find,) = mine(open_reader(session.save())).said
+    assert find.evidence.model == "model-0"
+
+
+def test_an_export_that_quotes_binary_output_is_read(tmp_path):
+    path = tmp_path / "chat.md"
+    path.write_bytes(b"_**User**_\n\nNever use tabs.\n\n---\n\n_**Assistant**_\n\nIt printed a\0b.\n")
+    assert prompts(path) == ["Never use tabs."]

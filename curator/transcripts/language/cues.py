@@ -75,11 +75,11 @@ class Cue:
     force: Force
     type: MemoryType
     words: frozenset[str]
-    """If there are any, the pattern is tried only on sentences with one of them, which keeps mining cheap."""
+    """The pattern is tried only on sentences with one of these, which keeps mining cheap."""
     phrase: Phrase
 
     def found_in(self, plain: str, words: set[str]) -> bool:
-        return not (self.words and self.words.isdisjoint(words)) and self.phrase.found_in(plain)
+        return not self.words.isdisjoint(words) and self.phrase.found_in(plain)
 
 
 @dataclass(frozen=True)
@@ -121,7 +121,8 @@ class Language:
 
     @cached_property
     def _known_words(self) -> frozenset[str]:
-        return self.request.words.union(*(one.words for one in (*self.cues, *self.shades.values())))
+        shade_words = (marks.words for marks in self.shades.values())
+        return self.request.words.union(*(one.words for one in self.cues), *shade_words)
 
     def words_in(self, plain: str) -> set[str]:
         if self.has_spaces:

@@ -12,8 +12,8 @@ from curator.transcripts.language.vocabulary import (
     KIND,
     NAME,
     NOT_THIS_ONE,
-    PLURAL_VERB,
-    SINGULAR_VERB,
+    PLURAL_VERBS,
+    SINGULAR_VERBS,
     THING,
     any_of,
 )
@@ -21,6 +21,7 @@ from curator.transcripts.language.vocabulary import (
 EXPLICIT, STRONG, FAIR, WEAK, FAINT = Force
 DECISION, FACT = MemoryType.DECISION, MemoryType.FACT
 
+_PLURAL_VERB, _SINGULAR_VERB = any_of(PLURAL_VERBS), any_of(SINGULAR_VERBS)
 _PROJECT = any_of("project repo repository codebase monorepo app application team company stack tool library")
 _LASTING_STATE = any_of(
     """stored kept hosted located written built generated managed owned shared called named used handled served
@@ -82,17 +83,17 @@ FACTS = (
     cue(
         WEAK,
         FACT,
-        "",
-        rf"(?:{CLAUSE}|sure ){KIND} {ADVERB}{PLURAL_VERB}\b(?! (?:\w+ing|not \w+ing|now|still)\b)",
+        PLURAL_VERBS,
+        rf"(?:{CLAUSE}|sure ){KIND} {ADVERB}{_PLURAL_VERB}\b(?! (?:\w+ing|not \w+ing|now|still)\b)",
     ),
     cue(
         WEAK,
         FACT,
-        "",
+        f"{SINGULAR_VERBS} are support work",
         rf"""\b(?<!\bit )(?:is|are) (?!never){ADVERB}(?:auto-?)?{_LASTING_STATE}\b|{NAME} means\b
         |\b(?:is|are) (?:\w+ ){{1,3}}?\w+(?:,| and|, it is|, it's)? (?:not|it isn't) (?:an? \w|(?:in )?{NAME})
         |{CLAUSE}(?:TOOL|SYSTEM|prod|production|staging|ci|master|main|(?:our|my) (?:\w+ )??\w+)
-         {ADVERB}{SINGULAR_VERB}\b
+         {ADVERB}{_SINGULAR_VERB}\b
         |\b(?:is|runs on|uses|requires|needs|supports?|work on) (?:an? )?(?:\w+ )?(?:TOOL|SYSTEM)\b""",
     ),
     cue(
@@ -102,5 +103,10 @@ FACTS = (
         r"""\bthat(?:'s| is) (?:why|what .{3,40} for)\b|\bthe (?:whole )?point (?:of .{2,30} )?is\b
         |\b(?:i|we) (?:already|only) have\b|\bon my (?:SYSTEM|machine|laptop)\b""",
     ),
-    cue(FAINT, FACT, "", rf"{CLAUSE}(?:{THING} {ADVERB}(?:{SINGULAR_VERB}|are)|there(?:'s| is) no)\b"),
+    cue(
+        FAINT,
+        FACT,
+        f"{SINGULAR_VERBS} are there's",
+        rf"{CLAUSE}(?:{THING} {ADVERB}(?:{_SINGULAR_VERB}|are)|there(?:'s| is) no)\b",
+    ),
 )

@@ -188,7 +188,8 @@ _PREFERENCES = (
         WEAK,
         PREFERENCE,
         "want like please not",
-        rf"""\b(?:i want|we want|i'd like) (?!to\b|you\b){KIND}\b|(?:^|, ){KIND}(?: please\b|,? not (?!\w+(?:ing|ed)\b)\w+\W*$)""",
+        rf"""\b(?:i want|we want|i'd like) (?!to\b|you\b){KIND}\b
+        |(?:^|, ){KIND}(?: please\b|,? not (?!\w+(?:ing|ed)\b)\w+\W*$)""",
     ),
 )
 

@@ -77,8 +77,8 @@ HABIT = any_of(
     f"{_ACTS} {_STATES} record track version release host publish format avoid rely".replace(" need ", " ")
 )
 """A verb that can tell what `we` do as a rule."""
-PLURAL_VERB = any_of(f"are aren't have don't can't {_STATES}")
-SINGULAR_VERB = any_of("is isn't has doesn't can't " + " ".join(_with_s(verb) for verb in _STATES.split()))
+PLURAL_VERBS = f"are aren't have don't can't {_STATES}"
+SINGULAR_VERBS = "is isn't has doesn't can't " + " ".join(_with_s(verb) for verb in _STATES.split())
 MODAL = r"(?:should(?:n't)?|must(?:n't)?|ha(?:ve|s) to|needs? to|ought to|can't|cannot|may not)"
 ADVERB = r"(?:(?:only|all|just|also|now|already|always|never|\w{3,}ly) )?"
 

@@ -119,9 +119,9 @@ class Reader(ABC):
 class LineReader(Reader):
     """For JSON Lines. Records that it cannot parse, such as a half-written last one, are passed over."""
 
-    unwanted: ClassVar[re.Pattern[bytes]]
+    unwanted: re.Pattern[bytes]
     """Matches the start of lines that hold no event, which are then never parsed."""
-    decoder: ClassVar[msgspec.json.Decoder[Any]] = msgspec.json.Decoder()
+    decoder: msgspec.json.Decoder[Any] = msgspec.json.Decoder()
 
     @abstractmethod
     def parse(self, record: Record) -> Iterable[Event]: ...

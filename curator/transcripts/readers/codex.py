@@ -3,6 +3,9 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from typing import Any, TypedDict
+
+import msgspec
 
 from curator.clients import CODEX
 from curator.repo.repository import normal_remote
@@ -25,6 +28,48 @@ from curator.transcripts.speech import persons_words
 
 _FOLDER_NOTICE = re.compile(r"<cwd>([^<]+)</cwd>|Current working directory: (.+)")
 _LINES_BEFORE_FOLDER_NOTICE = 8
+_UNWANTED_BESIDE_ITEMS = re.compile(
+    PLAIN_FIELDS + rb'"type": ?"(?:(?:response_item|world_state|token_usage_record|compacted)"'
+    rb'|event_msg", ?"payload": ?\{"type": ?"(?:token_count"|[^{]*+\{"type": ?"Reasoning"))'
+)
+
+
+class _Item(TypedDict, total=False):
+    type: Any
+    id: Any
+    status: Any
+    content: Any
+    source: Any
+    command: Any
+    exit_code: Any
+    aggregated_output: msgspec.Raw
+    """Most of a transcript, and seldom looked at."""
+    changes: Any
+    server: Any
+    tool: Any
+    arguments: Any
+    result: Any
+
+
+class _Payload(TypedDict, total=False):
+    type: Any
+    item: _Item
+    kind: Any
+    message: Any
+    num_turns: Any
+    cwd: Any
+    model: Any
+
+
+class _RowWithItem(TypedDict, total=False):
+    """The fields we use in the layout that has items. The decoder steps over the others."""
+
+    type: Any
+    timestamp: Any
+    payload: _Payload
+
+
+_ITEM_DECODER = msgspec.json.Decoder(_RowWithItem)
 
 
 class Codex(LineReader):
@@ -45,6 +90,8 @@ class Codex(LineReader):
         self.note(commit=git.get("commit_hash"), remote=normal_remote(as_string(git.get("repository_url"))))
         self._is_sub_agent = "subagent" in as_record(header.get("source"))
         self._has_items = header.get("history_mode") == "paginated"
+        if self._has_items:
+            self.unwanted, self.decoder = _UNWANTED_BESIDE_ITEMS, _ITEM_DECODER
         # An older fork copies its parent's prompts under new times.
         self._thread = header.get("forked_from_id") or header.get("id")
 

@@ -5,6 +5,9 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any, TypedDict
+
+import msgspec
 
 from curator.clients import KIMI_CODE
 from curator.errors import SourceError
@@ -31,14 +34,51 @@ from curator.transcripts.speech import persons_words
 _MAIN_WIRE = "/agents/main/wire.jsonl".replace("/", os.sep)
 
 
+class _Result(TypedDict, total=False):
+    isError: Any
+    output: msgspec.Raw
+    """Much of a transcript, and seldom looked at."""
+
+
+class _Part(TypedDict, total=False):
+    text: Any
+
+
+class _LoopEvent(TypedDict, total=False):
+    type: Any
+    uuid: Any
+    part: _Part
+    toolCallId: Any
+    name: Any
+    args: Any
+    result: _Result
+
+
+class _Row(TypedDict, total=False):
+    """The fields we use. The decoder steps over the others, among them the system prompt and the thinking."""
+
+    type: Any
+    time: Any
+    event: _LoopEvent
+    message: Any
+    input: Any
+    origin: Any
+    turnId: Any
+    fromTurnId: Any
+    count: Any
+    model: Any
+    modelAlias: Any
+    environmentDisclosure: Any
+
+
 class KimiCode(LineReader):
     client = KIMI_CODE.key
     unwanted = re.compile(
-        PLAIN_FIELDS + rb'"type": ?"(?!turn\.|context\.|llm\.request"|profile\.bind")[\w.]+"'
-        rb'|\{"message": ?\{"message":'
-        rb"|" + PLAIN_FIELDS + rb'"type": ?"context\.append_loop_event", ?(?:"agentId": ?"\w+", ?)?'
-        rb'"event": ?\{"type": ?"step\.'
+        rb'\{"message": ?\{"message":|' + PLAIN_FIELDS + rb'"type": ?"'
+        rb'(?:context\.append_loop_event", ?(?:"agentId": ?"\w+", ?)?"event": ?\{"type": ?"step\.'
+        rb'|(?!turn\.|context\.|llm\.request"|config\.update"|profile\.bind")[\w.]+")'
     )
+    decoder = msgspec.json.Decoder(_Row)
 
     def __init__(self, location: str) -> None:
         super().__init__(location)
@@ -83,8 +123,10 @@ class KimiCode(LineReader):
                 return [Undo(first_turn=as_number(record.get("fromTurnId")))]
             case "context.undo" if not self._numbers_its_turns:
                 return [Undo(count=as_number(record.get("count")) or 1)]
-            case "llm.request":
+            case "llm.request" if record.get("model") != self.setting.model:
                 self.note(model=record.get("model"))
+            case "config.update":  # Older versions log no requests, and name the model only by its alias.
+                self.note(model=record.get("modelAlias"))
             case "profile.bind":
                 self.note(folder=as_record(record.get("environmentDisclosure")).get("cwd"))
         return ()

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from curator.text.decoding import read_text, split_lines
+from curator.errors import SourceError
+from curator.text.decoding import decode, read_bytes, split_lines
 from curator.text.files import is_inside
 from curator.transcripts.events import Event, Prompt, Reply, derive_id
 from curator.transcripts.folders import ProjectFolders, files_in
@@ -40,7 +41,7 @@ class SpecStory(Reader):
         return bool(_OPENING.match(head) or _FIRST_TURN.search(head[:1024]))
 
     def events(self, start: Position | None = None) -> Iterator[Event]:
-        lines = [line.rstrip("\r\n") for line in split_lines(read_text(self.path, MAX_DOCUMENT_BYTES).text)]
+        lines = [line.rstrip("\r\n") for line in split_lines(_text(self.path))]
         headers = [(index, turn) for index, line in enumerate(lines) if (turn := _TURN.fullmatch(line))]
         if not headers:
             return
@@ -60,6 +61,15 @@ class SpecStory(Reader):
             elif "sidechain" not in detail and (text := persons_words([body])):
                 time = _time(detail) or time
                 yield Prompt(derive_id(thread, text), text, time)
+
+
+def _text(path: Path) -> str:
+    """An export quotes tool output as it came, NUL bytes included."""
+    data = read_bytes(path, MAX_DOCUMENT_BYTES)
+    try:
+        return decode(data, str(path)).text
+    except SourceError:
+        return decode(data.replace(b"\0", b""), str(path)).text
 
 
 def _time(text: str) -> str | None:
