@@ -2,7 +2,9 @@
 
 import os
 import tomllib
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -16,6 +18,7 @@ from curator.model.memory import MemoryType
 REPO_SETTINGS = ".memcurate/config.toml"
 SHARED_MEMORIES = ".memcurate/memories"
 
+MAX_SETTINGS_BYTES = 1024 * 1024
 _MAX_DAYS = 36_500
 
 
@@ -70,8 +73,7 @@ def user_settings() -> Settings:
 def merge_settings(base: Settings, data: bytes, name: str) -> Settings:
     """`base` with one settings file laid over it."""
     try:
-        encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-        table = _table(tomllib.loads(data.decode(encoding)), "the file", {"lifecycle", "audit"})
+        table = _table(tomllib.loads(_decode(data, name)), "the file", {"lifecycle", "audit"})
         audit = _table(table.get("audit", {}), "audit", {"exclude", "dismiss"})
         return Settings(
             policy=_policy(base.policy, table.get("lifecycle", {})),
@@ -84,9 +86,24 @@ def merge_settings(base: Settings, data: bytes, name: str) -> Settings:
 
 def _read(path: Path) -> bytes:
     try:
-        return path.read_bytes() if path.is_file() else b""
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(MAX_SETTINGS_BYTES + 1)
+        if path.is_symlink() and not path.exists():
+            raise SettingsError(f"{path} is a link to nothing", "Mend or remove the link.")
     except OSError as error:
         raise SettingsError(f"Cannot read {path}: {error.strerror}", "Check its permissions.") from None
+    return b""
+
+
+def _decode(data: bytes, name: str) -> str:
+    if len(data) > MAX_SETTINGS_BYTES:
+        raise SettingsError(f"{name} is over the limit of {MAX_SETTINGS_BYTES >> 20} MiB", "Shorten it.")
+    with suppress(UnicodeError):
+        text = data.decode("utf-16" if data[:2] in (BOM_UTF16_LE, BOM_UTF16_BE) else "utf-8-sig")
+        if "\0" not in text:
+            return text.replace("\r\n", "\n").replace("\r", "\n")
+    raise SettingsError(f"The settings in {name} are not in UTF-8", "Save that file as UTF-8.")
 
 
 def _policy(base: Policy, value: object) -> Policy:
@@ -129,5 +146,5 @@ def _text(value: object, name: str) -> str:
 
 def _days(value: object, name: str) -> int:
     if type(value) is not int or not 0 <= value <= _MAX_DAYS:
-        raise ValueError(f"{name} must be a whole number of days, up to {_MAX_DAYS:,}")
+        raise ValueError(f"{name} must be a whole number of days up to {_MAX_DAYS:,}, without quotes")
     return value

@@ -22,6 +22,9 @@ def test_the_repositorys_settings_lie_over_the_users(shop):
         ("[lifecycle.lease_days]\nfact = 'long'", "whole number"),
         ("[audit]\nexclude = 'docs'", "must be a list"),
         ("[[audit.dismiss]]\nref = 'a.py'", "needs a reason"),
+        ("# café".encode("latin-1"), "not in UTF-8"),
+        ("[audit]".encode("utf-16-le"), "not in UTF-8"),
+        pytest.param("#" * 2**21, "over the limit", id="huge"),
     ],
 )
 def test_a_mistake_is_named_with_its_file(shop, text, complaint):
@@ -42,3 +45,10 @@ def test_the_flag_comes_before_the_variable_and_the_variable_before_the_default(
     monkeypatch.setenv("MEMCURATE_DB", "~/variable.db")
     assert store_path() == home / "variable.db"
     assert store_path(home / "flag.db") == home / "flag.db"
+
+
+def test_settings_that_link_to_nothing_are_not_taken_for_empty(shop):
+    (shop.root / ".memcurate").mkdir()
+    (shop.root / ".memcurate/config.toml").symlink_to("moved.toml")
+    with pytest.raises(SettingsError, match="link to nothing"):
+        load_settings(shop.root)

@@ -35,7 +35,11 @@ def apply(
         previewed = plan(workspace, mask_secrets=not keep_secrets)
         _preview(previewed)
         if previewed.is_empty:
-            say("Nothing to apply.")
+            say(
+                "Nothing to apply: change those where they came from."
+                if previewed.read_only
+                else "Nothing to apply."
+            )
         elif dry_run:
             say(f"{count(previewed.size, 'change')} to apply. Nothing was written.")
         else:

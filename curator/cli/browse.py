@@ -22,10 +22,13 @@ class StatusChoice(StrEnum):
 Words = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[QUERY]", help="Words, and terms such as type:bug or is:conflict.", show_default=False
+        metavar="QUERY", help="Words, and terms such as type:bug or is:conflict.", show_default=False
     ),
 ]
-WithStatus = Annotated[StatusChoice | None, typer.Option("--status", help="List these instead of the queue.")]
+WithStatus = Annotated[
+    StatusChoice | None,
+    typer.Option("--status", metavar="STATUS", help=f"Instead of the queue: {', '.join(StatusChoice)}."),
+]
 AllProjects = Annotated[bool, typer.Option("--all-projects", help="Include other projects.")]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from difflib import unified_diff
+from itertools import islice
 
 from curator.cli.output import paint, say
 from curator.cli.tables import finding_line, short_id
@@ -12,6 +13,7 @@ from curator.model.memory import GRAVE, Evidence, Memory, Occurrence, Presence
 from curator.text.display import count, home_relative, one_line, relative_time
 
 _MOST_LINES = 10
+_DIFF_HEADER_LINES = 3
 
 
 def print_card(workspace: Workspace, card: Card) -> None:
@@ -21,9 +23,8 @@ def print_card(workspace: Workspace, card: Card) -> None:
     say(paint(memory.content, bold=True))
     if card.previous_text is not None:
         say()
-        for line in list(
-            unified_diff(card.previous_text.split("\n"), memory.content.split("\n"), lineterm="")
-        )[3:]:
+        diff = unified_diff(card.previous_text.split("\n"), memory.content.split("\n"), lineterm="")
+        for line in islice(diff, _DIFF_HEADER_LINES, None):
             say(paint(line, {"-": "red", "+": "green"}.get(line[:1])))
     if card.findings:
         say()
@@ -67,6 +68,7 @@ def _occurrence(occurrence: Occurrence) -> str:
         not occurrence.line and occurrence.key,
         occurrence.presence is not Presence.PRESENT and occurrence.presence,
         occurrence.access_count is not None and f"its own count of accesses is {occurrence.access_count}",
+        occurrence.note,
     ]
     return " · ".join(fact for fact in facts if fact)
 
@@ -75,14 +77,14 @@ def _revision(workspace: Workspace, memory: Memory) -> str:
     if not memory.revision:
         return "unknown"
     behind = workspace.repo.commits_since(memory.revision)
-    distance = (
-        "not in this clone"
-        if behind is None
-        else f"{count(behind, 'commit')} behind"
-        if behind
-        else "current"
-    )
-    return f"{memory.revision[:8]}, {distance}" + " (inferred from its date)" * memory.revision_inferred
+    if behind is None:
+        distance = "not in this clone"
+    elif behind:
+        distance = f"{count(behind, 'commit')} behind"
+    else:
+        distance = "current"
+    inferred = " (inferred from its date)" if memory.revision_inferred else ""
+    return f"{memory.revision[:8]}, {distance}{inferred}"
 
 
 def _expiry(workspace: Workspace, memory: Memory) -> str:

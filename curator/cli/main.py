@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperCommand, TyperGroup
 
 from curator import __version__
 from curator.cli.options import Db, Repo
@@ -58,7 +58,27 @@ EXIT_FAILURE = 2
 EXIT_INTERRUPTED = 130
 
 
+class Verb(TyperCommand):
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        _hide_types_of_flags(self.get_params(ctx))
+        super().format_help(ctx, formatter)
+
+
 class LazyVerbs(TyperGroup):
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        _hide_types_of_flags(self.get_params(ctx))
+        super().format_help(ctx, formatter)
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        verbs = self.list_commands(ctx)
+        if args[0] not in verbs and not ctx.resilient_parsing:
+            from difflib import get_close_matches
+
+            near = get_close_matches(args[0], verbs, n=1)
+            remedy = f"Did you mean `{near[0]}`?" if near else "See `memcurate --help`."
+            raise CuratorError(f"There is no command {args[0]!r}", remedy)
+        return super().resolve_command(ctx, args)
+
     def list_commands(self, ctx: Any) -> list[str]:
         return [name for verbs in VERBS.values() for name in verbs]
 
@@ -67,10 +87,17 @@ class LazyVerbs(TyperGroup):
             if cmd_name in verbs:
                 module, function = verbs[cmd_name].split(":")
                 single = typer.Typer(add_completion=False, rich_markup_mode="markdown")
-                register = single.command(cmd_name, rich_help_panel=panel)
+                register = single.command(cmd_name, cls=Verb, rich_help_panel=panel)
                 register(getattr(import_module(f"curator.cli.{module}"), function))
                 return typer.main.get_command(single)
         return None
+
+
+def _hide_types_of_flags(parameters: list[Any]) -> None:
+    """Typer would list a flag as `--json <bool>`, as if it took a value."""
+    for parameter in parameters:
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
 
 
 app = typer.Typer(

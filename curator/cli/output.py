@@ -35,6 +35,7 @@ def say(*parts: str) -> None:
 
 
 def warn(message: str) -> None:
+    sys.stdout.flush()  # In a log that takes both streams, a remark then follows what it is about.
     print(visible(message), file=sys.stderr)
 
 

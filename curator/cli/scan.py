@@ -12,9 +12,11 @@ from curator.text.display import count, home_relative, one_line
 if TYPE_CHECKING:
     from curator.curation.ingest import SourceResult
 
+_AMOUNT_WIDTH = 15
+
 Locations = Annotated[
     list[str] | None,
-    typer.Argument(metavar="[PATH|URL]...", help="Read these, and again in later scans.", show_default=False),
+    typer.Argument(metavar="PATH|URL", help="Read these, and again in later scans.", show_default=False),
 ]
 Maps = Annotated[
     list[str] | None,
@@ -37,8 +39,10 @@ def scan(
     with Workspace.open(repo, db) as workspace:
         if forget:
             for location in locations or ():
-                scanning.forget(workspace, location)
-                say(f"Forgot {location}")
+                for_good = scanning.forget(workspace, location)
+                say(
+                    f"Forgot {location}" + ("." if for_good else ", but scans find what is in a usual place.")
+                )
             return
         with progress_bar() as progress:
             if locations:
@@ -65,18 +69,12 @@ def sources(as_json: AsJson = False, repo: Repo = None, db: Db = None) -> None:
         return
     width = max((len(source.kind) for source in found), default=0)
     for source in found:
-        amount = (
-            "unreadable" if source.error else "not scanned" if source.amount is None else source.amount_text
-        )
-        say(
-            paint(source.kind.ljust(width), bold=True),
-            amount.rjust(15),
-            "",
-            one_line(home_relative(source.location)),
-        )
+        place = one_line(home_relative(source.location))
+        say(paint(source.kind.ljust(width), bold=True), source.amount_text.rjust(_AMOUNT_WIDTH), "", place)
         read_only = f"read-only: {source.read_only}" if source.read_only else None
         for remark in filter(None, [source.error] if source.error else [source.note, read_only]):
-            say(" " * (width + 17), paint(one_line(remark), "red" if source.error else None, dim=True))
+            shown = paint(one_line(remark), "red" if source.error else None, dim=True)
+            say(" " * (width + _AMOUNT_WIDTH + 2), shown)
     if not found:
         say(f"No sources found. Looked for {SEARCHED}. Name another with `memcurate scan PATH`.")
 
@@ -90,25 +88,31 @@ def _pairs(maps: list[str]) -> dict[str, str]:
 
 def _report(results: list["SourceResult"]) -> None:
     for result in results:
-        changes = [
-            f"{number:,} {name}"
-            for name in ("new", "edited", "vanished")
-            if (number := getattr(result, name))
-        ]
-        if changes:
-            say(
-                paint(result.kind, bold=True),
-                f"{one_line(home_relative(result.location))}: {', '.join(changes)}",
-            )
+        if news := _news(result):
+            say(paint(result.kind, bold=True), f"{one_line(home_relative(result.location))}: {news}")
         if result.error:
             warn(f"memcurate: {one_line(result.error)}")
     readable = [result for result in results if not result.error]
-    arrived = sum(result.new + result.edited for result in results)
-    if arrived:
-        say(f"{count(arrived, 'memory')} to review from {count(len(readable), 'source')}. Run `memcurate`.")
-    elif readable or not any(result.named for result in results):
-        say(f"Nothing new in {count(len(readable), 'source')}. `memcurate sources` says what was searched.")
+    if arrived := sum(result.new + result.edited - result.elsewhere for result in results):
+        say(f"{count(arrived, 'new or edited memory')}. Run `memcurate` to review the queue.")
+    elif any(result.elsewhere for result in results):
+        say("Nothing new for this project. `memcurate list --all-projects` shows the others.")
+    elif not results:
+        say("Found no memory beyond the files that git tracks. `memcurate sources` says what was searched.")
+    elif readable and not any(result.vanished or result.note for result in results):
+        say(f"Nothing new in {count(len(readable), 'source')}. `memcurate sources` lists them.")
     if any(result.vanished for result in results):
         say(
-            "See what vanished with `memcurate list is:vanished --status all`; `restore` and `apply` put it back."
+            "`memcurate list is:vanished --status all` shows what vanished; `restore` and `apply` put it back."
         )
+
+
+def _news(result: "SourceResult") -> str:
+    elsewhere = f" ({result.elsewhere:,} of other projects)" if result.elsewhere else ""
+    parts = [
+        result.new and f"{result.new:,} new{elsewhere}",
+        result.edited and f"{result.edited:,} edited",
+        result.vanished and f"{result.vanished:,} vanished",
+        result.note,
+    ]
+    return ", ".join(part for part in parts if part)

@@ -25,6 +25,7 @@ _HARM_LABELS = {
 _SHORT_ID = 8
 _INDENT = " " * (_SHORT_ID + 12)
 _MOST_FINDINGS = 3
+_MOST_ALIKE = 5
 
 
 def short_id(memory: Memory) -> str:
@@ -42,9 +43,10 @@ def print_queue(workspace: Workspace, listing: Listing, *, filtered: bool) -> No
             label, colour = _HARM_LABELS[harm]
             if harm is Harm.NONE and memory.previous_version:
                 label = "~ edited"
-            alike = len(members.get(memory.key, (memory.key,))) - 1
-            _print_row(workspace, memory, paint(label.ljust(10), colour), memory.sightings + alike)
+            alike = [key for key in members.get(memory.key, ()) if key != memory.key]
+            _print_row(workspace, memory, paint(label.ljust(10), colour), memory.sightings + len(alike))
             _print_findings(findings[memory.key])
+            _print_alike(workspace, alike)
     if heads:
         warn(
             f"{count(len(heads), 'card')} in the queue. Next: `memcurate show ID`, then approve, supersede or bury."
@@ -80,10 +82,8 @@ def print_grave(workspace: Workspace, listing: Listing) -> None:
                 memory.asked_again and f"asked for again {count(memory.asked_again, 'time')}",
             ]
             say(_INDENT, paint(one_line(" · ".join(str(fact) for fact in facts if fact)), dim=True))
-    warn(
-        f"{count(len(listing.keys), 'memory')} in the grave."
-        + " `memcurate restore ID` leads back." * bool(listing.keys)
-    )
+    way_back = " `memcurate restore ID` leads back." if listing.keys else ""
+    warn(f"{count(len(listing.keys), 'memory')} in the grave.{way_back}")
 
 
 def print_changed(verb: str, memories: Sequence[Memory]) -> None:
@@ -105,7 +105,8 @@ def _print_row(workspace: Workspace, memory: Memory, label: Styled, copies: int)
     facts = (copies > 1 and f"×{copies}", memory.source, not own and memory.project)
     suffix = one_line(", ".join(fact for fact in facts if fact), 40)
     text = _fitted(memory.content, len(_INDENT) + len(suffix) + 4)
-    say(paint(short_id(memory), dim=True), "", label, text, *[paint(f"({suffix})", dim=True)] * bool(suffix))
+    origin = [paint(f"({suffix})", dim=True)] if suffix else []
+    say(paint(short_id(memory), dim=True), "", label, text, *origin)
 
 
 def _print_findings(findings: Sequence[Finding]) -> None:
@@ -113,6 +114,14 @@ def _print_findings(findings: Sequence[Finding]) -> None:
         say(_INDENT, finding_line(finding))
     if len(findings) > _MOST_FINDINGS:
         say(_INDENT, paint(f"and {len(findings) - _MOST_FINDINGS} more", dim=True))
+
+
+def _print_alike(workspace: Workspace, keys: Sequence[int]) -> None:
+    """A verdict on the command line covers only the ids that it names."""
+    if keys:
+        ids = " ".join(map(short_id, workspace.store.memories.get_many(keys[:_MOST_ALIKE])))
+        rest = f" and {len(keys) - _MOST_ALIKE:,} more, which --json lists" if len(keys) > _MOST_ALIKE else ""
+        say(_INDENT, paint(f"nearly the same: {ids}{rest}", dim=True))
 
 
 def _fitted(text: str, taken: int) -> str:

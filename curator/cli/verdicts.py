@@ -17,25 +17,34 @@ if TYPE_CHECKING:
     from curator.curation.verdicts import Outcome
     from curator.curation.workspace import Workspace
 
-Type = Annotated[MemoryType | None, typer.Option("--type", help="What kind of memory it is.")]
-Owner = Annotated[str | None, typer.Option("--owner", help="Who answers for it.")]
-Expires = Annotated[str | None, typer.Option("--expires", help="A date, or a span such as 90d.")]
-Tags = Annotated[list[str] | None, typer.Option("--tags", "--tag", help="Separated by commas.")]
+Type = Annotated[
+    MemoryType | None, typer.Option("--type", metavar="TYPE", help=f"One of {', '.join(MemoryType)}.")
+]
+Owner = Annotated[str | None, typer.Option("--owner", metavar="NAME", help="Who answers for it.")]
+Expires = Annotated[
+    str | None, typer.Option("--expires", metavar="DATE", help="A date, or a span such as 90d.")
+]
+Tags = Annotated[
+    list[str] | None, typer.Option("--tags", "--tag", metavar="TAGS", help="Separated by commas.")
+]
 Paths = Annotated[
-    list[str] | None, typer.Option("--paths", "--path", help="The paths or globs that it governs.")
+    list[str] | None,
+    typer.Option("--paths", "--path", metavar="GLOBS", help="The paths or globs that it governs."),
 ]
 ReviewWhen = Annotated[
-    list[str] | None, typer.Option("--review-when", help="Globs whose change makes it due.")
+    list[str] | None, typer.Option("--review-when", metavar="GLOBS", help="Globs whose change makes it due.")
 ]
-Project = Annotated[str | None, typer.Option("--project", help="`this`, `global`, or a project's name.")]
+Project = Annotated[
+    str | None, typer.Option("--project", metavar="NAME", help="`this`, `global`, or a project's name.")
+]
 Pin = Annotated[
     bool | None, typer.Option("--pin/--unpin", help="A pinned memory never expires.", show_default=False)
 ]
-Reason = Annotated[str | None, typer.Option("--reason", help="Why, for the grave log.")]
+Reason = Annotated[str | None, typer.Option("--reason", metavar="TEXT", help="Why, for the grave log.")]
 
 
 def add(
-    text: Annotated[str, typer.Argument(help="The memory.")],
+    text: Annotated[str, typer.Argument(metavar="TEXT", help="The memory.")],
     memory_type: Type = None,
     owner: Owner = None,
     tags: Tags = None,
@@ -167,7 +176,10 @@ def undo(repo: Repo = None, db: Db = None) -> None:
 
     with _judging(repo, db, []) as (workspace, _):
         undone = undoing.undo(workspace)
-        say(f"Undid the last {undone.action}.")
+        if undone.outcome.changed or not undone.outcome.refused:
+            say(f"Undid the last {undone.action}.")
+        else:
+            say(f"Could not undo the last {undone.action}. Run undo again for the verdict before it.")
         for memory in undone.outcome.changed:
             _print("Withdrawn" if memory.withdrawn else f"Now {memory.status}", [memory])
         _mention_apply(workspace, undone.outcome.changed)

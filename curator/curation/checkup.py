@@ -10,11 +10,12 @@ from pathlib import Path
 
 from curator.config import load_settings, store_path, user_settings
 from curator.curation.projects import find_project
-from curator.curation.scan import sources_of
+from curator.curation.scan import describe_loss, sources_of
 from curator.errors import CuratorError
 from curator.repo.git import Git
 from curator.repo.repository import Repository
 from curator.sources.base import Source
+from curator.sources.places import is_gone
 from curator.store.database import missing_features
 from curator.store.origins import SourceRecord
 from curator.store.schema import FORMAT_VERSION
@@ -49,7 +50,10 @@ def check_programs() -> Iterator[Check]:
 
 def check_settings(repo: Repository | None) -> Check:
     try:
-        load_settings(repo.root) if repo else user_settings()
+        if repo:
+            load_settings(repo.root)
+        else:
+            user_settings()
     except CuratorError as error:
         return Check("settings", str(error), False)
     return Check("settings", "valid")
@@ -101,6 +105,7 @@ def _source_check(source: Source) -> Check:
     try:
         entries = sum(1 for _ in source.read())
     except CuratorError as error:
-        forget = "" if os.path.lexists(source.location) else " To drop it, use `memcurate scan --forget`."
-        return Check(source.kind, f"{error}{forget}", False)
+        return Check(
+            source.kind, describe_loss(source.location) if is_gone(source.location) else str(error), False
+        )
     return Check(source.kind, f"{home_relative(source.location)} has {count(entries, 'entry')}")

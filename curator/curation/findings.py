@@ -8,7 +8,7 @@ from curator.model.memory import LIVING, Memory, Presence
 from curator.store.standing import Standing, standing_of
 from curator.store.store import Store
 from curator.store.view import View
-from curator.text.display import one_line, relative_time
+from curator.text.display import home_relative, one_line, relative_time
 
 _CONCERNS = {
     Standing.SECRET: Concern.RISK,
@@ -87,4 +87,4 @@ def _origins(store: Store, memory: Memory, presence: Presence) -> str:
     places = [one for one in store.origins.occurrences([memory.key])[memory.key] if one.presence is presence]
     if presence is Presence.PRESENT:
         places = [one for one in places if one.masked]
-    return ", ".join(dict.fromkeys(one.file or one.location for one in places)) or "its source"
+    return ", ".join(dict.fromkeys(home_relative(one.file or one.location) for one in places)) or "its source"

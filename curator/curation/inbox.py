@@ -1,27 +1,21 @@
 """Taking in the rows that other programs inserted into the store, or updated there."""
 
-import json
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
-from enum import StrEnum
-from typing import TypeVar
 
 from curator.curation.intake import Draft, Intake
 from curator.curation.workspace import Workspace
 from curator.model.entry import Entry
 from curator.model.history import Action
-from curator.model.memory import Confidence, MemoryType
 from curator.model.times import parse_time
+from curator.sources.fields import as_confidence, as_list, as_type
 from curator.store.batch import Batch
 from curator.store.scrub import finish_scrub, request_scrub
 from curator.text.redaction import redact
 
 _CHUNK = 2000
 _USABLE_ID = re.compile(r"\w[\w.:-]{0,79}", re.ASCII)
-
-Choice = TypeVar("Choice", bound=StrEnum)
 
 
 def take_inbox(workspace: Workspace) -> None:
@@ -64,17 +58,17 @@ def _entry(row: Mapping[str, str | None]) -> Entry:
         key="",
         content=row["content"] or "",
         title=row["title"],
-        type=_choice(MemoryType, row["type"], MemoryType.FACT),
-        confidence=_choice(Confidence, row["confidence"], Confidence.MEDIUM),
+        type=as_type(row["type"]),
+        confidence=as_confidence(row["confidence"]),
         project=row["repo_root"] or row["project"],
         is_global=row["project"] == "global",
         branch=row["branch"],
         scope=row["scope"],
-        tags=_items(row["tags"]),
+        tags=as_list(row["tags"]),
         owner=row["owner"],
         revision=row["revision"],
-        paths=_items(row["paths"]),
-        review_when=_items(row["review_when"]),
+        paths=as_list(row["paths"]),
+        review_when=as_list(row["review_when"]),
         created_at=parse_time(row["created_at"]),
         expires_at=parse_time(row["expires_at"]),
     )
@@ -85,20 +79,3 @@ def _with_own_id(draft: Draft, given: str | None) -> Draft:
     if given and _USABLE_ID.fullmatch(given) and redact(given) == given:
         return draft._replace(memory=replace(draft.memory, id=given))
     return draft
-
-
-def _choice(kind: type[Choice], text: str | None, default: Choice) -> Choice:
-    try:
-        return kind((text or "").lower())
-    except ValueError:
-        return default
-
-
-def _items(text: str | None) -> tuple[str, ...]:
-    """A JSON array, or a comma-separated text."""
-    items: object = None
-    with suppress(ValueError, RecursionError):
-        items = json.loads(text or "[]")
-    if not isinstance(items, list):
-        items = (text or "").split(",")
-    return tuple(word for item in items if (word := str(item).strip()))

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from curator.curation.intake import MAX_CONTENT_LENGTH, Draft, Intake
+from curator.curation.intake import Draft, Intake
 from curator.curation.progress import Progress
 from curator.curation.workspace import Workspace
 from curator.errors import SourceError
 from curator.model.entry import Entry
 from curator.model.history import Action
-from curator.model.memory import Attention, Presence, Status
+from curator.model.memory import MAX_CONTENT_LENGTH, Attention, Presence, Status
 from curator.sources.base import Source
 from curator.store.batch import Batch
 from curator.store.origins import OccurrenceRow
@@ -20,6 +20,7 @@ _CHUNK = 5000  # Entries per transaction, so that other writers never wait long.
 _PRESENT = str(Presence.PRESENT)
 _EDIT_LIKENESS = 60
 _MOST_EDIT_COMPARISONS = 1_000_000
+_LONGEST_COMPARED = 2000  # Comparing two texts takes time with the product of their lengths.
 _SMALLEST_MASS_LOSS = 3
 
 
@@ -31,9 +32,12 @@ class SourceResult:
     location: str
     entries: int = 0
     new: int = 0
+    elsewhere: int = 0
+    """How many of the new ones belong to other projects, and so stay out of this queue."""
     edited: int = 0
     vanished: int = 0
     error: str | None = None
+    note: str | None = None
     named: bool = False
 
 
@@ -79,12 +83,12 @@ class Ingest:
             return
         from rapidfuzz import fuzz, process  # Imported late: most scans find nothing edited.
 
-        texts = {key: redact(entry.content) for key, entry in fresh.items()}
+        texts = {key: redact(entry.content)[:_LONGEST_COMPARED] for key, entry in fresh.items()}
         likenesses = [
             (score, row.key, key)
             for row in gone
             for _, score, key in process.extract(
-                self.store.memories.get(row.memory_key).content,
+                self.store.memories.get(row.memory_key).content[:_LONGEST_COMPARED],
                 texts,
                 scorer=fuzz.ratio,
                 score_cutoff=_EDIT_LIKENESS,
@@ -120,7 +124,11 @@ class Ingest:
         taken = self.intake.store(batch, [draft for _, draft in arrived])
         rows = [self._row(entry, draft, one.key) for (entry, draft), one in zip(arrived, taken, strict=True)]
         self.store.origins.save_rows(rows)
-        self.result.new += sum(one.is_new for one in taken)
+        homes = [
+            draft.memory.project_id for (_, draft), one in zip(arrived, taken, strict=True) if one.is_new
+        ]
+        self.result.new += len(homes)
+        self.result.elsewhere += len(homes) - sum(map(homes.count, self.workspace.view.project_ids))
         self._meet_again(batch, [row for row, one in zip(rows, taken, strict=True) if not one.is_new])
 
     def _update(self, batch: Batch, moved: list[OccurrenceRow], returned: list[OccurrenceRow]) -> None:

@@ -10,6 +10,7 @@ from curator.errors import SourceError
 from curator.model.history import Action
 from curator.model.memory import Confidence, Memory, Status, entry_id
 from curator.repo.provenance import blame
+from curator.text.decoding import is_unicode
 from curator.text.markdown import parse_markdown
 from curator.text.redaction import redact
 
@@ -18,7 +19,9 @@ def mirror_instructions(workspace: Workspace, files: Mapping[str, str]) -> dict[
     """Make the entries of these files the checked-out ones, and return their keys by id."""
     store, view = workspace.store, workspace.view
     entries = {
-        memory.id: memory for path, text in files.items() for memory in _entries(workspace, path, text)
+        memory.id: memory
+        for path in filter(is_unicode, files)
+        for memory in _entries(workspace, path, files[path])
     }
     known = store.checkouts.tracked_keys(view)
     stored = {

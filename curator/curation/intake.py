@@ -12,11 +12,9 @@ from curator.curation.workspace import Workspace
 from curator.errors import CuratorError
 from curator.model.entry import Entry
 from curator.model.history import Action
-from curator.model.memory import GRAVE, Evidence, Memory, MemoryType, Status, text_hash
+from curator.model.memory import GRAVE, MAX_CONTENT_LENGTH, Evidence, Memory, MemoryType, Status, text_hash
 from curator.store.batch import Batch
 from curator.text.redaction import holds_real_secret, redact
-
-MAX_CONTENT_LENGTH = 1_000_000
 
 
 class Draft(NamedTuple):

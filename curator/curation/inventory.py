@@ -28,7 +28,9 @@ class SourceState:
 
     @property
     def amount_text(self) -> str:
-        return count(self.amount or 0, self.unit)
+        if self.error:
+            return "unreadable"
+        return "not scanned" if self.amount is None else count(self.amount, self.unit)
 
 
 def inventory(workspace: Workspace) -> list[SourceState]:

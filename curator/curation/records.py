@@ -13,34 +13,13 @@ from curator.model.times import format_time
 
 Record = dict[str, Any]
 
-_MEMORY_FIELDS = (
-    *("id", "type", "project", "repo_root", "branch", "scope", "title", "content", "source", "confidence"),
-    *(
-        "status",
-        "superseded_by",
-        "created_at",
-        "updated_at",
-        "tags",
-        "owner",
-        "revision",
-        "revision_inferred",
-    ),
-    *("paths", "expires_at", "review_when", "pinned", "approved_at", "reuse_count", "asked_again", "tracked"),
-    *("file", "line"),
-)
-_EVIDENCE_FIELDS = (
-    "session",
-    "role",
-    "quote",
-    "client",
-    "model",
-    "at",
-    "file",
-    "line",
-    "context",
-    "after_tool_output",
-)
-_OCCURRENCE_FIELDS = ("kind", "location", "key", "presence", "line", "access_count", "masked")
+_MEMORY_FIELDS = """
+    id type project repo_root branch scope title content source confidence status superseded_by created_at
+    updated_at tags owner revision revision_inferred paths expires_at review_when pinned approved_at
+    reuse_count asked_again tracked file line
+""".split()  # noqa: SIM905
+_EVIDENCE_FIELDS = "session role quote client model at file line context after_tool_output".split()  # noqa: SIM905
+_OCCURRENCE_FIELDS = ("kind", "location", "key", "presence", "line", "access_count", "masked", "note")
 
 
 def memory_records(workspace: Workspace, keys: Sequence[int]) -> Iterator[Record]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from curator.clients import is_instruction_file
+from curator.curation.handover import hand_over_to_git
 from curator.curation.ingest import Ingest, SourceResult
 from curator.curation.intake import Intake
 from curator.curation.mine import mine_transcripts
@@ -15,13 +16,15 @@ from curator.curation.relate import relate
 from curator.curation.share import sync_shared
 from curator.curation.workspace import Workspace
 from curator.errors import CuratorError, SourceError
-from curator.model.history import Action
-from curator.model.memory import Status
 from curator.repo.repository import Repository
 from curator.sources.base import Source, Unreadable
 from curator.sources.discovery import discover, open_folder, open_source
+from curator.sources.places import is_gone
 from curator.store.origins import SourceRecord
+from curator.text.decoding import is_unicode
 from curator.transcripts.discovery import is_transcript
+
+GONE = "no longer loaded: the file is gone"
 
 
 def scan(workspace: Workspace, progress: Progress = quietly) -> list[SourceResult]:
@@ -32,8 +35,16 @@ def scan(workspace: Workspace, progress: Progress = quietly) -> list[SourceResul
     sources = {source.location: source for source in usual_sources(workspace)}
     for record in workspace.store.origins.of_project(workspace.project.id, transcripts=False):
         if record.location not in sources:
-            _hand_over_to_git(workspace, record)
-    results = [_read(workspace, intake, source, progress) for source in sources.values()]
+            hand_over_to_git(workspace, record)
+    named = {
+        one.location for one in workspace.store.origins.of_project(workspace.project.id, named_only=True)
+    }
+    results = [
+        _read_gone(workspace, intake, source, progress)
+        if is_gone(location) and location not in named
+        else _read(workspace, intake, source, progress)
+        for location, source in sources.items()
+    ]
     results += [
         SourceResult(
             kind="shared", location=broken.file or "", error=f"{broken.file}:{broken.line}: {broken.message}"
@@ -52,7 +63,7 @@ def scan_named(
     intake = Intake(workspace)
     transcripts = [Path(location).absolute() for location in locations if is_transcript(Path(location))]
     results = [
-        _read(workspace, intake, source, progress, named=True)
+        _read_named(workspace, intake, source, progress)
         for location in locations
         if Path(location).absolute() not in transcripts
         for source in _named_sources(workspace, location, options)
@@ -90,14 +101,26 @@ def sources_of(
     return [source for source in found.values() if not _is_same_file(source.location, db)]
 
 
-def forget(workspace: Workspace, location: str) -> None:
-    """Stop reading a source that was named or is gone. Its memories stay."""
+def forget(workspace: Workspace, location: str) -> bool:
+    """Stop reading a source that was named or is gone. Its memories stay. False if scans will find it again."""
     origins = workspace.store.origins
-    record = origins.source(location) or origins.source(str(Path(location).absolute()))
-    if record is None:
+    path = os.path.abspath(Path(location).expanduser())  # noqa: PTH100
+    records = [
+        record
+        for record in origins.of_project(workspace.project.id)
+        if record.location.rstrip("/") == location.rstrip("/") or Path(record.location).is_relative_to(path)
+    ]
+    if not records:
         raise CuratorError(f"{location} is not a source", "See `memcurate sources`.")
     with workspace.store.transaction():
-        origins.detach(workspace.project.id, record.id)
+        for record in records:
+            origins.detach(workspace.project.id, record.id)
+    usual = {source.location for source in usual_sources(workspace)}
+    return usual.isdisjoint(record.location for record in records)
+
+
+def describe_loss(location: str) -> str:
+    return f"{location} does not exist now. Its memories stay; `memcurate scan --forget PATH` stops looking for it."
 
 
 def _finish(workspace: Workspace, results: list[SourceResult], progress: Progress) -> list[SourceResult]:
@@ -116,13 +139,14 @@ def _named_sources(workspace: Workspace, location: str, options: Mapping[str, st
         sources = open_folder(path) if path.is_dir() else [open_source(location, options)]
     except SourceError as error:
         sources = [Unreadable("file", path, error)]
-    if not options:  # One that is known keeps its --map, and the project it was found for.
-        known = [(source, workspace.store.origins.source(source.location)) for source in sources]
-        sources = [
-            _open(old.location, old.options, old.kind) if old and old.options else new for new, old in known
-        ]
-    # Tracked instruction files are read from the checkout, whether or not they are named.
-    return (source for source in sources if not _is_tracked_instruction_file(workspace.repo, source.location))
+    for source in sources:
+        # One that is known keeps its --map, and the project it was found for.
+        known = workspace.store.origins.source(source.location) if is_unicode(source.location) else None
+        yield (
+            _open(known.location, known.options, known.kind)
+            if known and known.options and not options
+            else source
+        )
 
 
 def _open(location: str, options: Mapping[str, str], kind: str) -> Source:
@@ -134,28 +158,50 @@ def _open(location: str, options: Mapping[str, str], kind: str) -> Source:
         return unreadable
 
 
+def _read_named(workspace: Workspace, intake: Intake, source: Source, progress: Progress) -> SourceResult:
+    if _is_tracked_instruction_file(workspace.repo, source.location):
+        note = "git tracks it, so it is read from the checkout and needs no scan"
+        return SourceResult(kind="tracked", location=source.location, note=note, named=True)
+    return _read(workspace, intake, source, progress, named=True)
+
+
+def _read_gone(workspace: Workspace, intake: Intake, source: Source, progress: Progress) -> SourceResult:
+    """Nobody named this file, so its loss is told once, and it is dropped if it never held a memory."""
+    origins = workspace.store.origins
+    earlier = origins.source(source.location)
+    if earlier and not origins.rows_of_source(earlier.id):
+        with workspace.store.transaction():
+            origins.detach(workspace.project.id, earlier.id)
+        return SourceResult(kind=source.kind, location=source.location)
+    source.note = GONE
+    result = _read(workspace, intake, source, progress)
+    return replace(result, error=None) if earlier and earlier.note == GONE else result
+
+
 def _read(
     workspace: Workspace, intake: Intake, source: Source, progress: Progress, named: bool = False
 ) -> SourceResult:
-    store = workspace.store
-    earlier = store.origins.source(source.location) or SourceRecord(
-        location=source.location, kind=source.kind
-    )
+    store, location = workspace.store, source.location
+    if not is_unicode(location):
+        error = f"The name of {location} is not in UTF-8. Rename it."
+        return SourceResult(kind=source.kind, location=location, error=error, named=named)
+    earlier = store.origins.source(location) or SourceRecord(location=location, kind=source.kind)
     record = replace(
         earlier, kind=source.kind, options=source.options, read_only=source.read_only, note=source.note
     )
     fingerprint = source.fingerprint()  # Taken before reading, so that a write meanwhile is seen next time.
-    result = SourceResult(kind=source.kind, location=source.location, entries=earlier.entries)
-    if (
-        fingerprint is None
-        or fingerprint != earlier.fingerprint
-        or earlier.error
-        or source.options != earlier.options
-    ):
+    result = SourceResult(kind=source.kind, location=location, entries=earlier.entries)
+    is_unchanged = fingerprint is not None and (fingerprint, source.options) == (
+        earlier.fingerprint,
+        earlier.options,
+    )
+    if earlier.error or not is_unchanged:
         try:
             result = _ingest(workspace, intake, source, record, progress)
         except SourceError as error:
-            result.error = str(error)
+            result.error = (
+                describe_loss(location) if earlier.id and not named and is_gone(location) else str(error)
+            )
         record = replace(record, fingerprint=fingerprint, entries=result.entries, error=result.error)
     result.named = named
     if not (named and result.error):
@@ -171,21 +217,6 @@ def _ingest(
     with workspace.store.transaction():
         source_id = record.id or workspace.store.origins.save_source(record)
     return Ingest(workspace, intake, source, source_id).run(progress)
-
-
-def _hand_over_to_git(workspace: Workspace, record: SourceRecord) -> None:
-    """Its entries now come from the checkout, so the unreviewed copies of them are let go."""
-    store = workspace.store
-    with workspace.observation(Action.EXPIRE, "its file is tracked by git now") as batch:
-        rows = list(store.origins.rows_of_source(record.id).values())
-        store.origins.drop_rows(rows)
-        store.origins.detach(workspace.project.id, record.id)
-        store.origins.save_source(replace(record, fingerprint=None))
-        keys = [row.memory_key for row in rows]
-        elsewhere = store.origins.present_counts(keys)
-        for memory in store.memories.get_many([key for key in keys if key not in elsewhere]):
-            if memory.status is Status.CANDIDATE:
-                batch.change(memory, status=Status.BURIED, withdrawn=True)
 
 
 def _is_tracked_instruction_file(repo: Repository, location: str) -> bool:

@@ -46,9 +46,8 @@ class StoredMemories:
 
     def standing_findings(self, settings: Settings) -> list[Finding]:
         """Ended leases, contradictions, duplicates and the rest that follows from the store alone."""
-        from curator.curation.findings import (
-            standing_findings,
-        )  # Imported late: a staged audit has no use for it.
+        # Imported late: a staged audit has no use for it.
+        from curator.curation.findings import standing_findings
 
         at = now()
         concerned = self.store.memories.living_among(self.view, standing_keys(self.store.db, self.view, at))

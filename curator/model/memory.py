@@ -34,6 +34,8 @@ class Status(StrEnum):
 LIVING = (Status.CANDIDATE, Status.ACTIVE)
 GRAVE = (Status.SUPERSEDED, Status.BURIED, Status.EXPIRED)
 
+MAX_CONTENT_LENGTH = 1_000_000
+
 GLOBAL_PROJECT = 1
 """The project id of personal memories, which are served everywhere."""
 UNASSIGNED_PROJECT = 2
@@ -108,6 +110,11 @@ class Memory:
     def is_global(self) -> bool:
         return self.project_id == GLOBAL_PROJECT
 
+    @property
+    def is_condemned(self) -> bool:
+        """A person has ruled that agents must not get it, so apply takes it out of its origins."""
+        return self.status in (Status.BURIED, Status.SUPERSEDED) and not self.withdrawn
+
 
 class Role(StrEnum):
     """Who spoke, from most to least trusted."""
@@ -160,6 +167,8 @@ class Occurrence:
     access_count: int | None = None
     masked: bool = False
     """The origin holds a secret that our copy lacks."""
+    note: str | None = None
+    """What the last scan remarked of the source, such as that no client loads it."""
 
 
 class Relation(StrEnum):

@@ -1,8 +1,15 @@
 """Times are aware UTC datetimes in memory and ISO 8601 text at rest."""
 
+import re
 from datetime import UTC, datetime
 
 _YEAR_5138_IN_SECONDS = 1e11  # An epoch beyond this counts something finer than seconds.
+_LONGEST_SPELLING = 60
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DAY = r"\d{1,2}(?:st|nd|rd|th)?"
+_UNAMBIGUOUS_DATE = (
+    rf"(?i)\d{{4}}[/.-]\d{{1,2}}[/.-]\d{{1,2}}|(?:\w+,? )?(?:{_DAY}[ -]{_MONTH}|{_MONTH} {_DAY}),?[ -]\d{{4}}"
+)
 
 
 def now() -> datetime:
@@ -15,13 +22,13 @@ def format_time(moment: datetime) -> str:
 
 
 def parse_time(value: object) -> datetime | None:
-    """An ISO 8601 text or an epoch (seconds or finer) as a time; None for anything else."""
+    """An epoch (seconds or finer), or a date that can be read in only one way; None for anything else."""
     try:
         if isinstance(value, str):
             text = value.strip()
             if len(text) > len("YYYYMMDD") and text[4] != "-" and text.replace(".", "", 1).isdigit():
                 return parse_time(float(text))
-            moment = datetime.fromisoformat(text)
+            moment = _read_date(text)
             return moment.astimezone(UTC) if moment.tzinfo else datetime.combine(moment, moment.time(), UTC)
         if isinstance(value, int | float) and not isinstance(value, bool) and 0 < value < 1e20:
             seconds = float(value)
@@ -31,3 +38,16 @@ def parse_time(value: object) -> datetime | None:
     except (ValueError, OverflowError, OSError):
         pass
     return None
+
+
+def _read_date(text: str) -> datetime:
+    try:
+        return datetime.fromisoformat(text)
+    except ValueError:
+        text = re.sub("[年月]", "-", text).replace("日", " ")
+        if len(text) > _LONGEST_SPELLING or not re.match(_UNAMBIGUOUS_DATE, text):
+            raise
+    from dateutil import parser  # Imported late: nearly every date is in ISO 8601.
+
+    # The name of a zone, such as CST, means different things in different places. It is taken for UTC.
+    return parser.parse(text, tzinfos=lambda _, offset: offset or 0)

@@ -72,7 +72,7 @@ class Repository:
         if name is None:
             with suppress(OSError, KeyError):
                 name = getpass.getuser()
-        return name or "unknown"
+        return (name or "unknown").encode(errors="replace").decode()
 
     def person_aliases(self) -> list[str]:
         """The ways in which blame and CODEOWNERS may name that person."""

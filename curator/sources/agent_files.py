@@ -53,7 +53,8 @@ _GLOBAL = Belonging(is_global=True)
 
 def agent_files(root: Path, worktrees: Sequence[Path], untracked: Sequence[str]) -> Iterator[FileSource]:
     folders = list(dict.fromkeys([root, *worktrees]))
-    ours = Belonging(str(root))
+    # The same from every worktree, or a scan in another would take each entry for moved.
+    ours = Belonging(str(worktrees[0] if worktrees else root))
     yield from _repository_files(root, untracked)
     yield from _user_files()
     yield from _claude_memory(folders, ours)

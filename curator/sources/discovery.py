@@ -13,7 +13,7 @@ from curator.sources.base import Source, Unreadable
 from curator.sources.columns import check_map
 from curator.sources.exports import GZIP_MAGIC, ZIP_MAGIC, ExportSource
 from curator.sources.files import markdown
-from curator.sources.files.claude import INDEX, claude_source
+from curator.sources.files.claude import claude_source, index_beside
 from curator.sources.files.json_files import AgentMemory, KimiMemoryJson, ServerMemory
 from curator.sources.files.source import Belonging, FileSource, head_text, is_export, read_head
 from curator.sources.loading import NOT_LOADED
@@ -160,7 +160,7 @@ def _is_markdown(path: Path) -> bool:
 def _named_markdown(path: Path) -> FileSource:
     if path.is_relative_to(CODEX.root / "memories"):
         return markdown.CodexMemory(path, Belonging(is_global=True))
-    if path.parent.name == "memory" and is_file(path.with_name(INDEX)):
+    if path.parent.name == "memory" and is_file(index_beside(path)):
         return claude_source(path, _belonging(path))
     return markdown.markdown_source(path, _belonging(path))
 

@@ -9,6 +9,7 @@ from typing import Any
 from curator.model.entry import Entry
 from curator.model.memory import Confidence, MemoryType
 from curator.model.times import parse_time
+from curator.text.frontmatter import split_commas
 
 Record = Mapping[str, Any]
 """Values as their origin stores them, under the names of an entry's fields."""
@@ -95,8 +96,8 @@ def _split(text: str) -> tuple[str, ...]:
         try:
             return as_list(json.loads(text))
         except (ValueError, RecursionError):
-            return as_list([item.strip("[]'\" ") for item in text.split(",")])
-    return as_list(text.split(","))
+            return as_list([item.strip("[]'\" ") for item in split_commas(text)])
+    return as_list(split_commas(text))
 
 
 def project_in_tags(tags: object) -> str | None:

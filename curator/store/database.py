@@ -62,7 +62,7 @@ class Database:
     def execute(self, sql: str, parameters: Parameters = ()) -> sqlite3.Cursor:
         try:
             return self.connection.execute(sql, parameters)
-        except sqlite3.DatabaseError:
+        except (sqlite3.DatabaseError, UnicodeEncodeError):
             with _explained(self.path):
                 raise
 
@@ -211,5 +211,8 @@ def _explained(path: Path) -> Iterator[None]:
         if kind not in _REMEDIES:
             raise
         raise StoreError(f"Cannot use the store {path}: {error}", _REMEDIES[kind]) from None
+    except UnicodeEncodeError as error:
+        cause = f"An argument or a path holds the byte {ord(error.object[error.start]) & 0xFF:#x}, which is not UTF-8"
+        raise StoreError(cause, "Set the terminal to UTF-8, or rename the file.") from None
     except OSError as error:
         raise StoreError(f"Cannot use the store {path}: {error.strerror}", _REMEDIES["CANTOPEN"]) from None

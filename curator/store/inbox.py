@@ -2,8 +2,10 @@
 
 from collections.abc import Collection
 
+from curator.errors import SourceError
 from curator.store.database import EACH, Database, each
 from curator.store.scrub import scrub_is_pending
+from curator.text.decoding import decode
 
 _PROPOSED_COLUMNS = (
     *("id", "type", "project", "repo_root", "branch", "scope", "title", "content", "source", "confidence"),
@@ -44,4 +46,9 @@ class Inbox:
 
 
 def _text(value: bytes | None) -> str | None:
-    return (value or b"").decode(errors="replace").strip() or None
+    """A program may have stored a file's bytes as they were."""
+    try:
+        text = decode(value or b"").text
+    except SourceError:
+        text = (value or b"").decode(errors="replace")
+    return text.replace("\r\n", "\n").strip() or None

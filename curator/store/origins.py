@@ -1,7 +1,8 @@
 """The sources that were read, and where each memory stands in them."""
 
 import json
-from collections.abc import Collection, Iterable, Mapping
+import sqlite3
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -121,41 +122,16 @@ class Origins:
         )
 
     def occurrences(self, keys: Collection[int]) -> dict[int, list[Occurrence]]:
-        rows = self.db.rows(
+        cursor = self.db.execute(
             "SELECT o.memory_key, o.source_id, s.kind, s.location, o.key, o.raw_hash, o.presence, o.file, o.line, "
-            "o.access_count, o.masked FROM occurrences o JOIN sources s ON s.id = o.source_id "
+            "o.access_count, o.masked, s.note FROM occurrences o JOIN sources s ON s.id = o.source_id "
             f"WHERE o.memory_key IN {EACH}",
             (each(keys),),
         )
         found: dict[int, list[Occurrence]] = {key: [] for key in keys}
-        for (
-            memory_key,
-            source_id,
-            kind,
-            location,
-            key,
-            raw_hash,
-            presence,
-            file,
-            line,
-            accesses,
-            masked,
-        ) in rows:
-            found[memory_key].append(
-                Occurrence(
-                    memory_key=memory_key,
-                    source_id=source_id,
-                    kind=kind,
-                    location=location,
-                    key=key,
-                    raw_hash=raw_hash,
-                    presence=Presence(presence),
-                    file=file,
-                    line=line,
-                    access_count=accesses,
-                    masked=bool(masked),
-                )
-            )
+        for row in _by_column(cursor):
+            row.update(presence=Presence(row["presence"]), masked=bool(row["masked"]))
+            found[row["memory_key"]].append(Occurrence(**row))
         return found
 
     def present_counts(self, keys: Collection[int]) -> dict[int, int]:
@@ -173,38 +149,17 @@ class Origins:
         )
 
     def _sources(self, condition: str, parameters: Parameters) -> list[SourceRecord]:
-        rows = self.db.rows(
-            f"SELECT id, {_SOURCE_COLUMNS} FROM sources WHERE {condition} ORDER BY id", parameters
-        )
-        return [_record(row) for row in rows]
+        sql = f"SELECT id, {_SOURCE_COLUMNS} FROM sources WHERE {condition} ORDER BY id"
+        return [_record(row) for row in _by_column(self.db.execute(sql, parameters))]
 
 
-def _record(row: tuple[Any, ...]) -> SourceRecord:
-    (
-        source_id,
-        location,
-        kind,
-        options,
-        transcript,
-        fingerprint,
-        cursor,
-        entries,
-        error,
-        read_only,
-        note,
-        at,
-    ) = row
-    return SourceRecord(
-        id=source_id,
-        location=location,
-        kind=kind,
-        options={} if options == "{}" else json.loads(options),
-        transcript=bool(transcript),
-        fingerprint=fingerprint,
-        cursor=cursor,
-        entries=entries,
-        error=error,
-        read_only=read_only,
-        note=note,
-        scanned_at=parse_time(at),
-    )
+def _by_column(cursor: sqlite3.Cursor) -> Iterator[dict[str, Any]]:
+    names = [column[0] for column in cursor.description]
+    return (dict(zip(names, row, strict=True)) for row in cursor)
+
+
+def _record(row: dict[str, Any]) -> SourceRecord:
+    row["options"] = {} if row["options"] == "{}" else json.loads(row["options"])
+    row["transcript"] = bool(row["transcript"])
+    row["scanned_at"] = parse_time(row["scanned_at"])
+    return SourceRecord(**row)

@@ -147,9 +147,11 @@ CREATE TRIGGER outside_insert BEFORE INSERT ON memories WHEN NOT EXISTS (SELECT 
     WHERE EXISTS (SELECT 1 FROM memories WHERE id = NEW.id) OR EXISTS (SELECT 1 FROM memories WHERE key = NEW.key);
     SELECT RAISE(ABORT, 'memcurate: project_id is set by memcurate; give project or repo_root')
     WHERE NEW.project_id IS NOT NULL;
+    SELECT RAISE(ABORT, 'memcurate: content is limited to 1,000,000 characters') WHERE length(NEW.content) > 1000000;
 END;
 CREATE TRIGGER outside_update BEFORE UPDATE ON memories
 WHEN NOT EXISTS (SELECT 1 FROM own_write) AND coalesce(OLD.project_id, NEW.project_id) IS NOT NULL BEGIN
+    SELECT RAISE(ABORT, 'memcurate: content is limited to 1,000,000 characters') WHERE length(NEW.content) > 1000000;
     INSERT INTO inbox (memory_key, title, content) SELECT OLD.key, NEW.title, NEW.content
     WHERE OLD.project_id IS NOT NULL AND (NEW.content IS NOT OLD.content OR NEW.title IS NOT OLD.title);
     SELECT RAISE(IGNORE);

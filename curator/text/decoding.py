@@ -1,6 +1,7 @@
 """Text files as people save them, and the way back to the same bytes."""
 
 import codecs
+import errno
 import re
 import stat
 from dataclasses import dataclass
@@ -18,7 +19,10 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
+_WESTERN = ["cp1252", "latin-1"]
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_CONTROL = re.compile(r"[\x01-\x08\x0e-\x1a]")
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 _HIGH_BYTES = re.compile(rb"[\x80-\xff]+")
 
 
@@ -40,6 +44,11 @@ class Decoded:
         return self.mark + text.encode(self.encoding)
 
 
+def is_unicode(name: str) -> bool:
+    """False for a path or an argument that holds bytes of another encoding, which no database will take."""
+    return name.isascii() or _SURROGATE.search(name) is None
+
+
 def split_lines(text: str) -> list[str]:
     """Lines with their ends. Unlike str.splitlines, only CR and LF end a line, as in editors and git."""
     return _LINE.findall(text)
@@ -51,7 +60,7 @@ def decode(data: bytes, name: str = "the file") -> Decoded:
         if data.startswith(mark) and (text := _round_trip(data[len(mark) :], encoding)) is not None:
             return Decoded(text, encoding, mark)
     for encoding in _likely_encodings(data):
-        if (text := _round_trip(data, encoding)) is not None and "\0" not in text:
+        if (text := _round_trip(data, encoding)) is not None and not _is_binary(text, encoding):
             return Decoded(text, encoding)
     raise SourceError(f"{name} is not a text file", "Save it as UTF-8 text.")
 
@@ -72,6 +81,8 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
             raise SourceError(f"{path} is a link to nothing", "Mend or remove the link.") from None
         raise SourceError(f"{path} does not exist", "Check the path.") from None
     except OSError as error:
+        if error.errno == errno.ELOOP:
+            raise SourceError(f"{path} is a link that leads in a circle", "Mend or remove it.") from None
         raise SourceError(f"Cannot read {path}: {error.strerror}", "Check its permissions.") from None
 
 
@@ -87,6 +98,11 @@ def _round_trip(data: bytes, encoding: str) -> str | None:
         return None
 
 
+def _is_binary(text: str, encoding: str) -> bool:
+    """Nearly any bytes decode as UTF-16, so without a mark it takes more to count as text."""
+    return "\0" in text or (encoding.startswith("utf-16") and _CONTROL.search(text) is not None)
+
+
 def _likely_encodings(data: bytes) -> list[str]:
     if b"\0" in data:
         even, odd = data[0::2].count(0), data[1::2].count(0)
@@ -96,4 +112,4 @@ def _likely_encodings(data: bytes) -> list[str]:
     # Chinese comes in runs of high bytes; Western accents stand alone among ASCII letters.
     runs = [len(run) for run in _HIGH_BYTES.findall(data)]
     chinese = sum(length for length in runs if length >= 4) * 2 > sum(runs)
-    return ["gb18030"] * chinese + ["cp1252", "latin-1"]
+    return ["gb18030", *_WESTERN] if chinese else _WESTERN

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
 _MAX_ALTERNATIVES = 64
+MAX_PATTERN_LENGTH = 4096
 
 
 def is_glob(text: str) -> bool:
@@ -14,9 +15,9 @@ def is_glob(text: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def expand_braces(pattern: str) -> tuple[str, ...]:
-    """`a.{js,ts}` as `a.js` and `a.ts`."""
+    """`a.{js,ts}` as `a.js` and `a.ts`. A pattern longer than any path stands for nothing."""
     done: list[str] = []
-    waiting = [pattern]
+    waiting = [pattern] if len(pattern) <= MAX_PATTERN_LENGTH else []
     while waiting and len(done) < _MAX_ALTERNATIVES:
         text = waiting.pop()
         if found := _BRACES.search(text):

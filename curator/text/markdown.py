@@ -14,8 +14,10 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
+MAX_LINES = 200_000
 MAX_LINE_LENGTH = 100_000
 MAX_NESTING = 40
+MAX_TITLE_LENGTH = 1000
 
 MANAGED_START = "<!-- memcurate:start -->"
 MANAGED_END = "<!-- memcurate:end -->"
@@ -53,7 +55,7 @@ class Block:
 
     @property
     def title(self) -> str | None:
-        return " › ".join(self.headings) or None
+        return title_of(self.headings)
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,9 +69,16 @@ class Document:
         return [block for block in self.blocks if block.kind is not BlockKind.HEADING]
 
 
+def title_of(headings: tuple[str, ...]) -> str | None:
+    """Every entry repeats its title, so a heading of absurd length is left out of it."""
+    return " › ".join(heading for heading in headings if len(heading) <= MAX_TITLE_LENGTH) or None
+
+
 @lru_cache(maxsize=16)  # Several checks read each file. None changes the result.
 def parse_markdown(text: str, name: str = "the file") -> Document:
-    """Raises SourceError for a file beyond the limits on line length and nesting."""
+    """Raises SourceError for a file beyond the limits on lines and nesting."""
+    if max(text.count("\n"), text.count("\r")) > MAX_LINES:
+        raise SourceError(f"{name} is over the limit of {MAX_LINES:,} lines", "Split it into smaller files.")
     lines = [line.rstrip("\r\n") for line in split_lines(text)]
     for number, line in enumerate(lines, 1):
         if len(line) > MAX_LINE_LENGTH:

@@ -7,7 +7,7 @@ import pytest
 from curator.curation import verdicts
 from curator.curation.cards import card_for
 from curator.curation.shelves import Shelf
-from curator.model.memory import MemoryType, Status
+from curator.model.memory import MAX_CONTENT_LENGTH, MemoryType, Status
 from tests.curation.helpers import approved, current, named, run_sql, shelved, texts
 
 
@@ -47,7 +47,7 @@ def test_odd_values_do_not_stop_the_others(workspace):
         "(NULL, CAST(x'436166e9' AS TEXT), 7, '[[', 'soon'), "
         "('a b', x'426c6f62', NULL, '{}', 1e99), (3, 42, '', 5, '')",
     )
-    assert sorted(texts(workspace)) == ["42", "Blob", "Caf\N{REPLACEMENT CHARACTER}"]
+    assert sorted(texts(workspace)) == ["42", "Blob", "Café"]
 
 
 def test_the_same_text_twice_is_one_memory(workspace):
@@ -100,3 +100,31 @@ def test_an_inserted_secret_is_scrubbed_from_the_files(workspace):
     assert text.startswith("Log in with password=")
     for path in workspace.store.path.parent.iterdir():
         assert secret.encode() not in path.read_bytes(), path
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gbk"])
+def test_a_files_bytes_read_like_its_text(workspace, encoding):
+    text = "金额一律以分为单位。\n不用浮点数。"
+    saved = text.replace("\n", "\r\n").encode(encoding)
+    run_sql(workspace.store.path, "INSERT INTO memories (content) VALUES (?)", (saved,))
+    assert texts(workspace) == [text]
+
+
+def test_columns_are_read_as_in_an_export(workspace):
+    run_sql(
+        workspace.store.path,
+        "INSERT INTO memories (content, type, confidence, paths, expires_at) "
+        "VALUES ('Stock is counted weekly.', 'Decisions', 0.95, 'stock.{js,ts}, docs', '1 March 2999')",
+    )
+    (memory,) = shelved(workspace)
+    assert (memory.type, memory.confidence, memory.paths) == ("decision", "high", ("stock.{js,ts}", "docs"))
+    assert f"{memory.expires_at:%Y-%m-%d}" == "2999-03-01"
+
+
+@pytest.mark.parametrize(
+    "sql", ["INSERT INTO memories (content) VALUES (?)", "UPDATE memories SET content = ?"]
+)
+def test_a_text_over_the_limit_is_refused_to_its_writer(workspace, sql):
+    approved(workspace, "Stock is counted weekly.")
+    with pytest.raises(sqlite3.IntegrityError, match=f"{MAX_CONTENT_LENGTH:,} characters"):
+        run_sql(workspace.store.path, sql, ("a" * (MAX_CONTENT_LENGTH + 1),))

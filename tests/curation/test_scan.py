@@ -1,9 +1,16 @@
+import os
+import sys
+
+import pytest
+
 from curator.clients import CLAUDE_CODE, claude_slug
-from curator.curation import verdicts
+from curator.curation import apply, verdicts
 from curator.curation.cards import card_for
+from curator.curation.inventory import inventory
 from curator.curation.scan import forget, scan, scan_named
 from curator.curation.shelves import Shelf
 from curator.curation.undo import undo
+from curator.curation.workspace import Workspace
 from curator.model.memory import Status
 from tests.curation.helpers import current, named, shelved, texts, write_store
 from tests.support import write_files
@@ -155,3 +162,93 @@ def test_the_first_entry_that_claude_never_loads_says_so(workspace, shop):
     write_files("/", {index: bullets(f"Shelf {number} holds item {number * 7919}." for number in range(238))})
     scan(workspace)
     assert [memory.line for memory in shelved(workspace, query="rule:load-limit")] == [201]
+
+
+def errors(results):
+    return [result.error for result in results if result.error]
+
+
+def claude_folder(shop):
+    return CLAUDE_CODE.root / "projects" / claude_slug(shop.root) / "memory"
+
+
+def test_a_scan_from_another_worktree_changes_nothing(workspace, shop, home):
+    write_files(claude_folder(shop), {"notes.md": bullets(NOTES)})
+    scan(workspace)
+    approve_all(workspace)
+    shop.git("worktree", "add", home / "shop-fix")
+    with Workspace.open(home / "shop-fix") as other:
+        assert changes(scan(other)) == [0, 0, 0]
+    assert changes(scan(workspace)) == [0, 0, 0]
+
+
+def test_the_loss_of_a_file_is_told_once_and_marks_its_memories(workspace, shop):
+    shop.write({"CLAUDE.local.md": bullets(NOTES)})
+    scan(workspace)
+    verdicts.bury(workspace, [named(workspace, NOTES[0]).key])
+    shop.write({"CLAUDE.local.md": None})
+    (error,) = errors(scan(workspace))
+    assert "--forget" in error
+    assert errors(scan(workspace)) == []
+    (place,) = card_for(workspace, named(workspace, NOTES[1]).key).occurrences
+    assert place.note.startswith("no longer loaded")
+    assert apply.pending_count(workspace) == 0
+
+    shop.write({"CLAUDE.local.md": bullets(NOTES)})
+    assert changes(scan(workspace)) == [0, 0, 0]
+    assert apply.pending_count(workspace) == 1
+
+
+def test_a_dangling_link_is_forgotten_once_it_is_removed(workspace, shop):
+    (shop.root / "CLAUDE.local.md").symlink_to("nowhere")
+    assert "link to nothing" in errors(scan(workspace))[0]
+    (shop.root / "CLAUDE.local.md").unlink()
+    assert errors(scan(workspace)) == []
+    assert inventory(workspace) == []
+
+
+def test_a_folder_is_forgotten_as_it_was_named(workspace, shop, home):
+    write_files(home, {"notes/a.md": bullets(NOTES[:1]), "notes/b.md": bullets(NOTES[1:2])})
+    shop.write({"memory.md": bullets(NOTES[2:])})
+    scan_named(workspace, [str(home / "notes")], {})
+    scan(workspace)
+    assert forget(workspace, str(shop.root / ".." / "notes"))
+    assert not forget(workspace, str(shop.root / "memory.md"))
+    assert [source.location for source in inventory(workspace)] == [str(shop.root / "memory.md")]
+
+
+def test_verdicts_survive_when_git_begins_to_track_the_file(workspace, shop):
+    shop.write({"AGENTS.md": bullets(NOTES)})
+    scan(workspace)
+    verdicts.bury(workspace, [named(workspace, NOTES[0]).key])
+    verdicts.supersede(workspace, [named(workspace, NOTES[1]).key], "Returns go to the third depot.")
+    shop.commit()
+    scan(workspace)
+    assert apply.carry_out(workspace, apply.plan(workspace)).is_complete
+    assert (shop.root / "AGENTS.md").read_text() == bullets(["Returns go to the third depot.", NOTES[2]])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such name")
+def test_a_name_that_is_not_utf_8_stops_no_other_file(workspace, shop):
+    folder = os.fsdecode(b"caf\xe9")
+    shop.commit({f"{folder}/AGENTS.md": bullets(NOTES[:1])})
+    shop.write({f"{folder}/CLAUDE.md": bullets(NOTES[1:2]), "memory.md": bullets(NOTES[2:])})
+    assert "not in UTF-8" in errors(scan(workspace))[0]
+    assert texts(workspace) == NOTES[2:]
+
+
+def test_claudes_index_is_known_in_any_letter_case(workspace, shop):
+    write_files(claude_folder(shop), {"memory.md": "- [Post](Post.MD)\n", "Post.MD": NOTES[0]})
+    scan(workspace)
+    assert [(memory.title, memory.content) for memory in shelved(workspace)] == [("Post", NOTES[0])]
+
+
+def test_bullets_that_vanished_from_a_topic_come_back_as_bullets(workspace, shop):
+    write_files(claude_folder(shop), {"post.md": f"# Post\n\n{bullets(NOTES)}\n# Other\n"})
+    scan(workspace)
+    approve_all(workspace)
+    write_files(claude_folder(shop), {"post.md": f"# Post\n\n{bullets(NOTES[:1])}\n# Other\n"})
+    scan(workspace)
+    verdicts.restore(workspace, [named(workspace, text).key for text in NOTES[1:]])
+    apply.carry_out(workspace, apply.plan(workspace))
+    assert (claude_folder(shop) / "post.md").read_text() == f"# Post\n\n{bullets(NOTES)}\n# Other\n"

@@ -45,3 +45,14 @@ def test_what_cannot_be_read_says_why(tmp_path):
     for name, reason in reasons.items():
         with pytest.raises(SourceError, match=reason):
             read_text(tmp_path / name, limit=1500)
+
+
+def test_binary_data_is_not_taken_for_utf_16():
+    with pytest.raises(SourceError, match="not a text file"):
+        decode(b"\0\1\2\xff")
+
+
+def test_a_circle_of_links_is_named(tmp_path):
+    (tmp_path / "a.md").symlink_to("a.md")
+    with pytest.raises(SourceError, match="circle"):
+        read_text(tmp_path / "a.md")

@@ -22,3 +22,7 @@ def test_a_folder_covers_what_is_in_it():
     assert covers("./src/auth/", "src/auth/keys.py")
     assert covers("src/auth/keys.py", "src/auth/keys.py")
     assert not covers("src/auth", "src/authors.py")
+
+
+def test_a_pattern_longer_than_any_path_matches_nothing():
+    assert not matches("*" * 100_000, "cart.py")

@@ -1,7 +1,7 @@
 import pytest
 
 from curator.errors import SourceError
-from curator.text.markdown import MANAGED_END, MANAGED_START, MAX_LINE_LENGTH, parse_markdown
+from curator.text.markdown import MANAGED_END, MANAGED_START, MAX_LINE_LENGTH, MAX_LINES, parse_markdown
 
 DOCUMENT = """\
 # Shop
@@ -87,3 +87,13 @@ def test_our_own_block_is_skipped():
 def test_past_a_limit_the_file_is_refused(text):
     with pytest.raises(SourceError, match=r"notes\.md"):
         parse_markdown(text, "notes.md")
+
+
+def test_a_file_of_too_many_lines_is_refused():
+    with pytest.raises(SourceError, match=f"{MAX_LINES:,} lines"):
+        parse_markdown("- a\n" * (MAX_LINES + 1))
+
+
+def test_an_endless_heading_is_not_repeated_in_every_entry():
+    (entry,) = parse_markdown(f"# Shop\n## {'word ' * 5000}\n- Prices are final.\n").entries
+    assert entry.title == "Shop"

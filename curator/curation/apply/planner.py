@@ -28,10 +28,6 @@ def find_changes(workspace: Workspace, *, mask_secrets: bool = True) -> list[Ori
     return [*_Planner(workspace, mask_secrets).run(), *_shared_folder(workspace), *_exports(workspace)]
 
 
-def is_condemned(memory: Memory) -> bool:
-    return memory.status in (Status.BURIED, Status.SUPERSEDED) and not memory.withdrawn
-
-
 def _shared_folder(workspace: Workspace) -> Iterator[Origin]:
     location = str(workspace.repo.root / SHARED_MEMORIES)
     origin = Origin(location=location, label=SHARED_MEMORIES, source=None, tracked_file=SHARED_MEMORIES)
@@ -97,7 +93,7 @@ class _Planner:
         for saved, memory in zip(self.stashes, memories, strict=True):
             if saved.state != HELD:
                 self._origin(saved.location, saved.tracked_file).interrupted = True
-            if saved.stash and not is_condemned(memory) and not memory.withdrawn:
+            if saved.stash and not memory.is_condemned and not memory.withdrawn:
                 saved = self._with_last_replacement(saved)
                 self._origin(saved.location, saved.tracked_file).changes.append(
                     Change(
@@ -140,13 +136,13 @@ class _Planner:
                     taken.add((file, entry.key))
                     origin.changes.append(change)
             is_missing = not found and checked_out.get(memory.key) and memory.key not in stashed
-            if is_missing and is_condemned(memory):
+            if is_missing and memory.is_condemned:
                 origin.changes.append(
                     Change(kind=ChangeKind.REMOVE, memory=memory, key="", raw_hash="", problem=CHANGED)
                 )
 
     def _tracked_change(self, memory: Memory, entry: Entry) -> Change | None:
-        if is_condemned(memory):
+        if memory.is_condemned:
             kind = ChangeKind.REMOVE
         elif self.mask_secrets and redact(entry.content) != entry.content:
             kind = ChangeKind.MASK

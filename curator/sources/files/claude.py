@@ -19,7 +19,9 @@ from curator.text.markdown import Block, BlockKind, Document
 
 INDEX = "MEMORY.md"
 
-_POINTER = re.compile(r"\[(?P<name>[^\]\n]*)\]\(<?(?:\./)?(?P<file>[^()<>/\\\n]+\.md)>?\)(?P<hook>[^\n]*)")
+_POINTER = re.compile(
+    r"\[(?P<name>[^\]\n]*)\]\(<?(?:\./)?(?P<file>[^()<>/\\\n]+\.(?i:md))>?\)(?P<hook>[^\n]*)"
+)
 _BULLET = re.compile(r"[ \t]*(?:[-*+•]|\d+[.)])[ \t]+")
 _RATIONALE = re.compile(r"\*{0,2}(?:Why|How to apply)(?::\*{0,2}|\*{2}:)", re.IGNORECASE)
 
@@ -55,7 +57,7 @@ class ClaudeIndex(_ClaudeMemory):
 class ClaudeTopic(_ClaudeMemory):
     @property
     def index(self) -> Path:
-        return self.path.with_name(INDEX)
+        return index_beside(self.path)
 
     def parse(self, text: str) -> Iterator[Entry]:
         title = self._title()
@@ -99,7 +101,14 @@ class ClaudeTopic(_ClaudeMemory):
 
 
 def claude_source(path: Path, belonging: Belonging) -> MarkdownSource:
-    return ClaudeIndex(path, belonging) if path.name == INDEX else ClaudeTopic(path, belonging)
+    is_index = path.name.lower() == INDEX.lower()
+    return ClaudeIndex(path, belonging) if is_index else ClaudeTopic(path, belonging)
+
+
+def index_beside(path: Path) -> Path:
+    """In whichever letter case it was saved. It need not exist."""
+    spellings = [path.with_name(name) for name in (INDEX, "memory.md", "Memory.md", "MEMORY.MD")]
+    return next(filter(is_file, spellings), spellings[0])
 
 
 def _is_rationale(block: Block) -> bool:

@@ -15,6 +15,7 @@ from curator.sources.files.pieces import Cut, Piece
 from curator.sources.files.text_file import TextFile
 from curator.text.decoding import read_bytes, split_lines
 from curator.text.display import one_line
+from curator.text.markdown import BlockKind
 from curator.text.redaction import redact
 
 if TYPE_CHECKING:
@@ -81,9 +82,12 @@ class TopicDraft(MarkdownDraft):
             self.pointer.shown = redact(self.pointer.text)
 
     def add(self, entry: Entry) -> None:
-        self.file.encode(entry.content)
-        self.lines.add(entry.content, None, as_bullet=False)
-        self.written += 1
+        if any(block.kind is BlockKind.BULLET for block in self.blocks.values()):
+            super().add(entry)
+        else:
+            self.file.encode(entry.content)
+            self.lines.add(entry.content, None, as_bullet=False)
+            self.written += 1
         self._list_again(entry.title or entry.content)
 
     def resume(self, stash: Stash) -> None:

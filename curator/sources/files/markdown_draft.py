@@ -12,7 +12,7 @@ from curator.sources.files.markdown_lines import MarkdownLines, masked
 from curator.sources.files.pieces import Cut
 from curator.sources.files.text_file import TextFile
 from curator.text.decoding import decode
-from curator.text.markdown import Block, BlockKind, parse_markdown
+from curator.text.markdown import Block, BlockKind, parse_markdown, title_of
 
 if TYPE_CHECKING:
     from curator.sources.files.markdown import MarkdownSource
@@ -80,7 +80,10 @@ class MarkdownDraft(Draft):
         self.written += 1
 
     def check(self) -> None:
-        text = decode(self.file.encode(self.lines.render())).text
+        text = self.lines.render()
+        if decode(self.file.encode(text)).text != text:
+            cause = f"After the change, {self.source.path.name} could be mistaken for another encoding"
+            raise RefusedError(cause, "Save it as UTF-8.")
         after = Counter(block.text for block in self.source.blocks(parse_markdown(text)))
         kept = Counter(block.text for block in self.untouched.values())
         if not kept <= after or after.total() != kept.total() + self.written:
@@ -97,6 +100,6 @@ class MarkdownDraft(Draft):
     def _end_of_section(self, title: str | None) -> Block | None:
         for block in reversed(self.document.blocks if title else []):
             opens = block.kind is BlockKind.HEADING
-            if " › ".join((*block.headings, block.text) if opens else block.headings) == title:
+            if title_of((*block.headings, block.text) if opens else block.headings) == title:
                 return block
         return None

@@ -1,6 +1,5 @@
 """A text file that is about to be changed: the bytes it had, and the way back to its form."""
 
-import glob
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -17,11 +16,10 @@ class TextFile:
         self.path = path
         self.data = data
         self.decoded = decode(data or b"", str(path))
-        if not self.decoded.mark and (data or b"").isascii() and b"\0" not in (data or b""):
+        for stash in stashes:
             # What was cut may have been all that showed the encoding.
-            for stash in stashes:
-                if stash["file"] == path.name and (not data or not stash["encoding"].startswith("utf")):
-                    self.decoded = replace(self.decoded, encoding=stash["encoding"])
+            if stash["file"] == path.name and self._may_be_in(stash["encoding"]):
+                self.decoded = replace(self.decoded, encoding=stash["encoding"])
 
     @property
     def text(self) -> str:
@@ -46,8 +44,10 @@ class TextFile:
         data = self.encode(text)
         if data == (self.data or b""):
             return
-        target = self.path.resolve()
-        for leftover in target.parent.glob(f".{glob.escape(target.name)}.*.memcurate-tmp"):
-            leftover.unlink(missing_ok=True)
         self.require_unchanged()
         write_atomically(self.path, data, mode)
+
+    def _may_be_in(self, encoding: str) -> bool:
+        if self.decoded.mark or (self.data and encoding == "utf-8"):
+            return False
+        return self.text.encode(encoding, errors="replace") == (self.data or b"")

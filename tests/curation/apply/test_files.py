@@ -384,3 +384,23 @@ def test_a_replacement_in_json_changes_one_string(home, reviewer, name):
     undo(reviewer.workspace)
     reviewer.apply()
     assert (home / name).read_text() == JSON_FILES[name]
+
+
+def test_an_entry_that_alone_showed_the_encoding_comes_back_in_it(shop, reviewer):
+    saved = b"- Caf\xe9 opens at nine.\n- The sign reads \x8d\x9a.\n"
+    shop.write({"memory.md": saved})
+    reviewer.scan()
+    for verdict in reviewer.bury, reviewer.restore:
+        verdict("The sign")
+        reviewer.apply()
+    assert (shop.root / "memory.md").read_bytes() == saved
+
+
+def test_a_change_that_would_garble_the_rest_of_the_file_is_refused(shop, reviewer):
+    saved = "# 钱\n\n- 金额一律以分为单位。\n- Prices are final.\n".encode("gbk")
+    shop.write({"memory.md": saved})
+    reviewer.scan()
+    reviewer.bury("金额")
+    (refused,) = reviewer.try_to_apply().refused
+    assert "UTF-8" in refused.problem
+    assert (shop.root / "memory.md").read_bytes() == saved
