@@ -20,6 +20,8 @@ class ObjectReader:
     def __init__(self, git: Git) -> None:
         self._git = git
         self._process: Any = None
+        self._present: set[str] | None = None
+        """The ids that a partial clone has, once it is known to be one."""
 
     def read(self, object_id: str) -> bytes | None:
         return self._ask([object_id])[0]
@@ -39,23 +41,35 @@ class ObjectReader:
             self._process = None
 
     def _ask(self, names: list[str]) -> list[bytes | None]:
+        if self._present is None:
+            try:
+                return self._exchange(names)
+            except (BrokenPipeError, EOFError):
+                self._process = None
+                self._present = self._list_partial_clone()
+        ids = [
+            self._git.value("rev-parse", "--quiet", "--verify", name) if ":" in name else name
+            for name in names
+        ]
+        wanted = [one for one in ids if one and one in self._present]
+        found = dict(zip(wanted, self._exchange(wanted), strict=True)) if wanted else {}
+        return [found.get(one or "") for one in ids]
+
+    def _list_partial_clone(self) -> set[str]:
+        """git dies at an object that it may not fetch, so in a partial clone it is asked for no other."""
+        if not self._git.value("config", "--get-regexp", r"\.promisor$|^extensions\.partialclone$"):
+            raise GitError(f"git cannot read the objects of {self._git.folder}", "Check it with `git fsck`.")
+        listing = self._git.run(
+            "cat-file", "--batch-all-objects", "--unordered", "--batch-check=%(objectname)"
+        )
+        return set(listing.decode().split())
+
+    def _exchange(self, names: list[str]) -> list[bytes | None]:
         if self._process is None:
             self._process = self._git.start("cat-file", "--batch")
-        answers: list[bytes | None] = []
-        try:
-            self._process.stdin.write(os.fsencode("\n".join(names) + "\n"))
-            self._process.stdin.flush()
-            while len(answers) < len(names):
-                answers.append(self._answer())
-        except (BrokenPipeError, EOFError):
-            # In a partial clone git dies at an object that it may not fetch.
-            self._process = None
-            if not self._git.value("config", "--get-regexp", r"\.promisor$|^extensions\.partialclone$"):
-                cause = f"git cannot read the objects of {self._git.folder}"
-                raise GitError(cause, "Check it with `git fsck`.") from None
-            rest = names[len(answers) + 1 :]
-            return [*answers, None, *(self._ask(rest) if rest else [])]
-        return answers
+        self._process.stdin.write(os.fsencode("\n".join(names) + "\n"))
+        self._process.stdin.flush()
+        return [self._answer() for _ in names]
 
     def _answer(self) -> bytes | None:
         output = self._process.stdout

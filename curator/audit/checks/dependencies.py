@@ -26,7 +26,9 @@ RULES = {"removed-dependency": "A package was a dependency, and no manifest or c
 _PACKAGE = lazy(r"@?[A-Za-z][\w.-]+(?:/[\w.-]+){0,3}")
 _WORD = lazy(r"(?<![\w/.-])[A-Za-z][\w-]{1,40}\w(?![\w/-])")
 _STACK = lazy(r"(?i)\b(?:stack|technolog\w+|dependenc\w+|librar\w+|frameworks?|tooling)\b")
-_USING = lazy(r"\b(?:[Uu]s(?:e|es|ing)|with|via|on)\s\**([A-Za-z][\w-]{1,40}\w)(?![\w/-])")
+_USING = lazy(
+    r"\b(?:[Uu]s(?:e|es|ing)|with|via|on)\s\**(?!(?:the|this|that|its|any|all)\b)([A-Za-z][\w-]{1,40}\w)(?![\w/-])"
+)
 _IMPORTING = lazy(r"(?:\b(?:from|import|require|use|extern crate)\b[\s(]*[\"']?|^\s*(?:\w+ )?\"[\w./-]*)$")
 
 

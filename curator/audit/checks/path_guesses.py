@@ -3,7 +3,9 @@
 from curator.audit.claims import Claim, Form, Origin, Problem, Stance
 from curator.audit.evidence.code import mention_of
 from curator.audit.evidence.scene import Scene
+from curator.audit.evidence.source import language_of
 from curator.audit.evidence.tree import basename, folder_of, upwards
+from curator.audit.evidence.words import is_compound
 from curator.audit.patterns import lazy
 from curator.audit.reading.path_names import has_extension
 from curator.audit.reading.wording import is_placeholder
@@ -79,7 +81,12 @@ def _is_likely_meant(claim: Claim, places: list[str], origin: Origin, scene: Sce
         )
     if claim.form is Form.PROSE:
         return False
-    return bool(_TEST_FILE.search(name) or _near_miss(name, places, scene)) or scene.past.is_incomplete
+    is_listed_source = bool(places and language_of(name))
+    return (
+        is_listed_source
+        or bool(_TEST_FILE.search(name) or _near_miss(name, places, scene))
+        or scene.past.is_incomplete
+    )
 
 
 def _is_explained(claim: Claim, places: list[str], origin: Origin, scene: Scene) -> bool:
@@ -99,7 +106,11 @@ def _is_explained(claim: Claim, places: list[str], origin: Origin, scene: Scene)
 
 
 def _names_a_member(name: str, scene: Scene) -> bool:
-    return bool(scene.files.with_stem(folder_of(name)))
+    """As in `shop/cart/cart_total`."""
+    last = basename(name)
+    return (is_compound(last) or last[0].isupper() or "." in last) and scene.code.find(
+        mention_of(last.rpartition(".")[2])
+    ) is not None
 
 
 def _extensions(scene: Scene) -> set[str]:

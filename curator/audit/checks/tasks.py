@@ -6,13 +6,13 @@ from fnmatch import fnmatchcase
 
 from curator.audit.claims import Claim, Form, Loss, Origin, Problem, Stance
 from curator.audit.evidence.change import Change
-from curator.audit.evidence.manifests import dependencies_in, own_files, parse_json
+from curator.audit.evidence.manifests import dependencies_in, is_malformed, own_files, parse_json
 from curator.audit.evidence.past import Fact
 from curator.audit.evidence.scene import Scene
 from curator.audit.evidence.source import is_source
 from curator.audit.evidence.task_files import RUNNERS, Tasks
 from curator.audit.evidence.tree import basename, folder_of, upwards
-from curator.audit.evidence.words import has_word, text_of
+from curator.audit.evidence.words import has_word, plain_names, text_of
 from curator.audit.patterns import lazy
 from curator.audit.reading.invocations import invocations
 from curator.audit.reading.passage import Passage
@@ -68,9 +68,11 @@ def judge(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
     others = [path for path in files if _defines(scene.once(_tasks, runner, path), claim.name)]
     if others and (runner != "package" or not meant or _is_named_nearby(others, claim)):
         return None
-    if _has_another_source(claim.name, runner, meant, scene):
+    if _has_another_source(claim.name, runner, meant, scene) or has_word(
+        scene.once(_unparsed, runner), claim.name
+    ):
         return None
-    loss = _loss(claim.name, runner, meant if others else [*files, *_gone_files(runner, scene)], scene)
+    loss = _loss(claim.name, runner, meant if others else scene.once(_files_ever, runner), scene)
     if loss and scene.dating.was_cited(claim.ref, origin, loss):
         return _removed(claim, runner, loss, scene)
     if others or claim.stance is not Stance.STATES:
@@ -84,12 +86,28 @@ def _files(scene: Scene, runner: str) -> list[str]:
     return own_files(scene.files, RUNNERS[runner].files.fullmatch)
 
 
-def _gone_files(runner: str, scene: Scene) -> list[str]:
-    return own_files(scene.past.gone, RUNNERS[runner].files.fullmatch)
+def _files_ever(scene: Scene, runner: str) -> list[str]:
+    return [*scene.once(_files, runner), *own_files(scene.past.gone, RUNNERS[runner].files.fullmatch)]
+
+
+def _dropped(scene: Scene, runner: str) -> set[str]:
+    """Asked first, so that a name that never was a task costs no walk through history."""
+    names = scene.past.dropped_names(runner, set(scene.once(_files_ever, runner)))
+    return {part for name in names for part in (name, name.rpartition(".")[2])}
 
 
 def _tasks(scene: Scene, runner: str, path: str) -> Tasks:
     return RUNNERS[runner].read(scene.text(path))
+
+
+def _unparsed(scene: Scene, runner: str) -> str:
+    """The text of files with a syntax error, which may still define a task."""
+    texts = (
+        (path, scene.text(path))
+        for path in scene.once(_files, runner)
+        if not scene.once(_tasks, runner, path)
+    )
+    return "\n".join(text for path, text in texts if is_malformed(path, text))
 
 
 def _files_meant(files: list[str], place: str, origin: Origin, scene: Scene) -> list[str]:
@@ -144,6 +162,9 @@ def _script_aliases(scene: Scene) -> str:
 
 
 def _loss(name: str, runner: str, files: list[str], scene: Scene) -> Loss | None:
+    if not plain_names(_last_part(name)) & scene.once(_dropped, runner):
+        return None
+
     def defines(_: str, data: bytes) -> bool:
         return name in RUNNERS[runner].read(text_of(data))
 

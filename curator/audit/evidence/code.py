@@ -57,6 +57,7 @@ class Code:
         self._full_scans: list[frozenset[str] | None] = []
         self._old_scans: dict[tuple[str, frozenset[str]], list[tuple[str, str]]] = {}
         self._old_words: dict[frozenset[str], dict[str, str]] = {}
+        self._ever_seen: set[str] = set()
         self.source = lru_cache(maxsize=48)(Source)
 
     def expect(self, words: Iterable[str]) -> None:
@@ -194,7 +195,8 @@ class Code:
     def _earlier(self, probe: Probe, commit: str, origin: Origin) -> str | None:
         """A file, changed since a commit, that then satisfied the probe."""
         wanted = f" {probe.word} "
-        holders = [path for path, words in self._old_files(commit, self._with(probe.word)) if wanted in words]
+        files = self._old_files(commit, self._with(probe.word))
+        holders = [path for path, words in files if wanted in words] if probe.word in self._ever_seen else []
         holders.sort(key=lambda path: _distance(path, origin))
         return next(
             (path for path in holders if self.test(probe, path, self._now.objects.read_at(commit, path))),
@@ -209,7 +211,9 @@ class Code:
             blobs = {change.path: change.old for change in changes if change.old and is_source(change.path)}
             unread = [blob for blob in blobs.values() if blob not in known]
             for blob, data in zip(unread, self._now.objects.read_each(unread), strict=True):
-                known[blob] = f" {' '.join(words_among(words, data))} "
+                found = words_among(words, data)
+                known[blob] = f" {' '.join(found)} "
+                self._ever_seen.update(found)
             self._old_scans[commit, words] = [(path, known[blob]) for path, blob in blobs.items()]
         return self._old_scans[commit, words]
 

@@ -40,6 +40,13 @@ def parse_toml(text: str) -> Mapping[str, Any]:
         return {}
 
 
+def is_malformed(path: str, text: str) -> bool:
+    """Of a file in which nothing was found. A Taskfile with no tasks is taken to be."""
+    if path.endswith(".json"):
+        return not parse_json(text)
+    return not parse_toml(text) if path.endswith(".toml") else path.endswith((".yml", ".yaml"))
+
+
 def table(value: object, *keys: str) -> Mapping[str, Any]:
     for key in keys:
         value = value.get(key) if isinstance(value, Mapping) else None
@@ -66,7 +73,7 @@ def manifests_ever(scene: Scene) -> frozenset[str]:
 
 def dropped_names(scene: Scene) -> set[str]:
     """At least the packages whose line in a manifest was ever changed or removed."""
-    return scene.past.dropped_names(scene.once(manifests_ever))
+    return scene.past.dropped_names("manifests", scene.once(manifests_ever))
 
 
 def normal_package(name: str) -> str:

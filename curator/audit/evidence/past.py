@@ -1,7 +1,6 @@
 """What came before the files being judged. An uncommitted change counts as the newest commit."""
 
 import hashlib
-import re
 from collections.abc import Callable, Collection
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, TypeVar
@@ -9,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from curator.audit.cache import Cache, Shelf
 from curator.audit.claims import Loss
 from curator.audit.evidence.tree import Tree, is_within
-from curator.audit.evidence.words import text_of
+from curator.audit.evidence.words import plain_names, text_of
 from curator.repo import history
 from curator.repo.diffs import FileChange
 from curator.repo.snapshot import Snapshot
@@ -114,15 +113,15 @@ class Past:
             self._versions[request] = history.versions(self._repo, span, paths)
         return self._versions[request]
 
-    def dropped_names(self, manifests: Collection[str]) -> set[str]:
-        """What could be a package's name, in lower case, on any line ever taken out of these files."""
-        known = self._shelf.setdefault("dropped", {"head": None, "names": []})
+    def dropped_names(self, kind: str, manifests: Collection[str]) -> set[str]:
+        """The names, as `plain_names` gives them, on any line ever taken out of all files of a kind."""
+        known = self._shelf.setdefault(f"dropped {kind}", {"head": None, "names": []})
         if span := self._span(known["head"] or self.since):
-            names = _package_names("\n".join(history.removed_lines(self._repo, span, manifests)))
+            names = plain_names("\n".join(history.removed_lines(self._repo, span, manifests)))
             known.update(head=self.head, names=sorted(names.union(known["names"])))
         edited = (change.old for change in self.pending if change.old and change.path in manifests)
         return set(known["names"]).union(
-            *(_package_names(text_of(self.now.objects.read(old))) for old in edited)
+            *(plain_names(text_of(self.now.objects.read(old))) for old in edited)
         )
 
     def before(self, loss: Loss) -> str:
@@ -218,12 +217,6 @@ def hash_of(parts: list[str]) -> str:
 
 def _newest_first(newer: dict[str, Any], older: dict[str, Any]) -> dict[str, Any]:
     return {**newer, **older, **newer} if newer else older
-
-
-def _package_names(text: str) -> set[str]:
-    names = set(re.findall(r"@?[a-z][a-z0-9./-]*", text.lower().replace("_", "-")))
-    unversioned = {re.sub(r"[/.]v\d+$", "", name) for name in names}
-    return names | unversioned | {name.rpartition("/")[2] for name in unversioned}
 
 
 def _lines_with(data: bytes, word: str) -> set[bytes]:

@@ -29,6 +29,13 @@ def split_into_words(data: bytes) -> list[str]:
     return data.translate(_ONLY_WORDS).decode("ascii").split()
 
 
+def plain_names(text: str) -> set[str]:
+    """What could name a package or a task: in lower case, with dashes, and also without its scope or version."""
+    names = set(re.findall(r"@?[a-z][a-z0-9./-]*", text.lower().replace("_", "-")))
+    unversioned = {re.sub(r"[/.]v\d+$", "", name) for name in names}
+    return names | unversioned | {name.rpartition("/")[2] for name in unversioned}
+
+
 def is_compound(name: str) -> bool:
     """Such as `cartTotal`, `cart_total` and `HTTPClient`: never an ordinary word."""
     return _COMPOUND.search(name) is not None

@@ -78,3 +78,8 @@ def test_an_option_that_goes(shop):
     assert brief(after_change(shop, "Try `shop --dry-run`.", PROGRAM | before, after)) == [
         "error removed-option --dry-run"
     ]
+
+
+def test_a_manifest_with_a_syntax_error_proves_nothing(shop):
+    before, after = {"package.json": scripts("dev")}, {"package.json": scripts("dev") + ","}
+    assert after_change(shop, "Run `npm run dev`.", before, after) == []
