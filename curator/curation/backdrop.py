@@ -10,7 +10,7 @@ from curator.errors import SourceError
 from curator.model.finding import Finding
 from curator.model.memory import Memory, Presence, Relation
 from curator.repo.hunks import breaking_hunk
-from curator.text.decoding import read_text
+from curator.text.decoding import read_text, split_lines
 from curator.text.redaction import redact
 
 _MOST_HUNKS = 3
@@ -69,11 +69,11 @@ def excerpt_for(workspace: Workspace, card: Card) -> Excerpt | None:
         places.append((root / memory.file, memory.line or 1))
     for path, line in places:
         try:
-            lines = redact(read_text(path).text).split("\n")
+            lines = split_lines(redact(read_text(path).text))
         except (SourceError, OSError):
             continue
         shown = range(max(line - _LINES_AROUND, 1), min(line + _LINES_AROUND, len(lines)) + 1)
-        return Excerpt(path, line, {number: lines[number - 1].rstrip("\r") for number in shown})
+        return Excerpt(path, line, {number: lines[number - 1].rstrip("\r\n") for number in shown})
     return None
 
 

@@ -64,4 +64,8 @@ def step_text(entry: LogEntry) -> str:
         step = (
             f"{'added' if entry.action is Action.PROPOSE else step} by {entry.actor.name} ({entry.actor.via})"
         )
-    return f"{step}: {entry.reason}" if entry.reason else step
+    # A supersession's reason is about the old memory, though its batch also adds and approves the new one.
+    is_explained = entry.reason and not (
+        entry.action in (Action.PROPOSE, Action.APPROVE) and entry.actor.via is not Via.SCAN
+    )
+    return f"{step}: {entry.reason}" if is_explained else step

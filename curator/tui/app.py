@@ -1,5 +1,6 @@
 """The review app: opening the workspace after the first paint, and closing it with a summary."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable
@@ -22,6 +23,8 @@ from curator.tui.typeahead import Typeahead
 
 _THREAD_TURN_SECONDS = 0.0005
 """A key's handling gives up the interpreter at each query, and a scan would keep it for 5 ms each time."""
+_OBJECTS_PER_COLLECTION = 20_000
+"""Drawing one frame makes thousands of objects, and the default is 700."""
 
 
 class ReviewApp(App[None]):
@@ -92,6 +95,7 @@ def run_app(
 ) -> None:
     """Raises CuratorError, once the terminal is restored, if the repository or the store cannot be opened."""
     sys.setswitchinterval(_THREAD_TURN_SECONDS)
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     app = ReviewApp(folder, db, tab=tab, query=query, scan=scan)
     app.run()
     if app.failure:

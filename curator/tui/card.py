@@ -34,8 +34,8 @@ def draw_card(page: Page, card: Card, backdrop: Backdrop | None, now: datetime) 
         _rivalry(page, card, card.rival, backdrop, now)
     _near_copies(page, card)
     _death(page, card, now)
-    _facts(page, card, backdrop, now)
     _chain(page, card)
+    _facts(page, card, backdrop, now)
     if card.evidence:
         page.heading("Evidence")
         for evidence in (shown := card.evidence[::-1][:_MOST_LINES]):
@@ -52,14 +52,13 @@ def draw_card(page: Page, card: Card, backdrop: Backdrop | None, now: datetime) 
 
 def draw_finding(page: Page, finding: Finding, hunk: str | None, now: datetime) -> None:
     mark = finding_mark(finding)
-    page.text(ink.line(finding.message, mark.colour, 1000), Content.styled(f"{mark.sign} ", mark.colour))
+    page.text(ink.remark(finding.message, mark.colour), Content.styled(f"{mark.sign} ", mark.colour))
     if commit := finding.broken_by:
-        made = f"{commit.author}, {relative_time(commit.date, now)}"
-        subject = ink.line(commit.subject) + " " + ink.line(f"({made})", ink.MUTED)
-        page.text(subject, Content.styled(f"  {commit.short} ", ink.WARN))
+        page.text(ink.line(commit.subject), Content.styled(f"  {commit.short} ", ink.WARN))
+        path = finding.changed_path if finding.changed_path != finding.ref else None
+        page.text(ink.facts(commit.author, relative_time(commit.date, now), path), "  ")
     for text in (hunk or "").splitlines():
         if text.startswith("@@"):
-            page.text(ink.line(finding.changed_path or text, ink.MUTED), "  ")
             continue
         style = {"-": ink.REMOVED, "+": ink.ADDED}.get(text[:1], "")
         changed = ink.cell(ink.literal(text[:400]).without_spans, page.width - 2).stylize(style)

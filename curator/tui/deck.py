@@ -59,6 +59,15 @@ class Deck:
             self.cursor, self.starts_over = 0, False
         elif not self.seek(following):
             self.move_to(position)
+        elif self.shelf is Shelf.QUEUE:
+            self._stay_ahead_of(set(following))
+
+    def _stay_ahead_of(self, following: set[int]) -> None:
+        """A card that has become less harmful must not carry the cursor past cards that are still to come."""
+        position = next((at for at, key in enumerate(self.keys[: self.cursor]) if key in following), None)
+        if position is not None:
+            self.keys.insert(position, self.keys.pop(self.cursor))
+            self.cursor = position
 
     def drop(self, cards: Collection[int]) -> None:
         gone = set(cards)

@@ -1,7 +1,9 @@
 """How text looks. Whatever a memory or a repository says goes through `literal` or `line`, and never is markup."""
 
+import os
 import re
 from difflib import SequenceMatcher
+from pathlib import Path
 
 from textual.content import Content
 from textual.style import Style
@@ -37,6 +39,11 @@ def literal(text: str, style: str = "") -> Content:
 
 def line(text: str, style: str = "", limit: int | None = 400) -> Content:
     return Content.styled(one_line(text, limit), style)
+
+
+def remark(text: str, style: str = "") -> Content:
+    """One of our own messages, with the home folder as `~`."""
+    return line(text.replace(f" {Path.home()}{os.sep}", f" ~{os.sep}"), style, 1000)
 
 
 def cell(content: Content, width: int) -> Content:

@@ -12,7 +12,7 @@ from curator.tui.deck import Deck
 from curator.tui.marks import mark_of
 
 _ROOMY = 92
-_ENOUGH = 66
+_ENOUGH = 58
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,13 +29,13 @@ def columns_of(deck: Deck, width: int, project_id: int, now: datetime) -> list[C
         memory = row.memory
         return _muted(memory.source if memory.project_id == project_id else memory.project)
 
-    source = Column("Source", 11, origin)
+    source = Column("Source", 11 if width >= _ENOUGH + 10 else 7, origin)
     owner = Column("Owner", 14, lambda row: _muted(row.memory.owner))
     lease = Column("Lease", 5, lambda row: Content.styled(_lease(row, now).rjust(5), ink.MUTED))
     before = [Column("Why" if deck.shelf is Shelf.QUEUE else "State", 10, _mark)]
     if deck.shelf is Shelf.GRAVE:
         before = [Column("Died", 10, _date), Column("How", 12, _mark)]
-        after = [Column("Reason", 21, _reason)] * (width >= _ENOUGH + 12)
+        after = [Column("Reason", 21, _reason)] * (width >= _ENOUGH + 20)
     elif deck.shelf is Shelf.QUEUE:
         after = [source] * (width >= _ENOUGH) + [owner] * (width >= _ROOMY) + [lease]
     elif deck.order is Order.PATH:

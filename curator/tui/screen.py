@@ -127,7 +127,7 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
         return await self.app.push_screen_wait(dialog)
 
     def say(self, news: str, sign: str = "✓", colour: str = ink.GOOD) -> None:
-        self.status_bar.tell(Content.styled(f"{sign} ", colour) + ink.line(news, limit=600))
+        self.status_bar.tell(Content.styled(f"{sign} ", colour) + ink.remark(news))
 
     def warn(self, news: str) -> None:
         self.say(news, "!", f"bold {ink.WARN}")

@@ -17,7 +17,7 @@ GLANCE_SECONDS = 0.3
 SCAN_SECONDS = 4.0
 """How often the work tree and the sources are, at most."""
 _REST_FACTOR = 30
-"""A look that finds nothing is followed by a rest this many times as long, so that it keeps no core busy."""
+"""A look is followed by a rest this many times as long, so that it keeps no core busy."""
 _LONGEST_REST = 8
 """Times SCAN_SECONDS."""
 _HUSH_SECONDS = 1.0
@@ -122,7 +122,9 @@ class Watcher(threading.Thread):
             problem = str(error)
         if is_full:
             rest = (
-                0 if changed else min((time.monotonic() - start) * _REST_FACTOR, SCAN_SECONDS * _LONGEST_REST)
+                0
+                if is_first
+                else min((time.monotonic() - start) * _REST_FACTOR, SCAN_SECONDS * _LONGEST_REST)
             )
             self._next_full_look = time.monotonic() + max(rest, SCAN_SECONDS)
         return Looked(self, changed, problem)

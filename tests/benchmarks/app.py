@@ -58,10 +58,20 @@ class TimedTerminal(Terminal):
             spent.append(self.watch(1))
         return sum(spent)
 
-    def stop(self):
-        wall = time.perf_counter() - self._start
+    def wait_after(self, key):
+        """The seconds until the cursor is drawn in its new place."""
+        self.watch(KEY_SECONDS)
+        start = time.perf_counter()
+        self.type(key)
+        self.wait_for("▌")
+        return time.perf_counter() - start
+
+    def peak(self):
         status = Path(f"/proc/{self.process.pid}/status").read_text()
-        peak = int(status.partition("VmHWM:")[2].split()[0]) / 1024
+        return int(status.partition("VmHWM:")[2].split()[0]) / 1024
+
+    def stop(self):
+        wall, peak = time.perf_counter() - self._start, self.peak()
         os.kill(self.process.pid, signal.SIGKILL)
         usage = os.wait4(self.process.pid, 0)[2]
         self.close()
@@ -116,7 +126,17 @@ def keys(home):
         terminal.press("/")
         _tell(f"Filter {typed!r}", [terminal.press(key, 0.6) for key in typed], 100)
         terminal.press("\x1b", 1)
-    print(f"Peak memory: {terminal.stop().megabytes:.0f} MB (target 200)")
+    print(f"Peak memory: {terminal.peak():.0f} MB (target 200)")
+    subprocess.run(
+        ["git", "commit", "--quiet", "--allow-empty", "-m", "Move on"], cwd=home / "shop", check=True
+    )
+    terminal.wait_for("Auditing")
+    waits = [terminal.wait_after("j") for _ in range(20)]
+    print(
+        f"A move while everything is audited again: shown after {statistics.median(waits) * 1000:.0f} ms (wall)"
+    )
+    terminal.rest()
+    print(f"Peak memory after that audit: {terminal.stop().megabytes:.0f} MB (target 200)")
 
 
 def _tell(name, costs, target):

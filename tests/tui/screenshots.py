@@ -30,7 +30,7 @@ PICTURES = {
         [*find("session.py"), "s", *["left"] * 23, *["backspace"] * 10, *"tokens.py"],
     ),
     "apply": (SIZE, [*find("sample"), "f", *find("session.py"), "f", *find("dark"), "b", "w"]),
-    "memories": (SIZE, ["2", "j", "j"]),
+    "memories": (SIZE, ["2", *find("checkout tests")]),
     "grave": (SIZE, ["3"]),
     "health": (SIZE, ["4"]),
     "light": (SIZE, [":", *"light", "enter", *find("dark")]),

@@ -1,5 +1,6 @@
 """A program on a pseudo-terminal."""
 
+import codecs
 import fcntl
 import os
 import pty
@@ -21,6 +22,7 @@ class Terminal:
             command, cwd=folder, env=environment, stdin=child, stdout=child, stderr=child
         )
         os.close(child)
+        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self.output = ""
 
     def type(self, keys):
@@ -32,7 +34,7 @@ class Terminal:
         if select.select([self._end], [], [], seconds)[0]:
             with suppress(OSError):  # How Linux says that the other end is closed.
                 data = os.read(self._end, 65536)
-        self.output += data.decode(errors="replace")
+        self.output += self._decoder.decode(data)
         return bool(data)
 
     def wait_for(self, text):

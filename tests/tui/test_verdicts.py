@@ -117,6 +117,16 @@ async def test_one_key_keeps_one_side_of_a_contradiction(demo, review, key, kept
     assert (winner.status, loser.superseded_by) == (Status.ACTIVE, winner.id)
 
 
+async def test_a_card_that_becomes_harmless_takes_the_cursor_past_no_other(empty, review):
+    for text in (*NOTES[:2], "Always squash commits.", "Never squash commits."):
+        propose(empty, text)
+    async with review(empty) as app:
+        await app.press("b")
+        assert app.card == "Never squash commits."
+        await app.press("a")
+        assert app.card == NOTES[0]
+
+
 async def test_an_approved_conflict_stays_until_it_is_fixed(demo, review):
     async with review(demo) as app:
         await app.press(*find("session.py"))

@@ -14,7 +14,7 @@ from curator.model.memory import text_hash
 from curator.model.times import format_time
 from curator.repo.git import Git
 
-_FAILURE = 'Exit code 1\nERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL Command "lint" not found'
+_FAILURE = "Exit code 1\nERR_PNPM_NO_SCRIPT Missing script: seed"
 _REKAL = """
 CREATE TABLE IF NOT EXISTS memories (
     id TEXT PRIMARY KEY, content TEXT NOT NULL, project TEXT, tags TEXT, created_at TEXT, updated_at TEXT

@@ -6,8 +6,7 @@ from functools import partial
 
 from textual.content import Content
 
-from curator.curation.apply import Applied, Plan, carry_out, plan
-from curator.curation.apply_plan import Change, ChangeKind, Origin
+from curator.curation.apply import Applied, Change, ChangeKind, Origin, Plan, carry_out, plan
 from curator.text.display import count, home_relative
 from curator.tui import ink
 from curator.tui.dialogs.reader import Offer, Reader
@@ -96,7 +95,7 @@ def _draw_origin(page: Page, origin: Origin, changes: Sequence[Change]) -> None:
     page.heading(_name(origin))
     interrupted = "An earlier apply was cut short here, and will be finished." if origin.interrupted else None
     for remark in filter(None, (origin.problem, origin.caution, interrupted)):
-        page.text(ink.line(remark, ink.WARN), "! ")
+        page.text(ink.remark(remark, ink.WARN), "! ")
     distinct = _distinct(changes)
     for change, copies in distinct[:_MOST_CHANGES]:
         _draw_change(page, change, copies)
@@ -117,7 +116,7 @@ def _draw_change(page: Page, change: Change, copies: int) -> None:
     if detail:
         page.text(detail, Content.styled(indent, ink.MUTED))
     if change.problem:
-        page.text(ink.line(change.problem, ink.BAD), Content.styled("  refused  ", ink.BAD))
+        page.text(ink.remark(change.problem, ink.BAD), Content.styled("  refused  ", ink.BAD))
 
 
 def _distinct(changes: Sequence[Change]) -> list[tuple[Change, int]]:

@@ -113,4 +113,4 @@ def _draw_sources(page: Page, title: str, sources: Sequence[SourceState]) -> Non
         page.text(ink.line(home_relative(source.location)), lead)
         read_only = source.read_only and not source.error and f"read-only: {source.read_only}"
         for remark in filter(None, (source.error, source.note, read_only)):
-            page.text(ink.line(str(remark), ink.BAD if source.error else ink.MUTED), "     ")
+            page.text(ink.remark(str(remark), ink.BAD if source.error else ink.MUTED), "     ")

@@ -35,6 +35,12 @@ class LineView(ScrollView, can_focus=True, inherit_bindings=False):
         pieces = ink.cell(content, self.line_width).render(style or self.line_style, "", _parsed)
         return Strip([Segment(text, look.rich_style) for text, look in pieces], self.line_width)
 
+    def refresh_rows(self, rows: list[int]) -> None:
+        """Counted from the top of the view."""
+        width = self.size.width
+        if rows:
+            self.refresh(*(Region(0, y, width, 1) for y in rows))
+
     def set_length(self, lines: int) -> None:
         """A new length lays the whole screen out again, so all that fit in view count as one."""
         self.virtual_size = Size(0, lines if lines > self.size.height or self.styles.is_auto_height else 0)
@@ -68,9 +74,10 @@ class PageView(LineView):
             self.scroll_to(y=self.page.anchor, animate=False, force=True, immediate=not self.page.anchor)
         top = self.scroll_offset.y
         in_view = slice(top, top + self.size.height)
-        for y, (old, new) in enumerate(zip_longest(before.lines[in_view], self.page.lines[in_view])):
-            if old is None or new is None or not old.is_same(new):
-                self.refresh_line(top + y)
+        pairs = enumerate(zip_longest(before.lines[in_view], self.page.lines[in_view]))
+        self.refresh_rows(
+            [y for y, (old, new) in pairs if old is None or new is None or not old.is_same(new)]
+        )
 
     def render_line(self, y: int) -> Strip:
         number = y + self.scroll_offset.y

@@ -79,15 +79,16 @@ class MemoryList(LineView):
         self._strips.clear()
 
     def redraw(self, *, follow: bool = True) -> None:
-        self.set_length(len(self.deck.keys))
+        length = len(self.deck.keys)
+        unnoticed = min((length - self.deck.cursor) // 100, self.size.height // 2)
+        if not 0 < self.virtual_size.height - length < unnoticed:  # No scroll bar would show that.
+            self.set_length(length)
         if follow:
             margin = min(_ROWS_AHEAD, self.size.height // 4)
             around = Region(0, max(self.deck.cursor - margin, 0), 1, 2 * margin + 1)
             self.scroll_to_region(around, animate=False, force=True, immediate=True, x_axis=False)
         top = self.scroll_offset.y
-        for y in range(self.size.height):
-            if self._drawn.get(y) != self._look(top + y):
-                self.refresh_line(top + y)
+        self.refresh_rows([y for y in range(self.size.height) if self._drawn.get(y) != self._look(top + y)])
 
     def on_resize(self) -> None:
         self._forget_rows()
