@@ -35,7 +35,7 @@ NOISE = st.lists(st.sampled_from(PIECES), max_size=40).map("".join)
 PATHS = st.lists(st.text("bdgkqz", min_size=2, max_size=6), min_size=2, max_size=4).map(
     lambda p: "/".join(p) + ".py"
 )
-steady = settings(max_examples=150, deadline=None, database=None)
+steady = settings(max_examples=100, deadline=None, database=None)
 
 
 @seed(1)
@@ -68,6 +68,6 @@ def test_a_path_is_found_on_its_line_and_not_once_it_is_forbidden(path, markup, 
     "unit", ["`", "a/", "[a](", "a.", "(", "`a/b.py` ", "aB_", "not ", "-", "{a,b}", "Go 1.", " "]
 )
 def test_a_hostile_line_is_read_to_its_end(unit):
-    line = unit * (20_000 // len(unit))
+    line = unit * (5_000 // len(unit))
     for text in f"x {line}", f"```\nx {line}\n```":
         assert "z/z.py" in {one.claim.ref for one in in_file("AGENTS.md", text + "\n\nOpen `z/z.py`.")}

@@ -32,9 +32,14 @@ _ASIDE = lazy(
 )
 """Where a namesake is seldom the file that was meant."""
 _TOOL_FOLDER = lazy(r"\.(?!github/)")
-_NAMED = 4
-_ANCHORED = 3
-"""Degrees of fit: right under a folder that the text names, or under the file's own or one above it."""
+
+# How well a path fits the place where its ending is written, from best to worst.
+_NAMED = 4  # Right under a folder that the text names.
+_ANCHORED = 3  # Right under the file's own folder, or one above that.
+_BELOW_NAMED = 2
+_BELOW_OWN = 1
+_ELSEWHERE = 0
+_SET_ASIDE = -1
 
 
 def claims(passage: Passage) -> Iterator[Claim]:
@@ -42,11 +47,11 @@ def claims(passage: Passage) -> Iterator[Claim]:
 
 
 def touched(change: Change) -> set[str]:
+    if not change.vanished:
+        return set()
     stems = (path.rpartition(".")[0] for path in change.vanished if language_of(path))
-    keys = change.vanished_names | set(map(key_of, (*change.vanished, *stems))) - {""}
-    return {key for key in keys if key in change.vanished_names or "/" in key} | (
-        {ANY_FILE} if keys else set()
-    )
+    tails = (key for key in map(key_of, (*change.vanished, *stems)) if "/" in key)
+    return {*change.vanished_names, *tails, ANY_FILE}
 
 
 def confirms(claim: Claim, origin: Origin, scene: Scene) -> bool:
@@ -66,9 +71,9 @@ def judge(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
     meant, fit = _best(gone, claim, origin)
     if present and (meant is None or fit <= present_fit or is_glob(claim.name)):
         return _missing_line(claim, present, scene)
-    if meant is None or (fit < 0 and "/" not in claim.name):
+    if meant is None or fit == _SET_ASIDE:
         return None if scene.past.since else never_there(claim, origin, scene)
-    return _stale(claim, origin, scene, meant, fit, present if present_fit >= 0 else None)
+    return _stale(claim, origin, scene, meant, fit, None if present_fit == _SET_ASIDE else present)
 
 
 def _settled(claim: Claim, origin: Origin, scene: Scene) -> Claim:
@@ -114,58 +119,62 @@ def _fit(path: str, claim: Claim, origin: Origin) -> tuple[int, int]:
     if base in upwards(origin.folder) or (origin.file and base == folder_of(origin.file)):
         return _ANCHORED, len(base)
     if _ASIDE.search(f"{base}/") and not _ASIDE.search(f"{origin.folder}/"):
-        return -1, -len(base)
+        return _SET_ASIDE, -len(base)
     if any(f"/{place}/" in f"/{base}/" for place in claim.places):
-        return 2, -len(base)
-    return int(is_within(path, origin.folder)), -len(base)
+        return _BELOW_NAMED, -len(base)
+    return _BELOW_OWN if is_within(path, origin.folder) else _ELSEWHERE, -len(base)
 
 
 def _stale(
     claim: Claim, origin: Origin, scene: Scene, meant: str, fit: int, namesake: str | None
 ) -> Problem | None:
+    """`meant` is gone. `namesake` is there and ends the same way, but fits less well."""
     loss = scene.past.deletion(meant)
     was_cited = scene.dating.was_cited(claim.ref, origin, loss)
-    if scene.dating.came_with(claim.ref, origin, loss) and (namesake or loss.commit):
-        return None
     is_exact = fit >= _ANCHORED and ("/" in claim.name or claim.form is Form.LINK)
+    if not was_cited and (namesake or not _is_worth_a_word(claim, fit, is_exact)):
+        return None
+    if (loss.commit and scene.dating.came_with(claim.ref, origin, loss)) or (
+        not is_exact and is_placeholder(claim.name)
+    ):
+        return None
     successor = None if is_glob(claim.name) else scene.past.successor(meant, scene.files)
-    if namesake:
-        is_shorthand = successor in scene.files.ending_in(claim.name)
-        if not was_cited or (is_shorthand and not is_exact):
+    if _lives_otherwise(claim, meant, successor, scene):
+        return None
+    if not (successor and was_cited) and _is_a_name_in_the_code(claim, scene):
+        return None
+    is_proven = is_exact or (was_cited and claim.stance is not Stance.MAKES)
+    if namesake and not is_exact:
+        could_be_either = fit != _NAMED and scene.past.existed_before(namesake, loss)
+        if successor in scene.files.ending_in(claim.name) or (could_be_either and fit < _ANCHORED):
             return None
-        was_cited = is_shorthand or fit == _NAMED or is_exact or not scene.past.existed_before(namesake, loss)
-        if not was_cited and fit < _ANCHORED:
-            return None
-    elif _lives_otherwise(claim, meant, scene):
-        return None
-    if (not is_exact and is_placeholder(claim.name)) or (
-        not (successor and was_cited) and _is_a_name_in_the_code(claim, scene)
-    ):
-        return None
-    if not was_cited and (
-        claim.stance is not Stance.STATES or fit < 1 or not (is_exact or has_extension(claim.name))
-    ):
-        return None
-    is_sure = claim.stance is not Stance.MAKES or is_exact
-    severity = error_if(is_sure and (was_cited or (is_exact and not namesake)))
+        is_proven = is_proven and not could_be_either
     if successor is None:
         what = "matches no file any more" if is_glob(claim.name) else "was deleted"
-        return Problem("deleted-path", severity, f"`{claim.ref}` {what}", loss)
+        return Problem("deleted-path", error_if(is_proven), f"`{claim.ref}` {what}", loss)
     successor += "/" * (successor in scene.files.folders)
-    fix = _rewritten(claim, origin, meant, successor)
-    return Problem("moved-path", severity, f"`{claim.ref}` was moved to `{successor}`", loss, successor, fix)
-
-
-def _lives_otherwise(claim: Claim, meant: str, scene: Scene) -> bool:
-    """Whether it is now generated, lies in a submodule, or is a module whose file only changed its kind."""
-    if scene.is_behind_a_link(meant) or scene.is_ignored(meant):
-        return True
-    return (
-        not has_extension(claim.name)
-        and claim.form is Form.SPAN
-        and not claim.ref.endswith("/")
-        and bool("/" in claim.name and scene.files.with_stem(claim.name))
+    message = f"`{claim.ref}` was moved to `{successor}`"
+    return Problem(
+        "moved-path",
+        error_if(is_proven),
+        message,
+        loss,
+        successor,
+        _rewritten(claim, origin, meant, successor),
     )
+
+
+def _is_worth_a_word(claim: Claim, fit: int, is_exact: bool) -> bool:
+    """Of a reference that was written only after the file had gone, and so may mean something else."""
+    return claim.stance is Stance.STATES and fit >= _BELOW_OWN and (is_exact or has_extension(claim.name))
+
+
+def _lives_otherwise(claim: Claim, meant: str, successor: str | None, scene: Scene) -> bool:
+    """Whether it is now generated, lies in a submodule, or is a module that went from folder to file."""
+    if scene.is_behind_a_link(meant) or (successor is None and scene.is_ignored(meant)):
+        return True
+    is_module = claim.form is Form.SPAN and "/" in claim.name and not claim.ref.endswith("/")
+    return is_module and not has_extension(claim.name) and bool(scene.files.with_stem(claim.name))
 
 
 def _is_a_name_in_the_code(claim: Claim, scene: Scene) -> bool:
