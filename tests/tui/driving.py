@@ -5,6 +5,7 @@ import random
 import time
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from itertools import groupby
 from unittest import mock
 
 from textual import events
@@ -63,6 +64,7 @@ def is_idle(app):
         and app.screen.is_ready
         and not any(lane.waiting for lane in lanes)
         and not any(node.message_queue_size for node in nodes)
+        and not (app.screen._layout_required or app.screen._scroll_required or app.screen._dirty_widgets)
     )
 
 
@@ -91,6 +93,12 @@ class Review:
 
     async def run(self, command):
         await self.press(":", *command, "enter")
+
+    async def press_slowly(self, *keys):
+        """Where a list is scrolled to depends on whether it was drawn between two keys."""
+        for is_text, run in groupby(keys, lambda key: len(key) == 1):
+            for burst in [tuple(run)] if is_text else zip(run):
+                await self.press(*burst)
 
     @property
     def text(self):

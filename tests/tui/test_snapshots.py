@@ -10,7 +10,7 @@ from datetime import timedelta
 import pytest
 
 from tests.curation.helpers import propose
-from tests.tui.driving import TODAY, app_on, find, press, settle
+from tests.tui.driving import TODAY, Review, app_on, find, settle
 
 SMALL = (80, 24)
 PLUGIN_VARIABLES = {name: value for name, value in os.environ.items() if name.startswith("TEXTUAL_SNAPSHOT")}
@@ -60,7 +60,7 @@ def steady(text):
 
 async def check(app, snapshot, views):
     for name, keys in views.items():
-        await app.press(*keys)
+        await app.press_slowly(*keys)
         assert steady(app.text) == snapshot(name=name)
         await app.press("escape", "escape", "1", "g")
 
@@ -81,9 +81,11 @@ async def test_side_by_side(demo, review, snapshot):
 @pytest.mark.anyio
 async def test_leaving_and_applying(demo, review, snapshot):
     async with review(demo, size=SMALL) as app:
-        await app.press("b", "q")
+        await app.press("b")
+        await app.press("q")
         assert app.text == snapshot(name="leaving")
-        await app.press("escape", *find("sample products"), "f", "w", "enter")
+        await app.press_slowly("escape", *find("sample products"), "f")
+        await app.press("w", "enter")
         assert app.text == snapshot(name="applied")
 
 
@@ -122,7 +124,7 @@ def test_colours(demo, snap_compare, monkeypatch, environment):
 
     async def go_to_a_conflict(pilot):
         await settle(pilot)
-        await press(pilot, *find("session.py"))
+        await Review(pilot).press_slowly(*find("session.py"))
 
     assert snap_compare(
         app_on(demo.repo.root, demo.store.path), terminal_size=SMALL, run_before=go_to_a_conflict

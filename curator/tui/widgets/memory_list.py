@@ -48,6 +48,7 @@ class MemoryList(LineView):
         self.columns: list[Column] = []
         self.workspace: Workspace | None = None
         self._basis: object = None
+        self._centred_for: object = None
         self._rows: dict[int, Row | None] = {}
         self._strips: dict[_Look | None, Strip] = {}
         self._drawn: dict[int, _Look | None] = {}
@@ -83,7 +84,12 @@ class MemoryList(LineView):
         unnoticed = min((length - self.deck.cursor) // 100, self.size.height // 2)
         if not 0 < self.virtual_size.height - length < unnoticed:  # No scroll bar would show that.
             self.set_length(length)
-        if follow:
+        if follow and (view := (self.deck.shelf, self.deck.query, self.size.height)) != self._centred_for:
+            self._centred_for = view
+            self.scroll_to(
+                y=self.deck.cursor - self.size.height // 2, animate=False, force=True, immediate=True
+            )
+        elif follow:
             margin = min(_ROWS_AHEAD, self.size.height // 4)
             around = Region(0, max(self.deck.cursor - margin, 0), 1, 2 * margin + 1)
             self.scroll_to_region(around, animate=False, force=True, immediate=True, x_axis=False)
