@@ -46,7 +46,14 @@ _NOT_CODE = {
 _TEST_OPTIONS = {"-run", "-k", "--filter", "--tests", "test"}
 _SHORTEST = 3
 _MAX_HOMES = 3
+_HOUSING = lazy(
+    r"\s(?:(?:class|function|type|struct|method)\s)?(?:(?:is|lives)\s)?(?:(?:defined|declared|implemented)\s)?\(?in\s"
+)
+
+# A claim's detail is its owner, or one of these.
 _CALL = "()"
+_HOUSED = "in"
+"""The text says in so many words that it is in the file named."""
 
 
 def claims(passage: Passage) -> Iterator[Claim]:
@@ -94,21 +101,30 @@ def _in_mention(passage: Passage, mention: Mention) -> Iterator[Claim]:
             yield passage.claim(mention, name, name, name)._replace(places=(file,))
         return
     for chain in _CHAIN.finditer(text):
-        parts = _SEPARATOR.split(chain.group())
-        is_called = text.startswith(("(", "!("), chain.end())
-        is_whole = mention.form is Form.SPAN and chain.start() <= 2
-        for index, name in enumerate(parts):
-            is_last = index == len(parts) - 1
-            owner = parts[index - 1] if index and parts[index - 1][0].isupper() else ""
-            is_marked = mention.form is not Form.SNIPPET and is_last and is_called
-            is_named = is_whole and (name[0].isupper() or owner)
-            if len(name) < _SHORTEST or not (is_compound(name) or is_marked or is_named):
-                continue
-            detail = owner if mention.form is Form.SPAN else ""
-            claim = passage.claim(
-                mention, name, name, name, detail or _CALL * (is_marked and is_whole and not index)
-            )
-            yield claim._replace(places=_homes(passage, mention)) if is_whole and not index else claim
+        yield from _in_chain(passage, mention, chain)
+
+
+def _in_chain(passage: Passage, mention: Mention, chain: re.Match[str]) -> Iterator[Claim]:
+    """Of a chain such as `Cart.total`. An ordinary word counts only when it is written as a symbol."""
+    names = _SEPARATOR.split(chain.group())
+    is_called = mention.form is not Form.SNIPPET and chain.string.startswith(("(", "!("), chain.end())
+    is_subject = mention.form is not Form.SNIPPET and chain.start() <= 2
+    is_quoted = is_subject and mention.form is Form.SPAN
+    for before, name in pairwise(["", *names]):
+        owner = before if before[:1].isupper() and mention.form is Form.SPAN else ""
+        is_symbol = (
+            is_compound(name)
+            or (is_called and name == names[-1])
+            or (is_quoted and (name[0].isupper() or owner))
+        )
+        if len(name) < _SHORTEST or not is_symbol:
+            continue
+        if before or not is_subject or not (is_quoted or is_called):
+            yield passage.claim(mention, name, name, name, owner)
+            continue
+        is_housed = _HOUSING.match(passage.outline, mention.end) is not None
+        detail = _CALL if is_called and is_quoted and not is_compound(name) else _HOUSED * is_housed
+        yield passage.claim(mention, name, name, name, detail)._replace(places=_homes(passage, mention))
 
 
 def _homes(passage: Passage, mention: Mention) -> tuple[str, ...]:
@@ -137,7 +153,7 @@ def _loss(claim: Claim, origin: Origin, scene: Scene) -> Loss | None:
     if owner == _CALL:
         # A plain word lives on in many places that are not this function.
         return loss(then=_probe("function", name, _is_a_function), now=_probe("callable", name, _is_callable))
-    if owner:
+    if owner[:1].isupper():
         then = Probe(f"member {owner} {name}", name, lambda file: file.mentions(owner) and file.defines(name))
         now = Probe(f"both {owner} {name}", name, lambda file: file.mentions(owner) and file.mentions(name))
         found = loss(then=then, now=now)
@@ -187,7 +203,7 @@ def _moved(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
         f", but in `{new_home}`" if new_home else ""
     )
     # A file that still imports it may be named as a place where it is used.
-    severity = error_if(not scene.code.holds_in(mention_of(name), loss.path))
+    severity = error_if(claim.detail == _HOUSED or not scene.code.holds_in(mention_of(name), loss.path))
     return Problem("moved-symbol", severity, message, loss, new_home)
 
 

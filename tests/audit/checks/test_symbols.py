@@ -105,3 +105,12 @@ def test_a_variable_that_is_no_longer_read(shop):
 def test_a_variable_that_a_settings_library_now_composes(shop):
     after = {"a.py": 'class Settings:\n    env_prefix = "SHOP_"\n    base_url: str\n'}
     assert after_change(shop, "Set `SHOP_BASE_URL`.", {"a.py": 'os.getenv("SHOP_BASE_URL")\n'}, after) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "severity"),
+    [("`cart_total` is defined in `a.py`.", "error"), ("`a.py` sums with `cart_total`.", "warning")],
+)
+def test_a_file_that_now_only_imports_its_symbol(shop, text, severity):
+    after = {"a.py": "from b import cart_total\n", "b.py": TOTAL}
+    assert brief(after_change(shop, text, {"a.py": TOTAL}, after)) == [f"{severity} moved-symbol cart_total"]
