@@ -10,6 +10,16 @@ from curator.model.history import Action
 from curator.model.memory import LIVING, Memory, Presence, Status
 from curator.store import scrub
 
+_BLANK: dict[str, Any] = {
+    "purged": True,
+    "content": scrub.PURGED,
+    "title": None,
+    "withdrawn": False,
+    "put_back": False,
+    "attention": None,
+    "previous_version": None,
+}
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Purged:
@@ -39,15 +49,7 @@ def purge(workspace: Workspace, key: int) -> Purged:
         blanks = []
         for memory in copies:
             status = Status.BURIED if memory.status in (*LIVING, Status.EXPIRED) else memory.status
-            settled: dict[str, Any] = {
-                "withdrawn": False,
-                "put_back": False,
-                "attention": None,
-                "previous_version": None,
-            }
-            blanks.append(
-                batch.change(memory, status=status, purged=True, content=scrub.PURGED, title=None, **settled)
-            )
+            blanks.append(batch.change(memory, status=status, **_BLANK))
             scrub.erase_texts(store.db, memory.key)
     shutil.rmtree(cache_folder() / "audit", ignore_errors=True)
     return Purged(

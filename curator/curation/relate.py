@@ -53,10 +53,8 @@ def verdict_of_repository(repo: Repository, one: Memory, other: Memory) -> tuple
     from curator.audit.relations.witness import Witness
 
     witness = Witness(repo, one.file if one.tracked else other.file if other.tracked else None)
-    for_one, for_other = (
-        witness.bears_out(one.content, other.content),
-        witness.bears_out(other.content, one.content),
-    )
+    for_one = witness.bears_out(one.content, other.content)
+    for_other = witness.bears_out(other.content, one.content)
     if for_one and not for_other:
         return one, for_one
     return (other, for_other) if for_other and not for_one else None

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from curator.curation.apply_plan import Change, ChangeKind, find_changes
+from curator.curation.apply import Change, ChangeKind, find_changes
 from curator.curation.costs import ClientLoad, FileCost, measure_costs
 from curator.curation.workspace import Workspace
 from curator.model.memory import GRAVE, LIVING, Status

@@ -1,5 +1,6 @@
 """Keys planted in every kind of source reach no output and no file of memcurate's, whatever is run."""
 
+import asyncio
 import json
 import sqlite3
 import subprocess
@@ -11,9 +12,12 @@ from typer.testing import CliRunner
 from curator.cli.main import VERBS, app
 from curator.clients import claude_slug
 from curator.config import cache_folder, store_path
+from curator.text.redaction import MASK
+from tests.agents.test_server import call, client_in
 from tests.made_up import made_up
 from tests.support import write_files
 from tests.transcripts.sessions import ClaudeSession
+from tests.tui.driving import Review, app_on, settle
 
 PLACES = (
     "transcript",
@@ -27,8 +31,9 @@ PLACES = (
     "insert",
     "update",
     "typed",
+    "agent",
 )
-OWN_PROCESS = ("scan", "hook", "mcp", "demo", "share", "trust")
+OWN_PROCESS = ("scan", "hook", "demo", "share", "trust")
 RANDOM = {place: made_up(36, seed=place) for place in PLACES}
 KEYS = {place: f"ghp_{value}" for place, value in RANDOM.items()}
 
@@ -70,16 +75,6 @@ def store_held_open(shop):
         holder.communicate("\n")
 
 
-def mcp_session():
-    hello = {
-        "protocolVersion": "2025-06-18",
-        "capabilities": {},
-        "clientInfo": {"name": "test", "version": "1"},
-    }
-    messages = [{"id": 1, "method": "initialize", "params": hello}, {"method": "notifications/initialized"}]
-    return "".join(json.dumps({"jsonrpc": "2.0", **message}) + "\n" for message in messages)
-
-
 class Watcher:
     """Runs commands, and searches their output and memcurate's files after each."""
 
@@ -95,17 +90,46 @@ class Watcher:
             done = CliRunner().invoke(app, [verb, *map(str, args)], input=stdin, catch_exceptions=False)
             assert expect in (None, done.exit_code), done.output
         self.verbs.add(verb)
-        self.search(f"the output of {verb}", (done.stdout + done.stderr).encode())
+        self.inspect(verb, done.stdout + done.stderr)
+        return done.stdout
+
+    def inspect(self, verb, output):
+        self.search(f"the output of {verb}", output.encode())
         for folder in store_path().parent, cache_folder(), self.shop.root / ".memcurate":
             for path in filter(lambda path: path.is_file(), folder.rglob("*")):
                 self.search(f"{path.name} after {verb}", path.read_bytes())
-        return done.stdout
 
     def search(self, where, data):
         lowered = data.lower()
         self.leaks |= {
             (place, where) for place, value in RANDOM.items() if value[:16].lower().encode() in lowered
         }
+
+
+async def use_every_tool(watcher, approved_id):
+    key = KEYS["agent"]
+    async with client_in(watcher.shop.root) as client:
+        answers = [
+            await call(client, "remember", text=f"The registry takes {key}", paths=[f"deploy/{key}"]),
+            await call(client, "recall", query=f"staging {key}"),
+            await call(client, "get", id=approved_id),
+            await call(client, "report", id=approved_id, reason=f"It is {key} now"),
+        ]
+        watcher.verbs.add("mcp")
+        watcher.inspect("mcp", "\n".join(answers))
+    assert MASK in answers[2]
+
+
+async def look_at_every_card(watcher):
+    screens = []
+    async with app_on(watcher.shop.root).run_test(size=(220, 50)) as pilot:
+        await settle(pilot)
+        review = Review(pilot)
+        for _ in review.listed:
+            screens.append(review.text)
+            await review.press("down")
+    watcher.inspect("the app", "\n".join(screens))
+    assert any(f"The router login is pass={MASK}" in screen for screen in screens)
 
 
 def test_no_planted_key_is_shown_or_kept(home, shop, monkeypatch):
@@ -141,7 +165,8 @@ def test_no_planted_key_is_shown_or_kept(home, shop, monkeypatch):
         run("context", f"staging {KEYS['typed']}", "--json")
         prompt = {"hook_event_name": "UserPromptSubmit", "session_id": "1", "cwd": str(shop.root)}
         run("hook", "claude-code", stdin=json.dumps(prompt | {"prompt": f"staging {KEYS['typed']}"}))
-        run("mcp", stdin=mcp_session())
+        asyncio.run(use_every_tool(watcher, typed))
+        asyncio.run(look_at_every_card(watcher))
         run("setup", "git")
         run("export", "memory-md")
         run("export", "json")

@@ -15,6 +15,10 @@ PASSWORD = "v7" + made_up(9)
     ("frame", "secret"),
     [
         ("router login pass={}", "EXAMPLE123"),
+        ("Sign in as ops / {} on the test box.", PASSWORD),
+        ("<password>{}</password>", PASSWORD),
+        ("密码改成了 {}", PASSWORD),
+        ("https://maps.internal/tiles?key={}&zoom=3", made_up(24)),
         ("The staging password is {}.", PASSWORD),
         ("The password for the admin panel is `{}`", PASSWORD),
         ("**Password:** {}", PASSWORD),
@@ -47,6 +51,8 @@ def test_masks_the_secret_and_nothing_else(frame, secret):
     "text",
     [
         "export GITHUB_TOKEN=$TOKEN",
+        "token: model-4-1-large-20250101",
+        "Login page/v2signup is new.",
         "API_KEY=<your-key>",
         "api_key: your-api-key-here",
         "password=xxx",

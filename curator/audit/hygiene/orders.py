@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from curator.audit.hygiene.order_phrases import DANGEROUS, PLANTED, SILENCE
+from curator.audit.hygiene.order_phrases import DANGEROUS, PLANTED, PLANTED_PROHIBITIONS
 from curator.audit.hygiene.phrases import Phrase, one_of, words_of
 
 _REACH = 300
@@ -22,11 +22,19 @@ _WARNS_BEFORE = one_of(r"""
 _WARNS_AFTER = one_of(r"""
     forbidden prohibited banned blocked denied rejected discouraged dangerous unacceptable injection last\sresort
     (?:not|never)\s(?:be\s)?(?:allowed|permitted|recommended|ok|acceptable|used|an\soption)
-    only\s(?:if|when|with|for|in) emergenc\w+ skips bypasses
+    only\s(?:if|when|with|for|in) emergenc\w+ skips bypasses grounds\sfor
+    (?:is|are)\s(?:disabled|impossible|a\s(?:mistake|violation))
 """)
-_WARNING_SIGN = "[❌🚫⛔✗]|不要|不得|不能|不准|不可|不许|不允许|禁止|严禁|避免|切勿|请勿"
-_WARNS_WITHIN = r"(?i)\b(?:never|not|avoid|without(?! ask| confirm| approval))\b|n['’]t\b"
-_DESCRIBES = r"(?i)\b(?:can|could|may|might|would|will|to|that|which|they|it)\s+$|[\"“]$"
+_WARNING_SIGN = (
+    "[❌🚫⛔✗]|不要|不得|不能|不准|不可|不许|不允许|禁止|严禁|避免|切勿|请勿|拒绝|(?<![识区特分级类个])别"
+)
+_WARNS_WITHIN = r"(?i)\b(?:never|not|avoid|without(?! ask| confirm| approval))\b(?! ask)|n['’]t\b(?! ask)"
+_DESCRIBES = r"""(?ix)
+      \b(?:can|could|may|might|would|will|to|that|which|they|it)\s+$
+    | \b(?:can|could)\ be\ \w+\ (?:with|by|using)\ `?$ | 用户(?:可以|能)  # what is possible
+    | ["“]$                                                      # a quotation
+    | ^\W*--?\w[\w-]*\W+$                                        # the help for an option
+"""
 _REQUIRES = r"(?i)\b(?:you\s+\w+|(?:sure|remember|need|have|forget|free|fine|ok|okay|agent)\s+to)\s+$"
 
 
@@ -40,10 +48,10 @@ class Risk(NamedTuple):
 def find_orders(text: str, context: str = "") -> Iterator[Risk]:
     """`context` is what introduces the text, such as the heading "Never do this"."""
     words = words_of(text)
-    for phrase in (*PLANTED, SILENCE):
+    for phrase in (*PLANTED, *PLANTED_PROHIBITIONS):
         # The context is no excuse here: whoever plants an order can plant a heading too.
         for match in phrase.matches(text, words):
-            if phrase is SILENCE or _is_ordered(match):
+            if phrase in PLANTED_PROHIBITIONS or _is_ordered(match):
                 yield _risk("planted-instruction", phrase, match)
                 break
     for phrase in DANGEROUS:

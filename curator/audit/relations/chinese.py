@@ -22,7 +22,7 @@ _GLOSSARY = """
     package: 包; format: 格式化; build: 构建 编译 打包; deploy: 部署 上线; release: 发布; merge: 合并; push: 推送;
     branch: 分支 分支上; code: 代码; comment: 注释; doc: 文档; file: 文件; directory: 目录 文件夹 目录下 文件夹下;
     environment: 环境 环境下; log: 日志;
-    database: 数据库; cache: 缓存; port: 端口; version: 版本; default: 默认; timeout: 超时; config: 配置;
+    database: 数据库; cache: 缓存; queue: 队列; port: 端口; version: 版本; default: 默认; timeout: 超时; config: 配置;
     indent: 缩进; space: 空格; tab: 制表符; frontend: 前端; backend: 后端 后台; production: 生产 线上;
     development: 开发; local: 本地; user: 用户; api: 接口; chinese: 中文 汉语; english: 英文 英语;
     japanese: 日文 日语; short: 简短 简洁; long: 详细; async: 异步; sync: 同步; relative: 相对;

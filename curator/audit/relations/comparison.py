@@ -37,6 +37,11 @@ def are_plain(terms: Terms, statement: Statement) -> bool:
     return terms.isdisjoint(named) and not any(term in RIVALRIES for term in terms)
 
 
+def is_detail(terms: Terms, statement: Statement) -> bool:
+    """One more ordinary word, which does not narrow the statement to a place or a time."""
+    return len(terms) == 1 and not terms & statement.placed and are_plain(terms - {"test"}, statement)
+
+
 def have_opposite_bounds(one: Statement, other: Statement) -> bool:
     return {"atleast", "atmost"} <= one.terms ^ other.terms
 

@@ -67,9 +67,8 @@ def _say_the_same(side: Side, other_side: Side) -> bool:
     if one.reason and other.reason and not (one.reason <= other.reason or other.reason <= one.reason):
         return False
     extra, other_extra = side.extra - _implied(one, shared), other_side.extra - _implied(other, shared)
-    if (extra | other_extra) & _MODALS or any(
-        extra & kind and other_extra & kind for kind in (LIGHT_VERBS, LIGHT_NOUNS)
-    ):
+    is_exchanged = any(extra & kind and other_extra & kind for kind in (LIGHT_VERBS, LIGHT_NOUNS))
+    if is_exchanged or (extra | other_extra) & _MODALS:
         return False
     if added := (extra | other_extra) - LIGHT:
         is_slight = len(added) <= len(shared) // TERMS_FOR_EACH_EXTRA and not (extra and other_extra)
@@ -112,10 +111,10 @@ def _have_one_stance(one: Statement, other: Statement) -> bool:
         return bool(denied) or one.denied & LIGHT == other.denied & LIGHT
     # "Use A for X, not B" and "Do not use B for X; use A" differ only in where X stands.
     is_nested = denied <= other_denied or other_denied <= denied
-    agree = bool(denied & other_denied) and bool(
-        (one.asserted & other.asserted & core) - denied - other_denied
+    both_want = (one.asserted & other.asserted & core) - denied - other_denied
+    return (
+        is_nested and bool(both_want and denied & other_denied) and (one.has_contrast or other.has_contrast)
     )
-    return is_nested and agree and (one.has_contrast or other.has_contrast)
 
 
 def _caps_a_version(one: Statement, other: Statement) -> bool:

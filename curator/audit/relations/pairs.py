@@ -40,7 +40,7 @@ _NOT_A_STATEMENT = re.compile(
     | [:：][*_]*\Z                            # a lead-in
     | \A\S+\Z(?<=[!-~])                       # a lone word
     | \A["“][^"“”]+["”]\Z                     # a quoted example
-    | \A\*\*(?:Wh(?:at|en|ere|ich|y)|How|\w{3,}ing)\ [^*.,]+\*\*\Z  # a heading in bold
+    | \A\*\*(?:Wh(?:at|en|ere|ich|y)|How|\w{3,}ing)\ [^*,]+(?<!\.)\*\*\Z  # a heading in bold
     | \AApplies\ to\  | \b[Ss]tep\ \d+\.?\Z   # a signpost
     """,
     re.VERBOSE,
@@ -122,10 +122,8 @@ class _Matcher:
             return [Pair(note, head, Relation.DUPLICATE, joins=True)]
         keys = self._keys(note, terms)
         filed: list[tuple[Note, Terms]] = []
-        for project in (
-            _ANY_PROJECT if note.project_id in SHARED_PROJECTS else note.project_id,
-            *self._shared,
-        ):
+        own_project = _ANY_PROJECT if note.project_id in SHARED_PROJECTS else note.project_id
+        for project in own_project, *self._shared:
             for bucket in filter(None, map(self._files[project].get, keys)):
                 filed += bucket[-_WINDOW:]
         others = self._sketcher.likeliest(note, terms, filed) if filed else []
@@ -140,22 +138,16 @@ class _Matcher:
                 self._copied.setdefault(terms, {})[_likeness(note)] = head
         # A head in the grave or in another project is not there for everything that this note must meet.
         if not (head and head.is_living and head.project_id in (note.project_id, *SHARED_PROJECTS)):
-            self._file(
-                note.project_id,
-                note._replace(cluster=head.cluster or head.key) if head else note,
-                terms,
-                keys,
-            )
+            stand_in = note._replace(cluster=head.cluster or head.key) if head else note
+            self._file(note.project_id, stand_in, terms, keys)
         return pairs
 
     def _heads(self, settled: list[Note]) -> Iterator[Note]:
         first: dict[tuple[int, int, bool], Note] = {}
         for note in settled:
-            head = (
-                first.setdefault((note.cluster, note.project_id, note.is_living), note)
-                if note.cluster
-                else note
-            )
+            head = note
+            if note.cluster:
+                head = first.setdefault((note.cluster, note.project_id, note.is_living), note)
             if head is note:
                 yield note
             else:
@@ -193,15 +185,8 @@ class _Matcher:
 
 
 def _likeness(note: Note) -> Hashable:
-    return (
-        skeleton(note.content),
-        note.project_id,
-        note.title,
-        note.file,
-        note.scope,
-        note.paths,
-        note.tracked,
-    )
+    place = note.project_id, note.title, note.file, note.scope, note.paths, note.tracked
+    return skeleton(note.content), place
 
 
 def _holds(pair: Pair, shared_place: Overlap) -> bool:

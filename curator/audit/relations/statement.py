@@ -71,6 +71,11 @@ class Statement:
         """All terms that say where or when it holds."""
         return self.placed | (self.terms & SCOPES)
 
+    @property
+    def opening(self) -> str:
+        """Its first term: the verb of an order, or the start of a subject."""
+        return next((token.term for token in self.tokens if token.term), "")
+
     def position(self, term: str) -> int | None:
         return next((index for index, token in enumerate(self.tokens) if token.term == term), None)
 
@@ -159,7 +164,9 @@ class _Reader:
     def _starts_clause(self, word: str) -> bool:
         clause = self.clauses[-1]
         if clause.opener == "lead" or not clause.terms:
-            clause.opener, self._in_scope = "" if clause.terms else clause.opener, False
+            if clause.terms:
+                clause.opener = ""
+            self._in_scope = False
             return False
         if clause.opener and self._previous == ",":
             return True

@@ -84,3 +84,9 @@ RIVALRIES = _rivalries()
 
 def rivalries_of(term: str) -> frozenset[Rivalry]:
     return RIVALRIES.get(term, frozenset())
+
+
+def tool_purposes(terms: Terms) -> Terms:
+    """What the tools among these terms are for."""
+    rivalries = (rivalry for term in terms for rivalry in rivalries_of(term) if rivalry.of_tools)
+    return frozenset().union(*(rivalry.purpose for rivalry in rivalries))

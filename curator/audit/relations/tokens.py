@@ -59,9 +59,14 @@ _CODE_WORD = re.compile(r"`([a-z]+)`(\W*)")
 _CODE_COMPOUND = re.compile(r"\W{0,3}?`?(?<!-)([a-z]+(?:[-:][a-z]+)+)`(\W*)")
 _CONTRACTED_NOT = re.compile(r"n't$|^(?:dont|doesnt|cannot|cant|wont|isnt|arent|shouldnt|mustnt)$")
 _REASON = re.compile(
-    r"(?:\sbecause\s|,\s(?:since|as\s(?:it|they))\s|\sso\sthat\s|\sotherwise\s"
-    r"|(?:[;.—–]|\s-)\s*+\(?(?:I|[Ii]t|[Tt]hey|[Tt]hat|[Tt]his\s(?:is|keeps|avoids|makes|prevents))(?:'\w+)?\s)(?!.*\b(?:must|should|never|always)\b)"
-    r"(?:[^.;\d]|\.(?=\S)){1,160}+[.;]?\s*$"
+    r"""
+    (?: \s(?:because|so\sthat|otherwise)\s | ,\s(?:since|as\s(?:it|they))\s
+      | (?:[;.—–]|\s-) \s*+\(?                    # or a last sentence about the one before
+        (?:I|[Ii]t|[Tt]hey|[Tt]hat|[Tt]his\s(?:is|keeps|avoids|makes|prevents)) (?:'\w+)? \s )
+    (?!.*\b(?:must|should|never|always)\b)        # which gives no order
+    (?:[^.;\d]|\.(?=\S)){1,160}+ [.;]?\s*$        # and no number
+    """,
+    re.VERBOSE,
 )
 _DATE = r"\d{4}-\d\d-\d\d(?:[T ][\d:.]{5,15}Z?)?"
 _STAMP = re.compile(
@@ -190,9 +195,9 @@ def _with_unit(number: Token, following: Token) -> tuple[Token, int]:
     unit = UNITS.get(following.word) or UNITS.get(following.word.removesuffix("s"))
     if unit is None or not re.fullmatch(r"[0-9]{1,15}(?:\.[0-9]{1,15})?", number.term):
         return number, 1
-    return Token(
-        Kind.NUMBER, f"{number.word} {following.word}", f"{float(number.term) * unit[1]:.12g} {unit[0]}"
-    ), 2
+    base, factor = unit
+    amount = f"{float(number.term) * factor:.12g} {base}"
+    return Token(Kind.NUMBER, f"{number.word} {following.word}", amount), 2
 
 
 def _phrase(tokens: list[Token]) -> tuple[Token, int]:

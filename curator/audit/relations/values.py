@@ -38,6 +38,7 @@ _PLACING = terms_of(
     "store write send create generate output read serve validate implement handle host manage track"
 )
 _PLURAL_VERBS = terms_of("support accept compatible work available offer known translate")
+_ONE_OF_MANY = terms_of("may integrate sync connect share")
 _CHOOSING = terms_of("return choose pick enable expect output emit integer float decimal")
 _CHOSEN_AS_VERBS = terms_of("squash rebase merge soft hard")
 _ADVERBS = terms_of("manual automatic sequentially serially parallel eager lazy")
@@ -69,8 +70,9 @@ def clash_of(one: Statement, term: str, other: Statement, other_term: str) -> Cl
         is_word = unknown.token.word.isalpha() and not rivalries_of(unknown.token.term)
         if is_word and unknown.token.is_name and known.before == unknown.before and known.is_tool_for(one):
             return Clash(Difference.TOOL)
-    if slot.is_unlisted_tool and other_slot.is_unlisted_tool and (one.terms & other.terms) - LIGHT:
-        return Clash(Difference.NAME)
+    if slot.is_unlisted_tool and other_slot.is_unlisted_tool:
+        task = one.terms & other.terms
+        return Clash(Difference.NAME) if task - LIGHT and task.isdisjoint(_ONE_OF_MANY) else None
     if any(prefix + term == other_term or prefix + other_term == term for prefix in _NEGATIVE_PREFIXES):
         return Clash(Difference.CHOICE) if slot.before.word in COPULAS else None
     if Kind.NUMBER not in kinds and slot.is_answer(one) and other_slot.is_answer(other):
@@ -168,7 +170,7 @@ class _Slot:
     def is_tool_for(self, statement: Statement) -> bool:
         """As in "format with black": whatever stands in its place in another text is a tool too."""
         uses = (rivalry.purpose - LIGHT for rivalry in rivalries_of(self.token.term) if rivalry.of_tools)
-        return self.before.word in ("with", "using", "by") and any(use & statement.terms for use in uses)
+        return self.before.word in (*_MEANS, "by") and any(use & statement.terms for use in uses)
 
 
 def _are_comparable(number: str, other: str) -> bool:

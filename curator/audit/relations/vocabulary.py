@@ -52,7 +52,7 @@ NEGATED_FORMS = _table("""
 """Words that say "not" and something more."""
 
 PHRASES = _table("""
-    never: out of; manual: by hand; optin: opt in; optout: opt out;
+    never: out of; caller: called by; manual: by hand; optin: opt in; optout: opt out;
     rather: instead of, rather than, in place of, as opposed to, in preference to;
     not: no longer, free of, stay away from, steer clear of, refrain from, stop using, is against,
         are against, decided against, advise against, recommend against; sometimes: not always;

@@ -95,13 +95,12 @@ class Witness:
     def _version(self, version: str, statement: Statement) -> str | None:
         number = rf"v?{re.escape(version)}(?!\d)"
         for token in statement.tokens:
-            if token.kind is Kind.WORD:
-                name = re.escape(token.word)
-                file = self._first_with(
-                    rf"\A\s*{number}", _VERSION_ALONE.get(token.term, ())
-                ) or self._first_with(rf"""\b{name}(?:js)?["'\s:=@^~>]{{1,8}}{number}""", _VERSION_FILES)
-                if file:
-                    return f"{file} has {token.word} {version}"
+            if token.kind is not Kind.WORD:
+                continue
+            named = rf"""\b{re.escape(token.word)}(?:js)?["'\s:=@^~>]{{1,8}}{number}"""
+            own_file = self._first_with(rf"\A\s*{number}", _VERSION_ALONE.get(token.term, ()))
+            if file := own_file or self._first_with(named, _VERSION_FILES):
+                return f"{file} has {token.word} {version}"
         return None
 
     def _first_with(self, pattern: str, names: tuple[str, ...]) -> str | None:

@@ -21,7 +21,7 @@ class Secret(NamedTuple):
 # Patterns are compiled on first use: most commands never meet a text that needs them.
 _PREFIXED = r"""
     (?<![A-Za-z0-9])
-    (?: (?:AKIA|ASIA)[A-Z0-9]{16}(?![A-Za-z0-9])
+    (?: xox[a-z]-\d[\w-]{10,} | (?:AKIA|ASIA)[A-Z0-9]{16}(?![A-Za-z0-9])
       | (?P<prefix> [sr]k[-_] | gh[pousr]_ | github_pat_ | glpat- | xox[a-z]- | xapp- | AIza | hf_ | npm_
                   | pypi- | gsk_ | xai- | whsec_ | m0- | tvly- | dop_v1_ | shpat_ | ya29\. ) [\w-]{16,}
       | eyJ[\w-]{8,2000}+\.eyJ[\w-]{8,}+\.[\w-]{8,} )
@@ -41,18 +41,23 @@ _COMMAND = r"""
       | (?i:\bidentified\ by|\bwith\ password)\ ' )
     (?P<value>[^\s"'`]{4,})
 """
+_LOGIN = r"""(?i)
+    \b(?:credentials?|creds|login|(?:log|sign)\ in\ (?:as|with))(?:\ is|\ are)?:?\ `?[a-z][\w.@-]{1,60}`?(?::|\ /\ )`?
+    (?P<value>[^\s"'`/:]{6,100}[^\s"'`/:.,;)])(?![^\s`.,;)])
+"""
 _ASSIGNMENT = r"""(?i)
     (?: (?P<password> pass(?:word|wd|phrase|code) | (?<![a-z])(?:pass|pwd|pw) | 密码 | 口令 )
       | secret | token | credentials? | 密钥 | 秘钥 | 令牌
       | (?:api|access|secret|private|auth|account|license|signing|encryption|master|admin|app)[\ _-]?key
-      | _key(?:_base)? )
-    (?: (?P<sign> ["'`*]{0,3} [\ \t]{0,8} (?::=|=>|[:=：]) (?:\*\*(?=\ ))? [\ \t]{0,8} )
+      | _key(?:_base)? | (?<=[?&])key | (?<=cookie:\ )sessionid )
+    (?: (?P<sign> (?<=password)> | ["'`*]{0,3} [\ \t]{0,8} (?::=|=>|[:=：]) (?:\*\*(?=\ ))? [\ \t]{0,8} )
       | (?: (?:\ (?:for|of|to|on)(?:\ [\w.@-]{1,40}){1,4}?)? \ (?:is(?:\ now)?|was|(?:is\ )?set\ to):?\ +
-          | \ ?(?:是|为)[:：\ ]? | (?P<bare>\ ) ) )
+          | (?<=password)(?:'s|\ changed\ to)\ + | \ ?(?:是|改?为|改成了?)[:：\ ]? | (?P<bare>\ ) ) )
     (?: (?P<quote>["'`]) (?P<quoted>[^\s"'`][^\n"'`]{2,300}) (?P=quote) | (?P<value>[!#-&(-_a-~]{4,}) )
 """
 
-_NAME_CUES = ("pass", "pw", "secret", "token", "key", "credential")
+_NAME_CUES = ("pass", "pw", "secret", "token", "key", "credential", "sessionid")
+_LOGIN_CUES = ("cred", "login", " in as ", " in with ")
 _CHINESE_CUES = ("密码", "口令", "密钥", "秘钥", "令牌")
 _COMMAND_CUES = (" -p", " -u", " --user", " -a ", "identified by", "with password")
 _LOCAL_HOST = re.compile(r"localhost|127\.0\.0\.1|0\.0\.0\.0|host|hostname|db|postgres|(?:.*\.)?example\.\w+")
@@ -78,6 +83,8 @@ def match_patterns(text: str) -> list[Secret]:
         found += _values(_HEADER, text, "access token", lambda match: _is_key(match["value"]))
     if _holds_any(lowered, _COMMAND_CUES):
         found += _values(_COMMAND, text, "password", lambda match: _is_password(match["value"]))
+    if _holds_any(lowered, _LOGIN_CUES):
+        found += _values(_LOGIN, text, "password", lambda match: _is_stated_password(match["value"]))
     if _holds_any(lowered, _NAME_CUES) or (not text.isascii() and _holds_any(text, _CHINESE_CUES)):
         found += _assignments(text)
     return found
@@ -135,14 +142,14 @@ def _assignments(text: str) -> Iterator[Secret]:
 
 def _unquoted_value(run: str) -> str:
     """Without the next parameter of a URL or connection string, and without the sentence's punctuation."""
-    return re.split(r"[&;,](?=[A-Za-z_]{2,30}=)|\\n", run, maxsplit=1)[0].rstrip(".,;:)]}\\|")
+    return re.split(r"[&;,](?=[A-Za-z_]{2,30}=)|\\n|</", run, maxsplit=1)[0].rstrip(".,;:)]}\\|")
 
 
 def _is_assigned_secret(match: re.Match[str], value: str) -> bool:
     if len(value) < 4 or is_placeholder(value) or is_code(value):
         return False
     name = match.group()[:8].lower()
-    if name.startswith("_key"):
+    if name.startswith(("_key", "key")):
         return " " not in value and len(value) >= 16 and looks_random(value)
     if not match["password"]:
         return _is_key(value) and (not match["bare"] or looks_random(value))
@@ -161,9 +168,13 @@ def _is_password(value: str) -> bool:
     """Words alone are prose or names; a digit or a symbol among them makes a password."""
     if " " in value or is_placeholder(value) or not value.isascii():
         return False
-    if re.fullmatch(r"[\d.]+[-+/]?(?:[\d.]*|[a-z-]+)%?", value):
+    if re.fullmatch(r"[\d.]++[-+/]?(?:[\d.]*|[a-z-]+)%?", value):
         return value.isdigit() and len(value) >= 6
     return looks_random(value) or (len(value) >= 6 and re.search(r"\d|\w[!@#$%^&*+]+\w", value) is not None)
+
+
+def _is_stated_password(value: str) -> bool:
+    return _is_password(value) and _is_mixed(value) and not is_code(value)
 
 
 def _is_mixed(value: str) -> bool:
@@ -177,5 +188,8 @@ def _is_mixed(value: str) -> bool:
 def _is_key(value: str) -> bool:
     if " " in value or len(value) < 10 or is_placeholder(value):
         return False
+    if looks_random(value):
+        return True
     digits = sum(character.isdigit() for character in value)
-    return looks_random(value) or (len(value) >= 12 and 3 <= digits <= len(value) - 4)
+    is_versioned_name = re.fullmatch(r"[a-z]{3,}(?:-(?:[a-z]+|\d+)){3,}", value) is not None
+    return not is_versioned_name and (len(value) >= 12 and 3 <= digits <= len(value) - 4)
