@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from curator.curation.placing import Place, Placer
 from curator.curation.projects import ProjectResolver
@@ -152,19 +152,16 @@ class Intake:
         wording = {
             name: getattr(new, name) for name in ("content", "title", "project", "project_id", "repo_root")
         }
-        fresh_start = {"status": Status.CANDIDATE, "attention": None, "accepted": (), "pinned": False}
-        lease = self._lease_ends[memory.type]
-        paths = new.paths or self._placer.cited_paths(new.content)
-        batch.change(
-            memory,
-            Action.REWRITE,
-            None,
-            **wording,
-            **fresh_start,
-            previous_version=previous,
-            expires_at=lease,
-            paths=paths,
-        )
+        fresh_start: dict[str, Any] = {
+            "status": Status.CANDIDATE,
+            "attention": None,
+            "accepted": (),
+            "pinned": False,
+            "previous_version": previous,
+            "expires_at": self._lease_ends[memory.type],
+            "paths": new.paths or self._placer.cited_paths(new.content),
+        }
+        batch.change(memory, Action.REWRITE, **wording, **fresh_start)
         return memory.key
 
 

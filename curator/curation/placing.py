@@ -19,6 +19,7 @@ _PATH = re.compile(
 _FILE_ENDING = re.compile(r"\w\.[a-z]{1,5}$")
 _HOST = re.compile(r"[\w-]+\.[\w.-]+/")
 _MOST_PATHS = 12
+_CHUNK = 2000
 
 
 class Place(NamedTuple):
@@ -93,8 +94,8 @@ def place_remaining(workspace: Workspace) -> None:
     """Place this project's memories that came in while another repository was open."""
     store, placer = workspace.store, Placer(workspace.repo)
     unplaced = store.memories.unplaced(workspace.project.id)
-    for start in range(0, len(unplaced), 2000):
+    for start in range(0, len(unplaced), _CHUNK):
         with store.transaction():
             store.memories.set_place(
-                map(placer.placed, store.memories.get_many(unplaced[start : start + 2000]))
+                map(placer.placed, store.memories.get_many(unplaced[start : start + _CHUNK]))
             )

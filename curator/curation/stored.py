@@ -10,6 +10,7 @@ from curator.model.finding import Concern, Finding, Severity
 from curator.model.memory import LIVING, UNASSIGNED_PROJECT, Memory
 from curator.model.times import now
 from curator.repo.repository import Repository
+from curator.store.ledger import Ledger
 from curator.store.standing import standing_keys
 from curator.store.store import Store
 from curator.store.view import View
@@ -64,7 +65,11 @@ class StoredMemories:
     def _duplicates(self) -> list[Finding]:
         """One finding for each cluster."""
         findings = []
+        # A replacement that apply wrote into a tracked file is no duplicate of the entry that it became.
+        written = {one.successor_key for one in Ledger(self.store.db).of_view(self.view) if one.tracked_file}
         for key, other, size in self.store.memories.living_clusters(self.view):
+            if key in written and size == 2:
+                continue
             memory = self.store.memories.get(key)
             findings.append(
                 Finding(

@@ -100,15 +100,8 @@ class Repository:
 
     def changed_files(self) -> list[str]:
         """What differs from HEAD in the index or the work tree, with untracked files that are not ignored."""
-        status = (
-            "status",
-            "--porcelain",
-            "-z",
-            "--no-renames",
-            "--untracked-files=all",
-            "--ignore-submodules",
-        )
-        return [line[3:] for line in self.git.fields(*status)]
+        options = ("--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules")
+        return [line[3:] for line in self.git.fields("status", *options)]
 
     def fingerprint(self) -> str:
         """Changes whenever HEAD or an uncommitted file does."""

@@ -32,21 +32,10 @@ from curator.text.files import is_inside
 
 WORKTREE_REMOVED = "no longer loaded: its worktree was removed"
 
-_AGENT_FOLDERS = frozenset(
-    [
-        ".agents",
-        ".claude",
-        ".clinerules",
-        ".cursor",
-        ".github",
-        ".kimi",
-        ".kimi-code",
-        ".roo",
-        ".serena",
-        ".windsurf",
-        "memory-bank",
-    ]
-)
+_AGENT_FOLDERS = {
+    *(".agents", ".claude", ".clinerules", ".cursor", ".github", ".kimi", ".kimi-code", ".roo", ".serena"),
+    *(".windsurf", "memory-bank"),
+}
 _CLAUDE_SLUG_LIMIT = 200
 _GLOBAL = Belonging(is_global=True)
 

@@ -252,3 +252,9 @@ def test_bullets_that_vanished_from_a_topic_come_back_as_bullets(workspace, shop
     verdicts.restore(workspace, [named(workspace, text).key for text in NOTES[1:]])
     apply.carry_out(workspace, apply.plan(workspace))
     assert (claude_folder(shop) / "post.md").read_text() == f"# Post\n\n{bullets(NOTES)}\n# Other\n"
+
+
+def test_a_file_in_a_subfolder_is_named_with_its_folder(workspace, shop):
+    shop.write({"post/AGENTS.md": bullets(NOTES[:1])})
+    scan(workspace)
+    assert named(workspace, NOTES[0]).source == "post/AGENTS.md"

@@ -72,6 +72,6 @@ def _notes(workspace: Workspace, origin: Origin, change: Change) -> Iterator[str
 
 def _locations(workspace: Workspace, memory: Memory, *, with_file: bool = True) -> list[str]:
     if memory.tracked:
-        return [f"{memory.file}:{memory.line}"] * with_file
+        return [f"{memory.file}:{memory.line}"] if with_file else []
     places = workspace.store.origins.occurrences([memory.key])[memory.key]
     return list(dict.fromkeys(place.location for place in places if place.presence is Presence.PRESENT))

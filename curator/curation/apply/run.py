@@ -13,6 +13,7 @@ from curator.curation.refresh import refresh
 from curator.curation.share import write_tombstones
 from curator.curation.workspace import Workspace
 from curator.errors import CuratorError
+from curator.sources.base import Source
 from curator.store.ledger import Ledger
 
 
@@ -66,16 +67,7 @@ def plan(workspace: Workspace, *, mask_secrets: bool = True) -> Plan:
     found = _sorted_out(find_changes(workspace, mask_secrets=mask_secrets))
     for origin in found.origins:
         if origin.source and not origin.interrupted and not origin.problem:
-            try:
-                origin.source.check_writable()
-                hashes = {entry.key: entry.raw_hash for entry in origin.source.read()}
-            except CuratorError as error:
-                origin.problem = str(error)
-                continue
-            for change in origin.changes:
-                adds = change.kind in (ChangeKind.RESTORE, ChangeKind.PUT_BACK)
-                if not adds and hashes.get(change.key) != change.raw_hash:
-                    change.problem = CHANGED
+            _foresee_problems(origin, origin.source)
     return found
 
 
@@ -101,6 +93,19 @@ def carry_out(workspace: Workspace, previewed: Plan) -> Applied:
 
 def _sorted_out(origins: list[Origin]) -> Plan:
     return Plan([one for one in origins if not one.read_only], [one for one in origins if one.read_only])
+
+
+def _foresee_problems(origin: Origin, source: Source) -> None:
+    try:
+        source.check_writable()
+        hashes = {entry.key: entry.raw_hash for entry in source.read()}
+    except CuratorError as error:
+        origin.problem = str(error)
+        return
+    for change in origin.changes:
+        adds = change.kind in (ChangeKind.RESTORE, ChangeKind.PUT_BACK)
+        if not adds and hashes.get(change.key) != change.raw_hash:
+            change.problem = CHANGED
 
 
 def _finish(workspace: Workspace, origin: Origin) -> Origin:

@@ -93,9 +93,9 @@ class Writer:
     def _attempt(self, changes: Sequence[Change], *, commit: bool) -> None:
         with self._draft(changes) as draft:
             rows = []
-            for change in changes:
+            for change in (change for change in changes if not change.problem):
                 try:
-                    rows += [] if change.problem else [self._make(draft, change)]
+                    rows.append(self._make(draft, change))
                 except RefusedError as error:
                     change.problem = str(error)
             try:

@@ -50,6 +50,8 @@ class MarkdownDraft(Draft):
         return self._stash(key, self.lines.remove(self.untouched.pop(key)))
 
     def replace(self, key: str, text: str) -> Stash:
+        if text_hash(text) in self.untouched:
+            raise RefusedError("The new text already stands in the file")
         self.file.encode(text)
         cut = self.lines.reword(self.blocks[key], text)
         del self.untouched[key]

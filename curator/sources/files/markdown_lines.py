@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from curator.errors import RefusedError
 from curator.model.memory import text_hash
@@ -62,11 +63,8 @@ class MarkdownLines(Pieces):
 
     def restore(self, cut: Cut) -> None:
         first = self.put_back(cut)
-        if (
-            first in self.displaced
-            and not _ITEM.match(first.text)
-            and not first.text.lstrip().startswith("|")
-        ):
+        needs_gaps = not _ITEM.match(first.text) and not first.text.lstrip().startswith("|")
+        if needs_gaps and first in self.displaced:
             start = self.position(first)
             end = start + len(cut["texts"])
             if self._text_at(start - 1).strip():
@@ -96,15 +94,19 @@ class MarkdownLines(Pieces):
         # From the bottom up, since a child's own bare marker counts as a child.
         for first in sorted(self.hidden, key=self.position, reverse=True):
             fillers = self.hidden[first].get("fillers", [])
-            if len(fillers) > 1 and (has_children := self._has_children(first)) != self._had_children.get(
-                first
-            ):
+            has_children = self._has_children(first)
+            if len(fillers) > 1 and has_children != self._had_children.get(first):
                 first.shown = "".join(fillers[0] if has_children else fillers[1])
                 self._had_children[first] = has_children
         lines = self.shown()
-        if self.appended and lines and lines[-1].strip() and not _ITEM.match(lines[-1]):
-            lines += [self.newline] * bool(self.appended[0].startswith("-"))
+        ends_in_prose = lines and lines[-1].strip() and not _ITEM.match(lines[-1])
+        if ends_in_prose and self.appended and self.appended[0].startswith("-"):
+            lines.append(self.newline)
         lines += self.appended
+        if any(above.endswith("\r") and below.startswith("\n") for above, below in pairwise(lines)):
+            raise RefusedError(
+                "The change would join two line ends into one", "Save the file with one kind of them."
+            )
         return "".join([*map(self._terminated, lines[:-1]), *lines[-1:]])
 
     def _terminated(self, text: str) -> str:
@@ -145,7 +147,8 @@ class MarkdownLines(Pieces):
         if not marker.isascii() or marker.startswith("("):
             marker = "1." if any(map(str.isdigit, marker)) else "-"
         # Right under text, a lone dash would turn that text into a heading.
-        return [self.newline] * bool(above.strip()) + [indent + marker + self.newline]
+        bare = indent + marker + self.newline
+        return [self.newline, bare] if above.strip() else [bare]
 
     @staticmethod
     def _would_join(block: Block, above: str, below: str) -> bool:

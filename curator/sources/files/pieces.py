@@ -5,11 +5,13 @@ describes its place in the same whole file, and cuts can be undone in any order.
 """
 
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NotRequired, TypedDict
 
 _CONTEXT = 3
+_NEAR = 20
 
 
 class Cut(TypedDict):
@@ -39,6 +41,7 @@ class Pieces:
         self.displaced: set[Piece] = set()
         """The first pieces of cuts whose surroundings have changed."""
         self._sums = [_checksum(piece.text) for piece in self.all]
+        self._known_sums = set(self._sums)
         self._firsts: dict[tuple[object, ...], Piece] = {}
         drift = 0
         for cut in sorted(cuts, key=lambda cut: cut["at"]):
@@ -84,13 +87,14 @@ class Pieces:
         pieces = [Piece(text, "") for text in cut["texts"]]
         start = expected
         if not self._fits(cut, start):
-            places = range(len(self.all) + 1)
+            places = sorted(self._likely_places(cut, expected))
             start = max(places, key=lambda place: (self._likeness(cut, place), -abs(place - expected)))
             self.displaced.add(pieces[0])
         filler = next((filler for filler in cut.get("fillers", []) if self._stands_at(filler, start)), [])
         pieces[0].shown = "".join(filler)
         self.all[start : start + len(filler)] = pieces
         self._sums[start : start + len(filler)] = map(_checksum, cut["texts"])
+        self._known_sums.update(self._sums[start : start + len(pieces)])
         self.hidden[pieces[0]] = cut
         self._firsts[_identity(cut)] = pieces[0]
         return start
@@ -98,6 +102,24 @@ class Pieces:
     def _fits(self, cut: Cut, place: int) -> bool:
         before = self._sums[max(0, place - _CONTEXT) : place][::-1]
         return 0 <= place <= len(self.all) and before == cut["before"]
+
+    def _likely_places(self, cut: Cut, expected: int) -> set[int]:
+        """Those near where it stood, and those beside one of its old neighbours."""
+        near = max(0, min(expected, len(self.all)))
+        places = set(range(near - _NEAR, near + _NEAR + 1))
+        for distance, checksum in enumerate(cut["before"], 1):
+            places.update(position + distance for position in self._positions_of(checksum))
+        for distance, checksum in enumerate(cut["after"]):
+            places.update(position - distance for position in self._positions_of(checksum))
+        return {place for place in places if 0 <= place <= len(self.all)}
+
+    def _positions_of(self, checksum: int) -> Iterator[int]:
+        """None for a blank piece, which says nothing of where it is."""
+        position = -1
+        with suppress(ValueError):
+            while checksum and checksum in self._known_sums:
+                position = self._sums.index(checksum, position + 1)
+                yield position
 
     def _likeness(self, cut: Cut, place: int) -> float:
         """Near neighbours count most, blank ones least, and those above more than those below."""

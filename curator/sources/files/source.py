@@ -43,7 +43,9 @@ class FileSource(Source):
     """Agents delete such files one by one. While the folder remains, a missing file's entries are gone."""
 
     def __init__(self, path: Path, belonging: Belonging) -> None:
-        super().__init__(str(path), path.name, {"@kind": self.kind, **belonging.options()})
+        root = belonging.project if belonging.confined else None
+        label = path.relative_to(root).as_posix() if root and path.is_relative_to(root) else path.name
+        super().__init__(str(path), label, {"@kind": self.kind, **belonging.options()})
         self.path = path
         self.belonging = belonging
 

@@ -404,3 +404,28 @@ def test_a_change_that_would_garble_the_rest_of_the_file_is_refused(shop, review
     (refused,) = reviewer.try_to_apply().refused
     assert "UTF-8" in refused.problem
     assert (shop.root / "memory.md").read_bytes() == saved
+
+
+def test_a_cut_between_two_kinds_of_line_end_is_refused(shop, reviewer):
+    saved = b"# Shop\rPrices are final.\n\nDeploy on weekdays only.\n"
+    shop.write({"memory.md": saved})
+    reviewer.scan()
+    reviewer.bury("Prices")
+    (refused,) = reviewer.try_to_apply().refused
+    assert "line ends" in refused.problem
+    assert (shop.root / "memory.md").read_bytes() == saved
+
+
+def test_a_replacement_that_the_file_has_gained_since_the_scan_is_not_doubled(notes, reviewer):
+    reviewer.supersede("PostgreSQL", "The database is MySQL.")
+    notes.write_text(f"The database is MySQL.\n\n{NOTES}")
+    assert reviewer.try_to_apply().is_complete
+    assert (notes.read_text().count("MySQL"), notes.read_text().count("PostgreSQL")) == (1, 0)
+
+
+def test_a_replacement_in_a_tracked_file_is_no_duplicate_of_itself(shop, reviewer):
+    shop.commit({"AGENTS.md": NOTES})
+    refresh(reviewer.workspace)
+    reviewer.supersede("PostgreSQL", "The database is MySQL.")
+    reviewer.apply()
+    assert shop.json("audit", "--strict", "--format", "json")["findings"] == []
