@@ -2,13 +2,14 @@ import codecs
 
 import pytest
 
+from curator.clients import CLAUDE_CODE, claude_slug
 from curator.config import Settings, cache_folder
 from curator.curation.audit import MemoryChecker, audit_everything, instruction_files
 from curator.model.memory import GLOBAL_PROJECT, UNASSIGNED_PROJECT, Memory, entry_id
 from curator.repo.hunks import breaking_hunk
 from curator.repo.repository import Repository
 from tests.audit.support import PROJECT, after_change, brief, full, stored
-from tests.support import Checkout
+from tests.support import Checkout, write_files
 
 TEXT = "The worker is `src/index.js`."
 GONE = ["error deleted-path src/index.js"]
@@ -168,3 +169,19 @@ def test_only_a_memory_with_a_claim_that_holds_is_confirmed(broken):
     memories = [Memory(id=name, content=text, project_id=PROJECT) for name, text in texts.items()]
     with MemoryChecker(Repository.open(broken.root), Settings()) as checker:
         assert checker.check(memories)[1] == {"true"}
+
+
+def test_a_symbol_that_came_and_went_after_a_stored_memory_was_first_audited(shop):
+    revision = shop.commit({"a.js": "1"})
+    for content, expected in ("2", []), (CODE, []), ("3", ["error removed-symbol startWorker"]):
+        shop.commit({"a.js": content})
+        assert (
+            brief(stored(shop, "Call `startWorker`.", revision=revision, revision_inferred=True)) == expected
+        )
+
+
+def test_claude_codes_index_is_checked_for_what_it_never_loads(shop):
+    index = CLAUDE_CODE.root / "projects" / claude_slug(shop.root) / "memory" / "MEMORY.md"
+    write_files(index.parent, {index.name: "".join(f"- Note {number}\n" for number in range(238))})
+    findings = audit_everything(Repository.open(shop.root), Settings(), None).findings
+    assert (findings[0].file, findings[0].line) == (str(index), 201)

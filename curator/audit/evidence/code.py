@@ -19,6 +19,7 @@ from curator.repo.diffs import FileChange
 
 _MAX_SCANS = 4
 _MAX_STATES = 16
+_RETURNED = "returned"
 _MAX_MOVES = 12
 _MAX_WORDS_KEPT = 400_000
 
@@ -73,6 +74,8 @@ class Code:
         answers = self._answers.setdefault(probe.word, {})
         candidates = self._candidates(probe.word, *answers.get(probe.key, ("", "")))
         found = next((path for path in candidates if self.holds_in(probe, path)), None)
+        if found and answers.get(probe.key, [found])[0] == "":
+            answers[_RETURNED] = [found, self._now.files[found]]
         answers[probe.key] = [found, self._now.files[found]] if found else ["", self._state]
         return found
 
@@ -96,9 +99,12 @@ class Code:
             return None
         if past.pending and (path := self._earlier(then, past.head, origin)):
             return Loss(None, path)
-        starts = self._dating.starts(ref, origin)
-        key = f"code {then.key} {origin.folder} {hash_of(starts[:2])}"
-        found = past.remember(key, lambda: self._trace(then, starts, origin))
+        # A stored memory's milestones move with HEAD, so its answer is kept until the name comes back.
+        since = (
+            self._dating.starts(ref, origin) if origin.file else self._answers[now.word].get(_RETURNED, [])
+        )
+        key = f"code {then.key} {origin.folder} {origin.revision} {hash_of(since)}"
+        found = past.remember(key, lambda: self._trace(then, self._dating.starts(ref, origin), origin))
         return Loss(*found) if found else None
 
     def loss_from(self, path: str, refs: tuple[str, ...], origin: Origin, probe: Probe) -> Loss | None:

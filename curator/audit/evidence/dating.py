@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property, partial
+from itertools import takewhile
 
 from curator.audit.claims import Loss, Origin
 from curator.audit.evidence.past import Past, hash_of
@@ -13,6 +14,8 @@ from curator.repo.diffs import FileChange
 
 _MAX_RENAMES = 3
 _RECENT_MILESTONES = 4
+_MAX_CHANGED_FILES = 2000
+"""How far back the milestones go, since each file that has changed since one has to be read."""
 _MAX_REVISIONS = 24
 """Stored memories name as many revisions as there are commits. Beyond these the milestones stand in."""
 
@@ -42,7 +45,7 @@ class Dating:
             return [self._past.since]
         if origin.file is None:
             revision = self._ancestor(origin.revision or "")
-            return [revision] if revision else self._milestones
+            return [revision, *self._milestones] if revision else self._milestones
         if not self._is_cited_at(self._past.head or "", origin.file, ref, remembered=False):
             return self._milestones[:_RECENT_MILESTONES]  # It is being written now.
         return self._past.remember(f"births {origin.file} {ref}", partial(self._births, ref, origin.file))
@@ -114,7 +117,10 @@ class Dating:
         head = self._past.head
         line = history.commits(self._now.repo, head, first_parent=True) if head else []
         steps, step = [], 1
-        while step < len(line):
+        while step < len(line) - 1:
             steps.append(line[step])
-            step += 1 + step // 3
-        return steps + line[-1:]
+            step += 1 + step // 2
+        near = takewhile(
+            lambda one: len(self._past.changes_since(one)) <= _MAX_CHANGED_FILES, steps + line[-1:]
+        )
+        return list(near) or steps[:1]
