@@ -47,6 +47,7 @@ def print_queue(workspace: Workspace, listing: Listing, *, filtered: bool) -> No
             _print_row(workspace, memory, paint(label.ljust(10), colour), memory.sightings + len(alike))
             _print_findings(findings[memory.key])
             _print_alike(workspace, alike)
+            _print_grave_entry(workspace, memory)
     if heads:
         warn(
             f"{count(len(heads), 'card')} in the queue. Next: `memcurate show ID`, then approve, supersede or bury."
@@ -110,10 +111,11 @@ def _print_row(workspace: Workspace, memory: Memory, label: Styled, copies: int)
 
 
 def _print_findings(findings: Sequence[Finding]) -> None:
-    for finding in findings[:_MOST_FINDINGS]:
-        say(_INDENT, finding_line(finding))
-    if len(findings) > _MOST_FINDINGS:
-        say(_INDENT, paint(f"and {len(findings) - _MOST_FINDINGS} more", dim=True))
+    lines = list(dict.fromkeys(map(finding_line, findings)))
+    for line in lines[:_MOST_FINDINGS]:
+        say(_INDENT, line)
+    if len(lines) > _MOST_FINDINGS:
+        say(_INDENT, paint(f"and {len(lines) - _MOST_FINDINGS} more", dim=True))
 
 
 def _print_alike(workspace: Workspace, keys: Sequence[int]) -> None:
@@ -122,6 +124,12 @@ def _print_alike(workspace: Workspace, keys: Sequence[int]) -> None:
         ids = " ".join(map(short_id, workspace.store.memories.get_many(keys[:_MOST_ALIKE])))
         rest = f" and {len(keys) - _MOST_ALIKE:,} more, which --json lists" if len(keys) > _MOST_ALIKE else ""
         say(_INDENT, paint(f"nearly the same: {ids}{rest}", dim=True))
+
+
+def _print_grave_entry(workspace: Workspace, memory: Memory) -> None:
+    cluster = workspace.store.memories.cluster_of(workspace.view, memory) if memory.cluster else []
+    if dead := next((other for other in cluster if other.is_condemned), None):
+        say(_INDENT, paint(f"a rewording of {short_id(dead)}, which was {dead.status}", "yellow"))
 
 
 def _fitted(text: str, taken: int) -> str:

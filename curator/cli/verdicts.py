@@ -1,5 +1,6 @@
 """The verdicts, through the same use cases as the app."""
 
+import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -241,6 +242,9 @@ def _mention_apply(workspace: "Workspace", changed: Sequence[Memory]) -> None:
 
     if changed and (pending := pending_count(workspace)):
         warn(f"{count(pending, 'change')} to write where agents read. Run `memcurate apply`.")
+    others = {memory.repo_root for memory in changed if memory.project_id not in workspace.view.project_ids}
+    for root in sorted(filter(None, others)):
+        warn(f"For that project's agents, run `memcurate apply --repo {shlex.quote(root)}`.")
 
 
 def _exit_if_refused(outcome: "Outcome") -> None:

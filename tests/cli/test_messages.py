@@ -6,8 +6,9 @@ import sys
 
 import pytest
 
+from curator.curation.verdicts import bury
 from tests.curation.helpers import approved, propose, run_sql, write_store
-from tests.support import MEMCURATE
+from tests.support import MEMCURATE, Checkout
 
 
 def test_a_mistyped_verb_gets_a_suggestion(shop):
@@ -57,3 +58,15 @@ def test_an_argument_in_another_encoding_changes_nothing(workspace, shop):
     memory = propose(workspace, "Parcels leave at four.")
     assert "not UTF-8" in shop.run("bury", memory.id, "--reason", os.fsdecode(b"pass\xe9"), expect=2).stderr
     assert workspace.find(memory.id).status == "candidate"
+
+
+def test_a_rewording_is_listed_beside_its_grave_entry(workspace, shop):
+    buried = propose(workspace, "All parcels leave the depot at four.")
+    bury(workspace, [buried.key])
+    propose(workspace, "Parcels leave the depot at four")
+    assert f"a rewording of {buried.id[:8]}, which was buried" in shop.run("list").stdout
+
+
+def test_a_verdict_on_another_repositorys_memory_says_where_to_apply_it(workspace, home):
+    memory = propose(workspace, "Parcels leave at four.")
+    assert f"apply --repo {workspace.repo.root}" in Checkout(home / "blog").run("bury", memory.id).stderr

@@ -19,6 +19,7 @@ from curator.sources.files.source import Belonging
 from curator.sources.places import is_gone
 from curator.store.ledger import HELD, Ledger, Saved
 from curator.store.origins import OccurrenceRow
+from curator.store.view import View
 from curator.text.redaction import MASK, redact
 
 
@@ -43,6 +44,12 @@ def _exports(workspace: Workspace) -> Iterator[Origin]:
         yield Origin(location=str(export.place), label=f"{export.name} export", source=None, changes=changes)
 
 
+def _with_homeless_projects(workspace: Workspace) -> View:
+    """A project known only by another store's label has no repository in which to apply its verdicts."""
+    homeless = tuple(project.id for project in workspace.store.projects.all() if project.root is None)
+    return replace(workspace.view, undecided_projects=homeless)
+
+
 class _Planner:
     def __init__(self, workspace: Workspace, mask_secrets: bool) -> None:
         self.workspace = workspace
@@ -50,10 +57,11 @@ class _Planner:
         self.ledger = Ledger(workspace.store.db)
         self.mask_secrets = mask_secrets
         self.origins: dict[str, Origin] = {}
+        self.view = _with_homeless_projects(workspace)
         root = workspace.repo.root
         self.stashes = [
             saved
-            for saved in self.ledger.of_view(workspace.view)
+            for saved in self.ledger.of_view(self.view)
             if not saved.tracked_file or saved.location == str(root / saved.tracked_file)
         ]
         self.replaced: dict[tuple[str, int | None], list[Saved]] = {}
@@ -62,16 +70,15 @@ class _Planner:
                 self.replaced.setdefault((saved.location, saved.memory_key), []).append(saved)
 
     def run(self) -> list[Origin]:
-        view = self.workspace.view
         self._restores()
-        for origin, change in self._each(ChangeKind.REMOVE, self.ledger.still_served(view)):
+        for origin, change in self._each(ChangeKind.REMOVE, self.ledger.still_served(self.view)):
             if origin.interrupted or not is_gone(origin.location):
                 origin.changes.append(change)
         stashed = {(saved.location, saved.memory_key) for saved in self.stashes if saved.stash}
-        for origin, change in self._each(ChangeKind.PUT_BACK, self.ledger.to_put_back(view)):
+        for origin, change in self._each(ChangeKind.PUT_BACK, self.ledger.to_put_back(self.view)):
             if origin.can_add and (origin.location, change.memory.key) not in stashed:
                 origin.changes.append(change)
-        for origin, change in self._each(ChangeKind.MASK, self.ledger.with_secrets(view)):
+        for origin, change in self._each(ChangeKind.MASK, self.ledger.with_secrets(self.workspace.view)):
             if self.mask_secrets and origin.can_rewrite:
                 origin.changes.append(change)
         self._tracked()

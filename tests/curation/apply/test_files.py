@@ -10,8 +10,9 @@ from curator.curation import apply
 from curator.curation.refresh import refresh
 from curator.curation.share import share
 from curator.curation.undo import undo
-from curator.curation.verdicts import mend
+from curator.curation.verdicts import bury, mend
 from curator.model.memory import Attention, Status
+from tests.curation.helpers import named
 from tests.sources.kit import SECRET, texts_of
 from tests.support import write_files
 
@@ -429,3 +430,17 @@ def test_a_replacement_in_a_tracked_file_is_no_duplicate_of_itself(shop, reviewe
     reviewer.supersede("PostgreSQL", "The database is MySQL.")
     reviewer.apply()
     assert shop.json("audit", "--strict", "--format", "json")["findings"] == []
+
+
+def test_a_verdict_in_a_project_without_a_repository_is_applied_from_any(shop, reviewer):
+    records = [{"content": "Posts appear on Mondays.", "project": "blog"}, "Prices are final."]
+    shop.write({".kimimemory.json": json.dumps({"facts": records})})
+    saved = (shop.root / ".kimimemory.json").read_bytes()
+    reviewer.scan()
+    key = named(reviewer.workspace, "Posts appear on Mondays.").key
+    bury(reviewer.workspace, [key])
+    reviewer.apply()
+    assert "Posts" not in (shop.root / ".kimimemory.json").read_text()
+    undo(reviewer.workspace)
+    reviewer.apply()
+    assert (shop.root / ".kimimemory.json").read_bytes() == saved
