@@ -193,7 +193,7 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
 
     @on(Looked)
     def follow_the_world(self, look: Looked) -> None:
-        if look.watcher is not self.watcher:
+        if self.pane.session is None or look.watcher is not self.watcher:
             return
         self.session.follow(look.watcher.workspace)
         self.status_bar.show_work(None)

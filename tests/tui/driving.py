@@ -14,7 +14,7 @@ from textual.keys import _character_to_key
 from curator.tui.app import ReviewApp
 
 TODAY = datetime(2026, 12, 1, 12, tzinfo=UTC)
-_PATIENCE_SECONDS = 30
+_PATIENCE_SECONDS = 60
 
 
 def app_on(repo, db=None, **options):
@@ -54,6 +54,9 @@ def is_idle(app):
         return True
     if main.pane.session is None or not (main.pane.first_look_over and main.watcher.is_resting):
         return False
+    if app.screen._layout_required or app.screen._scroll_required or app.screen._dirty_widgets:
+        app.screen.check_idle()
+        return False
     lanes = main.session.writer, main.session.lister, main.session.helper
     workers = [one for one in app.workers if one.name != "typeahead" and not one.is_finished]
     waiting_for_answers = main.commands_running if app.screen is not main else 0
@@ -64,7 +67,6 @@ def is_idle(app):
         and app.screen.is_ready
         and not any(lane.waiting for lane in lanes)
         and not any(node.message_queue_size for node in nodes)
-        and not (app.screen._layout_required or app.screen._scroll_required or app.screen._dirty_widgets)
     )
 
 

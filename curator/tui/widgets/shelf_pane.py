@@ -68,7 +68,8 @@ class ShelfPane(Container):
         )
         self._frame, self._rim = Vertical(self.filter_box, self.list.header, self.list, id="frame"), Rim()
         self._title: Content | None = None
-        self._outdated = True
+        self._changes = self._forgotten = self._shown = 0
+        """Changes to the store: all so far, those that the browser knows of, and those on screen."""
         self._seconds_to_list = 0.0
         self._wanted: Sequence[int] = ()
 
@@ -95,11 +96,11 @@ class ShelfPane(Container):
 
     def reload(self, seek: Sequence[int] = ()) -> None:
         """The store has changed, and the person waits to see how."""
-        self._outdated = True
+        self._changes += 1
         self.show_deck(self.deck, seek)
 
     def reload_when_calm(self) -> None:
-        self._outdated = True
+        self._changes += 1
         calm = 0 if self.awaited else min(self._seconds_to_list * _CALM_FACTOR, _LONGEST_CALM_SECONDS)
         self._list(calm)
 
@@ -135,7 +136,7 @@ class ShelfPane(Container):
         session, deck = self.session, self.deck
         if session is None:
             return
-        outdated = self._outdated
+        outdated = self._shown != self._changes
         try:
             keys, members = await self._read(session, deck)
         except CuratorError as error:
@@ -152,15 +153,16 @@ class ShelfPane(Container):
         with suppress(TimeoutError):
             await asyncio.wait_for(session.writer.drained(), _PATIENCE_SECONDS)
         await session.lister.drained()
-        start, outdated = time.monotonic(), self._outdated
-        if outdated:
+        start, outdated = time.monotonic(), self._shown != self._changes
+        if self._forgotten != self._changes:  # Once, though each key typed meanwhile starts this over.
+            self._forgotten = self._changes
             session.browser.forget()
         keys, members, deck.fuzzy = await session.lister.run(partial(_cards, session, deck))
         if outdated:
             self.counts, self.queued = await session.lister.run(partial(_totals, session))
             self._seconds_to_list = time.monotonic() - start
             self.post_message(self.Reloaded())
-        self._outdated = False
+        self._shown = self._changes
         return ([key for key in keys if key not in self.settling] if self.settling else keys), members
 
     def _current_card(self, workspace: Workspace) -> Card | None:
