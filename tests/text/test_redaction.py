@@ -103,7 +103,7 @@ def run_python(code, *args):
 def test_ordinary_text_and_common_keys_do_not_load_the_scanner():
     text = (
         f"Commit {made_up(40, HEX)} moved getUserByIdOrThrowV2 to src/modelcontextprotocol/session_helpers.py, "
-        f"see https://docs.example.com/d/{made_up(30)} and use ghp_{made_up(36)}"
+        f"revision: {made_up(40, HEX)}, see https://docs.example.com/d/{made_up(30)} and use ghp_{made_up(36)}"
     )
     code = "import sys; from curator.text.redaction import *; redact(sys.argv[1]); print(*sys.modules)"
     assert "kingfisher_sdk" not in run_python(code, text).split()

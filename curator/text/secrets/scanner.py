@@ -18,9 +18,10 @@ _IN_A_PATH = re.compile(r"(?:://|(?<!\S)\W{0,3}/|/[a-z._-]{3,}(?=/))\S*(?<=[/#])
 _DIGEST = re.compile(
     r"[0-9a-f]+|(?:[a-z]+-)?[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|sha\d+-.*", re.IGNORECASE
 )
+_COMMIT_ID_LENGTH = 40
 _INTRODUCES_KEY = re.compile(r"(?:key|token|secret|auth|credential)\w*\W{1,6}(?:\w+\W{1,4})?$", re.IGNORECASE)
 _ASSIGNS = re.compile(
-    r"(?<!sha)(?<!sha256)(?<!id)(?<!rev)(?<!hash)(?<!commit)(?<![ =:]) ?[=:]\W{0,3}(?:\d{4}\.)?$",
+    r"(?<!sha)(?<!sha256)(?<!id)(?<!rev)(?<!hash)(?<!commit)(?<![ =:]) ?([=:])\W{0,3}(?:\d{4}\.)?$",
     re.IGNORECASE,
 )
 # Many of its rules want a space or a quote after the key, which prose does not give.
@@ -38,11 +39,18 @@ def holds_unexplained_token(text: str) -> bool:
         if before.endswith(("/", "#")) and not is_webhook and _IN_A_PATH.search(before):
             continue
         if _DIGEST.fullmatch(token):
-            if _INTRODUCES_KEY.search(before[-40:]) or _ASSIGNS.search(before[-40:]):
+            if _is_offered_as_key(token, before[-40:]):
                 return True
         elif looks_random(token) and not is_placeholder(token):
             return True
     return False
+
+
+def _is_offered_as_key(digest: str, before: str) -> bool:
+    if _INTRODUCES_KEY.search(before):
+        return True
+    sign = _ASSIGNS.search(before)
+    return sign is not None and (sign[1] == "=" or len(digest) != _COMMIT_ID_LENGTH)
 
 
 def scan(text: str) -> list[Secret]:
