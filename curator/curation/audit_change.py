@@ -148,7 +148,7 @@ class _ChangeAudit:
     def _active_memories(self, db: Path | None) -> list[Memory]:
         """Those that the change may concern. Unreviewed candidates never block a commit."""
         shared, _ = self._shared
-        stored = open_store(self._now.repo, db)
+        stored = open_store(self._now.repo, db) if self._triggers else None
         if stored is None:
             return shared
         keys = {key for check, keys in self._touched.items() if check != ARRIVALS for key in keys}

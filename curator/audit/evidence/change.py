@@ -9,7 +9,7 @@ from functools import cached_property
 
 from curator.audit.evidence.source import is_readable, is_source, is_test, language_of
 from curator.audit.evidence.tree import basename
-from curator.audit.evidence.words import is_compound, words_in
+from curator.audit.evidence.words import is_compound, lines_with, words_in
 from curator.audit.patterns import lazy
 from curator.repo.diffs import FileChange
 from curator.repo.snapshot import Snapshot, parents_of
@@ -60,7 +60,8 @@ class Change:
         for path, removed, added, after in self._edits:
             leaving = set(filter(is_compound, words_in(removed) - words_in(_without_comments(added))))
             if leaving and not is_test(path):
-                words |= leaving - words_in(_without_comments(b"\n".join(after)))
+                text = after.decode(errors="replace")
+                words.update(word for word in leaving if not _is_in_code(word, text))
                 # It may be left in a docstring, which cannot be told from code without parsing.
                 words.update(filter(str.isupper, leaving))
             words.update(filter(is_compound, (word.decode() for word in _ASSIGNED.findall(removed))))
@@ -85,18 +86,26 @@ class Change:
         return self._contents[change]
 
     @cached_property
-    def _edits(self) -> list[tuple[str, bytes, bytes, set[bytes]]]:
+    def _edits(self) -> list[tuple[str, bytes, bytes, bytes]]:
         """Each source file's path, the lines it loses, those it gains, and all it then has."""
         edits = []
         for change in self.files:
             if is_source(change.path):
-                old, new = (set(data.splitlines()) for data in self.contents(change))
-                edits.append((change.path, b"\n".join(old - new), b"\n".join(new - old), new))
+                before, after = self.contents(change)
+                old, new = set(before.split(b"\n")), set(after.split(b"\n"))
+                edits.append((change.path, b"\n".join(old - new), b"\n".join(new - old), after))
         return edits
 
 
 def _defined(lines: bytes) -> set[str]:
     return {b"".join(found).decode() for found in _DEFINED.findall(lines)}
+
+
+def _is_in_code(word: str, text: str) -> bool:
+    return any(
+        _without_comments(f"{before}{word}".encode()).endswith(word.encode())
+        for before, _ in lines_with(text, word)
+    )
 
 
 def _without_comments(lines: bytes) -> bytes:
