@@ -173,6 +173,10 @@ class _Walker:
     def _add(self, kind: BlockKind, text: str, start: int, end: int, code: "Token | None" = None) -> None:
         if not text.strip():
             return
+        while code is None and not self.lines[start].strip():
+            start += 1
+        while code is None and not self.lines[end - 1].strip():  # An unclosed comment runs to the file's end.
+            end -= 1
         fenced = code is not None and code.type == "fence"
         self.blocks.append(
             Block(

@@ -7,7 +7,9 @@ import csv
 import io
 import json
 import random
+import secrets
 import sys
+import tempfile
 from functools import partial
 
 from tests.benchmarks.measure import median, run, throwaway_home
@@ -90,26 +92,33 @@ CASES = {
 }
 
 
-def first_run(prepare, size):
-    """With no store and no cache yet."""
+def first_run(prepare, size, cache):
+    """In a new repository, with no store yet."""
     with throwaway_home() as home:
         shop = Checkout(home / "shop")
         shop.commit({"src/cart.py": "def total(): ...\n"})
-        return run([*MEMCURATE, *prepare(shop, size)], cwd=shop.root)
+        return run([*MEMCURATE, *prepare(shop, size)], cwd=shop.root, env={"XDG_CACHE_HOME": cache})
 
 
-def main(names):
-    for name in names or CASES:
-        prepare, size, unit = CASES[name]
-        start, usual, large = (
-            median(first_run(prepare, amount) for _ in range(REPEATS)) for amount in (1, size, 10 * size)
-        )
-        print(
-            f"{name}, {size:,} and {10 * size:,} {unit}: "
-            f"{large.cpu / usual.cpu:.1f}x CPU ({usual.cpu:.2f} s, {large.cpu:.2f} s; {start.cpu:.2f} s to start), "
-            f"{large.megabytes / usual.megabytes:.1f}x memory ({usual.megabytes:.0f} MB, {large.megabytes:.0f} MB)",
-            flush=True,
-        )
+def add_of_a_token(shop, size):
+    return ["add", f"The build is tagged {secrets.token_urlsafe(size)}."]
+
+
+def main(names, repeats=REPEATS):
+    with tempfile.TemporaryDirectory() as cache:
+        first_run(add_of_a_token, 32, cache)  # The secret scanner compiles its rules once per installation.
+        for name in names or CASES:
+            prepare, size, unit = CASES[name]
+            start, usual, large = (
+                median(first_run(prepare, amount, cache) for _ in range(repeats))
+                for amount in (1, size, 10 * size)
+            )
+            time = f"{usual.cpu:.2f} s and {large.cpu:.2f} s, of which {start.cpu:.2f} s to start"
+            print(
+                f"{name}, {size:,} and {10 * size:,} {unit}: {large.cpu / usual.cpu:.1f}x CPU ({time}), "
+                f"{large.megabytes / usual.megabytes:.1f}x memory ({usual.megabytes:.0f} and {large.megabytes:.0f} MB)",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

@@ -97,3 +97,8 @@ def test_a_file_of_too_many_lines_is_refused():
 def test_an_endless_heading_is_not_repeated_in_every_entry():
     (entry,) = parse_markdown(f"# Shop\n## {'word ' * 5000}\n- Prices are final.\n").entries
     assert entry.title == "Shop"
+
+
+def test_an_entry_takes_up_no_blank_line_at_its_edges():
+    paragraph, comment = parse_markdown("\f\nPrices are final.\n\n<!-- never closed\n \n\n").entries
+    assert (paragraph.line, paragraph.span, comment.span) == (2, (1, 2), (3, 4))
