@@ -114,6 +114,7 @@ async def use_every_tool(watcher, approved_id):
             await call(client, "recall", query=f"staging {key}"),
             await call(client, "get", id=approved_id),
             await call(client, "report", id=approved_id, reason=f"It is {key} now"),
+            await call(client, "get", id=key, fails=True),
         ]
         watcher.verbs.add("mcp")
         watcher.inspect("mcp", "\n".join(answers))

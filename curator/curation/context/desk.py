@@ -114,7 +114,7 @@ class Desk:
 
     def _find(self, memory_id: str) -> Memory:
         """Not even the existence of another project's memory is given away."""
-        wanted = one_line(memory_id, 100).strip("[]")
+        wanted = one_line(redact(memory_id), 100).strip("[]")
         found = self.workspace.store.memories.by_id_prefix(self.workspace.view, wanted) if wanted else []
         own = [one for one in found if one.project_id in (self.workspace.project.id, GLOBAL_PROJECT)]
         own = [one for one in own if one.id == wanted][:1] or own

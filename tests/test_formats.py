@@ -1,0 +1,38 @@
+"""What users stored with an earlier version opens whole. These fixtures are never rewritten."""
+
+import gzip
+import json
+
+import pytest
+
+from curator.curation import verdicts
+from curator.curation.cards import card_for
+from curator.curation.undo import undo
+from curator.curation.workspace import Workspace
+from curator.store.schema import FORMAT_VERSION
+from tests.support import PROJECT
+
+STORES = PROJECT / "tests" / "fixtures" / "stores"
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_store_of_each_format_opens_whole(version, shop, home):
+    db = home / "memory.db"
+    db.write_bytes(gzip.decompress((STORES / f"format-{version}.db.gz").read_bytes()))
+    expected = json.loads((STORES / f"format-{version}.json").read_text("utf-8"))
+    shop.git("remote", "add", "origin", "https://example.com/team/shop.git")
+
+    records = {one["id"]: one for one in shop.json("list", "--status", "all", "--json", "--db", db)}
+    with Workspace.open(shop.root, db) as workspace:
+        for old in expected["memories"]:
+            history = [entry.action for entry in card_for(workspace, workspace.find(old["id"]).key).history]
+            now = records[old["id"]] | {"history": history}
+            now["evidence"] = [one["quote"] for one in now["evidence"]]
+            now["occurrences"] = [one["presence"] for one in now["occurrences"]]
+            assert {name: now[name] for name in old} == old
+        assert workspace.store.db.value("SELECT count(*) FROM stashes") == expected["stashes"]
+        assert workspace.store.search.mentioning(["whole cents"])
+        assert undo(workspace).outcome.changed
+        buried = [workspace.find(one["id"]).key for one in expected["memories"] if one["status"] == "buried"]
+        assert verdicts.restore(workspace, buried).changed
+        assert workspace.store.db.integrity_problems() == []
