@@ -7,10 +7,10 @@ from itertools import islice
 from curator.cli.output import paint, say
 from curator.cli.tables import finding_line, short_id
 from curator.curation.cards import Card
+from curator.curation.describe import expiry_text, place_text, reuse_text, revision_text, step_text
 from curator.curation.workspace import Workspace
-from curator.model.history import LogEntry
-from curator.model.memory import GRAVE, Evidence, Memory, Occurrence, Presence
-from curator.text.display import count, home_relative, one_line, relative_time
+from curator.model.memory import GRAVE, Evidence, Memory, Occurrence
+from curator.text.display import one_line
 
 _MOST_LINES = 10
 _DIFF_HEADER_LINES = 3
@@ -48,9 +48,9 @@ def _facts(workspace: Workspace, card: Card) -> Iterator[tuple[str, list[str | N
     yield "Project", [memory.project]
     own_place = f"{memory.file}:{memory.line}" if memory.tracked else memory.source
     yield "Source", [*map(_occurrence, card.occurrences)] or [own_place or "none given"]
-    yield "Revision", [_revision(workspace, memory)]
+    yield "Revision", [revision_text(memory, workspace.repo.commits_since(memory.revision or ""))]
     yield "Owner", [memory.owner or "nobody yet"]
-    yield "Expires", [f"{_expiry(workspace, memory)}, reused {count(memory.reuse_count, 'time')}"]
+    yield "Expires", [f"{expiry_text(memory, workspace.now())}, {reuse_text(memory)}"]
     yield "Paths", [", ".join(memory.paths)]
     yield "Review on", [", ".join(memory.review_when)]
     yield "Tags", [", ".join(memory.tags)]
@@ -58,39 +58,12 @@ def _facts(workspace: Workspace, card: Card) -> Iterator[tuple[str, list[str | N
     yield "Related", [f"{one.relation} of {_headline(one.memory)}" for one in card.related]
     yield "Replaced", [*map(_headline, card.predecessors)]
     yield "Successor", [_headline(card.successor)] if card.successor else []
-    yield "History", [*map(_step, reversed(card.history))]
+    yield "History", [f"{entry.at:%Y-%m-%d} {step_text(entry)}" for entry in reversed(card.history)]
 
 
 def _occurrence(occurrence: Occurrence) -> str:
-    place = home_relative(occurrence.file or occurrence.location)
-    facts = [
-        f"{occurrence.kind} {place}:{occurrence.line}" if occurrence.line else f"{occurrence.kind} {place}",
-        not occurrence.line and occurrence.key,
-        occurrence.presence is not Presence.PRESENT and occurrence.presence,
-        occurrence.access_count is not None and f"its own count of accesses is {occurrence.access_count}",
-        occurrence.note,
-    ]
-    return " · ".join(fact for fact in facts if fact)
-
-
-def _revision(workspace: Workspace, memory: Memory) -> str:
-    if not memory.revision:
-        return "unknown"
-    behind = workspace.repo.commits_since(memory.revision)
-    if behind is None:
-        distance = "not in this clone"
-    elif behind:
-        distance = f"{count(behind, 'commit')} behind"
-    else:
-        distance = "current"
-    inferred = " (inferred from its date)" if memory.revision_inferred else ""
-    return f"{memory.revision[:8]}, {distance}{inferred}"
-
-
-def _expiry(workspace: Workspace, memory: Memory) -> str:
-    if memory.pinned or memory.expires_at is None:
-        return "never (pinned)" if memory.pinned else "never"
-    return f"{memory.expires_at:%Y-%m-%d} ({relative_time(memory.expires_at, workspace.now())})"
+    facts = (place_text(occurrence), None if occurrence.line else occurrence.key, occurrence.note)
+    return " · ".join(filter(None, facts))
 
 
 def _evidence(evidence: Evidence) -> str:
@@ -105,8 +78,3 @@ def _evidence(evidence: Evidence) -> str:
 
 def _headline(memory: Memory) -> str:
     return f"{short_id(memory)} ({memory.status}) {one_line(memory.content, 100)}"
-
-
-def _step(entry: LogEntry) -> str:
-    step = f"{entry.at:%Y-%m-%d} {entry.action} by {entry.actor.name} ({entry.actor.via})"
-    return f"{step}: {entry.reason}" if entry.reason else step

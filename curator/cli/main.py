@@ -155,5 +155,8 @@ def main() -> None:
 
 
 def _fail(message: str, code: int) -> None:
-    print(f"memcurate: {one_line(message)}", file=sys.stderr)
+    from curator.text.redaction import redact
+
+    # The message may repeat an argument, and a key can be pasted in place of one.
+    print(f"memcurate: {one_line(redact(message))}", file=sys.stderr)
     sys.exit(code)

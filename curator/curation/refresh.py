@@ -12,7 +12,7 @@ from curator.model.finding import Finding
 from curator.model.memory import LIVING, Memory, text_hash
 from curator.store.checkouts import AuditMark
 
-_AUDIT_CHUNK = 30_000
+_AUDIT_CHUNK = 5_000
 
 
 def refresh(workspace: Workspace, progress: Progress = quietly) -> bool:

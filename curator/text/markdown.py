@@ -181,7 +181,7 @@ class _Walker:
         self.blocks.append(
             Block(
                 kind=kind,
-                text=text,
+                text=text if code else text.strip(),
                 line=start + 1 + fenced,
                 span=(start, end),
                 headings=tuple(self.headings.values()),

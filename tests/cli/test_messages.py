@@ -70,3 +70,7 @@ def test_a_rewording_is_listed_beside_its_grave_entry(workspace, shop):
 def test_a_verdict_on_another_repositorys_memory_says_where_to_apply_it(workspace, home):
     memory = propose(workspace, "Parcels leave at four.")
     assert f"apply --repo {workspace.repo.root}" in Checkout(home / "blog").run("bury", memory.id).stderr
+
+
+def test_an_error_does_not_repeat_a_secret(shop):
+    assert "hunter2x9" not in shop.run("show", "password=hunter2x9", expect=2).stderr

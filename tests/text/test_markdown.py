@@ -101,4 +101,5 @@ def test_an_endless_heading_is_not_repeated_in_every_entry():
 
 def test_an_entry_takes_up_no_blank_line_at_its_edges():
     paragraph, comment = parse_markdown("\f\nPrices are final.\n\n<!-- never closed\n \n\n").entries
+    assert paragraph.text == "Prices are final."
     assert (paragraph.line, paragraph.span, comment.span) == (2, (1, 2), (3, 4))
