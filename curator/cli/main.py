@@ -131,7 +131,8 @@ def root(
 
 def main() -> None:
     # sqlite-utils imports these whenever they are installed, which takes longer than most commands.
-    sys.modules.setdefault("pandas", None)  # type: ignore[arg-type]
+    for unused in "numpy", "pandas":
+        sys.modules.setdefault(unused, None)  # type: ignore[arg-type]
     # Scans and audits make millions of objects and few cycles, so frequent collections only cost time.
     gc.set_threshold(50_000)
     for stream in sys.stdout, sys.stderr:
@@ -141,6 +142,7 @@ def main() -> None:
         try:
             app()
         finally:
+            gc.freeze()  # Spares the exit a last collection, which takes a tenth of a quick command.
             sys.stdout.flush()
     except CuratorError as error:
         _fail(str(error), error.exit_code)

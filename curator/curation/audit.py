@@ -135,11 +135,6 @@ def instruction_files(repo: Repository, settings: Settings) -> dict[str, str]:
         return checker.files.texts(checker.files.paths)
 
 
-def audit_instructions(repo: Repository, settings: Settings) -> list[Finding]:
-    with MemoryChecker(repo, settings) as checker:
-        return checker.check_files()
-
-
 def audit_memories(repo: Repository, settings: Settings, memories: Iterable[Memory]) -> list[Finding]:
     """For stored memories and drafts. Their leases and relations are the store's to judge."""
     if not (listed := list(memories)):

@@ -1,10 +1,8 @@
 """Taking in the rows that other programs inserted into the store, or updated there."""
 
-import re
 from collections.abc import Mapping
-from dataclasses import replace
 
-from curator.curation.intake import Draft, Intake
+from curator.curation.intake import Intake
 from curator.curation.workspace import Workspace
 from curator.model.entry import Entry
 from curator.model.history import Action
@@ -15,7 +13,6 @@ from curator.store.scrub import finish_scrub, request_scrub
 from curator.text.redaction import redact
 
 _CHUNK = 2000
-_USABLE_ID = re.compile(r"\w[\w.:-]{0,79}", re.ASCII)
 
 
 def take_inbox(workspace: Workspace) -> None:
@@ -33,9 +30,7 @@ def _take_proposals(workspace: Workspace, intake: Intake, batch: Batch) -> list[
     """Returns every text that stood in the file unmasked."""
     store = workspace.store
     rows = store.inbox.take_proposals(_CHUNK)
-    drafts = [
-        _with_own_id(intake.draft(_entry(row), row["source"]), row["id"]) for row in rows if row["content"]
-    ]
+    drafts = [intake.draft(_entry(row), row["source"]).with_id(row["id"]) for row in rows if row["content"]]
     for taken in intake.store(batch, drafts):
         if not taken.is_new and intake.seen_again(batch, store.memories.get(taken.key)).purged:
             request_scrub(store.db)
@@ -72,10 +67,3 @@ def _entry(row: Mapping[str, str | None]) -> Entry:
         created_at=parse_time(row["created_at"]),
         expires_at=parse_time(row["expires_at"]),
     )
-
-
-def _with_own_id(draft: Draft, given: str | None) -> Draft:
-    """The program can find its row again under the id that it gave or was given."""
-    if given and _USABLE_ID.fullmatch(given) and redact(given) == given:
-        return draft._replace(memory=replace(draft.memory, id=given))
-    return draft

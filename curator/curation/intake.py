@@ -1,5 +1,6 @@
 """The way in: every new memory is masked, given a project and a lease, and merged with an identical text."""
 
+import re
 import secrets
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -16,6 +17,8 @@ from curator.model.memory import GRAVE, MAX_CONTENT_LENGTH, Evidence, Memory, Me
 from curator.store.batch import Batch
 from curator.text.redaction import holds_real_secret, redact
 
+_USABLE_ID = re.compile(r"\w[\w.:-]{0,79}", re.ASCII)
+
 
 class Draft(NamedTuple):
     """A memory that is ready to be stored."""
@@ -24,6 +27,12 @@ class Draft(NamedTuple):
     text_hash: str
     masked: bool
     """Its source holds a secret, and not just a sample of one."""
+
+    def with_id(self, given: str | None) -> "Draft":
+        """Under the id by which another program or store knows it, if that is fit to be one."""
+        if given and _USABLE_ID.fullmatch(given) and redact(given) == given:
+            return self._replace(memory=replace(self.memory, id=given))
+        return self
 
 
 class Taken(NamedTuple):

@@ -60,14 +60,22 @@ def scan_named(
     workspace: Workspace, locations: Sequence[str], options: Mapping[str, str], progress: Progress = quietly
 ) -> list[SourceResult]:
     """Read these files, folders or URLs, and remember them for later scans."""
+    from curator.curation.exports.reading_back import (  # Imported late: rescans name none.
+        is_own_export,
+        read_back,
+    )
+
     intake = Intake(workspace)
-    transcripts = [Path(location).absolute() for location in locations if is_transcript(Path(location))]
-    results = [
-        _read_named(workspace, intake, source, progress)
-        for location in locations
-        if Path(location).absolute() not in transcripts
-        for source in _named_sources(workspace, location, options)
-    ]
+    results, transcripts = [], []
+    for location in locations:
+        path = Path(location).absolute()
+        if is_own_export(path):
+            results.append(read_back(workspace, path))
+        elif is_transcript(path):
+            transcripts.append(path)
+        else:
+            sources = _named_sources(workspace, location, options)
+            results += [_read_named(workspace, intake, source, progress) for source in sources]
     if transcripts:
         results += [
             replace(result, named=True) for result in mine_transcripts(workspace, transcripts, progress)

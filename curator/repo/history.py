@@ -48,11 +48,6 @@ def renames_in(repo: Repository, commit: str) -> dict[str, str]:
     return renames(repo.git, "diff-tree", "--no-commit-id", commit)
 
 
-def files_at(repo: Repository, revision: str) -> list[str]:
-    listing = repo.git.attempt("ls-tree", "-r", "-z", "--name-only", revision)
-    return os.fsdecode(listing.output).split("\0")[:-1]
-
-
 def describe(repo: Repository, commit_id: str) -> Commit:
     output = repo.git.run(*_LOG, "-1", "--encoding=UTF-8", "--format=%at%x00%an%x00%s", commit_id, "--")
     time, author, subject = output.decode(errors="replace").rstrip("\n").split("\0", 2)

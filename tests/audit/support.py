@@ -1,7 +1,7 @@
 """Running the audit in this process, on a real repository."""
 
 from curator.config import load_settings
-from curator.curation.audit import audit_instructions, audit_memories
+from curator.curation.audit import MemoryChecker, audit_memories
 from curator.curation.audit_change import audit_staged
 from curator.model.memory import Memory
 from curator.repo.repository import Repository
@@ -10,7 +10,8 @@ PROJECT = 7
 
 
 def full(shop):
-    return audit_instructions(Repository.open(shop.root), load_settings(shop.root))
+    with MemoryChecker(Repository.open(shop.root), load_settings(shop.root)) as checker:
+        return checker.check_files()
 
 
 def staged(shop):

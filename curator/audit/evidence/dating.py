@@ -7,7 +7,7 @@ from itertools import takewhile
 from curator.audit.claims import Loss, Origin
 from curator.audit.evidence.past import Past, hash_of
 from curator.audit.evidence.tree import folder_of
-from curator.audit.evidence.words import has_word, text_of
+from curator.audit.evidence.words import has_word, split_into_words, text_of, words_in
 from curator.clients import is_instruction_file
 from curator.repo import history
 from curator.repo.diffs import FileChange
@@ -25,6 +25,7 @@ class Dating:
         self._past = past
         self._now = past.now
         self._texts: dict[str, str] = {}
+        self._words: dict[str, set[str]] = {}
         self._revisions: dict[str, str | None] = {}
 
     def was_cited(self, ref: str, origin: Origin, loss: Loss) -> bool:
@@ -52,7 +53,7 @@ class Dating:
 
     def _is_cited_at(self, revision: str, file: str, ref: str, *, remembered: bool = True) -> bool:
         def look() -> bool:
-            return any(has_word(text, ref) for text in self._instructions_at(revision, file))
+            return any(self._names(text, ref) for text in self._instructions_at(revision, file))
 
         return self._past.remember(f"cited {revision} {file} {ref}", look) if remembered else look()
 
@@ -68,11 +69,18 @@ class Dating:
         """The commits that first wrote a reference into this instruction file, and into any."""
         found: list[str] = []
         for change in self._versions:
-            if (change.path == file or not found) and has_word(self._text(change.new or ""), ref):
+            if (change.path == file or not found) and self._names(self._text(change.new or ""), ref):
                 found.insert(0, change.commit or "")
                 if change.path == file:
                     break
         return found
+
+    def _names(self, text: str, ref: str) -> bool:
+        """Each text is asked about every reference, so its words are gathered once instead of searched for."""
+        if text not in self._words:
+            self._words[text] = words_in(text.encode(errors="replace"))
+        parts = split_into_words(ref.encode(errors="replace"))
+        return self._words[text].issuperset(parts) and (parts == [ref] or has_word(text, ref))
 
     def _text(self, name: str) -> str:
         if name not in self._texts:

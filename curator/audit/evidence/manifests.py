@@ -114,7 +114,7 @@ def own_programs(scene: Scene) -> set[str]:
         elif path.endswith("Cargo.toml"):
             names.update(re.findall(r'^name = "([\w-]+)"', text, re.MULTILINE))
         elif path.endswith("go.mod"):
-            names.update(re.findall(r"^module \S*?([\w-]+)(?:/v\d+)?$", text, re.MULTILINE))
+            names.update(re.findall(r"^module \S{0,200}?([\w-]{1,100})(?:/v\d+)?$", text, re.MULTILINE))
     return names
 
 

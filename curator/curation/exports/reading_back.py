@@ -21,7 +21,6 @@ from curator.text.redaction import redact
 EXPORT_VERSION = 1
 
 _OPENING = re.compile(r'\{\s*"format":\s*"memcurate"')
-_USABLE_ID = re.compile(r"\w[\w.:-]{0,79}", re.ASCII)
 _CHUNK = 2000
 
 Record = dict[str, Any]
@@ -98,15 +97,12 @@ class _Reader:
         ids.add(own_id)
         memory = replace(
             draft.memory,
-            id=own_id
-            if is_free and _USABLE_ID.fullmatch(own_id) and redact(own_id) == own_id
-            else draft.memory.id,
             pinned=record.get("pinned") is True,
             revision_inferred=draft.memory.revision_inferred or record.get("revision_inferred") is True,
             reuse_count=as_count(record.get("reuse_count")) or 0,
             asked_again=as_count(record.get("asked_again")) or 0,
         )
-        return draft._replace(memory=memory)
+        return draft._replace(memory=memory).with_id(own_id if is_free else None)
 
     def _finish(self, record: Record, key: int) -> None:
         memory = self.memories.get(key)

@@ -32,7 +32,7 @@ class Form:
     """Only a field that the person changes is adjusted."""
 
     def __init__(self, memory: Memory | None, now: datetime, names: Sequence[str] = tuple(_FIELDS)) -> None:
-        self._memory, self._now = memory, now
+        self._now = now
         self._initial = {name: one_line(_shown(memory, name)) if memory else "" for name in names}
         self._inputs = {name: text_input(text, _FIELDS[name][1]) for name, text in self._initial.items()}
         self._inputs["type"].suggester = SuggestFromList(list(map(str, MemoryType)))

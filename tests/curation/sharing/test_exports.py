@@ -95,7 +95,7 @@ def test_json_reads_back_whole(stocked, shop, home):
 
     with Workspace.open(shop.root, home / "other.db") as other:
         for _ in range(2):
-            assert read_back(other, place).error is None
+            assert [result.error for result in scan_named(other, [str(place)], {})] == [None]
             assert whole(other) == whole(stocked)
         assert {one.status for one in shelved(other) if not one.tracked} == {
             "candidate",
