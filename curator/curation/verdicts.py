@@ -24,6 +24,7 @@ from curator.model.memory import (
     Memory,
     Presence,
     Status,
+    text_hash,
 )
 from curator.store.batch import Batch
 
@@ -79,7 +80,7 @@ def hazard_of(memory: Memory, findings: Sequence[Finding]) -> str | None:
 def bury(workspace: Workspace, keys: Sequence[int], reason: str | None = None) -> Outcome:
     outcome = Outcome()
     with workspace.batch(Action.BURY, reason) as batch:
-        for memory in _current(workspace, keys):
+        for memory in _with_originals(workspace, _current(workspace, keys)):
             if memory.status is Status.SUPERSEDED:
                 outcome.refused.append((memory, f"it is superseded by {memory.superseded_by} already"))
             elif memory.status is not Status.BURIED or memory.withdrawn:
@@ -146,8 +147,9 @@ def restore(workspace: Workspace, keys: Sequence[int]) -> Outcome:
     """Lead memories back from the grave to what they were, or back to the origin they vanished from."""
     outcome = Outcome()
     with workspace.batch(Action.RESTORE) as batch:
-        occurrences = workspace.store.origins.occurrences(keys)
-        for memory in _current(workspace, keys):
+        memories = _with_originals(workspace, _current(workspace, keys))
+        occurrences = workspace.store.origins.occurrences([memory.key for memory in memories])
+        for memory in memories:
             vanished = any(one.presence is Presence.VANISHED for one in occurrences[memory.key])
             if memory.purged:
                 outcome.refused.append((memory, "it was purged, and its text is gone"))
@@ -221,6 +223,19 @@ def _current(workspace: Workspace, keys: Sequence[int]) -> list[Memory]:
     return memories
 
 
+def _with_originals(workspace: Workspace, memories: Sequence[Memory]) -> list[Memory]:
+    """A tracked entry that apply wrote is a copy of the successor that a person typed, and they go together."""
+    stored, found = workspace.store.memories, {memory.key: memory for memory in memories}
+    tracked = {text_hash(memory.content): memory for memory in memories if memory.tracked}
+    for (project_id, digest), key in stored.by_text(tracked).items():
+        entry, original = tracked[digest], stored.get(key)
+        if (project_id, original.status) == (entry.project_id, entry.status):
+            replaced = stored.predecessors(original)
+            if any(one.tracked and one.file == entry.file for one in replaced):
+                found.setdefault(key, original)
+    return list(found.values())
+
+
 def _successor(
     workspace: Workspace, batch: Batch, old: Memory, text: str, source: str | None, confidence: Confidence
 ) -> Memory:
@@ -256,6 +271,7 @@ def _hand_over(
     successor: Memory,
     adjustments: Adjustments | None,
 ) -> Outcome:
+    memories = _with_originals(workspace, memories)
     losers = [one for one in memories if one.key != successor.key and one.superseded_by != successor.id]
     for memory in losers:
         if memory.superseded_by:

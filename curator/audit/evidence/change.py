@@ -25,6 +25,7 @@ _DEFINED = lazy(
     | ^[ \t]+([A-Z]\w+)(?:,|[ ]=[ ].*)[ \t\r]*$""",
     re.VERBOSE | re.MULTILINE,
 )
+_ONE_LINE_ENUM = lazy(rb"\benum [\w ]{1,80}\{([^{}\n]{1,300})\}")
 _ASSIGNED = lazy(
     rb"""\b(\w++)["']?(?::[ \t]?[\w&\[\]]{1,30})?[ \t]*(?::?=|:)[ \t]*(?:[-\d"']|[Tt]rue|[Ff]alse)"""
 )
@@ -98,7 +99,8 @@ class Change:
 
 
 def _defined(lines: bytes) -> set[str]:
-    return {b"".join(found).decode() for found in _DEFINED.findall(lines)}
+    names = {b"".join(found).decode() for found in _DEFINED.findall(lines)}
+    return names.union(*map(words_in, _ONE_LINE_ENUM.findall(lines))) if b"enum " in lines else names
 
 
 def _is_in_code(word: str, text: str) -> bool:

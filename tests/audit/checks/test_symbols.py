@@ -114,3 +114,11 @@ def test_a_variable_that_a_settings_library_now_composes(shop):
 def test_a_file_that_now_only_imports_its_symbol(shop, text, severity):
     after = {"a.py": "from b import cart_total\n", "b.py": TOTAL}
     assert brief(after_change(shop, text, {"a.py": TOTAL}, after)) == [f"{severity} moved-symbol cart_total"]
+
+
+def test_a_member_that_leaves_a_one_line_enum(shop):
+    before, after = (
+        {"a.ts": f"export enum Scope {{ {members} }}\n"} for members in ("App, Workspace", "App")
+    )
+    findings = after_change(shop, "`Scope.Workspace` is the widest tier.", before, after)
+    assert brief(findings) == ["error removed-symbol Workspace"]

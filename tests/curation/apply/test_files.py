@@ -6,13 +6,13 @@ import stat
 import pytest
 
 from curator.clients import claude_slug
-from curator.curation import apply
+from curator.curation import apply, verdicts
 from curator.curation.refresh import refresh
 from curator.curation.share import share
 from curator.curation.undo import undo
 from curator.curation.verdicts import bury, mend
 from curator.model.memory import Attention, Status
-from tests.curation.helpers import named
+from tests.curation.helpers import named, shelved
 from tests.sources.kit import SECRET, texts_of
 from tests.support import write_files
 
@@ -444,3 +444,25 @@ def test_a_verdict_in_a_project_without_a_repository_is_applied_from_any(shop, r
     undo(reviewer.workspace)
     reviewer.apply()
     assert (shop.root / ".kimimemory.json").read_bytes() == saved
+
+
+@pytest.mark.parametrize("then", ["bury", "supersede"])
+def test_a_verdict_on_a_tracked_replacement_reaches_the_memory_it_was_written_from(reviewer, shop, then):
+    workspace = reviewer.workspace
+    shop.commit({"AGENTS.md": "- Ship on Fridays.\n- Be brief.\n"})
+    refresh(workspace)
+    reviewer.supersede("Fridays", "Ship on Tuesdays.")
+    reviewer.apply()
+    shop.commit()
+    (entry,) = shelved(workspace, query="is:tracked Tuesdays")
+    if then == "bury":
+        verdicts.bury(workspace, [entry.key])
+    else:
+        verdicts.supersede(workspace, [entry.key], "Ship on Mondays.")
+    reviewer.apply()
+    replacement = "" if then == "bury" else "- Ship on Mondays.\n"
+    assert (shop.root / "AGENTS.md").read_text() == f"{replacement}- Be brief.\n"
+    assert shelved(workspace, query="is:active Tuesdays") == []
+    undo(workspace)
+    reviewer.apply()
+    assert (shop.root / "AGENTS.md").read_text() == "- Ship on Tuesdays.\n- Be brief.\n"
