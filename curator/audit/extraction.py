@@ -1,12 +1,13 @@
 """From a file or a stored memory to the claims that it makes."""
 
 import functools
+import hashlib
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from curator.audit.cache import Shelf
+from curator.audit.cache import Cache, Shelf
 from curator.audit.checks import CHECKS
 from curator.audit.claims import Claim, Form, Stance
 from curator.audit.patterns import lazy
@@ -15,6 +16,9 @@ from curator.audit.reading.passage import Passage, context_of
 from curator.audit.reading.path_names import header_claim
 from curator.model.memory import Memory, entry_id
 from curator.text.decoding import split_lines
+
+if TYPE_CHECKING:
+    from curator.text.markdown import Block
 
 ARRIVALS = "arrivals"
 """Stands in a trigger for the check of a denial, which only something new can break."""
@@ -46,10 +50,13 @@ def in_passage(passage: Passage, first_line: int = 0, memory: str | None = None)
                 )
 
 
-def in_file(path: str, text: str) -> list[Citation]:
-    """Secrets are masked first, since claims are cached. Raises SourceError for a file beyond the limits."""
+def in_file(path: str, text: str, entries: Shelf | None = None) -> list[Citation]:
+    """Secrets are masked first, since claims are cached. Raises SourceError for a file beyond the limits.
+
+    `entries` holds what was found in each entry of the file's last version, and is left holding this one's.
+    """
     # Imported late: most commits leave the instruction files as they were.
-    from curator.text.markdown import BlockKind, parse_markdown
+    from curator.text.markdown import parse_markdown
     from curator.text.redaction import redact
 
     document = parse_markdown(text, path)
@@ -60,19 +67,29 @@ def in_file(path: str, text: str) -> list[Citation]:
         for glob in map(redact, document.frontmatter.items(field))
         if (claim := header_claim(glob, next((n for n, line in enumerate(header) if glob in line), 0)))
     ]
-    masked = functools.cache(redact)
+    masked, earlier = functools.cache(redact), dict(entries or {})
+    entries = {} if entries is None else entries
+    entries.clear()
     for block in document.blocks:
-        content = masked(block.text)
-        if block.kind is BlockKind.HTML and content.startswith("<!--"):
-            continue
-        introductions = tuple(map(masked, filter(None, (block.lead, *block.parents))))
-        context = context_of(tuple(map(masked, block.headings)), introductions)
-        if block.kind is BlockKind.HEADING:
-            context = context_of((*map(masked, block.headings), content))
-        passage = Passage(content, context, block.language if block.kind is BlockKind.CODE else None)
-        memory = None if block.kind is BlockKind.HEADING else entry_id(path, content)
-        found += in_passage(passage, block.line - 1, memory)
+        parts = block.kind, block.text, block.headings, block.lead, block.parents, block.language
+        mark = hashlib.blake2b(ascii(parts).encode(), digest_size=8).hexdigest()
+        entries[mark] = earlier[mark] if mark in earlier else _in_block(path, block, masked)
+        for check, claim, memory in (_citation(*row) for row in entries[mark]):
+            found.append(Citation(check, claim._replace(line=claim.line + block.line - 1), memory))
     return list(dict.fromkeys(found))
+
+
+def _in_block(path: str, block: "Block", masked: Callable[[str], str]) -> list[Citation]:
+    from curator.text.markdown import BlockKind
+
+    content, headings = masked(block.text), tuple(map(masked, block.headings))
+    if block.kind is BlockKind.HTML and content.startswith("<!--"):
+        return []
+    if block.kind is BlockKind.HEADING:
+        return list(in_passage(Passage(content, context_of((*headings, content)))))
+    context = context_of(headings, tuple(map(masked, filter(None, (block.lead, *block.parents)))))
+    passage = Passage(content, context, block.language if block.kind is BlockKind.CODE else None)
+    return list(in_passage(passage, memory=entry_id(path, content)))
 
 
 def in_memory(memory: Memory) -> list[Citation]:
@@ -109,8 +126,9 @@ def _passages(text: str, headings: tuple[str, ...]) -> Iterator[tuple[int, Passa
 class FileCitations:
     """The citations of instruction files, extracted once for each content."""
 
-    def __init__(self, shelf: Shelf, blobs: Mapping[str, str], read: Callable[[str], str]) -> None:
-        self._shelf = shelf
+    def __init__(self, cache: Cache, blobs: Mapping[str, str], read: Callable[[str], str]) -> None:
+        self._cache = cache
+        self._shelf = shelf = cache.shelf("claims")
         self._blobs = blobs
         self._read = read
         for path in shelf.keys() - blobs.keys():
@@ -119,7 +137,7 @@ class FileCitations:
     def of(self, path: str, triggers: set[str] | None = None) -> list[Citation]:
         """With `triggers`, only those that one of them sets off."""
         if self._shelf.get(path, [None])[0] != self._blobs[path]:
-            found = in_file(path, self._read(path))
+            found = self._extract(path)
             listed = "\n".join(sorted(set(map(trigger, found))))
             # Kept as text, so that a file that no change concerns costs nothing to load.
             self._shelf[path] = [self._blobs[path], listed, json.dumps(found, separators=(",", ":"))]
@@ -128,6 +146,16 @@ class FileCitations:
             return []
         found = [_citation(*row) for row in json.loads(rows)]
         return found if triggers is None else [one for one in found if trigger(one) in triggers]
+
+    def _extract(self, path: str) -> list[Citation]:
+        """An edit leaves most of a file's entries as they were, so only the others are read again."""
+        by_path = self._cache.shelf("entries")
+        for gone in by_path.keys() - self._blobs.keys():
+            del by_path[gone]
+        entries = json.loads(by_path.get(path, "{}"))
+        found = in_file(path, self._read(path), entries)
+        by_path[path] = json.dumps(entries, separators=(",", ":"))
+        return found
 
 
 def _citation(check: str, fields: list[Any], memory: str | None) -> Citation:

@@ -127,7 +127,7 @@ class InstructionFiles:
     @cached_property
     def _citations(self) -> FileCitations:
         blobs = {path: self._now.files[path] for path in self.paths}
-        return FileCitations(self._cache.shelf("claims"), blobs, self.text)
+        return FileCitations(self._cache, blobs, self.text)
 
     @contextmanager
     def _noting_failure(self, path: str) -> Iterator[None]:

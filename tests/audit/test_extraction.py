@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
@@ -71,3 +73,11 @@ def test_a_hostile_line_is_read_to_its_end(unit):
     line = unit * (5_000 // len(unit))
     for text in f"x {line}", f"```\nx {line}\n```":
         assert "z/z.py" in {one.claim.ref for one in in_file("AGENTS.md", text + "\n\nOpen `z/z.py`.")}
+
+
+def test_an_edited_file_reads_the_same_with_its_earlier_entries_at_hand():
+    before = "## `api/`\n\n- See `routes.py`.\n\n```\nsrc/\n├── a/\n│   └── b.py\n```\n"
+    entries = {}
+    in_file("AGENTS.md", before, entries)
+    for after in f"Intro.\n\n{before}", before.replace("api/", "web/"), before.replace("│   └", "└"):
+        assert in_file("AGENTS.md", after, json.loads(json.dumps(entries))) == in_file("AGENTS.md", after)
