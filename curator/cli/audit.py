@@ -14,13 +14,13 @@ from curator.errors import CuratorError
 from curator.text.display import count, home_relative
 
 if TYPE_CHECKING:
-    from curator.curation.audit import Report
+    from curator.curation.auditing.everything import Report
     from curator.model.finding import Finding
     from curator.repo.repository import Repository
 
 
 class Format(StrEnum):
-    """Each has its module, `audit_<name>`, with a function `show(report)`."""
+    """Each has its module in `reports`."""
 
     TEXT = "text"
     JSON = "json"
@@ -60,7 +60,7 @@ def audit(
     report = _run(repository, db, staged, since)
     must_be_staged = fix and _fix(repository, db, report)
     report.findings.sort(key=lambda finding: (finding.file is None, finding.file or "", finding.line or 0))
-    import_module(f"curator.cli.audit_{output}").show(report)
+    import_module(f"curator.cli.reports.{output}").show(report)
     for note in report.notes:
         warn(note)
     if must_be_staged or any(strict or finding.severity is Severity.ERROR for finding in report.findings):
@@ -80,7 +80,7 @@ def dismiss(
     db: Db = None,
 ) -> None:
     """Mark a finding as a false alarm, so that no later audit reports it."""
-    from curator.curation import dismiss as dismissals
+    from curator.curation.auditing import dismiss as dismissals
     from curator.repo.repository import Repository
 
     repository = Repository.open(repo or Path.cwd())
@@ -107,8 +107,8 @@ def dismiss(
 
 def _run(repository: "Repository", db: Path | None, staged: bool, since: str | None) -> "Report":
     from curator.config import load_settings
-    from curator.curation.audit import audit_everything
-    from curator.curation.audit_change import audit_since, audit_staged
+    from curator.curation.auditing.change import audit_since, audit_staged
+    from curator.curation.auditing.everything import audit_everything
 
     if staged:
         return audit_staged(repository, db)
@@ -119,7 +119,7 @@ def _run(repository: "Repository", db: Path | None, staged: bool, since: str | N
 
 def _fix(repository: "Repository", db: Path | None, report: "Report") -> bool:
     """Takes what it fixes off the report. True if the index still holds text that was fixed on disk."""
-    from curator.curation.fix import fix_all
+    from curator.curation.auditing.fix import fix_all
 
     fixes = fix_all(repository, db, report.findings)
     fixed = set(fixes.fixed)

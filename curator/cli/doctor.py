@@ -31,7 +31,7 @@ def doctor(repo: Repo = None, db: Db = None) -> None:
 
 def _checks(folder: Path | None, db: Path | None) -> Iterator["Check"]:
     from curator.agents.setup import installations
-    from curator.curation.audit import history_notes
+    from curator.curation.auditing.everything import history_notes
     from curator.curation.checkup import Check, check_programs, check_settings, check_store_and_sources
     from curator.repo.repository import Repository
 

@@ -15,7 +15,7 @@ def review(repo: Path | None, db: Path | None) -> None:
         run_app(repo, db)
         return
     from curator.cli.browse import list_memories
-    from curator.curation.scan import scan
+    from curator.curation.scanning.scan import scan
     from curator.curation.workspace import Workspace
 
     with Workspace.open(repo, db) as workspace, progress_bar() as progress:

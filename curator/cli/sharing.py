@@ -48,8 +48,8 @@ def export(
 
 def share(ids: Ids, repo: Repo = None, db: Db = None) -> None:
     """Write approved memories into the repository, to be reviewed and to travel by git."""
-    from curator.curation import share as sharing
     from curator.curation.refresh import look_up
+    from curator.curation.sharing import share as sharing
     from curator.curation.workspace import Workspace
 
     with Workspace.open(repo, db) as workspace:
@@ -67,7 +67,7 @@ def trust(
     db: Db = None,
 ) -> None:
     """Count the memories committed to this repository as approved."""
-    from curator.curation.share import set_trust, shared_memories
+    from curator.curation.sharing.share import set_trust, shared_memories
     from curator.curation.workspace import Workspace
 
     with Workspace.open(repo, db) as workspace:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from curator.config import load_settings, store_path, user_settings
 from curator.curation.projects import find_project
-from curator.curation.scan import describe_loss, sources_of
+from curator.curation.scanning.scan import describe_loss, sources_of
 from curator.errors import CuratorError
 from curator.repo.git import Git
 from curator.repo.repository import Repository

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from curator.audit.hygiene.load import Cut, byte_size, find_cuts, is_memory_index, load_chains, lost_entries
 from curator.clients import CLAUDE_CODE, CLAUDE_INDEX_BYTE_LIMIT, CLAUDE_INDEX_LINE_LIMIT, CLIENTS
-from curator.curation.audit import instruction_files
+from curator.curation.auditing.everything import instruction_files
 from curator.curation.workspace import Workspace
 from curator.errors import SourceError
 from curator.text.decoding import read_text, split_lines

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from curator import __version__
 from curator.curation.progress import Progress, quietly
-from curator.curation.share import sync_shared
+from curator.curation.sharing.share import sync_shared
 from curator.curation.workspace import Workspace
 from curator.errors import UnknownMemoryError
 from curator.model.finding import Finding
 from curator.model.memory import LIVING, Memory, text_hash
+from curator.repo.state import read_state
 from curator.store.checkouts import AuditMark
 
 _AUDIT_CHUNK = 5_000
@@ -22,7 +23,8 @@ def refresh(workspace: Workspace, progress: Progress = quietly) -> bool:
     sync_shared(workspace)
     store, view = workspace.store, workspace.view
     earlier = store.checkouts.mark(view)
-    fingerprint = text_hash(f"{__version__} {workspace.repo.fingerprint()} {workspace.settings} {view}")
+    checkout = read_state(workspace.repo).fingerprint
+    fingerprint = text_hash(f"{__version__} {checkout} {workspace.settings} {view}")
     if earlier == AuditMark(fingerprint, store.log.last_id()):
         return False
     # Imported late, here and below: most commands find everything up to date.
@@ -63,7 +65,7 @@ def look_up(workspace: Workspace, ids: Sequence[str], *, audited: bool = False) 
 
 def audit_stored(workspace: Workspace, memories: Sequence[Memory]) -> None:
     """Check these memories against the checkout now, and keep the findings."""
-    from curator.curation.audit import MemoryChecker
+    from curator.curation.auditing.everything import MemoryChecker
 
     own = [one for one in memories if one.project_id in workspace.view.project_ids and not one.tracked]
     if not own:
@@ -78,7 +80,7 @@ def audit_stored(workspace: Workspace, memories: Sequence[Memory]) -> None:
 
 
 def _read_checkout(workspace: Workspace, progress: Progress) -> None:
-    from curator.curation.audit import MemoryChecker
+    from curator.curation.auditing.everything import MemoryChecker
     from curator.curation.instructions import mirror_instructions
 
     progress("Auditing instruction files", 0, None)

@@ -38,7 +38,8 @@ class Renewer:
         return True
 
     def _in_conflict(self, memory: Memory) -> bool:
-        from curator.curation.audit import audit_memories  # Imported late: most scans renew nothing.
+        # Imported late: most scans renew nothing.
+        from curator.curation.auditing.everything import audit_memories
 
         if memory.key not in self._conflicts:
             findings = audit_memories(self.workspace.repo, self.workspace.settings, [memory])

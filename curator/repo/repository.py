@@ -1,7 +1,6 @@
 """One checkout of a git repository: what it is, and where it stands."""
 
 import getpass
-import hashlib
 import os
 import re
 from contextlib import suppress
@@ -97,22 +96,6 @@ class Repository:
 
     def tracks(self, path: Path) -> bool:
         return path.is_relative_to(self.root) and bool(self.git.value("ls-files", "--", str(path)))
-
-    def changed_files(self) -> list[str]:
-        """What differs from HEAD in the index or the work tree, with untracked files that are not ignored."""
-        options = ("--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules")
-        return [line[3:] for line in self.git.fields("status", *options)]
-
-    def fingerprint(self) -> str:
-        """Changes whenever HEAD or an uncommitted file does."""
-        state: list[object] = [self.head()]
-        for name in self.changed_files():
-            try:
-                status = (self.root / name).lstat()
-                state.append((name, status.st_size, status.st_mtime_ns))
-            except OSError:
-                state.append(name)
-        return hashlib.sha256(ascii(state).encode()).hexdigest()[:16]
 
     def commits_since(self, revision: str) -> int | None:
         """How far HEAD has moved on from a commit; None if this clone lacks it."""

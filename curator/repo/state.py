@@ -25,20 +25,20 @@ class State:
 
 def read_state(repo: Repository) -> State:
     facts: dict[str, str] = {}
-    rows, changed = repo.git.fields(*_STATUS), []
-    for row in rows:
+    changed = []
+    for row in repo.git.fields(*_STATUS):
         if row.startswith("#"):
             name, _, value = row[2:].partition(" ")
             facts[name] = value
         else:
             changed.append(row.split(" ", _FIELDS_BEFORE_PATH[row[0]])[-1])
     head, branch = facts["branch.oid"], facts["branch.head"]
-    stamps = [file_stamp(repo.root / name) for name in changed]
+    stamps = [(name, file_stamp(repo.root / name)) for name in sorted(changed)]
     return State(
         head=None if head == "(initial)" else head,
         branch=None if branch == "(detached)" else branch,
         changed=tuple(changed),
-        fingerprint=hashlib.sha256(ascii((rows, stamps)).encode()).hexdigest()[:16],
+        fingerprint=hashlib.sha256(ascii((head, stamps)).encode()).hexdigest()[:16],
     )
 
 

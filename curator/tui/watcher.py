@@ -131,7 +131,7 @@ class Watcher(threading.Thread):
 
     def _catch_up(self, scans: bool) -> bool:
         from curator.curation.refresh import refresh  # Imported late: after the first paint.
-        from curator.curation.scan import scan
+        from curator.curation.scanning.scan import scan
 
         results = scan(self.workspace, self._report) if scans else []
         if scans:

@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from curator.config import store_path
-from curator.curation.audit_rules import RULES
+from curator.curation.auditing.rules import RULES
 from tests.support import MEMCURATE, PROJECT, Checkout
 
 OLD, NEW = "src/auth/session.py", "src/auth/tokens.py"

@@ -6,7 +6,7 @@ from curator.curation import verdicts
 from curator.curation.adjustments import Adjustments
 from curator.curation.cards import card_for
 from curator.curation.reuse import Renewer
-from curator.curation.scan import scan, scan_named
+from curator.curation.scanning.scan import scan, scan_named
 from curator.curation.shelves import Shelf
 from curator.curation.sweep import run_out, sweep
 from curator.model.history import Action

@@ -6,8 +6,8 @@ import pytest
 import zstandard
 
 from curator.curation.intake import add
-from curator.curation.mine import mine_transcripts, surrounding_turns
-from curator.curation.scan import scan
+from curator.curation.mining.mine import mine_transcripts, surrounding_turns
+from curator.curation.scanning.scan import scan
 from curator.curation.workspace import Workspace
 from curator.model.entry import Entry
 from curator.model.history import Action

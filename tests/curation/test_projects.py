@@ -3,7 +3,7 @@ import hashlib
 import pytest
 
 from curator.curation import verdicts
-from curator.curation.scan import scan_named
+from curator.curation.scanning.scan import scan_named
 from curator.curation.workspace import Workspace
 from tests.curation.helpers import named, propose, shelved, texts, write_store
 from tests.support import Checkout

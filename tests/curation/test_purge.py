@@ -6,7 +6,7 @@ from curator.config import cache_folder, store_path
 from curator.curation import intake, verdicts
 from curator.curation.purge import purge
 from curator.curation.refresh import refresh
-from curator.curation.scan import scan
+from curator.curation.scanning.scan import scan
 from curator.curation.shelves import browse
 from curator.model.entry import Entry
 from curator.model.memory import Status

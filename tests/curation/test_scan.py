@@ -6,8 +6,8 @@ import pytest
 from curator.clients import CLAUDE_CODE, claude_slug
 from curator.curation import apply, verdicts
 from curator.curation.cards import card_for
-from curator.curation.inventory import inventory
-from curator.curation.scan import forget, scan, scan_named
+from curator.curation.scanning.inventory import inventory
+from curator.curation.scanning.scan import forget, scan, scan_named
 from curator.curation.shelves import Shelf
 from curator.curation.undo import undo
 from curator.curation.workspace import Workspace

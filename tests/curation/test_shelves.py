@@ -6,7 +6,7 @@ import pytest
 
 from curator.curation import verdicts
 from curator.curation.refresh import refresh
-from curator.curation.scan import scan_named
+from curator.curation.scanning.scan import scan_named
 from curator.curation.shelves import Browser, Counts, Order, Shelf, browse, counts, rows_for
 from curator.curation.sweep import run_out
 from curator.errors import CuratorError

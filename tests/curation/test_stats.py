@@ -5,7 +5,7 @@ import pytest
 from curator.clients import claude_slug
 from curator.curation import intake, verdicts
 from curator.curation.refresh import refresh
-from curator.curation.scan import scan
+from curator.curation.scanning.scan import scan
 from curator.curation.shelves import browse
 from curator.curation.stats import Bucket, stats
 from curator.model.entry import Entry

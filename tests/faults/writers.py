@@ -34,7 +34,7 @@ def insert(name, root, db, operations):
 
 
 def scan(name, root, db, operations):
-    from curator.curation.scan import scan_named
+    from curator.curation.scanning.scan import scan_named
     from curator.curation.workspace import Workspace
 
     source = root.parent / f"{name}.jsonl"

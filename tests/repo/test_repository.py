@@ -5,6 +5,7 @@ from curator.model.times import parse_time
 from curator.repo.owners import read_codeowners
 from curator.repo.provenance import Timeline, blame
 from curator.repo.repository import Repository, normal_remote
+from curator.repo.state import read_state
 from curator.text.globs import matches
 from tests.support import Checkout
 
@@ -36,9 +37,9 @@ def test_the_fingerprint_follows_edits_and_commits(shop):
     seen = []
     for step in lambda: shop.write({"a": "1"}), lambda: shop.write({"a": "22"}), shop.commit:
         step()
-        seen.append(repo.fingerprint())
+        seen.append(read_state(repo).fingerprint)
     assert len(set(seen)) == 3
-    assert repo.fingerprint() == seen[-1]
+    assert read_state(repo).fingerprint == seen[-1]
 
 
 def test_a_stored_revision_is_never_an_option(shop, home):

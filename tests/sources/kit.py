@@ -6,7 +6,7 @@ import sqlite3
 from contextlib import closing
 
 from curator.curation import apply, verdicts
-from curator.curation.scan import scan, scan_named
+from curator.curation.scanning.scan import scan, scan_named
 from curator.model.memory import Status
 from curator.sources.discovery import open_source
 from tests.support import SHARED

@@ -6,7 +6,7 @@ import pytest
 
 from curator.curation import verdicts
 from curator.curation.adjustments import Adjustments
-from curator.curation.scan import scan
+from curator.curation.scanning.scan import scan
 from curator.curation.shelves import Shelf
 from curator.model.memory import Status
 from curator.tui.app import farewell

@@ -8,7 +8,7 @@ from pathlib import Path
 from curator.config import SHARED_MEMORIES
 from curator.curation.apply.changes import CHANGED, Change, ChangeKind, Origin
 from curator.curation.exported import outdated_exports
-from curator.curation.share import pending_tombstones
+from curator.curation.sharing.share import pending_tombstones
 from curator.curation.workspace import Workspace
 from curator.errors import SourceError
 from curator.model.entry import Entry

@@ -10,7 +10,7 @@ from curator.curation.apply.planner import find_changes
 from curator.curation.apply.writer import Writer
 from curator.curation.exported import export_again
 from curator.curation.refresh import refresh
-from curator.curation.share import write_tombstones
+from curator.curation.sharing.share import write_tombstones
 from curator.curation.workspace import Workspace
 from curator.errors import CuratorError
 from curator.sources.base import Source

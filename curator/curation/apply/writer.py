@@ -10,7 +10,7 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 
 from curator.curation.apply.changes import CHANGED, Change, ChangeKind, Mark, Origin
-from curator.curation.ingest import shown_path
+from curator.curation.scanning.ingest import shown_path
 from curator.curation.workspace import Workspace
 from curator.errors import RefusedError
 from curator.model.entry import Entry

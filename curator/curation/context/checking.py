@@ -10,7 +10,7 @@ from curator.model.memory import Memory, text_hash
 from curator.repo.repository import Repository
 
 if TYPE_CHECKING:
-    from curator.curation.audit import MemoryChecker
+    from curator.curation.auditing.everything import MemoryChecker
 
 
 class Objection(NamedTuple):
@@ -81,7 +81,8 @@ class Checks:
 
     @property
     def checker(self) -> "MemoryChecker":
-        from curator.curation.audit import MemoryChecker  # Imported late: the answers are often known.
+        # Imported late: the answers are often known.
+        from curator.curation.auditing.everything import MemoryChecker
 
         self._checker = self._checker or MemoryChecker(self._repo, self._settings)
         return self._checker

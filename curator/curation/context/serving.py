@@ -8,7 +8,7 @@ from typing import Self
 from curator import __version__
 from curator.clients import is_instruction_file
 from curator.curation.context.checking import Check, Checks
-from curator.curation.share import sync_shared
+from curator.curation.sharing.share import sync_shared
 from curator.curation.workspace import Workspace
 from curator.model.finding import Concern, Finding
 from curator.model.lifecycle import is_past_lease

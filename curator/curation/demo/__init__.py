@@ -14,7 +14,7 @@ from curator.curation.adjustments import Adjustments
 from curator.curation.demo import story
 from curator.curation.demo.writers import commit, write_rekal, write_transcript
 from curator.curation.refresh import refresh
-from curator.curation.scan import scan
+from curator.curation.scanning.scan import scan
 from curator.curation.shelves import Shelf, browse
 from curator.curation.workspace import Workspace
 from curator.model import times

@@ -4,7 +4,7 @@ from itertools import groupby
 
 from curator.curation.exports.marks import MARK_COMMENT, bullet, managed
 from curator.curation.exports.selection import Selection
-from curator.curation.shared_writer import portable_source
+from curator.curation.sharing.writer import portable_source
 from curator.errors import RefusedError
 from curator.model.memory import Memory, MemoryType, Status
 from curator.text.decoding import Decoded, split_lines

@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from curator.curation.ingest import SourceResult
 from curator.curation.intake import Draft, Intake
+from curator.curation.scanning.ingest import SourceResult
 from curator.curation.workspace import Workspace
 from curator.errors import SourceError
 from curator.model.history import Action

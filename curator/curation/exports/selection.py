@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from curator.curation.context.serving import Serving
-from curator.curation.share import sync_shared
-from curator.curation.shared_writer import local_path_in
+from curator.curation.sharing.share import sync_shared
+from curator.curation.sharing.writer import local_path_in
 from curator.curation.workspace import Workspace
 from curator.model.memory import Memory, MemoryType, Status
 

@@ -1,7 +1,7 @@
 """Answering the audit: fixing what it proved, and dismissing what it got wrong."""
 
-from curator.curation import dismiss as dismissing
-from curator.curation.fix import fixed_text
+from curator.curation.auditing import dismiss as dismissing
+from curator.curation.auditing.fix import fixed_text
 from curator.curation.refresh import look_up
 from curator.curation.workspace import Workspace
 from curator.errors import RefusedError

@@ -8,7 +8,7 @@ from textual.content import Content
 from curator.curation.backdrop import Excerpt, excerpt_for
 from curator.curation.cards import Card
 from curator.curation.context import build_packet
-from curator.curation.mine import ShownTurn, surrounding_turns
+from curator.curation.mining.mine import ShownTurn, surrounding_turns
 from curator.curation.workspace import Workspace
 from curator.model.memory import Evidence, Role
 from curator.text.display import count, home_relative

@@ -7,7 +7,7 @@ from textual.content import Content
 
 from curator.config import SHARED_MEMORIES
 from curator.curation import exports
-from curator.curation import share as sharing
+from curator.curation.sharing import share as sharing
 from curator.text.display import count, home_relative
 from curator.tui import ink
 from curator.tui.actions.judging import targets_of

@@ -6,7 +6,7 @@ from curator.curation import intake, verdicts
 from curator.curation import purge as purging
 from curator.curation import sweep as sweeping
 from curator.curation.adjustments import Adjustments
-from curator.curation.scan import scan_named as read_named
+from curator.curation.scanning.scan import scan_named as read_named
 from curator.curation.shelves import Shelf, browse
 from curator.model.entry import Entry
 from curator.model.memory import GRAVE, Memory

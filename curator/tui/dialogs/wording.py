@@ -13,7 +13,7 @@ from textual.widget import Widget
 from textual.widgets import Input, TextArea
 
 from curator.curation.adjustments import Adjustments
-from curator.curation.audit import audit_memories
+from curator.curation.auditing.everything import audit_memories
 from curator.curation.intake import check_wording
 from curator.curation.workspace import Workspace
 from curator.errors import CuratorError

@@ -6,7 +6,7 @@ from textual import work
 from textual.content import Content
 from textual.geometry import Region
 
-from curator.curation.inventory import SourceState, inventory
+from curator.curation.scanning.inventory import SourceState, inventory
 from curator.curation.workspace import Workspace
 from curator.errors import CuratorError
 from curator.text.display import home_relative

@@ -8,7 +8,7 @@ import pytest
 from curator.clients import claude_slug
 from curator.curation import apply, verdicts
 from curator.curation.refresh import refresh
-from curator.curation.share import share
+from curator.curation.sharing.share import share
 from curator.curation.undo import undo
 from curator.curation.verdicts import bury, mend
 from curator.model.memory import Attention, Status

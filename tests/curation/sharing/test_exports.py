@@ -9,7 +9,7 @@ from curator.curation.exported import outdated_exports
 from curator.curation.exports import FORMATS, export
 from curator.curation.exports.reading_back import read_back
 from curator.curation.records import memory_records
-from curator.curation.scan import scan, scan_named
+from curator.curation.scanning.scan import scan, scan_named
 from curator.curation.workspace import Workspace
 from curator.errors import CuratorError, RefusedError
 from curator.model.entry import Entry

@@ -3,8 +3,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from curator.curation.share import set_trust, sync_shared
-from curator.curation.shared_files import is_shared_file, parse_shared, render_shared
+from curator.curation.sharing.files import is_shared_file, parse_shared, render_shared
+from curator.curation.sharing.share import set_trust, sync_shared
 from curator.curation.shelves import Shelf
 from curator.model.memory import Confidence, Memory, MemoryType, Status
 from tests.curation.helpers import texts

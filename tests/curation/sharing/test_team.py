@@ -7,7 +7,7 @@ import pytest
 from curator.curation import verdicts
 from curator.curation.adjustments import Adjustments
 from curator.curation.context import build_packet
-from curator.curation.share import pending_tombstones, set_trust, share, sync_shared, write_tombstones
+from curator.curation.sharing.share import pending_tombstones, set_trust, share, sync_shared, write_tombstones
 from curator.curation.shelves import Shelf
 from curator.curation.undo import undo
 from curator.curation.workspace import Workspace

@@ -1,6 +1,6 @@
 import pytest
 
-from curator.curation.audit_change import audit_since
+from curator.curation.auditing.change import audit_since
 from curator.repo.repository import Repository
 from tests.audit.support import brief, full, staged
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from curator.clients import CLIENTS
-from curator.curation.ingest import SourceResult
-from curator.curation.mine_intake import HarvestIntake
+from curator.curation.mining.intake import HarvestIntake
 from curator.curation.progress import Progress, quietly
+from curator.curation.scanning.ingest import SourceResult
 from curator.curation.workspace import Workspace
 from curator.errors import SourceError
 from curator.model.history import Action

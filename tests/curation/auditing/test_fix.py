@@ -2,7 +2,7 @@ import codecs
 
 import pytest
 
-from curator.curation.fix import fix_file, fixed_text
+from curator.curation.auditing.fix import fix_file, fixed_text
 from curator.model.finding import Concern, Finding, Severity
 from curator.repo.repository import Repository
 from tests.audit.support import full

@@ -15,7 +15,9 @@ from curator.audit.extraction import ARRIVALS, Citation, trigger
 from curator.audit.judging import Judge, Subject, origin_of
 from curator.clients import is_instruction_file
 from curator.config import REPO_SETTINGS, Settings, load_settings, merge_settings, user_settings
-from curator.curation.audit import (
+from curator.curation.auditing.audited_files import InstructionFiles
+from curator.curation.auditing.dismiss import undismissed
+from curator.curation.auditing.everything import (
     Report,
     history_notes,
     not_yet_among,
@@ -24,8 +26,6 @@ from curator.curation.audit import (
     sources_of,
     subject_of,
 )
-from curator.curation.audited_files import InstructionFiles
-from curator.curation.dismiss import undismissed
 from curator.errors import CuratorError
 from curator.model.finding import Finding
 from curator.model.memory import Memory

@@ -3,8 +3,8 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from curator.curation.ingest import shown_path
 from curator.curation.refresh import look_up
+from curator.curation.scanning.ingest import shown_path
 from curator.curation.workspace import Workspace
 from curator.errors import UnknownMemoryError
 from curator.model.history import Action

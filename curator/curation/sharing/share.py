@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from curator.curation.shared_folder import SharedFolder
+from curator.curation.sharing.folder import SharedFolder
 from curator.curation.workspace import Workspace
 from curator.errors import RefusedError
 from curator.model.finding import Finding
@@ -12,7 +12,7 @@ from curator.model.memory import Memory, Status
 from curator.store.shared import SharedRows
 
 if TYPE_CHECKING:
-    from curator.curation.shared_writer import Writer
+    from curator.curation.sharing.writer import Writer
 
 
 def sync_shared(workspace: Workspace) -> list[Finding]:
@@ -25,7 +25,7 @@ def sync_shared(workspace: Workspace) -> list[Finding]:
     if stamp == rows.stamp:
         return []
     # Imported late, here and below: the folder is nearly always absent or unchanged.
-    from curator.curation.shared_sync import Sync
+    from curator.curation.sharing.sync import Sync
 
     Sync(workspace, folder).run()
     rows.set_stamp(None if folder.shared.findings else stamp)
@@ -34,7 +34,7 @@ def sync_shared(workspace: Workspace) -> list[Finding]:
 
 def set_trust(workspace: Workspace, trusted: bool) -> list[Finding]:
     """Let committed shared memories count as approved; or make candidates of those that only did so."""
-    from curator.curation.shared_sync import is_own_verdict
+    from curator.curation.sharing.sync import is_own_verdict
 
     store = workspace.store
     with workspace.observation(Action.EDIT, "the repository is no longer trusted") as batch:
@@ -81,7 +81,7 @@ def write_tombstones(workspace: Workspace, memories: Sequence[Memory]) -> None:
 
 
 def _writer(workspace: Workspace) -> "Writer":
-    from curator.curation.shared_writer import Writer
+    from curator.curation.sharing.writer import Writer
 
     sync_shared(workspace)
     return Writer(workspace)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from os.path import commonpath
 
-from curator.curation.audit import instruction_files
-from curator.curation.scan import usual_sources
+from curator.curation.auditing.everything import instruction_files
+from curator.curation.scanning.scan import usual_sources
 from curator.curation.workspace import Workspace
 from curator.errors import SourceError
 from curator.sources.loading import project_note

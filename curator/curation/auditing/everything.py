@@ -15,8 +15,8 @@ from curator.audit.extraction import in_memory
 from curator.audit.judging import Judge, Subject, origin_of
 from curator.clients import CLAUDE_CODE, claude_slug
 from curator.config import Settings, store_path
-from curator.curation.audited_files import InstructionFiles
-from curator.curation.dismiss import undismissed
+from curator.curation.auditing.audited_files import InstructionFiles
+from curator.curation.auditing.dismiss import undismissed
 from curator.errors import SourceError
 from curator.model.finding import Finding, Severity
 from curator.model.memory import Memory
@@ -26,7 +26,7 @@ from curator.repo.snapshot import WorkTree
 from curator.text.decoding import read_text
 
 if TYPE_CHECKING:
-    from curator.curation.stored import StoredMemories
+    from curator.curation.auditing.stored import StoredMemories
 
 _THIS_PROJECT = 0
 
@@ -167,7 +167,7 @@ def shared_memories(files: InstructionFiles) -> tuple[list[Memory], list[Finding
     """The memories kept in the repository, and what is wrong with their files."""
     if not files.shared_paths:
         return [], []
-    from curator.curation.shared_files import parse_shared
+    from curator.curation.sharing.files import parse_shared
 
     shared = parse_shared(files.texts(files.shared_paths))
     # They are this project's by where they stand, whichever row a store gives it.
@@ -186,7 +186,7 @@ def not_yet_among(shared: list[Memory], stored: list[Memory], files: Instruction
 def open_store(repo: Repository, db: Path | None) -> "StoredMemories | None":
     if not store_path(db).exists():
         return None
-    from curator.curation.stored import StoredMemories  # Imported late: CI has no store.
+    from curator.curation.auditing.stored import StoredMemories  # Imported late: CI has no store.
 
     return StoredMemories.open(repo, db)
 

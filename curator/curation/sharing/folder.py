@@ -16,7 +16,7 @@ from curator.text.decoding import Decoded, decode, read_text
 from curator.text.files import is_inside, write_atomically
 
 if TYPE_CHECKING:
-    from curator.curation.shared_files import Shared, SharedFile
+    from curator.curation.sharing.files import Shared, SharedFile
 
 _MAX_FILE_BYTES = 1 << 20
 
@@ -39,7 +39,7 @@ class SharedFolder:
 
     @cached_property
     def shared(self) -> "Shared":
-        from curator.curation.shared_files import parse_shared
+        from curator.curation.sharing.files import parse_shared
 
         shared = parse_shared({name: decoded.text for name, decoded in self._texts.items()})
         shared.findings.extend(self._unreadable)
@@ -56,7 +56,7 @@ class SharedFolder:
             }
 
     def write(self, file: "SharedFile") -> None:
-        from curator.curation.shared_files import render_shared
+        from curator.curation.sharing.files import render_shared
 
         path = self.repo.root / file.path
         if path.is_symlink() or not is_inside(path, self.repo.root):
@@ -76,7 +76,7 @@ class SharedFolder:
 
     @cached_property
     def _texts(self) -> dict[str, Decoded]:
-        from curator.curation.shared_files import is_shared_file, unusable
+        from curator.curation.sharing.files import is_shared_file, unusable
 
         texts = {}
         for path in self._paths:

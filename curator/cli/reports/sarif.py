@@ -5,10 +5,10 @@ from typing import Any
 from urllib.parse import quote
 
 from curator import __version__
-from curator.cli.audit_text import described
 from curator.cli.output import print_json
-from curator.curation.audit import Report
-from curator.curation.audit_rules import RULES
+from curator.cli.reports.text import described
+from curator.curation.auditing.everything import Report
+from curator.curation.auditing.rules import RULES
 from curator.model.finding import Finding
 from curator.model.memory import text_hash
 

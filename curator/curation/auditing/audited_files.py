@@ -54,7 +54,7 @@ class InstructionFiles:
         ]
         if not paths:
             return []
-        from curator.curation.shared_files import is_shared_file
+        from curator.curation.sharing.files import is_shared_file
 
         return list(filter(is_shared_file, paths))
 

@@ -1,7 +1,7 @@
 import pytest
 
 from curator.config import REPO_SETTINGS, user_settings_path
-from curator.curation.dismiss import dismiss
+from curator.curation.auditing.dismiss import dismiss
 from curator.errors import SettingsError
 from curator.repo.repository import Repository
 from tests.audit.support import brief, full, stored

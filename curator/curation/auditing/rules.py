@@ -2,7 +2,7 @@
 
 from curator.audit import belonging, revision
 from curator.audit.checks import CHECKS
-from curator.curation import audited_files
+from curator.curation.auditing import audited_files
 
 RULES = {
     **{name: meaning for check in CHECKS.values() for name, meaning in check.RULES.items()},

@@ -4,7 +4,7 @@ import pytest
 
 from curator.clients import CLAUDE_CODE, claude_slug
 from curator.config import Settings, cache_folder
-from curator.curation.audit import MemoryChecker, audit_everything, instruction_files
+from curator.curation.auditing.everything import MemoryChecker, audit_everything, instruction_files
 from curator.model.memory import GLOBAL_PROJECT, UNASSIGNED_PROJECT, Memory, entry_id
 from curator.repo.hunks import breaking_hunk
 from curator.repo.repository import Repository

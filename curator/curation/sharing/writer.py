@@ -7,9 +7,9 @@ from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 from curator.curation.projects import is_path
-from curator.curation.shared_files import SharedFile, parse_shared, path_for, render_shared
-from curator.curation.shared_folder import SharedFolder
-from curator.curation.shared_sync import is_own_verdict
+from curator.curation.sharing.files import SharedFile, parse_shared, path_for, render_shared
+from curator.curation.sharing.folder import SharedFolder
+from curator.curation.sharing.sync import is_own_verdict
 from curator.curation.workspace import Workspace
 from curator.model.memory import GRAVE, Attention, Memory, Status, text_hash
 from curator.store.shared import SharedRows

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from curator.curation.intake import Intake, retract
-from curator.curation.mine_reuse import ReuseFinder
+from curator.curation.mining.reuse import ReuseFinder
 from curator.curation.reuse import Renewer
 from curator.curation.workspace import Workspace
 from curator.model.entry import Entry
@@ -37,7 +37,7 @@ class HarvestIntake:
         if self._is_mirrored or not any(harvest.written_to_file for harvest in harvests):
             return
         # Imported late: few scans meet such a write.
-        from curator.curation.audit import instruction_files
+        from curator.curation.auditing.everything import instruction_files
         from curator.curation.instructions import mirror_instructions
 
         mirror_instructions(self.workspace, instruction_files(self.workspace.repo, self.workspace.settings))

@@ -6,14 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from curator.clients import is_instruction_file
-from curator.curation.handover import hand_over_to_git
-from curator.curation.ingest import Ingest, SourceResult
 from curator.curation.intake import Intake
-from curator.curation.mine import mine_transcripts
+from curator.curation.mining.mine import mine_transcripts
 from curator.curation.progress import Progress, quietly
 from curator.curation.projects import register_project
 from curator.curation.relate import relate
-from curator.curation.share import sync_shared
+from curator.curation.scanning.handover import hand_over_to_git
+from curator.curation.scanning.ingest import Ingest, SourceResult
+from curator.curation.sharing.share import sync_shared
 from curator.curation.workspace import Workspace
 from curator.errors import CuratorError, SourceError
 from curator.repo.repository import Repository

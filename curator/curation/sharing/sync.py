@@ -6,8 +6,8 @@ from functools import cache, partial
 from typing import Any
 
 from curator.curation.placing import Placer
-from curator.curation.shared_files import SharedFile, render_shared
-from curator.curation.shared_folder import SharedFolder
+from curator.curation.sharing.files import SharedFile, render_shared
+from curator.curation.sharing.folder import SharedFolder
 from curator.curation.workspace import Workspace
 from curator.model.history import Action, Via
 from curator.model.memory import LIVING, Attention, Memory, Status, text_hash

@@ -1,0 +1,1 @@
+"""The audit's output formats. Each module has a function `show(report)`."""

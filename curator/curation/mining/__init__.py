@@ -1,0 +1,1 @@
+"""Reading transcripts into the store: candidates, evidence and reuse."""

@@ -1,0 +1,1 @@
+"""Reading other programs' memory files and stores into ours."""

@@ -1,0 +1,1 @@
+"""Memories that a team keeps in git."""
