@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from curator.cli.options import AsJson, Db, DryRun, Repo, Yes
+from curator.cli.options import AsJson, Db, DryRun, Repo, Yes, one_of
 from curator.cli.output import confirm, has_terminal, paint, print_json, say, warn
 from curator.clients import CLIENTS
 from curator.errors import CuratorError, NotARepositoryError, RefusedError
@@ -68,7 +68,7 @@ def mcp(repo: Repo = None, db: Db = None) -> None:
 
 
 def hook(
-    client: Annotated[str, typer.Argument(metavar="CLIENT", help=f"One of {', '.join(CLIENTS)}.")] = "",
+    client: Annotated[str, one_of("CLIENT", [*CLIENTS])] = "",
     repo: Repo = None,
     db: Db = None,
 ) -> None:
@@ -89,7 +89,7 @@ def hook(
 
 
 def setup(
-    target: Annotated[str, typer.Argument(metavar="CLIENT|git", help=f"One of {', '.join(CLIENTS)}, git.")],
+    target: Annotated[str, one_of("CLIENT|git", [*CLIENTS, "git"])],
     remove: Annotated[bool, typer.Option("--remove", help="Take memcurate out again.")] = False,
     dry_run: DryRun = False,
     yes: Yes = False,

@@ -1,7 +1,8 @@
 """The options that many verbs share."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -22,3 +23,8 @@ DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what would change,
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
 Id = Annotated[str, typer.Argument(metavar="ID", help="A memory's id, or its beginning.")]
 Ids = Annotated[list[str], typer.Argument(metavar="ID", help="Memories' ids, or their beginnings.")]
+
+
+def one_of(metavar: str, names: Sequence[str]) -> Any:
+    """An argument that the shell completes. The use case refuses any other name, with a remedy."""
+    return typer.Argument(metavar=metavar, help=f"One of {', '.join(names)}.", autocompletion=lambda: names)

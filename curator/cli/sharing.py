@@ -7,19 +7,19 @@ from typing import Annotated
 
 import typer
 
-from curator.cli.options import Db, Ids, Repo
+from curator.cli.options import Db, Ids, Repo, one_of
 from curator.cli.output import say, warn
 from curator.config import SHARED_MEMORIES
 from curator.model.finding import Finding
 from curator.model.memory import Status
 from curator.text.display import count, home_relative
 
-_FORMAT_HELP = "memory-md, agents-md, skills, constraints, kimimemory, obsidian or json."
+_FORMATS = ("memory-md", "agents-md", "skills", "constraints", "kimimemory", "obsidian", "json")
 _OUT_HELP = "Default: AGENTS.md, .agents/skills or .memcurate/vault for those formats; else standard output."
 
 
 def export(
-    name: Annotated[str, typer.Argument(metavar="FORMAT", help=_FORMAT_HELP)],
+    name: Annotated[str, one_of("FORMAT", _FORMATS)],
     out: Annotated[Path | None, typer.Option("--out", metavar="PATH", help=_OUT_HELP)] = None,
     personal: Annotated[
         bool, typer.Option("--personal", help="Keep global memories and local paths in files for agents.")

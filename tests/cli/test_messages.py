@@ -19,13 +19,21 @@ def test_help_shows_no_value_for_a_flag(shop):
     assert "<bool>" not in shop.run("scan", "--help").stdout
 
 
-def test_verbs_are_completed(shop):
-    asked = {"_MEMCURATE_COMPLETE": "complete_bash", "COMP_WORDS": "memcurate ap", "COMP_CWORD": "1"}
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [("ap", ["approve", "apply"]), ("setup g", ["gemini-cli", "git"]), ("export k", ["kimimemory"])],
+)
+def test_verbs_and_names_are_completed(shop, typed, offered):
+    asked = {
+        "_MEMCURATE_COMPLETE": "complete_bash",
+        "COMP_WORDS": f"memcurate {typed}",
+        "COMP_CWORD": str(len(typed.split())),
+    }
     start = "import sys; sys.argv[0] = 'memcurate'; from curator.cli.main import main; main()"
     done = subprocess.run(
         [sys.executable, "-c", start], env=os.environ | asked, capture_output=True, text=True
     )
-    assert done.stdout.split() == ["approve", "apply"]
+    assert done.stdout.split() == offered
 
 
 def test_a_scan_says_why_it_queued_nothing(shop, home):
