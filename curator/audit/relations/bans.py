@@ -1,5 +1,7 @@
 """Whether one statement forbids what another asks for."""
 
+from itertools import takewhile
+
 from curator.audit.relations.comparison import Side, is_detail
 from curator.audit.relations.statement import Statement
 from curator.audit.relations.terms import (
@@ -12,14 +14,15 @@ from curator.audit.relations.terms import (
     terms_of,
     tool_purposes,
 )
-from curator.audit.relations.vocabulary import AUXILIARIES
+from curator.audit.relations.vocabulary import AUXILIARIES, CONNECTIVES
 
 _MOST_UNMATCHED = 3
 _EXCEPTIONS = terms_of("only unless not formerly previously legacy old")
 _USING = terms_of("run call install")
+_MAKING = terms_of("add write create make")
 _OF_CONSENT = CONSENT | terms_of("only user")
 _MEANS = ("with", "using", "via")
-_AFTER_AN_OBJECT = (".", "for", "when", "to", "in", "on", "as", "at", "after", "before")
+_AFTER_AN_OBJECT = (".", "for", "when", "to", "in", "on", "as", "at", "after", "before", *_MEANS)
 
 
 def denies(ban: Side, order: Side) -> bool:
@@ -97,16 +100,19 @@ def _trade_choices(general: Side, order: Statement) -> bool:
 def _orders_banned(ban: Terms, general: Side, order: Statement) -> bool:
     """As in "no regions" against "use regions to organise classes", or "count them with awk"."""
     rule = general.statement
-    if rule.has_contrast or not ban <= order.asserted - rule.asserted or general.extra & LIGHT_VERBS - _USING:
+    # Adding comments is writing them.
+    alike = _USING | (_MAKING if rule.terms & _MAKING and order.terms & _MAKING else frozenset())
+    if rule.has_contrast or not ban <= order.asserted - rule.asserted or general.extra & LIGHT_VERBS - alike:
         return False
-    is_imperative = not order.denials and not any(token.word in AUXILIARIES for token in order.tokens)
+    main_clause = takewhile(lambda token: token.word not in CONNECTIVES, order.tokens)
+    is_imperative = not order.denials and not any(token.word in AUXILIARIES for token in main_clause)
     places = [index for index, token in enumerate(order.tokens) if token.term in ban][: len(ban)]
     if not (is_imperative and places):
         return False
     start, end = places[0], places[-1] + 1
     if start and order.tokens[start - 1].word in _MEANS:
         return end - start == len(ban)
-    following = order.tokens[end].word if end < len(order.tokens) else "."
+    following = next((token.word for token in order.tokens[end:] if token.term not in rule.terms), ".")
     is_whole_object = following in _AFTER_AN_OBJECT or following.endswith("ly")
     lead_up = {token.term for token in order.tokens[:end] if token.term} - ban
-    return is_whole_object and end > 1 and lead_up <= _USING | (rule.terms & LIGHT)
+    return is_whole_object and end > 1 and lead_up <= alike | (rule.terms & LIGHT)

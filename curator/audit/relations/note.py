@@ -43,6 +43,7 @@ _WARNING_HEADING = re.compile(
 )
 _SETTINGS_FOLDER = re.compile(r"(?:^|/)(?:\.[\w-]+|memory-bank)(?:/.*)?$")
 _ON_DEMAND = re.compile(r"(?:^|/)skill\.md$", re.IGNORECASE)
+_EXPLAINED_CODE = re.compile(r"`([^`]+)`(?::| [-–—]) (.+)")
 
 
 def overlap(one: Note, other: Note, subject: frozenset[str]) -> Overlap:
@@ -51,6 +52,12 @@ def overlap(one: Note, other: Note, subject: frozenset[str]) -> Overlap:
         return Overlap.NONE
     overlaps = (_of_files(one, other), _of_titles(one, other, subject))
     return max(overlaps, key=lambda found: found.value)
+
+
+def explain_other_things(one: Note, other: Note) -> bool:
+    """As two lines of a list of commands do, each with its own command and its own effect."""
+    first, second = (_EXPLAINED_CODE.match(note.content) for note in (one, other))
+    return bool(first and second and first[1] != second[1] and first[2] != second[2])
 
 
 def _of_files(one: Note, other: Note) -> Overlap:

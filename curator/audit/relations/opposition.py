@@ -2,6 +2,7 @@
 
 from itertools import product
 
+from curator.audit.relations.answers import give_other_names
 from curator.audit.relations.bans import denies, overrules
 from curator.audit.relations.comparison import (
     Side,
@@ -36,6 +37,8 @@ def opposition(one: Side, other: Side) -> Difference | None:
         return Difference.NEGATION
     if difference := _clashing_values(one, other):
         return difference
+    if give_other_names(first, second):
+        return Difference.NAME
     if first.denials or second.denials:
         return None
     differing, verbs = one.extra | other.extra, frozenset((first.opening, second.opening))
@@ -70,7 +73,13 @@ def _is_all_that_differs(clash: Clash, one: Side, term: str, other: Side, other_
         return bool(shared or purpose)
     if clash.difference in (Difference.NAME, Difference.PATH) or shared <= LIGHT:
         return False
-    return is_detail(rest, one.statement) or is_detail(other_rest, other.statement)
+    return _only_adds(rest, one, other) or _only_adds(other_rest, other, one)
+
+
+def _only_adds(rest: Terms, side: Side, other: Side) -> bool:
+    """A detail, and neither a verb of its own nor an object in the place of the other's."""
+    is_own_verb = side.statement.opening in rest and other.statement.opening in other.extra
+    return is_detail(rest, side.statement) and not is_own_verb and other.extra.isdisjoint(LIGHT_NOUNS)
 
 
 def _open_differently(one: Side, other: Side, explained: set[str]) -> bool:

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from curator.audit.relations.judge import is_rewording, judge
-from curator.audit.relations.note import Note, Overlap, overlap
+from curator.audit.relations.note import Note, Overlap, explain_other_things, overlap
 from curator.audit.relations.reach import within_reach
 from curator.audit.relations.shortlist import Sketcher
 from curator.audit.relations.statement import parse
@@ -41,6 +41,8 @@ _NOT_A_STATEMENT = re.compile(
     | \A\S+\Z(?<=[!-~])                       # a lone word
     | \A["“][^"“”]+["”]\Z                     # a quoted example
     | \A\*\*(?:Wh(?:at|en|ere|ich|y)|How|\w{3,}ing)\ [^*,]+(?<!\.)\*\*\Z  # a heading in bold
+    | \A(?!Use|No|Never|Always|Avoid|Prefer)[A-Z][a-z]+(?:\ [A-Z][a-z]+){1,3}\Z  # or in title case
+    | [?？]\Z | \ANot\ \w+ing\                # a question or a pitfall in a checklist
     | \AApplies\ to\  | \b[Ss]tep\ \d+\.?\Z   # a signpost
     """,
     re.VERBOSE,
@@ -179,6 +181,8 @@ class _Matcher:
             is_echo = not other.is_living and is_rewording(one, two)
             return Pair(note, other, Relation.DUPLICATE) if is_echo else None
         if judgement.difference and not other.is_living:
+            return None
+        if judgement.difference and explain_other_things(note, other):
             return None
         pair = Pair(note, other, judgement.relation, judgement.difference, joins=not judgement.difference)
         return pair if _holds(pair, overlap(note, other, one.terms | two.terms)) else None

@@ -98,6 +98,24 @@ TOOLS = """
     shell script: bash zsh fish powershell
     module: esm commonjs
     compile compiler: gcc clang msvc
+    icon: lucide heroicons fontawesome phosphor feather tabler
+    route router: approuter pagesrouter
+    i18n translate: i18next formatjs lingui
+    animate animation: framer gsap
+    chart: recharts d3 echarts highcharts chart.js
+    error: thiserror anyhow eyre snafu
+    cli argument parse: clap structopt argh
+    cli command: cobra urfave kong
+    assert test: testify gomega
+    mock test: mockito mockk easymock
+    template view: erb haml slim
+    template: jinja mako handlebars ejs pug
+    database migrate: goose atlas dbmate
+    dependency update upgrade: renovate dependabot
+    feature flag: launchdarkly unleash flagsmith growthbook statsig
+    experiment track: mlflow wandb neptune comet
+    analytics track: posthog mixpanel amplitude plausible matomo
+    diagram draw: mermaid plantuml excalidraw graphviz drawio
     game engine: unity godot unreal
 """
 """Each line gives what the tools are for, then the tools."""
@@ -119,7 +137,9 @@ CHOICES = """
     license: mit gpl agpl lgpl bsd
     : utc localtime
     : cent dollar
-    : integer float decimal string uuid
+    : integer float decimal string uuid ulid cuid nanoid
+    : firstperson secondperson thirdperson
+    authentication: jwt cookie
     : hourly daily weekly monthly quarterly yearly
     : monday tuesday wednesday thursday friday saturday sunday
     : imperative past present
@@ -141,11 +161,12 @@ OPPOSITES = """
     active passive; top bottom; http https; accept reject; strict lenient; stateful stateless;
     inclusive exclusive; true false; allowlist denylist; minimize maximize; increase decrease;
     sensitive insensitive; composition inheritance; public private; 1 double; named default;
-    class functional; class function; optin optout; metric imperial; monolith microservice
+    optimistic pessimistic; class functional; class function; optin optout; metric imperial; monolith microservice
 """
 """Pairs such that to ask for one is to refuse the other."""
 
 OPPOSED_VERBS = """
     keep delete; add delete; show hide; ignore fix; ignore commit; ignore handle; accept reject; allow reject;
-    allow block; allow deny; increase decrease; expand collapse; split combine; minimize maximize
+    allow block; allow deny; increase decrease; expand collapse; split combine; minimize maximize;
+    keep strip; keep drop; approve reject
 """

@@ -45,7 +45,7 @@ _SETTINGS = ATTRIBUTES | MANNERS
 _OPPOSED_VERBS = frozenset().union(*OPPOSED_VERBS)
 _NEGATIVE = "¬"
 _NEGATING = {*NEGATIONS, *NEGATED_FORMS, "instead", "rather", "over", "out", "except", "free"}
-_UNCOUNTED = terms_of("under over below above only on >= <=") | {_NEGATIVE}
+_UNCOUNTED = terms_of("under over below above only on enable >= <=") | {_NEGATIVE}
 """Words that reading the grammar may yet explain."""
 _UNIT_TERMS = terms_of(" ".join(UNITS))
 
@@ -140,6 +140,8 @@ class Sketcher:
         is_one_word = len(own) == len(others) == 1 and (_NEGATIVE in terms) == (_NEGATIVE in other)
         if is_one_word and self._may_be_names(own | others, terms & other, filed):
             return True
+        if self._may_be_answers(own, others, terms & other):
+            return True
         # A ban may name what to do instead, and what it bans may be said with one word more.
         if _NEGATIVE in terms and _may_deny(own, others, other):
             return True
@@ -153,6 +155,11 @@ class Sketcher:
             return True
         values = self._chunks.values_seen
         return len(own) + len(others) <= 3 and not (values.isdisjoint(own) or values.isdisjoint(others))
+
+    def _may_be_answers(self, own: Terms, others: Terms, shared: Terms) -> bool:
+        """Whether two short texts each have a name of their own."""
+        names = self._chunks.names_seen
+        return 0 < len(shared) <= _LONGEST_SETTING and not (names.isdisjoint(own) or names.isdisjoint(others))
 
     def _may_be_names(self, words: Terms, shared: Terms, filed: Note) -> bool:
         """Whether the one differing word may be a slip, or the answer in a short text that sets something."""

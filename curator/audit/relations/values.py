@@ -15,7 +15,7 @@ from curator.audit.relations.terms import (
     terms_of,
 )
 from curator.audit.relations.tokens import Kind, Token
-from curator.audit.relations.vocabulary import COPULAS, PREPOSITIONS
+from curator.audit.relations.vocabulary import ARTICLES, COPULAS, PREPOSITIONS
 
 
 class Difference(StrEnum):
@@ -44,7 +44,6 @@ _CHOSEN_AS_VERBS = terms_of("squash rebase merge soft hard")
 _ADVERBS = terms_of("manual automatic sequentially serially parallel eager lazy")
 _MEANS = ("with", "using", "use", "uses", "via", "through")
 _NO_TOKEN = Token(Kind.GRAMMAR, ".")
-_ARTICLES = ("the", "a", "an", "our")
 _NEGATIVE_PREFIXES = ("un", "non", "in", "im", "dis")
 
 
@@ -57,6 +56,8 @@ def clash_of(one: Statement, term: str, other: Statement, other_term: str) -> Cl
     if shared := rivalries_of(term) & rivalries_of(other_term):
         mentioned = one.terms | other.terms
         rivalry = max(shared, key=lambda rivalry: (len(rivalry.purpose & mentioned), rivalry.name))
+        if rivalry.of_tools and not rivalry.purpose and mentioned.isdisjoint(_PLACING):
+            return None  # A project may well use both Redis and Postgres, though not to keep one thing.
         if not (slot.is_choice(one, rivalry) and other_slot.is_choice(other, rivalry)):
             return None
         return Clash(Difference.TOOL if rivalry.of_tools else Difference.CHOICE, rivalry)
@@ -94,7 +95,7 @@ class _Slot:
         index = statement.position(term)
         if index is None:
             return None
-        earlier = (token for token in reversed(statement.tokens[:index]) if token.word not in _ARTICLES)
+        earlier = (token for token in reversed(statement.tokens[:index]) if token.word not in ARTICLES)
         following = [*statement.tokens[index + 1 : index + 3], _NO_TOKEN, _NO_TOKEN]
         return cls(statement.tokens[index], next(earlier, _NO_TOKEN), *following[:2])
 
@@ -104,9 +105,9 @@ class _Slot:
             return True
         if self.before.word == ".":
             # "npm is slow" says nothing against yarn, as "npm is our package manager" does.
-            is_defined = self.after.word in COPULAS and self.second_after.word in (*_ARTICLES, "used")
+            is_defined = self.after.word in COPULAS and self.second_after.word in (*ARTICLES, "used")
             does_the_job = self.after.term in rivalry.purpose and self.second_after.word in (
-                *_ARTICLES,
+                *ARTICLES,
                 "all",
             )
             return is_defined or does_the_job or self.token.term in _CHOSEN_AS_VERBS

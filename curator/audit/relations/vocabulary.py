@@ -18,6 +18,7 @@ def _table(text: str) -> dict[str, str]:
 AUXILIARIES = _words(
     "do does did is are was were be been being am must should shall will would may can has have had"
 )
+ARTICLES = _words("the a an our")
 COPULAS = _words("is are be : = called")
 SCOPE_PREPOSITIONS = _words("in for on at within inside during under across outside")
 PREPOSITIONS = SCOPE_PREPOSITIONS | _words("to from with by into via through of as onto against about per")
@@ -45,6 +46,7 @@ NEGATED_FORMS = _table("""
     enable: disable, disables, disabled, disabling, off;
     include: exclude, excludes, excluded, omit, omits, omitted;
     may: forbid, forbids, forbidden, prohibited, prohibit, banned, ban, disallow, disallowed, discouraged;
+    commit: gitignored, untracked;
     like: dislike, dislikes, hate, hates;
     run: skip, skips, skipped, skipping;
     optional: unnecessary, optional
@@ -62,8 +64,8 @@ PHRASES = _table("""
         all times, from now on, at all, in order, for good, and so on, a lot;
     atmost: at most, no more than, not more than, up to, not exceed, never exceed, less than, fewer than, limited
         to, capped at, no longer than, or less, or fewer, shorter than, smaller than, no larger than;
-    atleast: at least, no less than, or newer, or later, or higher, or above, or more, and above, at or above, or
-        greater; before: prior to, ahead of; then: followed by, and then;
+    atleast: at least, no less than, or newer, or later, or higher, or above, or more, and above, and later,
+        and newer, and up, at or above, or greater; before: prior to, ahead of; then: followed by, and then;
     when: as long as, in case, every time, each time, any time; except: apart from, other than, but for;
     enable: turn on, turned on, switch on, switched on;
     disable: turn off, turned off, switch off, switched off;
@@ -83,6 +85,8 @@ PHRASES = _table("""
     azurepipelines: azure pipelines; gcp: google cloud; sqlserver: sql server;
     styledcomponents: styled components; cssmodules: css modules; vscode: vs code; piptools: pip tools;
     reactquery: react query, tanstack query; datefns: date fns; mui: material ui; newrelic: new relic;
+    approuter: app router; pagesrouter: pages router; oneoff: one off; secondperson: second person;
+    thirdperson: third person; firstperson: first person; redux: redux toolkit;
     esm: es modules; compose: jetpack compose; coredata: core data
 """)
 
@@ -109,6 +113,7 @@ SYNONYMS = _table("""
     moment: moment.js, momentjs; tailwind: tailwindcss; sass: scss; commonjs: cjs; yaml: yml;
     async: asynchronous, asynchronously; sync: synchronous, synchronously; automatic: automatically, auto;
     manual: manually; eager: eagerly; lazy: lazily; local: locally; global: globally;
+    daily: nightly; uuid: uuidv4, uuidv7, guid;
     large: big, huge; small: tiny; fast: quick;
     behavior: behaviour; color: colour; license: licence; convention: conventional; ticket: issue;
     1: one, single; 2: two, twice; 3: three; 4: four; 5: five; 6: six; 7: seven; 8: eight; 9: nine; 10: ten;
@@ -130,7 +135,7 @@ SCOPE_WORDS = """
     unit integration e2e smoke ci local global production staging development test debug release legacy old
     frontend backend server client mobile web desktop admin internal external public private cli api worker
     python javascript typescript rust golang java kotlin swift ruby php sql yaml json markdown html css shell
-    linux macos windows ios android docker script example doc notebook plugin core main feature hotfix nightly
+    linux macos windows ios android docker script example doc notebook plugin core main feature hotfix
     only except unless formerly previously sometimes usually temporary other outside not
 """
 """Words that narrow where or when a statement holds."""

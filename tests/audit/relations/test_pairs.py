@@ -65,6 +65,18 @@ def test_the_order_of_two_memories_does_not_matter(verdicts):
         ("Sign builds with Cosign.", "Sign builds with Minisign.", "contradiction"),
         ("Prefer tuples over lists.", "Prefer lists over generators.", "compatible"),
         ("Prefer tuples to lists.", "Use tuples, not lists.", "duplicate"),
+        ("Trials are tracked in Aim.", "Trials are tracked in Guild Studio.", "contradiction"),
+        ("Models are stored in Artifactory.", "Models are stored in ONNX format.", "compatible"),
+        ("Binaries are built on Linux.", "Binaries are built on Windows.", "compatible"),
+        ("Don't add comments.", "Write comments for every function.", "contradiction"),
+        ("Never use inline styles.", "Use inline styles for tweaks.", "contradiction"),
+        ("Don't start the server.", "Start the server with `just serve`.", "contradiction"),
+        ("Soft-delete users.", "Hard-delete sessions.", "compatible"),
+        ("Keep components small.", "Split up big components.", "compatible"),
+        ("The service uses Postgres.", "The service uses Redis.", "compatible"),
+        ("Strict mode is on.", "Strict mode is enabled.", "duplicate"),
+        ("`tally daily` - Show the daily report", "`tally weekly` - Show the weekly report", "compatible"),
+        ("`npm test` - Run the tests", "`pnpm test` - Run the tests", "contradiction"),
         ("Connect timeout is 3 seconds.", "Send timeout is 9 seconds.", "compatible"),
     ],
 )
@@ -91,6 +103,18 @@ def test_what_differs_decides(one, other, expected):
 )
 def test_the_same_words_with_another_sense_are_no_duplicate(one, other):
     assert "duplicate" not in (relation(one, other), relation(other, one))
+
+
+@pytest.mark.parametrize(
+    ("rule", "item"),
+    [
+        ("No unused flags.", "Are there unused flags?"),
+        ("Close the cursor.", "Not closing the cursor."),
+        ("Never use global state.", "Global State"),
+    ],
+)
+def test_a_question_a_pitfall_and_a_topic_in_a_file_oppose_nothing(rule, item):
+    assert find_pairs(notes([rule, item], tracked=True, file="AGENTS.md")) == []
 
 
 def test_copies_form_one_star_and_their_opposite_stays_out():
