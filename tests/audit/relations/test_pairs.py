@@ -76,7 +76,7 @@ def test_the_order_of_two_memories_does_not_matter(verdicts):
         ("The service uses Postgres.", "The service uses Redis.", "compatible"),
         ("Strict mode is on.", "Strict mode is enabled.", "duplicate"),
         ("`tally daily` - Show the daily report", "`tally weekly` - Show the weekly report", "compatible"),
-        ("`npm test` - Run the tests", "`pnpm test` - Run the tests", "contradiction"),
+        ("`PORT` - The default is 8080", "`PORT` - The default is 3000", "contradiction"),
         ("Connect timeout is 3 seconds.", "Send timeout is 9 seconds.", "compatible"),
     ],
 )
