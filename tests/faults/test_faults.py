@@ -3,6 +3,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -39,7 +40,9 @@ def test_ctrl_c_ends_quietly(shop, home):
     make_rekal(home, *(f"Shelf {number} holds item {number * 7919}." for number in range(2000)))
     shop.run("scan")
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    listing = subprocess.Popen([*MEMCURATE, "list", "--json"], cwd=shop.root, **pipes)
+    # A shell's background job ignores SIGINT, and its children would inherit that.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    listing = subprocess.Popen([*MEMCURATE, "list", "--json"], cwd=shop.root, preexec_fn=heed, **pipes)
     listing.stdout.read(1)  # It has begun, and cannot end before the pipe is emptied.
     listing.send_signal(signal.SIGINT)
     _, errors = listing.communicate()
