@@ -9,18 +9,25 @@ _MACHINE_OPENINGS = (
     "Analyze this codebase to generate or update",
     "Base directory for this skill",
     "Caveat: The messages below",
+    "For the code present, we get this error",
     "I ran the following shell command",
     "Implement the following plan",
-    "Implement the plan as specified, it is attached",
     "Operation stopped by hook",
     "Please analyze this codebase and create a",
     "Stop hook feedback",
     "The conversation so far has been compacted",
+    "The user wants to clarify these questions",
     "This session is being continued",
     "Warning: apply_patch",
     "Your task is to create a detailed summary",
 )
-_WHOLLY_MACHINE = ("<command-name>", "<command-message>", "<state_snapshot>", "<system>Previous context")
+_WHOLLY_MACHINE = (
+    "<command-name>",
+    "<command-message>",
+    "<state_snapshot>",
+    "<system>Previous context",
+    "Implement the plan as specified, it is attached",
+)
 _SLASH_COMMAND = re.compile(r"/[\w:-]+(?:\s|$)")
 _OPENING_TAG = re.compile(r"\s*<([A-Za-z][\w-]{0,60})(?:\s[^<>]{0,500})?>")
 _INJECTED_TAG = re.compile(

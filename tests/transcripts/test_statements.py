@@ -35,6 +35,12 @@ def texts(message):
         ("不对，以后提交信息都用英文", "提交信息都用英文。"),
         ("记住，接口统一返回 Result 对象", "接口统一返回 Result 对象。"),
         ("我们项目用的是 pnpm，别用 npm", "我们项目用的是 pnpm，别用 npm。"),
+        ("Always answer in Danish", "Always answer in Danish."),
+        ("id prefer fixtures over mocks in our tests", "I'd prefer fixtures over mocks in our tests."),
+        ("let me run the deploy script myself", "Let me run the deploy script myself."),
+        ("请讲中文", "讲中文。"),
+        ("以後註釋都寫英文", "註釋都寫英文。"),
+        ("每次改完都要跑一遍单测", "每次改完都要跑一遍单测。"),
     ],
 )
 def test_a_plain_rule_is_kept_alone_with_high_confidence(message, statement):
@@ -49,13 +55,18 @@ def test_a_plain_rule_is_kept_alone_with_high_confidence(message, statement):
         ("billing is on the same db so no destructive migrations", "constraint"),
         ("I'd rather have small PRs", "preference"),
         ("Let's go with Postgres, Mongo is overkill", "decision"),
-        ("we pin our base images", "decision"),
+        ("we pin our dependencies", "decision"),
         ("the API is on port 8081", "fact"),
         ("weights are stored in grams in the db", "fact"),
         ("im on fedora", "fact"),
         ("the payment tests are flaky", "bug"),
         ("you have to run make gen after changing the proto files", "procedure"),
+        ("note that the proxy strips cookies", "fact"),
+        ("the cron box has no network, remember?", "fact"),
+        ("use `httpx` instead of `urllib3`", "decision"),
+        ("we should document every migration", "constraint"),
         ("提交前先跑一下测试", "procedure"),
+        ("不要生成多余的说明文档", "constraint"),
         ("数据库是 MySQL 5.7，不支持窗口函数", "fact"),
     ],
 )
@@ -69,13 +80,16 @@ def test_the_form_of_a_sentence_gives_its_type(message, memory_type):
     [
         pytest.param("helpers should be pure", "the helper should be pure", id="a kind"),
         pytest.param("we squash on merge", "we squashed on merge", id="tense"),
-        pytest.param("the worker reads the queue", "the worker is reading the queue", id="aspect"),
+        pytest.param("our worker reads the queue", "our worker is reading the queue", id="aspect"),
         pytest.param("don't nest ternaries in this repo", "don't nest ternaries", id="scope"),
         pytest.param("don't add fixtures", "don't add icons", id="topic"),
         pytest.param("don't add fixtures, because they rot", "don't add fixtures", id="reason"),
-        pytest.param("migrations need a way down", "maybe migrations need a way down", id="hedge"),
+        pytest.param("migrations need a way down", "migrations need a way down, maybe", id="hedge"),
         pytest.param("avoid globals", "avoid globals in this file", id="pointing"),
-        pytest.param("日志不要带密钥", "这里的日志不要带密钥", id="pointing in Chinese"),
+        pytest.param("日志里不要带密钥", "这些日志里不要带密钥", id="pointing in Chinese"),
+        pytest.param(
+            "don't add mocks, it's slow", "don't add a delay, it's slow, like mocks", id="far topic"
+        ),
     ],
 )
 def test_one_feature_sets_two_sentences_apart(more_lasting, less_lasting):
@@ -112,6 +126,16 @@ def test_a_standing_order_outweighs_the_complaint_around_it():
         "Plan the import. Ask any questions before you start",
         "tests not running",
         "Create a gitignore so we don't commit the venv",
+        "make sure to pull the branch",
+        "you need to fix the import",
+        "I can't ever get the tests to finish",
+        "unless I am mistaken the script is fine",
+        "do you not remember?",
+        "app.py:3: UserWarning: you must never call this twice",
+        "把两个脚本的名字统一",
+        "哪些文档必须保留",
+        "以后如果要发布，会很麻烦",
+        "这两个测试有什么区别",
         "以后再说吧",
         "每次点击按钮都要刷新列表",
         "暂时不要提交代码",
@@ -121,6 +145,16 @@ def test_a_standing_order_outweighs_the_complaint_around_it():
 )
 def test_a_look_alike_is_passed_over(message):
     assert texts(message) == []
+
+
+def test_a_chinese_rule_survives_a_question_in_a_later_clause():
+    assert texts("我们项目用的是 gradle，这个依赖怎么加？")
+
+
+def test_a_plain_order_counts_for_less_among_wishes_for_the_screen():
+    order = "Don't touch the fixtures."
+    assert texts(order)
+    assert texts(f"{order} " + "The button goes in the header of the page. " * 25) == []
 
 
 def test_the_quote_is_the_sentence_as_typed():

@@ -1,7 +1,7 @@
 """The shape of a language's rules: cues give a sentence its start, and shades move it up or down."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, IntEnum, auto
 from functools import cached_property
 
@@ -22,8 +22,6 @@ class Force(IntEnum):
     """A habit, a taste or a decision: `we use`, `I like`."""
     WEAK = 3
     """A form that rules often take: `don't`, `handlers should`."""
-    FAINT = 1
-    """Any order, or any statement in the simple present."""
 
 
 class Shade(Enum):
@@ -78,8 +76,8 @@ class Cue:
     """The pattern is tried only on sentences with one of these, which keeps mining cheap."""
     phrase: Phrase
 
-    def found_in(self, plain: str, words: set[str]) -> bool:
-        return not self.words.isdisjoint(words) and self.phrase.found_in(plain)
+    def search(self, plain: str, words: set[str]) -> re.Match[str] | None:
+        return None if self.words.isdisjoint(words) else self.phrase.regex.search(plain)
 
 
 @dataclass(frozen=True)
@@ -113,7 +111,12 @@ class Language:
     """A request that names what the rule is about, without stating it."""
     inquiry: Phrase
     """Asks or talks about a request, and makes none."""
+    clause_break: Phrase
     has_spaces: bool = True
+    variants: dict[int, int] = field(default_factory=dict)
+    """Characters of another script, and the ones that the rules use for them."""
+    runs_on: bool = False
+    """Whether commas chain whole thoughts, so that one clause says little about the others."""
 
     @cached_property
     def strongest_first(self) -> list[Cue]:
@@ -123,6 +126,13 @@ class Language:
     def _known_words(self) -> frozenset[str]:
         shade_words = (marks.words for marks in self.shades.values())
         return self.request.words.union(*(one.words for one in self.cues), *shade_words)
+
+    def clauses_at(self, found: re.Match[str]) -> str:
+        """The clause in which a cue was found, and the next one, which often completes it."""
+        plain, breaks = found.string, self.clause_break.regex
+        start = max((one.end() for one in breaks.finditer(plain, 0, found.start() + 2)), default=0)
+        ends = [one.start() for one in breaks.finditer(plain, found.end())]
+        return plain[start : ends[1] if len(ends) > 1 else None]
 
     def words_in(self, plain: str) -> set[str]:
         if self.has_spaces:

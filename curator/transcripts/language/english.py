@@ -7,7 +7,7 @@ from curator.transcripts.language.english_orders import ORDERS
 from curator.transcripts.language.vocabulary import CLAUSE, PRACTICE, PRODUCT, SETTING, any_of
 
 _WRITE = any_of(
-    "add put write save store record note document capture codify include mention make create turn go"
+    "add put write save store record note document capture codify include mention make create turn extract"
 )
 _RULE = (
     r"(?:(?:new|global|cursor|claude|project|general|hard|standing|permanent) )*(?:rule|memory|guideline)\b"
@@ -23,17 +23,20 @@ _REQUEST = cue(
     "mind future said told mentioned instructions",
     rf"""\b{_WRITE}(?: up| down| or \w+| (?:this|that|it)(?: down)?(?: as| into| in)?)? (?:an?|another|this) {_RULE}
     (?! (?:to|in) (?:the )?(?:CODE|eslint|linter|firewall)| (?:of|cache|store|leak|limit|engine|editor))
-    |\b(?!make|create){_WRITE} (?:\w+ ){{0,4}}(?:to|in|into) {_RULE_PLACE}|\b{_WRITE} (?:this|that
+    |\b{_WRITE} (?:\w+ ){{0,4}}(?:in|into|as) an? {_RULE}
+    |\b(?:(?!make|create){_WRITE}|go) (?:\w+ ){{0,4}}(?:to|in|into) {_RULE_PLACE}|\b{_WRITE} (?:this|that
     |it) (?:to|in|into) memory\b
     |\b(?:update|amend|adjust|change|tighten|improve|edit|fix|extend|modify)\b
     .{{0,30}}(?:\brules?|RULEFILE|your memory|(?:your|agent|copilot) instructions)\b
     .{{0,40}}?\b(?:so (?:that )?(?:you|agents?|that|this)
-    |to (?:say|make sure|ensure|state|always|never|remind)|saying)\b
-    |{CLAUSE}(?:remember|memori[sz]e)(?: ?[:,]| (?:that|this|it)\b| for (?:next|the future|later)
-    | (?:we|we're|i|i'm|not|to (?:always|never))\b)
-    |\b(?:note|write|jot) (?:this|that|it) down\b|\bmake a (?:mental )?note\b|\bfor future reference\b
+    |to (?:say|specify|make sure|ensure|state|always|never|remind)|saying)\b
+    |\bupdate (?:the |your )?RULEFILE with (?:this|that|these|what)\b
+    |{CLAUSE}(?:remember|memori[sz]e)(?: ?[:,]| that\b| (?:this|it)(?! (?!is|for|in|too|and|next|please)\w)
+    | for (?:next|the future|later)| (?:we|we're|i|i'm|not|to (?:always|never))\b)|\bto memori[sz]e\b
+    |\b(?:note|write|jot) (?:this|that|it) (?:down|somewhere)\b|\bmake a (?:mental note|note (?:that|of))\b
+    |\bfor future reference\b
     |\bi(?:'ve| have)? (?:already )?(?:said|told you|mentioned) (?:this|that) (?:before|already|\w+ times)\b
-    |\bso (?:that )?you (?:don't|won't|never) forget|\bkeep (?:this|that) in mind\b""",
+    |\bso (?:that )?you (?:don't|won't|never) forget|\bkeep (?:this|that) in mind(?:\W*$| for\b)""",
 )
 
 _SHADES = {
@@ -45,15 +48,17 @@ _SHADES = {
         r"\b(?:each time|at all|all the time|any more|in the past|(?:for|across) all)\b",
     ),
     Shade.SCOPE: marks(
-        "our codebase",
-        r"\b(?:this|the whole|the entire) (?:project|repo|repository|monorepo|team|machine)\b|\bwe\b[^,]*\bhere\b",
+        "our codebase globally",
+        r"\b(?:this|the whole|the entire) (?:project|repo|repository|monorepo|team|machine)\b|\bwe\b[^,]*\bhere\b"
+        r"|\b(?:across|throughout|(?:any|every)where in) the (?:app|application|project|code|repo)\b",
     ),
     Shade.REASON: marks(
         "because since otherwise cause cuz bc",
         r"\w,? so (?!that\b|far\b|we can\b|i can\b)|\bthat's (?:why|what|how)\b|\bor (?:else|it|the|you)\b",
     ),
     Shade.CONTRAST: marks(
-        "only instead rather", r"(?:,|\band|\bbut) (?:not|no) \w|\w not (?:in |an? )?\w+\W*$"
+        "only instead rather",
+        r"(?:,|\band|\bbut) (?:not|no) \w|\w not (?:in |an? )?\w+\W*$|\bprefer .{3,40} (?:to|over) \w",
     ),
     Shade.ASIDE: marks(
         "btw fyi reminder",
@@ -70,12 +75,13 @@ _SHADES = {
         r"""\blet's (?!use|go with|stick|stay|switch|avoid)
         |\b(?:can|could) (?:you|we)\b|\b(?:we|i) (?:need|want|have) to (?!use\b)|\bhelp me\b|\b(?:tell|show|give) me\b
         |^(?:\w+,? )?(?:add|create|implement|fix|update|check|look|review|read|explain
-        |continue|go ahead|make (?!sure)|move|remove)\b""",
+        |continue|go ahead|make (?!sure)|move|remove)\b|\b(?:and then|first,? \w+ then)\b""",
     ),
     Shade.EVENT: marks(
         """still error wrong broken failed failing missing issue problem worked didn't did was were tried ran got saw
         see hit wrote done currently successfully incorrect""",
-        r"\b(?:is|are|am|isn't|aren't|i'm|it's|we're) (?:not |now )?(?!using|\w*thing|staging|string)\w{2,}ing\b",
+        r"\b(?:is|are|am|isn't|aren't|i'm|it's|we're) (?:not |now )?(?!using|\w*thing|staging|string)\w{2,}ing\b"
+        r"|\bha(?:s|ve) (?:not )?(?:been|come|\w{3,}ed)\b",
     ),
     Shade.TENTATIVE: marks(
         "maybe perhaps might wonder wondering consider seem seems probably presumably suspect think",
@@ -85,11 +91,13 @@ _SHADES = {
         "rn yet today temporarily nevermind",
         r"""\b(?:(?:for|right) now|(?:for|at) the (?:moment|time being)|this (?:time|once)|at this (?:point|stage)
         |(?:in|for) this (?:case|one|task|pr|ticket|branch|step|session|change|commit|test)
-        |until i|never mind|don't (?:worry|bother)|anything else|ask (?:me )?(?:any )?(?:\w+ )?questions)\b""",
+        |until i|never mind|don't (?:worry|bother)|anything else
+        |ask (?:me )?any (?:\w+ )?questions?|any changes|right away)\b""",
     ),
     Shade.QUESTION: marks(
-        pattern=r"""\?\W*$|^(?:\w+, |so |and |but )?(?:why|what|how(?! many times)|where(?! possible)|which|who|is|are
-        |does|did|didn't|doesn't|shouldn't|isn't|aren't|(?:do|don't|should|have|can) (?:you|we|i))\b"""
+        pattern=r"""\?\W*$|^(?:\w+, |so |and |but |also )?(?:why|what|how(?! many times)|where(?! possible)
+        |which|who|is|are|does|did|didn't|doesn't
+        |shouldn't|isn't|aren't|(?:do|don't|should|have|can) (?:you|we|i))\b"""
     ),
 }
 
@@ -108,8 +116,9 @@ ENGLISH = Language(
         r"""(?i)(?:\b(?:rules?|memory)|\.mdc?`?) (?:\w+ing \w+ )?(?:on|about|for|that|to|capturing|re|regarding)
          (?!(?:it|this|that)\b)(?:\S+ ){2}"""
     ),
+    clause_break=Phrase(r"[,;] | [-–—] "),
     inquiry=Phrase(
-        r"^(?:\w+, )?(?:why|what|where|how|did|didn't|do you|have you|is there|don't|i(?= \w+ (?:a|the"
+        r"^(?:\w+, )?(?:why|what|where|how|did|didn't|do you|have you|is there(?! a way)|(?:i )?don't|i(?= \w+ (?:a|the"
         r"|it|to)\b))\b(?!.*\bplease)"
     ),
 )

@@ -4,11 +4,12 @@ from curator.model.memory import MemoryType
 from curator.transcripts.language.cues import Force, cue
 from curator.transcripts.language.vocabulary import ACT, ADVERB, CLAUSE, KIND, MODAL, NOT_THIS_ONE, any_of
 
-EXPLICIT, STRONG, FAIR, WEAK, FAINT = Force
+EXPLICIT, STRONG, FAIR, WEAK = Force
 CONSTRAINT, PREFERENCE, PROCEDURE = MemoryType.CONSTRAINT, MemoryType.PREFERENCE, MemoryType.PROCEDURE
 
 _NO_ORDER = any_of(
-    r"mind \w+[^e]ed \w+[^su]s \w+_in \w+_by the an? been seen got had on in at true false null empty"
+    r"""mind show display \w+[^e]ed \w+[^su]s \w+_in \w+_by the an? more less been seen got had did made on in at
+    true false null empty"""
 )
 """After `always` or `never`, these describe something."""
 _STEP = any_of("commit push merg deploy releas tag finish say open touch chang edit add mak writ pull")
@@ -20,29 +21,32 @@ _STANDING = (
     cue(
         EXPLICIT,
         CONSTRAINT,
-        "now forward future next rule principle convention policy here ever henceforth habit",
-        rf"""\bfrom (?:now|here) on\b|\b(?:going|moving) forward\b|\bhenceforth\b|\bas a (?:general )?rule\b
+        "now point forward directive future next rule principle convention policy here ever henceforth habit",
+        rf"""\bfrom (?:now|here|this point) on\b|(?<!ed )\b(?:going|moving) forward\b
+        |\bhenceforth\b|\bas a (?:general )?rule\b
         |{CLAUSE}(?:for |the )?next time(?:,| you\b| please\b| don't\b| just\b| {ACT}\b)|\brule of thumb\b
         |{CLAUSE}(?:in|for) (?:the )?future,? (?:you|please|don't|always|never|when|if you|{ACT})\b
+        |{CLAUSE}(?:use|do|follow|keep|avoid|don't) .{{3,60}} in (?:the )?future(?: as well| too)?\W*$
         |\b(?:for|in) (?:all|any) future \w|^(?:new |general |golden )?rule:|\b(?:it an?|the) habit\b
-        |\b(?:the|our|my|a) (?:\w+ )?(?:principle|convention|policy|rule) (?:here )?is(?: that| to|:)
-        |\b(?:don't|can't|never|no)(?: ever\b|\b.{{0,50}}\bever\W*$)""",
+        |\b(?:the|our|my|a) (?:\w+ )?(?:principle|directive|convention|policy|rule) (?:here )?is(?: that| to|:)
+        |(?<!\bi )\b(?:don't|never|no)(?: ever\b|\b.{{0,50}}\bever(?:,|\W*$))""",
     ),
     cue(
         EXPLICIT,
         CONSTRAINT,
         "always never",
-        rf"""{CLAUSE}(?:we |you )?(?:always|never) (?!work|return|load|start|stop){ACT} (?!in\b|by\b){NOT_THIS_ONE}
+        rf"""{CLAUSE}(?:we |you )?(?:always|never) (?!work|return|load|start|stop){ACT}
+         (?!in (?!\w+(?:ish|ese)\b)|by\b){NOT_THIS_ONE}
         |, always\W*$""",
     ),
     cue(
         STRONG,
         CONSTRAINT,
         "always never",
-        rf"""{CLAUSE}(?:we |let's )?(?:always|never) (?!{_NO_ORDER}\b)\w
+        rf"""{CLAUSE}(?:we |let's )?(?:always|never) (?!{_NO_ORDER}\b)[a-zA-Z]
         |\b(?:(?:we|you) {MODAL}|must|(?:sure|remember|you) to) (?:always|never)\b
         |\b(?:we|you) (?:always|never) {MODAL}|\bsure (?:you|we) (?:always|never)\b
-        |\bi (?:always|never) (?:want|{ACT})\b""",
+        |\bi (?:always|never) (?:want(?! the\b)|{ACT})\b""",
     ),
     cue(
         STRONG,
@@ -50,27 +54,28 @@ _STANDING = (
         "whenever time anytime everytime after before",
         rf"""\b(?:whenever|(?:every|each|any) ?time) (?:you|we) (?!\w+ed\b)
         .{{3,80}}?(?:,? please|,? you {MODAL}|, {ACT})\b
-        |{CLAUSE}{ACT}\b.{{3,80}}\b(?:whenever|(?:every|each) ?time) (?:you|we)\b
-        |(?:^|(?:{CLAUSE}{ACT}|{MODAL})\b.{{0,80}} )(?:after|before) (?:each|every|\w+ing any|any) (?!time)
+        |(?:{CLAUSE}{ACT}|\b(?:we|you) {MODAL})\b.{{3,100}}\b(?:whenever|(?:every|each) ?time) (?:you|we)\b
+        |(?:^|(?:{CLAUSE}{ACT}|{MODAL})\b.{{0,80}} )(?:after|before) (?:each|every|\w+ing any|any) (?!time|other)
         (?!.*\bi (?:get|see|have)\b)""",
     ),
     cue(
         STRONG,
         CONSTRAINT,
-        "cases times circumstances possible unless without ask check told",
+        "cases times circumstances possible unless without ask check confirm told",
         r"""\bin all cases\b|\bat all times\b|\bunder (?:no|any) circumstances\b|\bwhe[nr]e?(?:ver)? possible\b
-        |\bunless (?:i|you're|you are|asked|told|\w+ly)\b|\bwithout (?:asking|my \w+|being \w+|checking with)
-        |\b(?:ask|check with) (?:me )?(?:first|before|instead)\b|\bhow many times (?:do|have|must) i\b
-        |\bi(?:'ve| have)? (?:already )?told you(?: already| before)?(?:,| never| that)""",
+        |\bunless (?:i (?:\w+ly )?(?:ask|say|tell)|you're|you are|asked|told|\w+ly)\b
+        |\bwithout (?:asking|my \w+|being \w+|checking with)
+        |\b(?:ask(?: me)?|(?:check|confirm) with me) (?:first|before|instead)\b|\bhow many times (?:do|have|must) i\b
+        |\bi(?:'ve| have)? (?:already )?told you(?: already| before)?(?:,| never| that| not to)""",
     ),
     cue(
         FAIR,
         PROCEDURE,
-        "when before after once",
-        rf"""^(?:when|before|after) (?:you (?!\w+ed\b)|i (?:say|ask)|(?!try|do|\w*thing)\w+ing )
+        "when before after",
+        rf"""^(?:when|before|after) (?:(?:you )?(?:{_STEP}|work|creat|fix)(?!\w*ed\b)|i (?:say|ask))
         .{{2,60}}\b(?:don't|i mean|{ACT})\b
         |(?:{CLAUSE}{ACT}|\b(?:should|must|have to))\b.{{3,80}}\b(?:before|after)
-        (?: (?:you )?{_STEP}(?!\w* (?:it|them|that|this)\b)|\W*$)""",
+         (?:you )?{_STEP}(?!\w* (?:it|them|that|this)\b)""",
     ),
 )
 
@@ -79,13 +84,14 @@ _PROHIBITIONS = (
         FAIR,
         CONSTRAINT,
         "you you're stop quit banned forbidden allowed limits",
-        r"""\byou (?:shouldn't|mustn't|must|keep \w+ing) (?!have\b)\w|\bi (?:don't|never) want you\b
-        |\byou(?:'re| are| aren't) (?:not |never )?(?:allowed |supposed )?to\b
+        r"""\byou (?:shouldn't|mustn't|should be using) (?!have\b)\w|\bi never want you\b
+        |\byou keep forgetting\b|\byou(?:'re| are| aren't) (?:not |never )?(?:allowed|supposed) to\b
         |\b(?:is|are|isn't|aren't) (?:banned|forbidden|off limits|allowed)\b
-        |(?:^|[,;] |please |pls |and )(?:stop|quit) (?!\w*thing|process|list|fucking)\w{2,}ing\b(?! and\b)""",
+        |(?:^|[,;] |please |pls |and )(?:stop|quit)
+         (?!\w*thing|process|list|fucking|being|getting)\w{2,}ing\b(?! and\b)""",
     ),
     cue(
-        FAIR,
+        WEAK,
         PREFERENCE,
         "avoid away clear stick",
         rf"{_ADVISED}(?:avoid|\w+ away from|steer clear of|stick (?:to|with)) {NOT_THIS_ONE}",
@@ -95,17 +101,18 @@ _PROHIBITIONS = (
         CONSTRAINT,
         "don't",
         rf"""{CLAUSE}don't (?:use|commit|push|install|mock|hard-?code|assume|guess|invent|rely|introduce|over-?\w+)
-         (?!the\b){NOT_THIS_ONE}""",
+         (?!the\b|QUOTE){NOT_THIS_ONE}|\b(?:i|we) don't want (?:to use|you to (?:ever|keep)) (?!the\b){NOT_THIS_ONE}""",
     ),
     cue(
         WEAK,
         CONSTRAINT,
         "don't not no leave",
-        rf"""{CLAUSE}(?:don't|try not to|(?:you don't|no) (?:need|have) to)
+        rf"""{CLAUSE}(?:don't|try not to|you don't (?:need|have) to)
          (?!know|think|see|understand|get|want|actually)\w+ {NOT_THIS_ONE}
-        |\b(?:i|we) don't (?:want|care about) (?!the\b){NOT_THIS_ONE}|{CLAUSE}leave .{{3,30}} alone
-        |(?:^|[,;] |so |please )no (?!errors|problems|issues|results|match)
-        (?:more \w|need for|(?:\w+ )?\w\w+[^sui\W]s\b)""",
+        |\b(?:i|we) don't (?:want|care about) (?!the\b|to\b|you\b)(?:anything from|{NOT_THIS_ONE})
+        |{CLAUSE}leave .{{3,30}} alone
+        |(?:^|[,;] |so |please )no (?!errors|changes|problems|issues|results|match)
+        (?:more \w|emoji|(?:\w+ )?\w\w+[^sui\W]s\b)""",
     ),
 )
 
@@ -114,34 +121,42 @@ _OBLIGATIONS = (
         FAIR, CONSTRAINT, "always never", rf"\b{MODAL} (?:always|never)\b|(?<!n't )\b(?:always|never) {MODAL}"
     ),
     cue(
-        FAIR,
+        WEAK,
         CONSTRAINT,
         _MODALS,
-        rf"(?:{CLAUSE}|think |sure ){KIND} {ADVERB}{MODAL}\b(?! (?:pass|work|now)\b)",
+        rf"(?:{CLAUSE}|think ){KIND} {ADVERB}{MODAL}\b(?! (?:pass|work|now)\b)",
     ),
     cue(
         FAIR,
         CONSTRAINT,
-        "belong belongs live lives go goes kept",
+        "should shouldn't must",
+        rf"""\b(?:we|you) (?:should|must)(?:n't)? (?:be )?{ADVERB}(?:{ACT}|\w+-?\w+ing)\b
+        .{{0,50}}\b(?:any|every|at all|everywhere|anywhere)\b""",
+    ),
+    cue(
+        FAIR,
+        CONSTRAINT,
+        "belong belongs live lives go goes kept sure",
         rf"""\b(?:belongs?|(?:should|must) {ADVERB}(?:live|be kept)) (?:in|under|inside)\b
+        |\bsure (?:our|the) (?:\w+ ){{1,3}}(?:(?:is|are) all in|only contains?)\b
         |{CLAUSE}{KIND} {ADVERB}(?:go|goes|lives?) (?:in|into|under|through|next to)\b""",
     ),
     cue(
         WEAK,
         PROCEDURE,
         "you sure forget to",
-        r"""\b(?:you (?:need|have) to|(?:make|be) sure (?:to|you)|don't forget to|remember to)
-         (?!read|look|find|check|review)
-        |^to \w+ .{3,40}\b(?:run|use|it's|its) (?:CODE|TOOL)|^(?:run|use) (?:CODE|TOOL).{0,50} to \w""",
+        r"""\b(?:you (?:must|need to|have to)(?= use| run| call| activate)|(?:make|be) sure (?:that )?we|don't forget to
+        |remember to) (?!read|look|find|check|review)
+        |^to \w+ .{3,40}\b(?:run|use|it's|its) (?:CODE|TOOL)|^run (?:CODE|TOOL).{0,50} to \w""",
     ),
     cue(
         WEAK,
         CONSTRAINT,
         _MODALS,
-        rf"""\bmust(?:n't)?\b
+        rf"""(?<!\bit )(?<!\bwe )(?<!\byou )(?<!\bi )(?<!^)\bmust(?:n't)?\b(?! have \w+(?:ed|en)\b)
+        |\bwe shouldn't be \w+ing\b
         |{CLAUSE}(?:an? (?:\w+ ){{1,2}}{MODAL}|there should|only (?:\w+ ){{1,4}}should|we shouldn't)""",
     ),
-    cue(FAINT, CONSTRAINT, _MODALS, rf"(?<!\bi )(?<!'ll )(?<!just )\b(?!(?<=we )(?:need|have)){MODAL}"),
 )
 
 _PREFERENCES = (
@@ -150,22 +165,22 @@ _PREFERENCES = (
         PREFERENCE,
         "prefer preference preferred favor favour",
         rf"""(?:\b(?:i|we) (?:(?!actually)\w+ly |much |always |do )?|{CLAUSE})(?:prefer|favou?r) {NOT_THIS_ONE}
-        (?!option|to do\b|the (?:\w+ )?(?:one|first|second|former|latter|old|previous|original))
+        (?!option|to do\b|(?:the (?:\w+ )?)?(?:one|first|second|former|latter|old|previous|original)\b)
         |\b(?:my|our) prefer(?:ence is|red \w+ is)\b""",
     ),
     cue(
         FAIR,
         PREFERENCE,
-        "like love hate dislike fan rather prefer stand",
-        rf"""\bi {ADVERB}(?:like|love|hate|dislike|can't stand|don't {ADVERB}like) {NOT_THIS_ONE}
-        (?!(?:option|the|your|how|what)\b)[a-zA-Z]{{2}}|\bnot a (?:big )?fan of\b
-        |\b(?:i'd|i would|we'd) (?:\w+ )?(?:rather|prefer) {NOT_THIS_ONE}""",
+        "like hate dislike fan rather prefer stand",
+        rf"""\bi {ADVERB}(?:like(?= to (?!see\b)| my\b)|hate|dislike|can't stand|don't {ADVERB}like) {NOT_THIS_ONE}
+        (?!(?:option|the|your|how|what|where)\b)[a-zA-Z]{{2}}|\bnot a (?:big )?fan of\b
+        |\b(?:i'd|i would|we'd) (?:\w+ )?(?:rather(?= have| not| you)|prefer) {NOT_THIS_ONE}""",
     ),
     cue(
         FAIR,
         PREFERENCE,
         "keep be answer reply respond speak talk spelling english",
-        rf"""{CLAUSE}keep (?:your |all |the )?(?:[\w-]+ ){{0,2}}(?:\w+s|code)(?: as)? (?:short|small|brief|concise
+        rf"""{CLAUSE}keep (?:your |all |the )?(?:[\w-]+ ){{0,2}}(?:\w+s|code)(?: as)? (?:dry|short|small|brief|concise
         |simple|minimal|focused|under \d)|^(?:please )?be (?:more |less )?(?:concise|brief|terse|verbose|direct)\b
         |{CLAUSE}(?:answer|reply|respond|speak|talk)(?: to me| me)? (?:only )?in [a-z]+(?:ish|ese|an|ch)\b
         |\b(?:british|american|uk|us|australian) (?:spelling|english)\b
@@ -175,14 +190,23 @@ _PREFERENCES = (
         FAIR,
         MemoryType.DECISION,
         "TOOL",
-        rf"""{_ADVISED}(?:use|be using|(?:go|going|stay) with|(?:switch|move) .{{0,30}}to) TOOL\b(?! to )
+        rf"""{_ADVISED}(?:use|be using|(?:go|going|stay) with|(?:switch|move) .{{0,30}}to) TOOL\b
+        (?! to (?!run|manage|install))
         |\b(?:instead of|rather than|, not) TOOL\b""",
+    ),
+    cue(
+        FAIR,
+        MemoryType.DECISION,
+        "use",
+        rf"""{CLAUSE}use (?:CODE (?:instead of|rather than) (?!the\b|an?\b)
+        |{NOT_THIS_ONE}.{{3,50}}\b(?:for (?:all|any|every)|all of our|everywhere|throughout|across the)\b)""",
     ),
     cue(
         WEAK,
         MemoryType.DECISION,
-        "use using",
-        rf"""{_ADVISED}(?:use|be using) (?!an? |same|existing|following|case|the (?!\w+,? not)){NOT_THIS_ONE}""",
+        "use",
+        rf"""(?:^(?:\w+,? )?|, )use (?!an? |same|existing|following|case|the (?!\w+,? not)){NOT_THIS_ONE}
+        (?![\w-]+ to )""",
     ),
     cue(
         WEAK,

@@ -21,13 +21,13 @@ _PASTED_LINE = re.compile(
     |at\s\S+(?:\s\(|:\d|$)
     |\S{0,80}(?:Error|Exception|Warning)\b:?\s|(?:error|warning|fatal|panic|hint|usage)(?:\[\w+\])?:
     |npm\s(?:ERR|WARN|error)
-    |(?:ERROR|WARN|INFO|DEBUG|FAIL|Uncaught|Traceback)\b|\S{1,200}:\d+:|\S{1,60}@\S{1,60}\s.{0,80}[%$]\s
+    |(?:ERROR|WARN|INFO|DEBUG|DETAIL|HINT|FAIL|Uncaught|Traceback)\b|\S{1,200}:\d+:|\S{1,60}@\S{1,60}\s.{0,80}[%$]\s
     |(?:const|let|var|def|func|fn|import|from|class)\s[^\s]+\s?(?:[=({]|import|from)""",
     re.VERBOSE,
 )
 _PASTE_FOLLOWS = re.compile(
     r"\b(?:error|exception|warning|output|(?:this|following) (?:feedback|comment)|says|you (?:said|wrote))s?\s?[:：]"
-    r"|报错了?[：:]|错误[：:]|Error:|:\d+:\d+:",
+    r"|报错了?[：:]|错误[：:]|Error:|Warning:|warn\]:|:\d+:\d+:",
 )
 _TACKED_ON = re.compile(
     r"(?:[,;]|\s[-–—])\s(?=(?:oh,? and|and yes|and also|btw|(?:and |but )?(?:from now on|next time))\b)"
@@ -49,7 +49,7 @@ _NAME = re.compile(r"[a-z0-9]+")
 _TOKEN = re.compile(r"[A-Za-z0-9_@$=/~.*()-]{2,}")
 _MISSING_APOSTROPHE = re.compile(
     r"""(?<![\w@/.-])(?:(?:do|does|did|is|are|was|wo|ca|should|would|could|has|have|must)n(?=t\b)
-    |(?:that|let|there)(?=s\b)|i(?=m\b|ve\b)|you(?=re\b))(?!\w+-)""",
+    |(?:that|let|there)(?=s\b)|i(?=m\b|ve\b|d\ (?:like|prefer|rather)\b)|you(?=re\b))(?!\w+-)""",
     re.VERBOSE,
 )
 _SPELLED_OUT = re.compile(r"\b(do|does|should|must|is|are) not\b")

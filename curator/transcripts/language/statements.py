@@ -7,12 +7,14 @@ from curator.model.memory import Confidence, MemoryType
 from curator.text import sentences as prose
 from curator.transcripts.language.prose import Sentence, sentences_of
 from curator.transcripts.language.scoring import LOWEST_SCORES, Reading, read
+from curator.transcripts.language.vocabulary import PRODUCT
 from curator.transcripts.language.wording import gives_the_reason, leans_on_the_last, tidy
 
 MAX_PER_MESSAGE = 8
 MAX_STATEMENT_CHARS = 600
 _LONG_MESSAGE_CHARS = 500
 _ENOUGH = LOWEST_SCORES[Confidence.LOW]
+_PRODUCT_WORDS = frozenset(PRODUCT.split())
 
 _WRITTEN_BY_A_MACHINE = re.compile(
     r"^(?:#{1,4} \w|(?:High|Medium|Low) Severity|You are (?:an?|the|\w+ing an?) )|\. Consider \w+ing\b",
@@ -37,10 +39,10 @@ def find_statements(message: str) -> list[Statement]:
     readings = [read(sentence.text) for sentence in sentences]
     if not any(reading.score >= _ENOUGH for reading in readings):
         return []
-    discount = _discount(message)
+    discount, task_discount = _discount(message), _task_discount(message)
     found: dict[int, tuple[int, Statement]] = {}
     for index, reading in enumerate(readings):
-        score = reading.score - discount
+        score = reading.score - discount - (0 if reading.is_standing else task_discount)
         if score < _ENOUGH or (sentences[index].is_quoted and not reading.is_request):
             continue
         if reading.is_request:
@@ -58,6 +60,13 @@ def _discount(message: str) -> int:
     if _WRITTEN_BY_A_MACHINE.search(message):
         return 8
     return min(len(message) // _LONG_MESSAGE_CHARS, 3)
+
+
+def _task_discount(message: str) -> int:
+    """In a long message, or one about what the program shows, a plain order is likely part of the task."""
+    if len(message) > 2 * _LONG_MESSAGE_CHARS:
+        return 3
+    return int(len(_PRODUCT_WORDS.intersection(message.lower().split())) >= 2)
 
 
 def _stated(sentences: list[Sentence], index: int, memory_type: MemoryType, score: int) -> Statement:
@@ -130,7 +139,7 @@ def _shortened(text: str) -> str:
 
 
 def _says_something(text: str) -> bool:
-    return len(text.split()) >= 2 or len(prose.CHINESE.findall(text)) >= 4
+    return len(text.split()) >= 2 or len(prose.CHINESE.findall(text)) >= 3
 
 
 def _without_repeats(ranked: list[Statement]) -> list[Statement]:

@@ -27,9 +27,10 @@ _TOOLS = """
     pydantic zod axios lodash pandas polars pytorch pathlib loguru vite webpack terraform kubernetes kubectl
     nginx aws azure gcp vercel netlify heroku railway cloudflare github gitlab mcp vim nvim neovim vscode
     graphql grpc kafka rabbitmq celery sqlalchemy alembic hibernate mybatis cmake bazel xcode swift php ruby
-    golang npx nix helm ansible jenkins sentry stripe storybook sass scss numpy tensorflow jupyter fish
+    golang npx nix helm ansible jenkins sentry stripe storybook sass scss
+    astro remix electron tauri flutter expo mui antd vuetify pinia swiftui numpy tensorflow jupyter fish
 """
-_SYSTEMS = "windows mac macos macbook osx linux ubuntu debian fedora arch nixos android ios safari ie ie11"
+_SYSTEMS = "windows mac macos macbook osx linux ubuntu debian fedora arch nixos android ios ipad iphone safari ie ie11"
 WELL_KNOWN = dict.fromkeys(_TOOLS.split(), "TOOL") | dict.fromkeys(_SYSTEMS.split(), "SYSTEM")
 """What the plain form of a sentence has in place of each of these names."""
 
@@ -37,21 +38,20 @@ PRACTICE = "TOOL " + inflected(
     """test testing tdd mock mocking stub fixture assertion coverage suite seed commit committing push
     pushing rebase squash merge merging branch pr worktree checkout changelog release tag deploy
     deployment ci lint linter formatter formatting typecheck type typing cast annotation comment docstring
-    doc documentation readme naming camelcase case lowercase indentation tab semicolon quote import export
-    dependency dep library lib package framework module layer helper controller handler service model
+    doc documentation readme naming camelcase lowercase indentation tab semicolon quote import export
+    dependency dep library lib package framework module layer helper controller handler service
     logic architecture abstraction log logging logger exception fallback workaround hack hardcode
     hardcoded compatibility duplication refactor quality migration query sql orm secret credential script
     terminal command shell subagent ticket convention guideline pattern principle rule workflow style
     emoji dash spelling english answer reply explanation summary permission approval review yourself guess
-    assume assumption folder directory function class component endpoint variable constant interface
-    signature global whitespace globally inline placeholder readable readability build config version
-    field data"""
+    assume assumption folder directory constant
+    signature global whitespace inline placeholder readable readability build workspace markdown"""
 )
 SETTING = "SYSTEM " + inflected(
-    """api db database schema column id money server backend frontend staging prod production env environment
+    """api db database schema money server backend frontend staging prod production env environment
     pipeline cluster bucket queue worker cache cdn proxy vpn firewall network offline port host machine
     laptop device hardware ram gpu browser tablet phone printer runtime compiler sdk webhook cron vendor
-    upstream legacy main master utc timezone timestamp currency cent encoding prefix limit quota license
+    upstream legacy main master utc timezone region timestamp currency cent encoding prefix limit quota license
     team company client customer repo repository prototype prototyping poc mvp"""
 )
 PRODUCT = inflected(
@@ -74,7 +74,8 @@ _STATES = """use run need require live go come get take contain hold mean belong
 ACT = any_of(_ACTS)
 """A verb that opens an order."""
 HABIT = any_of(
-    f"{_ACTS} {_STATES} record track version release host publish format avoid rely".replace(" need ", " ")
+    """use run commit push merge rebase squash deploy test mock keep prefer call store name pin log support allow
+    require follow target ship version release host publish format avoid rely write put treat generate"""
 )
 """A verb that can tell what `we` do as a rule."""
 PLURAL_VERBS = f"are aren't have don't can't {_STATES}"
@@ -88,8 +89,8 @@ CLAUSE = (
 )
 """What can stand before the first word of a clause."""
 _DEFINITE = any_of(
-    """the this these those it its that there here he she they i we you my your our both some a an and but so if
-    when what which now still no not to of in on for with please also"""
+    """the this these those their should it its that there here he she they i we you my your our both some a an
+    and but so if when what which now still no not to of in on for with please also"""
 )
 _MODIFIERS = rf"(?:(?!{_DEFINITE} |{ACT} (?!messages|names))[\w-]+ ){{0,2}}?"
 KIND = (
@@ -98,7 +99,5 @@ KIND = (
     r"(?: (?:in|on|under|for|from|to|\w+ing) (?:[\w-]+ )??[\w-]+)?"
 )
 """A subject such as `commit messages` or `each test`, which speaks of a whole kind and not of some of them."""
-THING = rf"(?:(?:the|that|this) (?:[\w-]+ ){{0,3}}?[\w-]+|{_MODIFIERS}(?!{_DEFINITE} )[\w-]+)"
-"""Any short subject but a pronoun."""
 NOT_THIS_ONE = r"(?!(?:it|this|that|them|these|those|anything)\b)"
 NAME = "(?:CODE|QUOTE|TOOL)"

@@ -18,7 +18,7 @@ _OPENERS = re.compile(
         |remember(?:\ that|\ to)?(?=\W+\w+\W+\w))
         (?:\s?[,:-]\s*|\s+)
       | (?:不对|不是|不|好的|好|行|对了|对|嗯|另外|还有|注意)\s?[，,。：:！!]\s*
-      | 请|(?:以后|今后|从现在开始|从现在起)[，,]?
+      | [请請]|(?:[以今][后後]|[从從][现現]在(?:[开開]始|起))[，,]?
     )+""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -35,15 +35,18 @@ _LEANS_ON_THE_LAST = re.compile(
 )
 _GIVES_THE_REASON = re.compile(r"(?:because|otherwise|that way)\b|因为|否则|不然", re.IGNORECASE)
 _POLITE_ORDER = re.compile(
-    r"(?:\w+,? )?(?:can|could|would|will) (?:you|we) (?:please |just )*"
+    r"(?:\w+,? )?(?:can|could|would|will) (?:you|we(?! (?:just )?always)) (?:please |just )*"
     r"(?=always|never|stop|avoid|prefer|remember|make it a)",
     re.IGNORECASE,
 )
+_REMINDER = re.compile(r"((?:\S+ ){3,}?\S+?)(?<!\byou)(?<!\bto)(?<!\bnot),? remember\?")
 _PLAIN_WORD = re.compile(r"[a-z']+[,:]?(?: |$)")
 
 
 def as_an_order(sentence: str) -> str:
     """`Could you always sign commits?` asks nothing: it is `always sign commits`."""
+    if sentence.endswith("remember?") and (reminder := _REMINDER.fullmatch(sentence)):
+        return f"Note that {reminder[1]}"
     polite = _POLITE_ORDER.match(sentence)
     return sentence[polite.end() :].rstrip("? ") if polite else sentence
 
