@@ -7,6 +7,29 @@ from tests.support import Checkout
 
 # Everything else goes, so that no client's or store's path variable can lead a test to real data.
 KEPT_VARIABLES = ("PATH", "TMPDIR", "SYSTEMROOT", "PYTEST_", "PIP_", "UV_", "NPM_", "npm_", "SSL_", "HF_")
+# Besides a name, the kind of personal settings that change what git prints.
+GIT_SETTINGS = """
+[user]
+name = Dev
+email = dev@example.com
+[gc]
+auto = 0
+[blame]
+ignoreRevsFile = .git-blame-ignore-revs
+showEmail = true
+[color]
+diff = always
+[diff]
+external = false
+noprefix = true
+renames = false
+[i18n]
+logOutputEncoding = GBK
+[log]
+date = relative
+decorate = full
+showRoot = false
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -17,7 +40,7 @@ def home(tmp_path, monkeypatch):
             monkeypatch.delenv(name)
     folder = tmp_path.resolve() / "home"
     folder.mkdir()
-    (folder / ".gitconfig").write_text("[user]\nname = Dev\nemail = dev@example.com\n[gc]\nauto = 0\n")
+    (folder / ".gitconfig").write_text(GIT_SETTINGS)
     settings = {
         "HOME": folder,
         "USERPROFILE": folder,

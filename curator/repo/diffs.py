@@ -7,7 +7,7 @@ from typing import NamedTuple
 from curator.repo.git import Git
 
 RAW = ("--raw", "-z", "--no-abbrev", "--no-renames")
-PLAIN_PATCH = ("--patch", "--no-ext-diff", "--no-textconv")
+PLAIN_PATCH = ("--patch", "--no-color", "--no-ext-diff", "--no-textconv")
 
 _RENAME_LIMIT = "-l4000"
 

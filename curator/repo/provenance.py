@@ -9,7 +9,9 @@ from curator.repo.repository import Repository
 
 def blame(repo: Repository, path: str) -> dict[int, Commit]:
     """The commit of each committed line of a file as it is in the work tree, by line number."""
-    result = repo.git.attempt("blame", "--porcelain", "--no-textconv", "--ignore-revs-file=", "--", path)
+    # A user-wide blame.ignoreRevsFile fails in each repository that lacks the file.
+    options = ("--porcelain", "--no-textconv", "--no-ignore-revs-file", "--encoding=UTF-8")
+    result = repo.git.attempt("blame", *options, "--", path)
     details: dict[str, dict[str, str]] = {}
     commit_of_line: dict[int, str] = {}
     current: dict[str, str] | None = None
