@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from curator.audit.cache import Cache
 from curator.audit.checks import CHECKS
-from curator.audit.claims import Claim, Origin, Problem, Stance
+from curator.audit.claims import Claim, Form, Origin, Problem, Stance
 from curator.audit.evidence.past import Past
 from curator.audit.evidence.scene import Scene
 from curator.audit.evidence.tree import basename, folder_of
 from curator.audit.evidence.words import longest_word
 from curator.audit.extraction import Citation
 from curator.audit.patterns import lazy
-from curator.model.finding import Commit, Finding
+from curator.model.finding import Commit, Finding, Severity
 from curator.repo import history
 from curator.text.decoding import split_lines
 from curator.text.display import one_line
@@ -87,8 +87,19 @@ class Judge:
         # Only the search of old code starts from a revision. A store has thousands, which would defeat this memo.
         key = check, claim._replace(line=0), origin._replace(revision=None)
         if key not in self._problems:
-            self._problems[key] = CHECKS[check].judge(claim, origin, self.scene)
+            problem = CHECKS[check].judge(claim, origin, self.scene)
+            self._problems[key] = None if problem and self._is_excused(problem, claim, origin) else problem
         return self._problems[key]
+
+    def _is_excused(self, problem: Problem, claim: Claim, origin: Origin) -> bool:
+        if problem.loss and self.scene.is_behind_a_link(problem.loss.path):
+            return True  # Its folder became a submodule, where it may live on unseen.
+        is_proven = problem.loss is not None and problem.severity is Severity.ERROR
+        if is_proven or claim.form is Form.LINK or basename(origin.file or "").lower() != "skill.md":
+            return False
+        from curator.audit import skills  # Imported late: most audits find nothing.
+
+        return self.scene.once(skills.is_about_something_else, origin.file)
 
     def _commit(self, commit_id: str) -> Commit:
         def describe() -> list[str]:

@@ -1,18 +1,22 @@
-"""Packages that have left the manifests."""
+"""Packages, the repository's own among them, that have left the manifests."""
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 
 from curator.audit.claims import Claim, Form, Origin, Problem, Stance, error_if
 from curator.audit.evidence.change import Change
-from curator.audit.evidence.code import Probe
+from curator.audit.evidence.code import Probe, mention_of
 from curator.audit.evidence.manifests import (
+    declared_dependencies,
     dependencies_in,
     dropped_names,
     edited_dependencies,
     manifests,
     manifests_ever,
     normal_package,
+    provided_in,
+    withdrawn_names,
 )
 from curator.audit.evidence.past import Fact
 from curator.audit.evidence.scene import Scene
@@ -20,8 +24,12 @@ from curator.audit.evidence.source import Source, is_test
 from curator.audit.evidence.words import has_word, lines_with, longest_word, text_of
 from curator.audit.patterns import lazy
 from curator.audit.reading.passage import Mention, Passage
+from curator.model.finding import Severity
 
-RULES = {"removed-dependency": "A package was a dependency, and no manifest or code has it any more."}
+RULES = {
+    "removed-dependency": "A package was a dependency, and no manifest or code has it any more.",
+    "removed-package": "The same, for a package or program that the repository itself made.",
+}
 
 _PACKAGE = lazy(r"@?[A-Za-z][\w.-]+(?:/[\w.-]+){0,3}")
 _WORD = lazy(r"(?<![\w/.-])[A-Za-z][\w-]{1,40}\w(?![\w/-])")
@@ -30,6 +38,8 @@ _USING = lazy(
     r"\b(?:[Uu]s(?:e|es|ing)|with|via|on)\s\**(?!(?:the|this|that|its|any|all)\b)([A-Za-z][\w-]{1,40}\w)(?![\w/-])"
 )
 _IMPORTING = lazy(r"(?:\b(?:from|import|require|use|extern crate)\b[\s(]*[\"']?|^\s*(?:\w+ )?\"[\w./-]*)$")
+_WORKSPACE_TOOLS = {"cargo", "pnpm", "npm", "yarn", "bun", "uv", "turbo"}
+_PACKAGE_OPTIONS = {"-p", "--package", "--bin", "--filter", "-F", "--workspace", "workspace"}
 
 
 def claims(passage: Passage) -> Iterator[Claim]:
@@ -48,17 +58,22 @@ def claims(passage: Passage) -> Iterator[Claim]:
             and command.words[0] not in ("npx", "bunx", "uvx")
         ):
             named.append(mention._replace(text=command.launched[0]))
+        if command.words and command.words[0] in _WORKSPACE_TOOLS:
+            words = (part for word in command.words for part in word.split("="))
+            selected = (word for option, word in pairwise(words) if option in _PACKAGE_OPTIONS)
+            named += [mention._replace(text=word) for word in selected if _PACKAGE.fullmatch(word)]
     for mention in named:
         name = normal_package(mention.text)
         yield passage.claim(mention, mention.text, name, name)
 
 
 def touched(change: Change) -> set[str]:
-    return {name for before, after in edited_dependencies(change) for name in before.keys() - after.keys()}
+    dropped = (name for before, after in edited_dependencies(change) for name in before.keys() - after.keys())
+    return {*dropped, *withdrawn_names(change)}
 
 
 def confirms(claim: Claim, origin: Origin, scene: Scene) -> bool:
-    return claim.form is not Form.PROSE and claim.name in scene.once(_declared)
+    return claim.form is not Form.PROSE and claim.name in scene.once(declared_dependencies)
 
 
 def judge(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
@@ -78,14 +93,28 @@ def judge(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
     loss = scene.past.last_loss(
         scene.once(manifests_ever), Fact(f"dependency {name}", longest_word(name), declares)
     )
-    if loss is None or not scene.dating.was_cited(claim.ref, origin, loss):
+    if loss is None:
+        return _withdrawn(claim, origin, scene)
+    if not scene.dating.was_cited(claim.ref, origin, loss):
         return None
     is_sure = claim.form is not Form.PROSE or claim.stance is Stance.STATES
     return Problem("removed-dependency", error_if(is_sure), f"`{claim.ref}` is no longer a dependency", loss)
 
 
-def _declared(scene: Scene) -> set[str]:
-    return {name for path in scene.once(manifests) for name in dependencies_in(path, scene.text(path))}
+def _withdrawn(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
+    name = claim.name
+    if name.isalnum() or claim.form is Form.PROSE or scene.code.find(mention_of(claim.ref)):
+        return None
+
+    def provides(path: str, data: bytes) -> bool:
+        return name in provided_in(path, text_of(data))
+
+    fact = Fact(f"package {name}", longest_word(name), provides)
+    loss = scene.past.last_loss(scene.once(manifests_ever), fact)
+    if loss is None or not scene.dating.was_cited(claim.ref, origin, loss):
+        return None
+    message = f"`{claim.ref}` is no longer one of this repository's packages or programs"
+    return Problem("removed-package", Severity.ERROR, message, loss)
 
 
 def _is_declared(scene: Scene, name: str) -> bool:

@@ -40,7 +40,8 @@ _INDEPENDENT = {
 _INDEPENDENT |= {"create", "init", "link", "tool", "pip", "venv", "python", "dist-tag", "x", "--version"}
 _CHOSEN = lazy(
     r"(?i)(?:\buses?|\busing|\bmanaged (?:with|by)|package manage(?:r|ment)\W{0,5}(?: is)?|\binstall\w* with|使用|用)"
-    rf"\s?[`*]{{0,2}}({'|'.join(_LOCKFILES)})(?![A-Za-z/-]|\.\w| (?:packages?|registry|publish|scripts?|link|pack)\b)"
+    rf"\s?[`*]{{0,2}}({'|'.join(_LOCKFILES)})(?![A-Za-z/-]|\.\w|['’]s"
+    r"| (?:packages?|registry|publish|scripts?|link|pack)\b)"
 )
 _CHOICE = "choice"
 
@@ -54,6 +55,8 @@ def claims(passage: Passage) -> Iterator[Claim]:
     }
     for command, mention in passage.commands:
         manager, *arguments = command.words or ("",)
+        if manager == "bun" and _is_a_runtime(arguments):
+            continue
         if manager in _LOCKFILES and arguments and _INDEPENDENT.isdisjoint(arguments):
             is_choice = arguments[0] in _INSTALLING and all(word.startswith("-") for word in arguments[1:])
             if is_choice or arguments[0] not in _INSTALLING or arguments[0] == "add":
@@ -69,6 +72,13 @@ def claims(passage: Passage) -> Iterator[Claim]:
         for found in _CHOSEN.finditer(passage.text):
             name = found[1].lower()
             yield passage.claim(Mention(found[1], Form.PROSE, *found.span(1)), found[1], name, name, _CHOICE)
+
+
+def _is_a_runtime(arguments: list[str]) -> bool:
+    """Bun runs, tests and bundles files whichever manager installed the packages."""
+    operands = [word for word in arguments if not word.startswith("-")] or ["test"]
+    target = operands[1] if operands[0] == "run" and len(operands) > 1 else operands[0]
+    return operands[0] in ("test", "build") or "." in target or "/" in target
 
 
 def touched(change: Change) -> set[str]:

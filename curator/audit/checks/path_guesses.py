@@ -26,26 +26,15 @@ def never_there(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
         return None
     if is_glob(name) and (claim.form is not Form.HEADER or is_glob(name.partition("/")[0])):
         return None
-    if _is_a_guide_for_other_projects(origin) and claim.form is not Form.LINK:
-        return None
     places = _where_it_would_be(claim, origin, scene)
     if not _is_likely_meant(claim, places, origin, scene) or _is_explained(claim, places, origin, scene):
         return None
-    message = f"`{claim.ref}` is not in this repository"
+    message = f"`{name if claim.form is Form.TREE else claim.ref}` is not in this repository"
     if scene.past.is_incomplete:
         message += ", and this shallow clone cannot show whether it ever was"
     elif similar := _near_miss(name, places, scene):
         message += f"; `{similar}` is"
     return Problem("missing-path", Severity.WARNING, message)
-
-
-def _is_a_guide_for_other_projects(origin: Origin) -> bool:
-    """A skill that the repository ships, rather than uses, speaks of its users' files."""
-    return (
-        origin.file is not None
-        and basename(origin.file).lower() == "skill.md"
-        and not origin.file.startswith(".")
-    )
 
 
 def _where_it_would_be(claim: Claim, origin: Origin, scene: Scene) -> list[str]:
@@ -81,9 +70,9 @@ def _is_likely_meant(claim: Claim, places: list[str], origin: Origin, scene: Sce
         )
     if claim.form is Form.PROSE:
         return False
-    is_listed_source = bool(places and language_of(name))
+    is_distinct = claim.form is Form.SPAN and is_compound(name)
     return (
-        is_listed_source
+        bool(language_of(name) and (places or is_distinct))
         or bool(_TEST_FILE.search(name) or _near_miss(name, places, scene))
         or scene.past.is_incomplete
     )
@@ -99,10 +88,10 @@ def _is_explained(claim: Claim, places: list[str], origin: Origin, scene: Scene)
         return True
     if scene.files.ending_in(f"{name}.example") or scene.files.ending_in(f"{name}.in"):
         return True
-    return (
-        claim.form not in (Form.LINK, Form.HEADER)
-        and scene.code.find(mention_of(basename(name) if has_extension(name) else name)) is not None
-    )
+    # The code's use of a name that other files have says nothing of this one.
+    has_namesakes = language_of(name) and scene.files.named(basename(name))
+    telling = basename(name) if has_extension(name) and not has_namesakes else name
+    return claim.form not in (Form.LINK, Form.HEADER) and scene.code.find(mention_of(telling)) is not None
 
 
 def _names_a_member(name: str, scene: Scene) -> bool:

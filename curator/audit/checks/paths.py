@@ -166,7 +166,9 @@ def _stale(
 
 def _is_worth_a_word(claim: Claim, fit: int, is_exact: bool) -> bool:
     """Of a reference that was written only after the file had gone, and so may mean something else."""
-    return claim.stance is Stance.STATES and fit >= _BELOW_OWN and (is_exact or has_extension(claim.name))
+    is_rooted = fit >= _ANCHORED and claim.ref.startswith(("/", "./"))
+    is_definite = is_exact or is_rooted or has_extension(claim.name)
+    return claim.stance is Stance.STATES and fit >= _BELOW_OWN and is_definite
 
 
 def _lives_otherwise(claim: Claim, meant: str, successor: str | None, scene: Scene) -> bool:

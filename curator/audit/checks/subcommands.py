@@ -135,7 +135,7 @@ def _removed_option(claim: Claim, origin: Origin, scene: Scene) -> Problem | Non
     then = Probe(
         f"option {option}",
         longest_word(claim.name),
-        lambda source: _is_product(source) and bool(declared.search(source.code)),
+        lambda source: _may_declare_options(source) and bool(declared.search(source.code)),
     )
     now = Probe(f"spelled {option}", longest_word(claim.name), lambda source: source.mentions(option[2:]))
     loss = scene.code.loss(option, origin, then=then, now=now)
@@ -148,6 +148,11 @@ def _removed_option(claim: Claim, origin: Origin, scene: Scene) -> Problem | Non
 
 def _is_product(source: Source) -> bool:
     return source.language is not None and not is_test(source.path)
+
+
+def _may_declare_options(source: Source) -> bool:
+    """A test script, or pytest's configuration, can have options of its own."""
+    return _is_product(source) or any(call in source.text for call in (".add_argument(", ".addoption("))
 
 
 def _registers(source: Source, group: str, name: str) -> bool:

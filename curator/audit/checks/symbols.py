@@ -138,11 +138,19 @@ def _removed(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
     loss = _loss(claim, origin, scene)
     if loss is None or (claim.form is Form.SNIPPET and is_test(loss.path)):
         return None
-    severity = error_if(claim.stance is not Stance.MAKES or claim.form is not Form.SNIPPET)
+    is_a_sample = claim.stance is Stance.MAKES and claim.form is Form.SNIPPET
+    severity = error_if(not is_a_sample and not _may_be_in_a_submodule(name, loss, scene))
     if new_name := _new_name(name, loss, scene):
         message = f"`{name}` was renamed to `{new_name}`"
         return Problem("renamed-symbol", severity, message, loss, new_name, new_name)
     return Problem("removed-symbol", severity, f"`{name}` was removed from `{loss.path}`", loss)
+
+
+def _may_be_in_a_submodule(name: str, loss: Loss, scene: Scene) -> bool:
+    """A name that was only ever a string, such as a field of a request, goes wherever its use goes."""
+    if not scene.now.submodules:
+        return False
+    return not Source(loss.path, scene.past.around(loss)[0]).defines(name)
 
 
 def _loss(claim: Claim, origin: Origin, scene: Scene) -> Loss | None:

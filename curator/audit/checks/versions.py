@@ -43,6 +43,25 @@ _DECLARING = lazy(
 _DATED = lazy(
     r"(?i)\b(?:verified|tested|checked|since|added|introduced|fixed|before|from|as of)\b[^,;]{0,20}$"
 )
+_OF_A_FEATURE = lazy(r"(?i)[*`]{0,2}\s(?:[\w-]+\s)?(?:features?|syntax|idioms|improvements|release\snotes)\b")
+_HOLDS_IN = lazy(r"(?i)(?<!written)(?<!built)(?<!implemented)(?<!developed)\sin\s[*`]{0,2}$")
+_PART_OF_A_PROJECT = lazy(
+    r"(?i)\b(?:(?:back|front)-?end|server|service|app\w*|api|cli|core|sdk|runtime|language|toolchain|stack"
+    r"|project|library|package|module|code|image|environment|installed|require\w+|dependenc\w+)s?\W*$"
+)
+_NUMBERED_ON_THEIR_OWN = {
+    "api",
+    "sdk",
+    "cli",
+    "core",
+    "client",
+    "server",
+    "protocol",
+    "schema",
+    "spec",
+    "http",
+}
+"""As in "API v1", which is not about a package that happens to have the name."""
 _NUMBERED_BY_MINOR = {"python", "go", "rust"}
 _ALIASES = {"nodejs": "node", "golang": "go", "jdk": "java", "msrv": "rust", "tailwind": "tailwindcss"}
 _MINIMUM = "+"
@@ -57,6 +76,8 @@ def claims(passage: Passage) -> Iterator[Claim]:
         before = wording.sentence_before(passage.outline, found.start())
         if _DATED.search(before[-40:]) or (name in _NUMBERED_BY_MINOR and "." not in found["number"]):
             continue
+        if name in _NUMBERED_ON_THEIR_OWN or _dates_a_feature(name, before, passage.text, found.end()):
+            continue
         is_minimum = found["from"] or found["plus"] or found["later"] or _AT_LEAST.search(before)
         mention = Mention(found["ref"], Form.PROSE, *found.span())
         claim = passage.claim(
@@ -69,6 +90,15 @@ def claims(passage: Passage) -> Iterator[Claim]:
     for found in _IMAGE.finditer(passage.text):
         mention = Mention(found[0], Form.PROSE, *found.span())
         yield passage.claim(mention, found[0], IMAGE + found[1], found[1], found[2])
+
+
+def _dates_a_feature(name: str, before: str, text: str, end: int) -> bool:
+    """As in "prefer `slices` (Go 1.21+)", which stays true when the project moves on."""
+    if _OF_A_FEATURE.match(text, end):
+        return True
+    if name in TOOLS and before.endswith("("):
+        return wording.FILLER in before or not _PART_OF_A_PROJECT.search(before[-40:])
+    return text.endswith("+", 0, end) and _HOLDS_IN.search(before[-40:]) is not None
 
 
 def touched(change: Change) -> set[str]:

@@ -17,8 +17,10 @@ from curator.repo.snapshot import Snapshot, parents_of
 _COMMENT = lazy(rb"\s*(?:#(?!\[)|//|/?\*|--\s)")
 _TRAILING_COMMENT = lazy(rb"[ \t](?:#|//)[ \t].*")
 _DEFINED = lazy(
-    rb"""^[ \t]*(?:\w+(?:\(\w+\))?[ ]){0,4}(?:def|fn|fun|func|function|class|struct|enum|trait|interface|type|module)
-        [ ](?:\([^()\n]{0,80}\)[ ]|self\.)?(\w+)
+    rb"""^[ \t]*(?:@?\w+(?:\(\w+\))?[ ]){0,4}(?:def\w*|fn|fun|func|function|class|struct|enum|trait|interface|type
+          |module|record|protocol|actor|object|typealias)
+        [ ](?:\([^()\n]{0,80}\)[ ]|(?:\w+(?:\.|::))+)?(\w+)
+    | ^[ \t]*(?:public|internal|protected|private)[ ](?:[\w<>\[\].,?]{1,60}[ ]){1,4}(\w+)(?:\(|[ ]\{[ ]get)
     | ^(?:\w+[ ]){0,2}(?:const|static|val|let|var)[ ](\w+)
     | ^[ \t]*(?:[\w<>\[\].,?*&]{1,60}[ ]){0,4}(?!(?:if|for|while|switch|catch|function)\b)(\w+)
         \([^()\n]{0,300}\)[^;=\n]{0,80}\{[ \t\r]*$

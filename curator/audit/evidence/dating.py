@@ -14,6 +14,7 @@ from curator.repo.diffs import FileChange
 
 _MAX_RENAMES = 3
 _RECENT_MILESTONES = 4
+_LATER_VERSIONS = 3
 _MAX_CHANGED_FILES = 2000
 """How far back the milestones go, since each file that has changed since one has to be read."""
 _MAX_REVISIONS = 24
@@ -66,14 +67,18 @@ class Dating:
                 yield self._text(f"{revision}:{other}")
 
     def _births(self, ref: str, file: str) -> list[str]:
-        """The commits that first wrote a reference into this instruction file, and into any."""
+        """The commits that first wrote a reference into this instruction file, and into any. Then some that
+        kept it, since instructions may run ahead of the code."""
         found: list[str] = []
         for change in self._versions:
             if (change.path == file or not found) and self._names(self._text(change.new or ""), ref):
                 found.insert(0, change.commit or "")
                 if change.path == file:
                     break
-        return found
+        own = [change for change in self._versions if change.path == file]
+        samples = own[:: -(len(own) // _LATER_VERSIONS + 1)]
+        kept = (change.commit or "" for change in samples if self._names(self._text(change.new or ""), ref))
+        return list(dict.fromkeys([*found, *kept]))
 
     def _names(self, text: str, ref: str) -> bool:
         """Each text is asked about every reference, so its words are gathered once instead of searched for."""

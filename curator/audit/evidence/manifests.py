@@ -16,8 +16,9 @@ _NOT_OURS = lazy(
     r"(?:^|/)(?:[_\w-]*fixtures?_*|testdata|node_modules|vendor|third[-_]party|templates?|resources)/"
 )
 _REQUIREMENT = lazy(r"\s*([A-Za-z0-9][\w.-]*)\s*(?:\[[^\]]*\])?\s*([<>=~!^][^;#]*)?")
-_GO_REQUIREMENT = lazy(r"^(?:require)?[ \t]+([\w.~/-]+) v(\S+)", re.MULTILINE)
+_GO_REQUIREMENT = lazy(r"^(?:require)?[ \t]+([\w.~/-]+) v(\S++)(?! // indirect)", re.MULTILINE)
 _GEM = lazy(r"""^[ \t]*gem ["']([\w.-]+)["'](?:, ["']([^"']+))?""", re.MULTILINE)
+_CRATE_NAME = lazy(r'^name = "([\w-]+)"', re.MULTILINE)
 _NODE_SECTIONS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 
 
@@ -71,6 +72,10 @@ def manifests_ever(scene: Scene) -> frozenset[str]:
     return frozenset([*scene.once(manifests), *own_files(scene.past.gone, is_manifest)])
 
 
+def declared_dependencies(scene: Scene) -> set[str]:
+    return {name for path in scene.once(manifests) for name in dependencies_in(path, scene.text(path))}
+
+
 def dropped_names(scene: Scene) -> set[str]:
     """At least the packages whose line in a manifest was ever changed or removed."""
     return scene.past.dropped_names("manifests", scene.once(manifests_ever))
@@ -86,6 +91,27 @@ def dependencies_in(path: str, text: str) -> dict[str, str]:
     return {
         normal_package(name): version if isinstance(version, str) else "" for name, version in reader(text)
     }
+
+
+def provided_in(path: str, text: str) -> set[str]:
+    """The names of the manifest's own package and programs, but for those that are ordinary words."""
+    names: list[object] = []
+    if path.endswith(".json"):
+        names = [parse_json(text).get("name"), *table(parse_json(text), "bin")]
+    elif path.endswith("pyproject.toml"):
+        project = table(parse_toml(text), "project")
+        names = [project.get("name"), *table(project, "scripts")]
+    elif path.endswith("Cargo.toml"):
+        names = _CRATE_NAME.findall(text)
+    return {normal_package(name) for name in names if isinstance(name, str) and not name.isalnum()}
+
+
+def withdrawn_names(change: Change) -> Iterator[str]:
+    """The packages and programs that a change takes out of a manifest's own."""
+    for one in change.files:
+        if one.old and is_manifest(basename(one.path)):
+            before, after = (provided_in(one.path, text_of(data)) for data in change.contents(one))
+            yield from before - after
 
 
 def edited_dependencies(change: Change) -> Iterator[tuple[dict[str, str], dict[str, str]]]:
@@ -112,7 +138,7 @@ def own_programs(scene: Scene) -> set[str]:
                 table(parse_toml(text), "tool", "poetry", "scripts"),
             )
         elif path.endswith("Cargo.toml"):
-            names.update(re.findall(r'^name = "([\w-]+)"', text, re.MULTILINE))
+            names.update(_CRATE_NAME.findall(text))
         elif path.endswith("go.mod"):
             names.update(re.findall(r"^module \S{0,200}?([\w-]{1,100})(?:/v\d+)?$", text, re.MULTILINE))
     return names

@@ -65,6 +65,19 @@ _DEFINING_KEYWORD = lazy(
     r"\b(?:def|defp|defmodule|defmacro|defn|fn|fun|func|function|sub|proc|class|struct|enum|trait|interface"
     r"|type|module|object|message|service|rpc|const|val)\s+(?:\w+\.)*$"
 )
+# By extension, what precedes a definition that no grammar labels as one.
+_DEFINING_START = {
+    extension: lazy(pattern)
+    for extensions, pattern in {
+        "ex exs": r"\s*(?:def\w*|@(?:macro)?callback|@type)\s+(?:\w+\.)*|\s*field[ (]:",
+        "kt kts": r".*\b(?:fun\s[\w<>?,.:* ]+[. ]|typealias\s)|\s{0,4}(?:\w+\s){0,3}var\s",
+        "rb": r"\s*(?:scope|has_many|has_one|belongs_to|alias_method|attr_\w+(?:\s:\w+,)*)[ (]:",
+        "txt cmake": r"(?i)\s*(?:option|function|macro)\s?\(",
+        "sql": r"(?i)\s*create\s(?:\w+\s){0,2}(?:table|view|function)\s(?:if\snot\sexists\s)?[\"`]?",
+        "prisma": r"model\s",
+    }.items()
+    for extension in extensions.split()
+}
 _DEFINING_KIND = lazy(
     r"(?:declaration|declarator|definition|_item|_spec|specifier|signature|_def|_elem|const_element)$"
     r"|^(?:class|module|method|singleton_method|assignment|enumerator|initialized_identifier|function)$|^enum_"
@@ -136,6 +149,8 @@ class Source:
 
     def definition(self, name: str) -> str | None:
         """The text that defines a function, type, member or constant. Locals and imports are none."""
+        if line := self._defining_line(name):
+            return line
         if self.path.endswith(_DATA) or all(_is_a_use(before) for before, _ in lines_with(self.text, name)):
             return None
         if self.language is not None:
@@ -149,6 +164,13 @@ class Source:
             (before + name + after for before, after in lines if _DEFINING_KEYWORD.search(before)), None
         )
 
+    def _defining_line(self, name: str) -> str | None:
+        start = _DEFINING_START.get(self.path.rpartition(".")[2])
+        if start is None or not any(start.fullmatch(before) for before, _ in lines_with(self.text, name)):
+            return None
+        lines = lines_with(self.code, name)
+        return next((before + name + after for before, after in lines if start.fullmatch(before)), None)
+
     @cached_property
     def _root(self) -> "SgNode":
         from ast_grep_py import SgRoot  # Imported late: most commits remove nothing that is cited.
@@ -161,6 +183,8 @@ def _defining_node(name: "SgNode") -> "SgNode | None":
     if parent is None:
         return None
     kind = parent.kind()
+    if kind in ("qualified_identifier", "scope_resolution") and parent.text().endswith(f"::{name.text()}"):
+        return _defining_node(parent)
     if not _DEFINING_KIND.search(kind) or _NOT_DEFINING_KIND.search(kind):
         return None
     labelled = parent.field("name") or parent.field("left") or parent.field("declarator")

@@ -27,7 +27,9 @@ _UNMARKED_FILE = lazy(r"\.[a-z][\w.-]{2,}|[A-Z][a-z]+file")
 _VARIABLE_PART = lazy(r"\{[^,{}]*\}|\.\.\.|\w\(|^[\d./]+$|//|^-")
 _HOST = lazy(r"[\w.-]+\.(?:com|org|net|io|dev|ai|cn|land|in|app)(?:/|$)")
 _ABOUT_LAYOUT = lazy(r"director|folder|structure|layout|organi[sz]")
-_RUNS_NO_FILES = {"git", "gh", "curl", "wget", "echo", "docker", "kubectl", "ssh", "export"}
+_RUNS_NO_FILES = {"git", "gh", "curl", "wget", "echo", "ssh", "export"}
+_READS_ONLY_BY_OPTION = {"docker", "docker-compose", "podman", "kubectl"}
+_FILE_OPTIONS = {"-f", "--file"}
 _MAKES_FILES = {"mkdir", "touch", "rm", "tee", "mv", "ln", "tar", "unzip", "sqlite3"}
 _RUNS_A_FILE = {"python", "python3", "node", "bash", "sh", "tsx", "ruby", "pytest", "source", "bun"}
 
@@ -106,6 +108,9 @@ def _in_command(passage: Passage, command: Command, mention: Mention) -> Iterato
         is_folder = index == 1 and words[0] == "cd"
         if ref.startswith(("/", "@")) or " " in ref or not (is_folder or "/" in ref or has_extension(ref)):
             continue
+        is_input = words[0] in _READS_ONLY_BY_OPTION and words[index - 1] in _FILE_OPTIONS
+        if words[0] in _READS_ONLY_BY_OPTION and not is_input:
+            continue
         if claim := _claim(passage, mention, ref):
             is_output = (
                 words[0] in _MAKES_FILES
@@ -113,7 +118,7 @@ def _in_command(passage: Passage, command: Command, mention: Mention) -> Iterato
                 or (words[0], index) == ("cp", 2)
             )
             is_run = index == 0 or (words[0] in _RUNS_A_FILE and index == 1) or "test" in words[:index]
-            own = Stance.MAKES if is_output else Stance.STATES if is_run else Stance.EXAMPLE
+            own = Stance.MAKES if is_output else Stance.STATES if is_run or is_input else Stance.EXAMPLE
             places = (command.folder, *claim.places) if command.folder else claim.places
             yield claim._replace(stance=wording.weaker(own, claim.stance), places=places)
 

@@ -35,6 +35,7 @@ _NOT_ASSERTED = _words(
         |former(?:ly)?|previously|originally|historically|used\sto\s(?:be|live|have)|old|legacy
         |obsolete|retired|deprecated|removed|deleted|dropped|replac(?:es|ed|ing)|supersed(?:es|ed)
         |(?:was|were)(?=\W*$|\s(?:in|at|called|named)\b)|renamed|removal\sof|removing|predecessor|wrong|bad
+        |git\shistory|(?:commit|tag|revision|release)s?\s(?:that|which)\s(?:still\s)?(?:contain\w*|ha[sd]|have)
         |(?:extracted|moved|migrat\w+|ported|split|switched|derived|adapted|copied)
          \s(?:\w+\s){0,2}(?:from|out\sof)
         )\b(?![-/.]\w)

@@ -83,3 +83,9 @@ def test_an_option_that_goes(shop):
 def test_a_manifest_with_a_syntax_error_proves_nothing(shop):
     before, after = {"package.json": scripts("dev")}, {"package.json": scripts("dev") + ","}
     assert after_change(shop, "Run `npm run dev`.", before, after) == []
+
+
+def test_an_option_of_a_test_script_that_goes(shop):
+    before = {"tests/conftest.py": 'parser.addoption("--live-till")\n'}
+    findings = after_change(shop, "Pass `--live-till`.", before, {"tests/conftest.py": "x = 1\n"})
+    assert brief(findings) == ["error removed-option --live-till"]

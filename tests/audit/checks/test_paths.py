@@ -130,3 +130,34 @@ def test_an_ignored_local_file_changes_nothing(shop):
 def test_a_denied_file_that_arrives(shop):
     findings = after_change(shop, "There is no `Makefile`.", KEPT, {"Makefile": "all:\n"})
     assert brief(findings) == ["error now-exists Makefile"]
+
+
+def test_only_the_file_option_of_a_container_command_is_a_path(shop):
+    text = "Run `docker compose -f ops/dev.yml exec web cat ops/seed.sql`."
+    before = {"ops/dev.yml": "a", "ops/seed.sql": "b"}
+    findings = after_change(shop, text, before, dict.fromkeys(before))
+    assert brief(findings) == ["error deleted-path ops/dev.yml"]
+
+
+def test_a_path_to_be_read_in_an_old_commit(shop):
+    assert after_change(shop, f"Check out a tag that still has `{OLD}`.", {OLD: CODE}, {OLD: None}) == []
+
+
+def test_a_top_folder_that_had_gone_before_it_was_listed(shop):
+    shop.commit({"lib/a.py": CODE, **KEPT})
+    shop.commit({"lib/a.py": None})
+    shop.commit({"AGENTS.md": "Helpers are in `./lib/`."})
+    assert brief(full(shop)) == ["warning deleted-path ./lib/"]
+
+
+@pytest.mark.parametrize("ref", ["src/auth/errors.py", "price_rules.py"])
+def test_a_source_file_that_never_was(shop, ref):
+    namesake = {"src/errors.py": CODE, "lint.toml": 'skip = "src/errors.py"\n'}
+    shop.commit({"AGENTS.md": f"Start at `{ref}`.", **namesake, **KEPT})
+    assert brief(full(shop)) == [f"warning missing-path {ref}"]
+
+
+@pytest.mark.parametrize(("file", "count"), [("docs/agents.md", 0), ("docs/AGENTS.md", 1), ("agents.md", 1)])
+def test_a_manuals_page_about_agents_is_not_for_them(shop, file, count):
+    shop.commit({file: "See `src/auth/roles.py`.", **KEPT})
+    assert len(full(shop)) == count

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.audit.support import after_change, brief, full
+from tests.audit.support import after_change, brief, full, staged
 
 DEFINITIONS = {
     "a.py": "def NAME(cart):\n    return cart.total\n",
@@ -122,3 +122,54 @@ def test_a_member_that_leaves_a_one_line_enum(shop):
     )
     findings = after_change(shop, "`Scope.Workspace` is the widest tier.", before, after)
     assert brief(findings) == ["error removed-symbol Workspace"]
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "content"),
+    [
+        ("Basket", "a.ex", "defmodule Shop.NAME do\nend\n"),
+        ("cart_total", "a.ex", "defmodule Shop do\n  @callback NAME(map) :: integer\nend\n"),
+        ("cartTotal", "a.kt", "suspend fun <T> List<T>.NAME(tax: Int) {\n}\n"),
+        ("Basket", "a.kt", "typealias NAME = List<Item>\n"),
+        ("cartTotal", "a.cpp", "int Cart::NAME(int tax) {\n  return tax;\n}\n"),
+        ("Basket", "a.rb", "class Shop::NAME < Base\nend\n"),
+        ("paid_today", "a.rb", "class Cart\n  scope :NAME, -> { all }\nend\n"),
+        ("Basket", "a.swift", "public protocol NAME: Sendable {\n}\n"),
+        ("Basket", "A.cs", "public sealed record NAME(int Size);\n"),
+        ("Total", "A.cs", "class Cart\n{\n  public Task<int> NAME(int tax)\n  {\n  }\n}\n"),
+        ("BUILD_TILL", "CMakeLists.txt", 'option(NAME "The till" OFF)\n'),
+        ("cart_lines", "schema.sql", "CREATE TABLE IF NOT EXISTS NAME (id int);\n"),
+        ("CartLine", "schema.prisma", "model NAME {\n  id Int\n}\n"),
+    ],
+)
+def test_more_ways_to_define_a_name(shop, name, file, content):
+    findings = after_change(shop, f"Use `{name}`.", {file: content.replace("NAME", name)}, {file: "\n"})
+    assert brief(findings) == [f"error removed-symbol {name}"]
+
+
+def test_instructions_that_ran_ahead_of_the_code(shop):
+    shop.commit({"AGENTS.md": "Use `cart_total`.\n"})
+    shop.commit({"a.py": TOTAL})
+    shop.commit({"AGENTS.md": "Use `cart_total`.\n\nBe brief.\n"})
+    removal = shop.commit({"a.py": "x = 1\n"})
+    assert [finding.broken_by.id for finding in full(shop)] == [removal]
+
+
+def add_submodule(shop, path):
+    (shop.root / path).mkdir(exist_ok=True)
+    shop.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},{path}")
+
+
+def test_a_folder_that_becomes_a_submodule_keeps_its_symbols(shop):
+    shop.commit({"AGENTS.md": "Use `cart_total`.", "sums/a.py": TOTAL})
+    shop.git("rm", "-r", "sums")
+    add_submodule(shop, "sums")
+    assert staged(shop) == []
+    shop.git("commit", "--message", "Split the sums off")
+    assert full(shop) == []
+
+
+def test_a_string_may_have_gone_into_a_submodule(shop):
+    add_submodule(shop, "client")
+    findings = after_change(shop, "Send `tax_rate`.", {"a.py": 'send("tax_rate")\n'}, {"a.py": "x = 1\n"})
+    assert brief(findings) == ["warning removed-symbol tax_rate"]

@@ -77,3 +77,66 @@ def test_a_main_branch_of_another_name(shop):
     assert brief(full(shop)) == ["warning missing-branch origin/master"]
     shop.git("branch", "master")
     assert full(shop) == []
+
+
+GO = [{"go.mod": f"module x\n\ngo {version}\n"} for version in ("1.22", "1.24")]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_stale"),
+    [
+        ("Join lists with the `slices` package (Go 1.22+).", False),
+        ("## Ranging over numbers (Go 1.22)", False),
+        ("Feel free to use Go 1.22 features.", False),
+        ("Each turn of a loop has its own variable in Go 1.22+.", False),
+        ("## Backend (Go 1.22)", True),
+        ("The shop is written in Go 1.22+.", True),
+    ],
+)
+def test_the_version_that_brought_a_feature_does_not_move_on(shop, text, is_stale):
+    assert bool(after_change(shop, text, *GO)) == is_stale
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("API v1 serves the tills.", "x.org/api vV.0.0"),
+        ("Ledger 1 is closed.", "x.org/ledger vV.0.0 // indirect"),
+    ],
+)
+def test_a_number_that_is_not_a_packages_version(shop, text, line):
+    before, after = ({"go.mod": f"require (\n\t{line.replace('V', major)}\n)\n"} for major in "10")
+    assert after_change(shop, text, before, after) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "is_stale"),
+    [
+        ("Run `bun --smol tools/seed.ts`.", False),
+        ("Run `bun test`.", False),
+        ("Use Bun's profiler.", False),
+        ("Run `bun run lint`.", True),
+    ],
+)
+def test_bun_stays_a_runtime_under_another_manager(shop, text, is_stale):
+    before = {"package.json": '{"scripts": {"lint": "x"}}', "bun.lock": "b"}
+    assert bool(after_change(shop, text, before, {"bun.lock": None, "pnpm-lock.yaml": "a"})) == is_stale
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "file", "content"),
+    [
+        ("Run `pnpm --filter=@shop/till exec tsc`.", "@shop/till", "a/package.json", '{"name": "NAME"}'),
+        ("Run `cargo test -p shop-till`.", "shop-till", "a/Cargo.toml", '[package]\nname = "NAME"\n'),
+        ("Run `shop-till open`.", "shop-till", "package.json", '{"bin": {"NAME": "cli.js"}}'),
+    ],
+)
+def test_a_package_or_program_of_our_own_that_goes(shop, text, name, file, content):
+    before, after = ({file: content.replace("NAME", one)} for one in (name, "shop-desk"))
+    assert brief(after_change(shop, text, before, after)) == [f"error removed-package {name}"]
+
+
+def test_a_program_that_is_now_built_another_way(shop):
+    before = {"package.json": '{"bin": {"shop-till": "cli.js"}}'}
+    after = {"package.json": "{}", "build.js": 'bundle("shop-till")\n'}
+    assert after_change(shop, "Run `shop-till open`.", before, after) == []

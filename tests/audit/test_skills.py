@@ -1,0 +1,28 @@
+import pytest
+
+from tests.audit.support import after_change, brief, full
+
+PROJECT = {
+    "package.json": '{"engines": {"node": ">=22"}, "scripts": {"dev": "x"}, "dependencies": {"@acme/charts": "1"}}',
+    "src/cart.js": "x",
+}
+TEXT = "Requires Node 18+.\n\nRun `npm run plot`, then read `src/axes.js`.\n"
+
+
+@pytest.mark.parametrize(
+    ("file", "header"),
+    [
+        ("skills/plots/SKILL.md", ""),
+        (".claude/skills/charts-development/SKILL.md", ""),
+        (".claude/skills/plots/SKILL.md", "---\nname: plots\nmetadata:\n  author: acme\n---\n"),
+    ],
+)
+def test_a_skill_about_something_else_gets_only_what_history_proves(shop, file, header):
+    text = f"{header}{TEXT}\nSee `src/cart.js`."
+    findings = after_change(shop, text, PROJECT, {"src/cart.js": None, "src/till.js": "y"}, file)
+    assert brief(findings) == ["error deleted-path src/cart.js"]
+
+
+def test_the_projects_own_skill_is_judged_in_full(shop):
+    shop.commit({".claude/skills/plots/SKILL.md": TEXT, **PROJECT})
+    assert {finding.rule for finding in full(shop)} == {"wrong-version", "missing-task", "missing-path"}
