@@ -27,7 +27,7 @@ _REQUEST = cue(
     |\b(?:(?!make|create){_WRITE}|go) (?:\w+ ){{0,4}}(?:to|in|into) {_RULE_PLACE}|\b{_WRITE} (?:this|that
     |it) (?:to|in|into) memory\b
     |\b(?:update|amend|adjust|change|tighten|improve|edit|fix|extend|modify)\b
-    .{{0,30}}(?:\brules?|RULEFILE|your memory|(?:your|agent|copilot) instructions)\b
+    .{{0,50}}(?:\brules?|RULEFILE|your memory|(?:your|agent|copilot) instructions)\b
     .{{0,40}}?\b(?:so (?:that )?(?:you|agents?|that|this)
     |to (?:say|specify|make sure|ensure|state|always|never|remind)|saying)\b
     |\bupdate (?:the |your )?RULEFILE with (?:this|that|these|what)\b
@@ -36,7 +36,7 @@ _REQUEST = cue(
     |\b(?:note|write|jot) (?:this|that|it) (?:down|somewhere)\b|\bmake a (?:mental note|note (?:that|of))\b
     |\bfor future reference\b
     |\bi(?:'ve| have)? (?:already )?(?:said|told you|mentioned) (?:this|that) (?:before|already|\w+ times)\b
-    |\bso (?:that )?you (?:don't|won't|never) forget|\bkeep (?:this|that) in mind(?:\W*$| for\b)""",
+    |\bso (?:that )?you (?:don't|won't|never) forget|\bkeep (?:this|that) in mind(?:\W*$| for\b| and\b| when)""",
 )
 
 _SHADES = {
@@ -61,8 +61,8 @@ _SHADES = {
         r"(?:,|\band|\bbut) (?:not|no) \w|\w not (?:in |an? )?\w+\W*$|\bprefer .{3,40} (?:to|over) \w",
     ),
     Shade.ASIDE: marks(
-        "btw fyi reminder",
-        r"\b(?:by the way|for the record|so you know|note(?: that|:)|in mind|oh,? and|heads up)|^remember\b",
+        "btw reminder",
+        r"\b(?:by the way|for the record|so you know|oh,? and|heads up)|^remember\b",
     ),
     Shade.PRODUCT: marks(PRODUCT, r"\bby default\b|\bshould return\b"),
     Shade.POINTING: marks(
@@ -80,7 +80,8 @@ _SHADES = {
     Shade.EVENT: marks(
         """still error wrong broken failed failing missing issue problem worked didn't did was were tried ran got saw
         see hit wrote done currently successfully incorrect""",
-        r"\b(?:is|are|am|isn't|aren't|i'm|it's|we're) (?:not |now )?(?!using|\w*thing|staging|string)\w{2,}ing\b"
+        r"\b(?:is|are|am|isn't|aren't|i'm|it's|we're) (?:not |now )?"
+        r"(?!using|going to|planning|\w*thing|staging|string)\w{2,}ing\b"
         r"|\bha(?:s|ve) (?:not )?(?:been|come|\w{3,}ed)\b",
     ),
     Shade.TENTATIVE: marks(
@@ -88,10 +89,10 @@ _SHADES = {
         r"\b(?:not sure|i guess|looks like|could|would(?! rather| prefer| like))\b|^(?:\w+,? )?if (?!you\b|you're)",
     ),
     Shade.PASSING: marks(
-        "rn yet today temporarily nevermind",
+        "rn today temporarily nevermind",
         r"""\b(?:(?:for|right) now|(?:for|at) the (?:moment|time being)|this (?:time|once)|at this (?:point|stage)
         |(?:in|for) this (?:case|one|task|pr|ticket|branch|step|session|change|commit|test)
-        |until i|never mind|don't (?:worry|bother)|anything else
+        |(?:don't|not|no need)\b[^,]* yet|until i|never mind|don't (?:worry|bother)|anything else
         |ask (?:me )?any (?:\w+ )?questions?|any changes|right away)\b""",
     ),
     Shade.QUESTION: marks(

@@ -44,9 +44,18 @@ FACTS = (
         rf"""{CLAUSE}(?<!so )we {ADVERB}(?:don't )?{HABIT}\b(?! (?:this|that|these|them|into)\b)
         |\bthe \w+ we use is\b
         |\b(?:like|as|how) we (?:always |\w+ly )?do\b|\bwe {ADVERB}don't support\b
-        |\bwe(?:'ve| have)? (?:switched|migrated|moved (?:to|from|off|away)|dropped|chose|picked|went with|stopped)\b
+        |(?<!\bas )\bwe(?:'ve| have)?
+         (?:switched|migrated|moved (?:to|from|off|away)|dropped|chose|picked|went with|stopped)\b
         |{CLAUSE}we(?:'re| are| aren't) (?:not |no longer )?{ADVERB}
         (?:using(?! (?:for|in|an?)\b)|on \w+ \d|supporting|targeting|an? |prototyping)""",
+    ),
+    cue(
+        FAIR,
+        DECISION,
+        "planning going we'll will",
+        r"""\b(?:i|we)(?:'m|'re| am| are| aren't) (?:not )?(?:planning (?:on|to)|going to)
+         (?:us(?:e|ing)|adopt|support|host|migrate to|switch to)(?:ing)? (?!th(?:is|at|ese)\b|it\b)
+        |\bwe(?:'ll| will| won't) (?:be using|never|use) (?!th(?:is|at|ese)\b|it\b)""",
     ),
     cue(
         FAIR,
@@ -54,13 +63,14 @@ FACTS = (
         "intentional intentionally deliberate deliberately design purpose reason why truth backward backwards",
         r"""(?:\b(?:is|are|was)|'s) (?:intentional|deliberate|by design|on purpose)\b
         |\b(?:is|as) (?:the|our) (?:single )?source of truth\b
-        |\b(?:we|i) (?:intentionally|deliberately)\b|(?:'s| is) (?:why|the reason) we\b|\bbackwards? compat""",
+        |\b(?:we|i) (?:intentionally|deliberately)\b|(?:'s| is) (?:why|the reason) we\b
+        |\b(?:no|not|don't|without)\b.{0,30}\bbackwards? compat""",
     ),
     cue(
         STRONG,
         FACT,
         "i'm i i'll we're we my me",
-        rf"""\b(?:i'm|i am|we're|we are) (?:on|using|running|\w+ing (?:on|in)) (?:an? )?(?:SYSTEM|TOOL)\b
+        rf"""\b(?:i'm|i am|we're|we are) (?:on|using|running|\w+ing (?:on|in)) (?:an? |the )?(?:SYSTEM|TOOL)\b
         (?! (?:install|run|test|build|push|pull))
         |\bmy (?:\w+ )?(?:os|shell|machine|terminal|editor|ide) is\b(?! (?:not|\w+ing)\b)
         |\bi(?:'m| am) (?:an? )?(?:beginner|new to|not an? (?:developer|programmer|coder))\b
@@ -75,20 +85,30 @@ FACTS = (
         rf"""{CLAUSE}(?:this|our|the|my) {_PROJECT} {ADVERB}(?:uses|doesn't use|is using|targets|follows|ships
         |runs on|is (?:{_LASTING_STATE}|(?:an? |on |in )?TOOL))\b
         |{CLAUSE}(?:our|my) (?:\w+ ){{1,2}}(?:is|are) {ADVERB}(?:{_LASTING_STATE}|at CODE)\b
-        |\b(?:this is|it'?s) {ADVERB}an? (?:[\w-]+ ){{0,4}}(?:{_PROJECT}|prototype|poc|mvp|proof of concept)\b""",
+        |\b(?:this is(?:n't)?|it'?s) {ADVERB}an? (?:[\w-]+ ){{0,4}}
+        (?:{_PROJECT}|game|site|service|prototype|poc|mvp|proof of concept)\b""",
     ),
     cue(
         FAIR,
         FACT,
-        "note mind account fyi aware",
-        r"""\b(?:note|in mind|into account|be aware) that (?!you (?:\w+ed|made|did)|\w+ might)|^fyi\b
-        |(?<!should )\bkeep in mind(?: ?[:,]| (?:we|i|the)\b)|\bkeep that in mind""",
+        "note mind account fyi aware realize realise understand",
+        r"""\b(?:note|in mind|into account|be aware|(?:to|also) (?:reali[sz]e|understand)) that
+         (?!you (?:\w+ed|made|did)|\w+ might)|^fyi\b|fyi\W*$|^note: \w
+        |(?<!should )\bkeep in mind(?: ?[:,]| (?:we|i|the|you)\b)|\bkeep that in mind""",
     ),
     cue(
         FAIR,
         FACT,
         "running targeting using run",
         r"\bi(?:'m| am)? (?:running|targeting|using|run)\b.{0,40}\b(?:on (?:an?|my) \w|SYSTEM)",
+    ),
+    cue(
+        FAIR,
+        FACT,
+        "is are have",
+        rf"""(?:{CLAUSE}|that )(?:the|my|our) (?:[\w-]+ ){{1,3}}(?:is|are)
+         (?:located |documented |defined )?(?:in|at|under)
+         CODE(?: folder| directory| repo)?(?:\W*$|, | and\b)|\b(?:you|we) have (?:access to|a local)\b""",
     ),
     cue(
         FAIR,

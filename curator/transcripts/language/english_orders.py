@@ -14,7 +14,7 @@ _NO_ORDER = any_of(
 """After `always` or `never`, these describe something."""
 _STEP = any_of("commit push merg deploy releas tag finish say open touch chang edit add mak writ pull")
 """The stem of a verb for something that is done in every piece of work."""
-_ADVISED = rf"(?:{CLAUSE}|let's |should |(?:try|want|like) to )"
+_ADVISED = rf"(?:{CLAUSE}|let's |should |'ll |will |(?:try|want|like|going) to )"
 _MODALS = "should shouldn't must mustn't have has need needs ought can't cannot may"
 
 _STANDING = (
@@ -26,7 +26,7 @@ _STANDING = (
         |\bhenceforth\b|\bas a (?:general )?rule\b
         |{CLAUSE}(?:for |the )?next time(?:,| you\b| please\b| don't\b| just\b| {ACT}\b)|\brule of thumb\b
         |{CLAUSE}(?:in|for) (?:the )?future,? (?:you|please|don't|always|never|when|if you|{ACT})\b
-        |{CLAUSE}(?:use|do|follow|keep|avoid|don't) .{{3,60}} in (?:the )?future(?: as well| too)?\W*$
+        |{CLAUSE}(?:use|do|follow|keep|don't) .{{3,60}} in (?:the )?future(?: as well| too)?\W*$
         |\b(?:for|in) (?:all|any) future \w|^(?:new |general |golden )?rule:|\b(?:it an?|the) habit\b
         |\b(?:the|our|my|a) (?:\w+ )?(?:principle|directive|convention|policy|rule) (?:here )?is(?: that| to|:)
         |(?<!\bi )\b(?:don't|never|no)(?: ever\b|\b.{{0,50}}\bever(?:,|\W*$))""",
@@ -52,7 +52,7 @@ _STANDING = (
         STRONG,
         PROCEDURE,
         "whenever time anytime everytime after before",
-        rf"""\b(?:whenever|(?:every|each|any) ?time) (?:you|we) (?!\w+ed\b)
+        rf"""\b(?:whenever|(?:every|each|any) ?time) (?:you|we)(?:'re)? (?!\w+ed\b)
         .{{3,80}}?(?:,? please|,? you {MODAL}|, {ACT})\b
         |(?:{CLAUSE}{ACT}|\b(?:we|you) {MODAL})\b.{{3,100}}\b(?:whenever|(?:every|each) ?time) (?:you|we)\b
         |(?:^|(?:{CLAUSE}{ACT}|{MODAL})\b.{{0,80}} )(?:after|before) (?:each|every|\w+ing any|any) (?!time|other)
@@ -101,18 +101,20 @@ _PROHIBITIONS = (
         CONSTRAINT,
         "don't",
         rf"""{CLAUSE}don't (?:use|commit|push|install|mock|hard-?code|assume|guess|invent|rely|introduce|over-?\w+)
-         (?!the\b|QUOTE){NOT_THIS_ONE}|\b(?:i|we) don't want (?:to use|you to (?:ever|keep)) (?!the\b){NOT_THIS_ONE}""",
+         (?!the\b|QUOTE){NOT_THIS_ONE}
+        |\b(?:i|we) don't want (?:to use|you to (?:ever|keep)) {NOT_THIS_ONE}
+        |{CLAUSE}don't {ACT} .{{2,40}} again\W*$""",
     ),
     cue(
         WEAK,
         CONSTRAINT,
         "don't not no leave",
-        rf"""{CLAUSE}(?:don't|try not to|you don't (?:need|have) to)
+        rf"""{CLAUSE}(?:don't|try not to|(?:you don't|no) (?:need|have) to)
          (?!know|think|see|understand|get|want|actually)\w+ {NOT_THIS_ONE}
         |\b(?:i|we) don't (?:want|care about) (?!the\b|to\b|you\b)(?:anything from|{NOT_THIS_ONE})
         |{CLAUSE}leave .{{3,30}} alone
         |(?:^|[,;] |so |please )no (?!errors|changes|problems|issues|results|match)
-        (?:more \w|emoji|(?:\w+ )?\w\w+[^sui\W]s\b)""",
+        (?:more \w|need for|emoji|(?:\w+ )?\w\w+[^sui\W]s\b)""",
     ),
 )
 
@@ -145,7 +147,8 @@ _OBLIGATIONS = (
         WEAK,
         PROCEDURE,
         "you sure forget to",
-        r"""\b(?:you (?:must|need to|have to)(?= use| run| call| activate)|(?:make|be) sure (?:that )?we|don't forget to
+        r"""\b(?:you (?:must|need to|have to)(?= use| run| call| activate| do TOOL)
+        |(?:make|be) sure (?:that )?(?:we|you)|don't forget to
         |remember to) (?!read|look|find|check|review)
         |^to \w+ .{3,40}\b(?:run|use|it's|its) (?:CODE|TOOL)|^run (?:CODE|TOOL).{0,50} to \w""",
     ),
@@ -172,7 +175,8 @@ _PREFERENCES = (
         FAIR,
         PREFERENCE,
         "like hate dislike fan rather prefer stand",
-        rf"""\bi {ADVERB}(?:like(?= to (?!see\b)| my\b)|hate|dislike|can't stand|don't {ADVERB}like) {NOT_THIS_ONE}
+        rf"""\bi {ADVERB}(?:like(?= to (?!see\b)| my\b| TOOL)|hate|dislike|can't stand|don't {ADVERB}like)
+         {NOT_THIS_ONE}
         (?!(?:option|the|your|how|what|where)\b)[a-zA-Z]{{2}}|\bnot a (?:big )?fan of\b
         |\b(?:i'd|i would|we'd) (?:\w+ )?(?:rather(?= have| not| you)|prefer) {NOT_THIS_ONE}""",
     ),

@@ -59,13 +59,13 @@ def _discount(message: str) -> int:
     """A specification or a pasted review is full of "must" and "never", all of it about one task."""
     if _WRITTEN_BY_A_MACHINE.search(message):
         return 8
-    return min(len(message) // _LONG_MESSAGE_CHARS, 3)
+    return min(len(message) // _LONG_MESSAGE_CHARS, 4)
 
 
 def _task_discount(message: str) -> int:
     """In a long message, or one about what the program shows, a plain order is likely part of the task."""
     if len(message) > 2 * _LONG_MESSAGE_CHARS:
-        return 3
+        return 2
     return int(len(_PRODUCT_WORDS.intersection(message.lower().split())) >= 2)
 
 

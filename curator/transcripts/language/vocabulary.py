@@ -45,7 +45,7 @@ PRACTICE = "TOOL " + inflected(
     terminal command shell subagent ticket convention guideline pattern principle rule workflow style
     emoji dash spelling english answer reply explanation summary permission approval review yourself guess
     assume assumption folder directory constant
-    signature global whitespace inline placeholder readable readability build workspace markdown"""
+    signature global whitespace inline placeholder readable readability build workspace markdown md path"""
 )
 SETTING = "SYSTEM " + inflected(
     """api db database schema money server backend frontend staging prod production env environment
@@ -84,7 +84,7 @@ MODAL = r"(?:should(?:n't)?|must(?:n't)?|ha(?:ve|s) to|needs? to|ought to|can't|
 ADVERB = r"(?:(?:only|all|just|also|now|already|always|never|\w{3,}ly) )?"
 
 CLAUSE = (
-    r"(?:^|[,;:(] ?| [-–—] |\b(?:and|but|so|also|please|pls|just|then|no|ok|okay|yes|yeah|oh|btw|fyi|hey|again"
+    r"(?:^|[,;:(] ?|\.\. ?| [-–—] |\b(?:and|but|so|also|please|pls|just|then|no|ok|okay|yes|yeah|oh|btw|fyi|hey|again"
     r"|because|since|(?:note|remember|mind|sure) that|here|project|repo|codebase) )"
 )
 """What can stand before the first word of a clause."""

@@ -40,6 +40,7 @@ _POLITE_ORDER = re.compile(
     re.IGNORECASE,
 )
 _REMINDER = re.compile(r"((?:\S+ ){3,}?\S+?)(?<!\byou)(?<!\bto)(?<!\bnot),? remember\?")
+_ASKS = re.compile(r"(?:is|are|does|would|will|was)\b", re.IGNORECASE)
 _PLAIN_WORD = re.compile(r"[a-z']+[,:]?(?: |$)")
 
 
@@ -47,6 +48,8 @@ def as_an_order(sentence: str) -> str:
     """`Could you always sign commits?` asks nothing: it is `always sign commits`."""
     if sentence.endswith("remember?") and (reminder := _REMINDER.fullmatch(sentence)):
         return f"Note that {reminder[1]}"
+    if sentence.lower().endswith((" ok?", " okay?")) and not _ASKS.match(sentence):
+        return sentence.rpartition(" ")[0].rstrip(",")
     polite = _POLITE_ORDER.match(sentence)
     return sentence[polite.end() :].rstrip("? ") if polite else sentence
 
