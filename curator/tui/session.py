@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from curator.curation.shelves import Browser
 from curator.curation.workspace import Workspace
+from curator.tui.dismissals import Dismissals
 
 Result = TypeVar("Result")
 
@@ -49,6 +50,7 @@ class Session:
         self.helper = Lane(workspace)
         """What needs git or other programs' files."""
         self.browser = Browser(self.lister.workspace)
+        self.dismissals = Dismissals()
         self.all_projects = False
 
     async def apart(self, job: Callable[[Workspace], Result]) -> Result:

@@ -1,9 +1,8 @@
 """Answering the audit: fixing what it proved, and dismissing what it got wrong."""
 
-from curator.curation.auditing import dismiss as dismissing
+from functools import partial
+
 from curator.curation.auditing.fix import fixed_text
-from curator.curation.refresh import look_up
-from curator.curation.workspace import Workspace
 from curator.errors import RefusedError
 from curator.model.finding import Finding
 from curator.text.display import home_relative
@@ -35,14 +34,10 @@ async def dismiss(screen: ReviewScreen) -> None:
     reason = await screen.ask(Prompt("Dismiss", question, "dismiss", required="A dismissal needs a reason."))
     if not reason:
         return
-
-    def write(workspace: Workspace) -> str:
-        path = dismissing.dismiss(workspace.repo, finding, reason)
-        workspace.reload()
-        look_up(workspace, [card.memory.id], audited=True)
-        return home_relative(str(path))
-
-    screen.say(f"Dismissed. To take it back, edit {await screen.session.writer.run(write)}.")
+    session = screen.session
+    write = partial(session.dismissals.add, memory=card.memory, finding=finding, reason=reason)
+    path = await screen.working("Dismissing", session.writer.run(write))
+    screen.say(f"Dismissed, in {home_relative(str(path))}.")
     screen.pane.reload()
     screen.watcher.wake()
 

@@ -120,8 +120,24 @@ async def restore(screen: ReviewScreen) -> None:
 
 
 async def undo(screen: ReviewScreen) -> None:
-    cursor = screen.deck.current
-    undone = await screen.working("Undoing", screen.session.writer.run(undoing.undo))
+    session, cursor = screen.session, screen.deck.current
+
+    def take_back(workspace: Workspace) -> Memory | undoing.Undone:
+        return session.dismissals.take_back(workspace) or undoing.undo(workspace)
+
+    undone = await screen.working("Undoing", session.writer.run(take_back))
+    if isinstance(undone, Memory):
+        changed = [undone]
+        screen.say(f"Undid the dismissal: {quoted(undone.content)}")
+    else:
+        changed = _tell_undone(screen, undone)
+    has_moved_on = screen.deck.current != cursor
+    screen.pane.reload(seek=[] if has_moved_on else [memory.key for memory in changed[:_MOST_CHOICES]])
+    screen.watcher.wake()
+
+
+def _tell_undone(screen: ReviewScreen, undone: undoing.Undone) -> list[Memory]:
+    """Returns the memories that are back."""
     screen.tally.take_back()
     changed = [memory for memory in reversed(undone.outcome.changed) if not memory.withdrawn]
     what = quoted(changed[0].content) if len(changed) == 1 else count(len(undone.outcome.changed), "memory")
@@ -129,9 +145,7 @@ async def undo(screen: ReviewScreen) -> None:
         screen.warn(f"Undid {undone.action}: {what} {left_out(undone.outcome)}")
     else:
         screen.say(f"Undid {undone.action}: {what}")
-    has_moved_on = screen.deck.current != cursor
-    screen.pane.reload(seek=[] if has_moved_on else [memory.key for memory in changed[:_MOST_CHOICES]])
-    screen.watcher.wake()
+    return changed
 
 
 def reword(
