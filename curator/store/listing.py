@@ -1,7 +1,7 @@
 """Ordered lists of memories, as keys: a screen reads only the rows that it shows."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Set
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
@@ -64,6 +64,10 @@ class Listing:
         members = {keys[0]: keys for keys in by_cluster.values() if len(keys) > 1}
         folded = {key for keys in members.values() for key in keys[1:]}
         return [key for key in self.keys if key not in folded], members
+
+    def without(self, gone: Set[int]) -> "Listing":
+        clusters = {key: cluster for key, cluster in self.clusters.items() if key not in gone}
+        return Listing([key for key in self.keys if key not in gone], clusters, self.fuzzy)
 
 
 @dataclass(frozen=True, slots=True)

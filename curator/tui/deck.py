@@ -72,7 +72,10 @@ class Deck:
     def drop(self, cards: Collection[int]) -> None:
         gone = set(cards)
         position = sum(key not in gone for key in self.keys[: self.cursor])
-        self.keys = [key for key in self.keys if key not in gone]
+        if len(gone) == 1 and self.current in gone:  # The usual verdict, which need not go through them all.
+            del self.keys[self.cursor]
+        else:
+            self.keys = [key for key in self.keys if key not in gone]
         self.selected -= gone
         self.move_to(position)
 

@@ -5,6 +5,7 @@ import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from textual.message import Message
 from textual.message_pump import MessagePump
@@ -21,7 +22,6 @@ _REST_FACTOR = 30
 _LONGEST_REST = 8
 """Times SCAN_SECONDS."""
 _HUSH_SECONDS = 1.0
-_LONGEST_HUSH_SECONDS = 15.0
 _PROGRESS_SECONDS = 0.1
 _INTERIM_SECONDS = 3.0
 
@@ -40,6 +40,13 @@ class Looked(Message):
     watcher: "Watcher"
     changed: bool
     problem: str | None
+
+
+class _Glance(NamedTuple):
+    store: int | None
+    """Changes with each write."""
+    head: list[int]
+    """Changes with each commit and each switch of branch."""
 
 
 class _StoppedError(Exception):
@@ -76,7 +83,7 @@ class Watcher(threading.Thread):
 
     def hush(self) -> None:
         """A key was pressed: a look that nobody asked for waits for a pause in the typing."""
-        self._hushed_until = min(time.monotonic() + _HUSH_SECONDS, self._last_look + _LONGEST_HUSH_SECONDS)
+        self._hushed_until = time.monotonic() + _HUSH_SECONDS
 
     def stop(self) -> None:
         self._stopping = True
@@ -93,18 +100,20 @@ class Watcher(threading.Thread):
                     pass
 
     def _is_time_to_look(self) -> bool:
-        now = time.monotonic()
-        return now > self._hushed_until and (now > self._next_full_look or self._glance() != self._seen)
+        """A new HEAD waits for no pause, since it changes what the next verdict rests on."""
+        now, glance = time.monotonic(), self._glance()
+        if now < self._hushed_until:
+            return glance.head != self._seen.head
+        return now > self._next_full_look or glance != self._seen
 
-    def _glance(self) -> object:
-        """Changes with each write to the store, each commit and each switch of branch."""
-        marks: list[int] = []
-        with suppress(CuratorError, OSError):
-            marks.append(self.workspace.store.db.outside_version())
-            marks += [
-                (self.workspace.repo.git_dir / name).stat().st_mtime_ns for name in ("HEAD", "logs/HEAD")
-            ]
-        return marks
+    def _glance(self) -> _Glance:
+        store, head = None, []
+        with suppress(CuratorError):
+            store = self.workspace.store.db.outside_version()
+        for name in "HEAD", "logs/HEAD":
+            with suppress(OSError):
+                head.append((self.workspace.repo.git_dir / name).stat().st_mtime_ns)
+        return _Glance(store, head)
 
     def _look(self) -> Looked:
         start, glance, is_first = time.monotonic(), self._glance(), not self._last_look

@@ -53,7 +53,7 @@ class TimedTerminal(Terminal):
 
     def rest(self):
         """The CPU seconds spent until the app is quiet."""
-        spent = [self.watch(1) for _ in range(4)]
+        spent = [self.watch(1) for _ in range(6)]  # The lists are read again up to five seconds after a key.
         while sum(spent[-2:]) > 0.15:
             spent.append(self.watch(1))
         return sum(spent)
@@ -125,7 +125,13 @@ def keys(home):
     for typed in "timestamps ledger", "is:conflict path:src/tax", "exponentail":
         terminal.press("/")
         _tell(f"Filter {typed!r}", [terminal.press(key, 0.6) for key in typed], 100)
-        terminal.press("\x1b", 1)
+        terminal.press("\x1b")
+        terminal.rest()
+    for key in "bb/":
+        terminal.press(key)
+    _tell("Filter straight after verdicts", [terminal.press(key, 0.6) for key in "ledger"], 100)
+    terminal.press("\x1b")
+    terminal.rest()
     print(f"Peak memory: {terminal.peak():.0f} MB (target 200)")
     subprocess.run(
         ["git", "commit", "--quiet", "--allow-empty", "-m", "Move on"], cwd=home / "shop", check=True

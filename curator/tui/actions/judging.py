@@ -72,6 +72,7 @@ def judge(
     screen.tally.skipped.difference_update(settles)
     written = screen.session.writer.run(verdict)
     pane.settling.update(settles)
+    pane.judged.update(deck.memories_of(settles))
     pane.redraw()
 
     async def tell() -> None:

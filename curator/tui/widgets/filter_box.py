@@ -24,6 +24,11 @@ class FilterBox(Input):
         self.cursor_blink = False
         self.display = False
 
+    @property
+    def content_width(self) -> int:
+        """Each change of it lays the whole screen out again, so all that fit in the box count as one."""
+        return max(super().content_width, self.size.width)
+
     def set_query(self, query: str) -> None:
         if query != self.value.strip():
             self.value = query

@@ -49,6 +49,8 @@ class MemoryList(LineView):
         self.workspace: Workspace | None = None
         self._basis: object = None
         self._centred_for: object = None
+        self._laid_out_for = 0
+        self._theme = ""
         self._rows: dict[int, Row | None] = {}
         self._strips: dict[_Look | None, Strip] = {}
         self._drawn: dict[int, _Look | None] = {}
@@ -70,14 +72,18 @@ class MemoryList(LineView):
         self._rows.clear()
         self._strips.clear()
         if self.workspace:
-            width = self.scrollable_content_region.width - 3
+            self._laid_out_for = self.scrollable_content_region.width
+            width = self._laid_out_for - 3
             self.columns = columns_of(self.deck, width, self.workspace.project.id, self.workspace.now())
         self.header.show(header_text(self.columns if self.deck.keys else []))
         self.refresh()
 
     def notify_style_update(self) -> None:
+        """Called on each change of focus as well, which changes no row."""
         super().notify_style_update()
-        self._strips.clear()
+        if self.app.theme != self._theme:
+            self._theme = self.app.theme
+            self._strips.clear()
 
     def redraw(self, *, follow: bool = True) -> None:
         length = len(self.deck.keys)
@@ -97,7 +103,8 @@ class MemoryList(LineView):
         self.refresh_rows([y for y in range(self.size.height) if self._drawn.get(y) != self._look(top + y)])
 
     def on_resize(self) -> None:
-        self._forget_rows()
+        if self.scrollable_content_region.width != self._laid_out_for:
+            self._forget_rows()
         self.redraw()
 
     def on_click(self, event: events.Click) -> None:

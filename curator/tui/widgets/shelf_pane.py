@@ -34,6 +34,8 @@ _CALM_FACTOR = 8
 _LONGEST_CALM_SECONDS = 3.0
 _PATIENCE_SECONDS = 0.5
 
+_Cards = tuple[list[int], dict[int, list[int]]]
+
 
 class ShelfPane(Container):
     class Changed(Message):
@@ -58,6 +60,8 @@ class ShelfPane(Container):
         """The cards in the whole queue, whatever the filter."""
         self.settling: set[int] = set()
         """Cards whose verdicts are not written yet, and which a list read meanwhile would bring back."""
+        self.judged: set[int] = set()
+        """Memories that verdicts have taken off the list since the browser last read it."""
         self.first_look_over = False
         self.awaited = False
         """The person has asked for a list that is not here yet, so their next key waits for it."""
@@ -72,6 +76,14 @@ class ShelfPane(Container):
         """Changes to the store: all so far, those that the browser knows of, and those on screen."""
         self._seconds_to_list = 0.0
         self._wanted: Sequence[int] = ()
+
+    @property
+    def _is_outdated(self) -> bool:
+        return self._shown != self._changes
+
+    @property
+    def _calm(self) -> float:
+        return min(self._seconds_to_list * _CALM_FACTOR, _LONGEST_CALM_SECONDS)
 
     def compose(self) -> ComposeResult:
         yield Vertical(self._frame, self._rim, id="shelf")
@@ -101,8 +113,7 @@ class ShelfPane(Container):
 
     def reload_when_calm(self) -> None:
         self._changes += 1
-        calm = 0 if self.awaited else min(self._seconds_to_list * _CALM_FACTOR, _LONGEST_CALM_SECONDS)
-        self._list(calm)
+        self._list(0 if self.awaited else self._calm)
 
     def move_to(self, position: int) -> None:
         self.deck.move_to(position)
@@ -122,48 +133,59 @@ class ShelfPane(Container):
 
     @on(Input.Changed)
     def filter_typed(self) -> None:
+        """A keystroke narrows the list as it was last read, since ordering it again takes far longer."""
         if (query := self.filter_box.value.strip()) != self.deck.query:
             self.deck.filter_by(query)
-            self.show_deck(self.deck)
+            self._wanted, self.awaited = (), True
+            self._list(0, rereads=False)
 
     @on(Input.Submitted)
     def leave_filter(self) -> None:
         self.screen.set_focus(self.list)
+        if self._is_outdated:
+            self.show_deck(self.deck)
 
     @work(exclusive=True)
-    async def _list(self, calm: float) -> None:
+    async def _list(self, calm: float, *, rereads: bool = True) -> None:
         await asyncio.sleep(calm)
         session, deck = self.session, self.deck
         if session is None:
             return
-        outdated = self._shown != self._changes
+        with suppress(TimeoutError):
+            await asyncio.wait_for(session.writer.drained(), _PATIENCE_SECONDS)
+        await session.lister.drained()
+        afresh = rereads and self._is_outdated
         try:
-            keys, members = await self._read(session, deck)
+            keys, members = await (self._reread if afresh else self._read)(session, deck)
         except CuratorError as error:
             keys, members = [], {}
             self.post_message(self.Failed(str(error)))
         follow = self.awaited or self.list.shows_cursor
-        deck.replace(keys, members)
+        deck.replace([key for key in keys if key not in self.settling] if self.settling else keys, members)
         deck.seek(self._wanted)
         self._wanted, self.awaited = (), False
-        self.list.take(deck, afresh=outdated)
+        self.list.take(deck, afresh=afresh)
         self.redraw(follow=follow)
+        if self._is_outdated and not rereads:
+            self._list(self._calm)
 
-    async def _read(self, session: Session, deck: Deck) -> tuple[list[int], dict[int, list[int]]]:
-        with suppress(TimeoutError):
-            await asyncio.wait_for(session.writer.drained(), _PATIENCE_SECONDS)
-        await session.lister.drained()
-        start, outdated = time.monotonic(), self._shown != self._changes
-        if self._forgotten != self._changes:  # Once, though each key typed meanwhile starts this over.
+    async def _read(self, session: Session, deck: Deck) -> _Cards:
+        gone = set(self.judged) if self._forgotten != self._changes else set()
+        keys, members, deck.fuzzy = await session.lister.run(partial(_cards, session, deck, gone))
+        return keys, members
+
+    async def _reread(self, session: Session, deck: Deck) -> _Cards:
+        start = time.monotonic()
+        if self._forgotten != self._changes:  # Once, though each key pressed meanwhile starts this over.
             self._forgotten = self._changes
             session.browser.forget()
-        keys, members, deck.fuzzy = await session.lister.run(partial(_cards, session, deck))
-        if outdated:
-            self.counts, self.queued = await session.lister.run(partial(_totals, session))
-            self._seconds_to_list = time.monotonic() - start
-            self.post_message(self.Reloaded())
-        self._shown = self._changes
-        return ([key for key in keys if key not in self.settling] if self.settling else keys), members
+            if not self.settling:
+                self.judged.clear()
+        cards = await self._read(session, deck)
+        self.counts, self.queued = await session.lister.run(partial(_totals, session))
+        self._seconds_to_list, self._shown = time.monotonic() - start, self._changes
+        self.post_message(self.Reloaded())
+        return cards
 
     def _current_card(self, workspace: Workspace) -> Card | None:
         """None also for a tracked entry that has just left the checkout."""
@@ -192,9 +214,11 @@ class ShelfPane(Container):
         self._rim.show(place)
 
 
-def _cards(session: Session, deck: Deck, _: Workspace) -> tuple[list[int], dict[int, list[int]], bool]:
+def _cards(
+    session: Session, deck: Deck, gone: set[int], _: Workspace
+) -> tuple[list[int], dict[int, list[int]], bool]:
     listing = session.browser.browse(deck.shelf, deck.query, deck.order, all_projects=session.all_projects)
-    return *listing.cards(), listing.fuzzy
+    return *(listing.without(gone) if gone else listing).cards(), listing.fuzzy
 
 
 def _totals(session: Session, workspace: Workspace) -> tuple[Counts, int]:
