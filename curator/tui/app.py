@@ -1,7 +1,6 @@
 """The review app: opening the workspace after the first paint, and closing it with a summary."""
 
 import gc
-import os
 import sys
 from collections.abc import Callable
 from datetime import datetime
@@ -16,15 +15,15 @@ from curator.model import times
 from curator.model.history import Via
 from curator.text.display import count, one_line
 from curator.tui import themes
-from curator.tui.commands import MOVING_KEYS, Tab
+from curator.tui.commands import Tab
 from curator.tui.screen import ReviewScreen
 from curator.tui.session import Session
 from curator.tui.typeahead import Typeahead
 
 _THREAD_TURN_SECONDS = 0.0005
 """A key's handling gives up the interpreter at each query, and a scan would keep it for 5 ms each time."""
-_OBJECTS_PER_COLLECTION = 20_000
-"""Drawing one frame makes thousands of objects, and the default is 700."""
+_COLLECTION_THRESHOLDS = (4000, 1, 100)
+"""A frame makes thousands of objects. Small, even collections keep any one key from paying for many."""
 
 
 class ReviewApp(App[None]):
@@ -49,8 +48,7 @@ class ReviewApp(App[None]):
         self.typeahead = Typeahead(self, super().on_event, self._takes_keys)
         self.register_theme(themes.DARK)
         self.register_theme(themes.LIGHT)
-        named = os.environ.get("TEXTUAL_THEME")
-        self.theme = named if named in self.available_themes else themes.starting_theme()
+        self.theme = themes.starting_theme(self.available_themes)
 
     def get_default_screen(self) -> ReviewScreen:
         return self.main
@@ -85,8 +83,8 @@ class ReviewApp(App[None]):
         return Session(workspace)
 
     def _takes_keys(self, event: events.Event) -> bool:
-        if self.screen is self.main and self.main.is_slow and getattr(event, "key", None) in MOVING_KEYS:
-            return True
+        if self.screen is self.main:
+            return self.main.takes(getattr(event, "key", None))
         return bool(getattr(self.screen, "is_ready", True))
 
 
@@ -95,7 +93,7 @@ def run_app(
 ) -> None:
     """Raises CuratorError, once the terminal is restored, if the repository or the store cannot be opened."""
     sys.setswitchinterval(_THREAD_TURN_SECONDS)
-    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    gc.set_threshold(*_COLLECTION_THRESHOLDS)
     app = ReviewApp(folder, db, tab=tab, query=query, scan=scan)
     app.run()
     if app.failure:

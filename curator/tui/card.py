@@ -88,9 +88,10 @@ def _wording(page: Page, card: Card) -> None:
 
 def _rivalry(page: Page, card: Card, rival: Related, backdrop: Backdrop | None, now: datetime) -> None:
     opposed = rival.relation is Relation.CONTRADICTION
-    title = "≠ These two contradict each other" if opposed else "≈ These two say nearly the same"
+    sign, colour = ("≠ ", ink.WARN) if opposed else ("≈ ", ink.INFO)
+    title = "These two contradict each other" if opposed else "These two say nearly the same"
     page.gap()
-    page.text(ink.line(f"{title}: {rival.why}" if rival.why else title, ink.WARN if opposed else ink.INFO))
+    page.text(ink.line(f"{title}: {rival.why}" if rival.why else title, colour), Content.styled(sign, colour))
     columns = page.split(2)
     sides = (card.memory, rival.memory)
     texts = ink.compared(card.memory.content[:LONGEST_TEXT], rival.memory.content[:LONGEST_TEXT], _DIFFERING)

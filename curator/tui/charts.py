@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from textual.content import Content
 
@@ -17,6 +18,7 @@ from curator.tui.commands import Tab
 from curator.tui.marks import STATUS_MARKS
 
 _MOST_BARS = 9
+_SHORTEST_BAR = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +38,7 @@ class Chart:
     title: str
     colour: str
     bars: list[Bar]
+    of_files: bool = False
 
 
 def charts_for(workspace: Workspace) -> tuple[str, list[Chart]]:
@@ -65,19 +68,22 @@ def charts_for(workspace: Workspace) -> tuple[str, list[Chart]]:
         _chart("Reuse", ink.GOOD, numbers.reuse),
         Chart("Load against each client's limit", ink.GOOD, list(map(_load, numbers.loads))),
         _chart("Owner", ink.INFO, numbers.by_owner),
-        _chart("Source", ink.INFO, numbers.by_source),
-        Chart("Tokens by file", ink.ACCENT, files),
+        replace(_chart("Source", ink.INFO, numbers.by_source), of_files=True),
+        Chart("Tokens by file", ink.ACCENT, files, of_files=True),
     ]
 
 
 def draw_bar(chart: Chart, bar: Bar, width: int, *, chosen: bool) -> Content:
-    label_width = min(max(Content(one.label).cell_length for one in chart.bars), width * 2 // 3)
     figure_width = max(len(one.figure) for one in chart.bars)
+    longest = max(Content(one.label).cell_length for one in chart.bars)
+    label_width = min(longest, max(width - figure_width - 3 - _SHORTEST_BAR, width // 3))
     room = max(width - label_width - figure_width - 3, 1)
     drawn = "■" * math.ceil(min(bar.share, 1) * room)
+    style = "" if bar.share else ink.MUTED
+    label = ink.path(bar.label, label_width, style) if chart.of_files else ink.line(bar.label, style)
     line = Content.assemble(
         ("▌" if chosen else " ", ink.ACCENT),
-        ink.cell(ink.line(bar.label, "" if bar.share else ink.MUTED), label_width),
+        ink.cell(label, label_width),
         f" {bar.figure:>{figure_width}} ",
         (drawn, ink.BAD if bar.is_alarming else chart.colour),
         (("┄" if bar.has_limit else " ") * (room - len(drawn)), ink.FAINT),
@@ -103,11 +109,11 @@ def _signed(death: str) -> str:
 
 def _load(load: ClientLoad) -> Bar:
     share = load.amount / load.limit if load.limit else 0
-    figure = f"{share:.0%}" if load.limit else "no limit"
+    figure = "no limit" if not load.limit else "<1%" if share < 0.01 else f"{share:.0%}"
     if load.lost_entries:
         figure = f"! {load.lost_entries:,} lost, {figure}"
     return Bar(
-        load.client,
+        load.client if load.place.endswith("/") else f"{load.client} {Path(load.place).name}",
         share,
         figure,
         Tab.MEMORIES,

@@ -17,14 +17,17 @@ def key_hints(screen: "ReviewScreen") -> tuple[list[Content], Content]:
     if screen.focused is screen.pane.filter_box:
         hints = {"enter": "keep filter", "esc": "clear", "→": "complete", "↑↓": "move"}
         return [ink.hint(key, label) for key, label in hints.items()], Content("")
-    usable = [name for name in KEY_BARS[screen.tab] if COMMANDS[name].needs.holds(screen)]
-    return [_hint(screen, name) for name in usable if name != "apply" or screen.pending], _hint(
-        screen, "show_help"
-    )
+    usable = [
+        name for name in (*KEY_BARS[screen.tab], "palette", "leave") if COMMANDS[name].needs.holds(screen)
+    ]
+    shown = [_hint(screen, name) for name in usable if name != "apply" or screen.pending]
+    return shown, _hint(screen, "show_help")
 
 
 def offer(screen: "ReviewScreen") -> Content:
     """As much as fits on a line."""
+    if screen.focused is screen.pane.filter_box:  # Every key that is offered would be typed into it.
+        return Content("")
     offers = _offers(screen)
     while len(offers) > 1 and ink.dotted(*offers).cell_length > screen.status_bar.size.width:
         offers.pop()

@@ -5,6 +5,7 @@ import re
 from difflib import SequenceMatcher
 from pathlib import Path
 
+from rich.cells import cell_len
 from textual.content import Content
 from textual.style import Style
 
@@ -51,6 +52,17 @@ def cell(content: Content, width: int) -> Content:
     if content.cell_length > width:
         content = content.truncate(max(width, 1), ellipsis=True)
     return content.pad_right(max(width - content.cell_length, 0))
+
+
+def path(text: str, width: int, style: str = "") -> Content:
+    """At most `width` cells. A path loses its beginning, since its end tells it from others."""
+    shown = one_line(text, None)
+    if "/" not in shown or cell_len(shown) <= width:
+        return line(shown, style)
+    shown = shown[-width:]
+    while shown and cell_len(shown) >= width:
+        shown = shown[1:]
+    return Content.styled(f"…{shown}", style)
 
 
 def spread(left: Content, right: Content, width: int) -> Content:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 
 from textual.content import Content
 
@@ -24,12 +25,14 @@ class Column:
 
 def columns_of(deck: Deck, width: int, project_id: int, now: datetime) -> list[Column]:
     """The memory's text takes whatever width the others leave."""
+    source_width = 18 if width >= _ROOMY + 10 else 11 if width >= _ENOUGH + 10 else 9
 
     def origin(row: Row) -> Content:
         memory = row.memory
-        return _muted(memory.source if memory.project_id == project_id else memory.project)
+        name = memory.source if memory.project_id == project_id else memory.project
+        return ink.path(name or "", source_width, ink.MUTED)
 
-    source = Column("Source", 11 if width >= _ENOUGH + 10 else 7, origin)
+    source = Column("Source", source_width, origin)
     owner = Column("Owner", 14, lambda row: _muted(row.memory.owner))
     lease = Column("Lease", 5, lambda row: Content.styled(_lease(row, now).rjust(5), ink.MUTED))
     before = [Column("Why" if deck.shelf is Shelf.QUEUE else "State", 10, _mark)]
@@ -39,7 +42,8 @@ def columns_of(deck: Deck, width: int, project_id: int, now: datetime) -> list[C
     elif deck.shelf is Shelf.QUEUE:
         after = [source] * (width >= _ENOUGH) + [owner] * (width >= _ROOMY) + [lease]
     elif deck.order is Order.PATH:
-        after = [Column("Path", width // 4, _path)] + [owner] * (width >= _ROOMY) + [lease]
+        path = Column("Path", width // 4, partial(_path, width=width // 4))
+        after = [path] + [owner] * (width >= _ROOMY) + [lease]
     else:
         after = [owner] + [source] * (width >= _ROOMY) + [lease]
     room = width - sum(column.width + 1 for column in (*before, *after))
@@ -73,8 +77,8 @@ def _reason(row: Row) -> Content:
     return _muted(row.death.reason if row.death else None)
 
 
-def _path(row: Row) -> Content:
-    return _muted(row.memory.paths[0] if row.memory.paths else row.memory.file)
+def _path(row: Row, width: int) -> Content:
+    return ink.path(row.memory.paths[0] if row.memory.paths else row.memory.file or "", width, ink.MUTED)
 
 
 def _muted(text: str | None) -> Content:

@@ -20,7 +20,7 @@ from curator.curation.shelves import Counts, Shelf
 from curator.curation.workspace import Workspace
 from curator.errors import CuratorError
 from curator.tui import guidance, ink
-from curator.tui.commands import COMMANDS, Tab
+from curator.tui.commands import COMMANDS, MOVING_KEYS, Tab
 from curator.tui.deck import Deck
 from curator.tui.session import Session
 from curator.tui.tally import Tally
@@ -38,6 +38,7 @@ Answer = TypeVar("Answer")
 _SHELVES = {Tab.QUEUE: Shelf.QUEUE, Tab.MEMORIES: Shelf.ACTIVE, Tab.GRAVE: Shelf.GRAVE}
 _SIDE_BY_SIDE_FROM = 110
 _SLOW_SECONDS = 0.5
+_CHART_KEYS = {*MOVING_KEYS, "tab", "enter"}
 
 
 class ReviewScreen(Screen[None], inherit_bindings=False):
@@ -87,11 +88,15 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
             self.pane.session is not None and not self.commands_running and (typing or not self.pane.awaited)
         )
 
-    @property
-    def is_slow(self) -> bool:
-        return time.monotonic() > self._slow_from
+    def takes(self, key: str | None) -> bool:
+        """Moves pass a slow command. Keys for the charts wait for them, and no others do."""
+        if self.health and self.tab is Tab.HEALTH and self.health.is_counting and key in _CHART_KEYS:
+            return False
+        return self.is_ready or (key in MOVING_KEYS and time.monotonic() > self._slow_from)
 
     def compose(self) -> ComposeResult:
+        # Textual applies the breakpoints only after a first frame in neither layout.
+        self.add_class("-wide" if self.app.size.width >= _SIDE_BY_SIDE_FROM else "-narrow")
         yield from (self.top_bar, self.pane, self.status_bar, self.key_bar)
 
     async def open_project(self, folder: Path | None) -> None:

@@ -1,8 +1,13 @@
 """The app's two themes. Textual's own work too: every colour is a theme variable."""
 
 import os
+from collections.abc import Container
+from contextlib import suppress
+from pathlib import Path
 
 from textual.theme import Theme
+
+from curator.config import user_settings_path
 
 DARK = Theme(
     name="memcurate-dark",
@@ -33,7 +38,27 @@ LIGHT = Theme(
 )
 
 
-def starting_theme() -> str:
-    """Many terminals name their background's colour last in COLORFGBG, where 7 and 15 are white."""
+def starting_theme(known: Container[str]) -> str:
+    """The one named in the environment, else the last one chosen, else the one that suits the terminal."""
+    for name in os.environ.get("TEXTUAL_THEME", ""), _last_chosen():
+        if name in known:
+            return name
+    # Many terminals name their background's colour last in COLORFGBG, where 7 and 15 are white.
     is_light = os.environ.get("COLORFGBG", "").rpartition(";")[2] in ("7", "15")
     return (LIGHT if is_light else DARK).name
+
+
+def remember(name: str) -> None:
+    _choice_file().parent.mkdir(parents=True, exist_ok=True)
+    _choice_file().write_text(f"{name}\n", encoding="utf-8")
+
+
+def _last_chosen() -> str:
+    with suppress(OSError, UnicodeError):
+        return _choice_file().read_text(encoding="utf-8").strip()
+    return ""
+
+
+def _choice_file() -> Path:
+    """Not in the store, which is opened only after the first paint."""
+    return user_settings_path().with_name("theme")

@@ -5,12 +5,19 @@ import pytest
 
 from curator.curation.demo import build_demo
 from curator.curation.workspace import Workspace
+from curator.tui import watcher
 from tests.tui.driving import TODAY, Review, app_on, settle, steady_ids
 
 
 @pytest.fixture
 def anyio_backend():
     return "asyncio"
+
+
+@pytest.fixture(autouse=True)
+def looks_only_when_woken(monkeypatch):
+    """A look that the clock starts would land before a check on one run, and after it on another."""
+    monkeypatch.setattr(watcher, "GLANCE_SECONDS", 3600)
 
 
 @pytest.fixture(scope="session")

@@ -54,17 +54,18 @@ def is_idle(app):
         return True
     if main.pane.session is None or not (main.pane.first_look_over and main.watcher.is_resting):
         return False
-    if app.screen._layout_required or app.screen._scroll_required or app.screen._dirty_widgets:
-        app.screen.check_idle()
+    screen = app.screen
+    if screen._layout_required or screen._scroll_required or screen._dirty_widgets or screen._callbacks:
+        screen.check_idle()
         return False
     lanes = main.session.writer, main.session.lister, main.session.helper
     workers = [one for one in app.workers if one.name != "typeahead" and not one.is_finished]
-    waiting_for_answers = main.commands_running if app.screen is not main else 0
-    nodes = [app, *app.screen.walk_children(with_self=True), main]
+    waiting_for_answers = main.commands_running if screen is not main else 0
+    nodes = [app, *screen.walk_children(with_self=True), *main.walk_children(with_self=True)]
     return (
         app.typeahead.is_empty
         and len(workers) <= waiting_for_answers
-        and app.screen.is_ready
+        and screen.is_ready
         and not any(lane.waiting for lane in lanes)
         and not any(node.message_queue_size for node in nodes)
     )

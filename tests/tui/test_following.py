@@ -1,5 +1,7 @@
 """The app follows the world, and shows whatever the world holds as plain text."""
 
+import re
+
 import pytest
 from rich.cells import cell_len
 
@@ -7,6 +9,7 @@ from curator.curation import verdicts
 from curator.curation.workspace import Workspace
 from curator.model.memory import Status
 from curator.tui import watcher
+from curator.tui.screen import ReviewScreen
 from tests.curation.helpers import approved, current, named, propose, run_sql
 from tests.support import Checkout
 from tests.tui.driving import until
@@ -48,6 +51,16 @@ async def test_a_commit_and_a_branch_switch_show_up(empty, shop, review):
         await until(lambda: "Nothing to review" in app.text)
 
 
+async def test_a_commit_waits_for_no_pause_in_the_typing(empty, shop, review, monkeypatch):
+    monkeypatch.setattr(watcher, "_HUSH_SECONDS", 3600)
+    approved(empty, "Totals are computed in src/cart.py.")
+    async with review(empty) as app:
+        await app.press("j")
+        shop.move("src/cart.py", "src/basket.py")
+        shop.commit()
+        await until(lambda: "✗ conflict" in app.text)
+
+
 async def test_broken_settings_are_told_and_verdicts_go_on(empty, shop, review):
     memory = propose(empty, NOTES[0])
     async with review(empty) as app:
@@ -64,7 +77,11 @@ async def test_switching_projects(empty, home, review):
         async with review(empty) as app:
             await app.press("p", *"all pro", "enter")
             assert app.listed == [NOTES[0], NOTES[2]]
-            await app.press("p", *"blog", "enter", "a")
+            await app.press("4")
+            assert "2 living memories" in app.text
+            await app.press("1", "p")
+            assert "▸ all projects" in app.text
+            await app.press(*"blog", "enter", "a")
         assert named(blog, NOTES[2]).status is Status.ACTIVE
     assert named(empty, NOTES[0]).status is Status.CANDIDATE
 
@@ -112,3 +129,37 @@ async def test_a_long_memory_and_a_tiny_terminal(empty, review):
         await app.pilot.resize_terminal(24, 6)
         await app.press("escape", "escape", "4", "1", "?", "escape", "a")
         assert "Approved" in app.news
+
+
+async def test_long_paths_keep_their_ends(empty, shop, review):
+    shop.commit({"packages/storefront/src/features/checkout/payments/AGENTS.md": "- Amounts are cents.\n"})
+    async with review(empty, size=(80, 24)) as app:
+        await app.press("2")
+        assert re.search(r"…\S*/payments\S* +∞", app.text)
+        await app.press("4", "G")
+        assert re.search(r"…\S*/payments/AGENTS.md \d+ ■", app.text)
+
+
+async def test_keys_for_the_charts_wait_for_them(demo, review):
+    async with review(demo) as app:
+        await app.press("4", "j", "enter")
+        assert app.main.deck.query.startswith("is:conflict")
+
+
+async def test_the_first_frame_is_laid_out_for_the_terminals_width(empty, review, monkeypatch):
+    monkeypatch.setattr(ReviewScreen, "HORIZONTAL_BREAKPOINTS", [])
+    async with review(empty, size=(120, 32)) as app:
+        assert "╮╭" in app.text
+
+
+async def test_the_chosen_theme_is_remembered(empty, review, monkeypatch):
+    propose(empty, NOTES[0])
+    async with review(empty) as app:
+        await app.run("light")
+        colours = app.app.export_screenshot()
+    async with review(empty) as app:
+        assert app.app.theme == "memcurate-light"
+        assert app.app.export_screenshot() == colours
+    monkeypatch.setenv("TEXTUAL_THEME", "nord")
+    async with review(empty) as app:
+        assert app.app.theme == "nord"

@@ -7,10 +7,12 @@ from datetime import timedelta
 
 import pytest
 
+from curator.config import user_settings_path
 from curator.curation.shelves import Shelf
 from curator.model.history import Via
 from curator.model.memory import Confidence, MemoryType, Status
 from curator.tui.app import farewell
+from curator.tui.widgets.shelf_pane import ShelfPane
 from tests.curation.helpers import approved, current, named, propose, texts
 from tests.tui.driving import TODAY, find, send, until
 
@@ -147,6 +149,54 @@ async def test_a_dismissal_needs_a_reason_and_ends_the_alarm(demo, review):
         await app.press(*"an alias", "enter")
         assert not any("sample products" in text for text in app.listed)
     assert 'reason = "an alias"' in (demo.repo.root / ".memcurate/config.toml").read_text()
+
+
+async def test_undo_takes_back_dismissals_and_verdicts_in_their_order(demo, review):
+    shared, own = demo.repo.root / ".memcurate/config.toml", user_settings_path()
+    own.parent.mkdir(parents=True)
+    own.write_text("# Mine\n")
+    async with review(demo) as app:
+        queue = app.listed
+        await app.press("b", *find("sample products"), "d", *"an alias", "enter")
+        await app.press(*find("Postgres"), "b", *find("session.py"), "d", *"still there", "enter")
+        await app.press("u")
+        assert (own.read_text(), shared.exists()) == ("# Mine\n", True)
+        assert "session.py" in app.card
+        await app.press("u")
+        assert (app.card, shared.exists()) == ("Staging runs Postgres 15.", True)
+        await app.press("u")
+        assert "Undid the dismissal: “Load sample" in app.news
+        assert not shared.exists()
+        await app.press("u")
+        assert app.listed == queue
+
+
+async def test_undo_leaves_settings_that_were_edited_after_a_dismissal(demo, review):
+    settings = demo.repo.root / ".memcurate/config.toml"
+    async with review(demo) as app:
+        await app.press(*find("sample products"), "d", *"an alias", "enter")
+        settings.write_text(edited := f"# Agreed in review\n{settings.read_text()}")
+        await app.press("u")
+        assert "has changed since that dismissal" in app.news
+    assert settings.read_text() == edited
+
+
+async def test_a_filter_typed_before_the_lists_are_read_again_leaves_out_what_was_judged(
+    empty, review, monkeypatch
+):
+    for text in NOTES:
+        propose(empty, text)
+    async with review(empty) as app:
+        monkeypatch.setattr(ShelfPane, "_calm", 3600)
+        send(app.app, "b")
+        await until(lambda: "Buried" in app.news)
+        propose(empty, "Prices are whole cents.")
+        send(app.app, "/", *"are")
+        await until(lambda: app.main.deck.query == "are" and not app.main.pane.awaited)
+        assert app.listed == [NOTES[1], NOTES[3]]
+        assert "buries it as" not in app.text
+        await app.press("enter")
+        assert app.listed == [NOTES[1], NOTES[3], "Prices are whole cents."]
 
 
 async def test_a_new_wording_is_audited_before_it_is_saved(demo, review):

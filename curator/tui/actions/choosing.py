@@ -72,7 +72,8 @@ async def project(screen: ReviewScreen) -> None:
         one for one in workspace.store.projects.all() if one.id not in (GLOBAL_PROJECT, UNASSIGNED_PROJECT)
     ]
     known.sort(key=lambda one: (one.root is None, one.name.lower()))
-    choices = [Choice(one, _label(one, workspace.project)) for one in (*known, _EVERY_PROJECT)]
+    current = _EVERY_PROJECT if screen.session.all_projects else workspace.project
+    choices = [Choice(one, _label(one, current)) for one in (*known, _EVERY_PROJECT)]
     chosen = await screen.ask(Choose("Switch project", among(choices), "switch"))
     if chosen is None:
         return

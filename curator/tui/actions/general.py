@@ -23,6 +23,7 @@ async def palette(screen: ReviewScreen) -> None:
 
 async def theme(screen: ReviewScreen) -> None:
     screen.app.theme = (themes.LIGHT if screen.app.current_theme.dark else themes.DARK).name
+    themes.remember(screen.app.theme)
 
 
 async def show_help(screen: ReviewScreen) -> None:

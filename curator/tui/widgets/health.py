@@ -1,6 +1,7 @@
 """The Health tab: small bar charts whose bars lead to their memories, and the state of each source."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from textual import work
 from textual.content import Content
@@ -27,6 +28,8 @@ class HealthView(PageView):
         self._charts: list[Chart] = []
         self._sources: list[SourceState] | None = None
         self._notice = Content.styled("Counting…", ink.MUTED)
+        self.is_counting = True
+        """Nothing has been shown yet."""
         self._cursor = 0
         self._cursor_line = 0
 
@@ -41,7 +44,8 @@ class HealthView(PageView):
     @work(exclusive=True)
     async def load(self, session: Session) -> None:
         def measure(workspace: Workspace) -> tuple[tuple[str, list[Chart]], list[SourceState]]:
-            return charts_for(workspace), inventory(workspace)
+            seen = replace(workspace, view=replace(workspace.view, all_projects=session.all_projects))
+            return charts_for(seen), inventory(workspace)
 
         try:
             (headline, self._charts), self._sources = await session.helper.run(measure)
@@ -51,6 +55,7 @@ class HealthView(PageView):
             self.border_title = ink.line(headline)
         self._cursor = max(min(self._cursor, len(self.bars) - 1), 0)
         self.redraw()
+        self.call_after_refresh(setattr, self, "is_counting", False)
 
     def step(self, lines: int) -> None:
         """Past the first or the last bar it scrolls on, to the sources."""
