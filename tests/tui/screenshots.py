@@ -20,6 +20,7 @@ from tests.tui.driving import TODAY, app_on, find, press, settle, steady_ids
 
 SIZE = (136, 32)
 CELL_WIDTH = 12.2
+LETTERS, LINES, WIDE = "DejaVu Sans Mono", "Fira Code", "Noto Sans CJK SC"
 
 
 PICTURES = {
@@ -47,8 +48,8 @@ def png_of(svg):
         style, x, y = run[1], float(run[2]), run[3]
         pieces = []
         for character in html.unescape(run[4]):
-            font = "Fira Code" if "\u2500" <= character <= "\u259f" else "DejaVu Sans Mono"
-            font = "Noto Sans CJK SC" if cell_len(character) == 2 else font
+            font = LINES if "\u2500" <= character <= "\u259f" else LETTERS
+            font = WIDE if cell_len(character) == 2 else font
             if not character.isspace():
                 place = f'x="{x:.1f}" y="{y}" style="font-family: {font}"'
                 pieces.append(f'<text class="{style}" {place}>{html.escape(character)}</text>')
@@ -57,6 +58,18 @@ def png_of(svg):
 
     svg = _RUN.sub(place, svg).replace("font-family: arial", "font-family: DejaVu Sans Mono")
     return bytes(resvg_py.svg_to_bytes(svg_string=svg))
+
+
+def missing_fonts():
+    """The renderer leaves a blank where it lacks a font, and says nothing."""
+
+    def drawn(font, character):
+        text = f'<text y="20" font-size="20" style="font-family: {font}">{character}</text>'
+        svg = f'<svg xmlns="http://www.w3.org/2000/svg" width="24" height="24">{text}</svg>'
+        return resvg_py.svg_to_bytes(svg_string=svg)
+
+    samples = {LETTERS: "a", LINES: "─", WIDE: "退"}
+    return [font for font, character in samples.items() if drawn(font, character) == drawn(font, "")]
 
 
 async def take(demo, size, keys):
@@ -79,4 +92,6 @@ def main(folder, pictures=PICTURES):
 
 
 if __name__ == "__main__":
+    if missing := missing_fonts():
+        sys.exit(f"Install these fonts first: {', '.join(missing)}")
     main(Path(sys.argv[1]) if sys.argv[1:] else PROJECT / "screenshots")
