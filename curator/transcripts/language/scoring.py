@@ -12,7 +12,7 @@ from curator.transcripts.language.english import ENGLISH
 from curator.transcripts.language.prose import plain_form
 from curator.transcripts.language.wording import as_an_order
 
-LOWEST_SCORES = {Confidence.HIGH: 7, Confidence.MEDIUM: 6, Confidence.LOW: 4}
+LOWEST_SCORES = {Confidence.HIGH: 7, Confidence.MEDIUM: 6, Confidence.LOW: 3}
 _TOPICS = (Shade.PRACTICE, Shade.SETTING)
 _TOPIC_POINTS = (-1, 2, 3)
 """For no word of these topics, for one, and for more."""
@@ -57,8 +57,6 @@ def read(sentence: str) -> Reading:
         if found := cue.search(plain, words):
             score = _score(cue, _shades(language, found, words))
             score += _is_stressed(sentence) - len(plain) // _RAMBLING_CHARS
-            if cue.force is Force.WEAK:
-                score = min(score, LOWEST_SCORES[Confidence.MEDIUM])
             return Reading(language, score, cue.type, is_standing=cue.force >= Force.STRONG)
     return Reading(language)
 
@@ -93,7 +91,7 @@ def _score(cue: Cue, shades: dict[Shade, int]) -> int:
     if cue.force >= Force.STRONG:
         # A standing order is often tacked on to an errand or a complaint, so only the gravest doubt counts.
         return score - max(doubts, default=0)
-    return min(score - sum(doubts), LOWEST_SCORES[Confidence.MEDIUM]) if doubts else score
+    return score - sum(doubts)
 
 
 def _is_stressed(sentence: str) -> bool:
