@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from curator.audit.claims import Claim, Form, Loss, Origin, Problem, Stance, error_if
 from curator.audit.evidence.change import Change
-from curator.audit.evidence.manifests import parse_json
+from curator.audit.evidence.manifests import parse_json, table
 from curator.audit.evidence.past import Fact
 from curator.audit.evidence.scene import Scene
 from curator.audit.evidence.tree import basename, upwards
-from curator.audit.evidence.words import text_of
+from curator.audit.evidence.words import has_word, text_of
 from curator.audit.patterns import lazy
 from curator.audit.reading.passage import Mention, Passage
 
@@ -66,7 +66,10 @@ def claims(passage: Passage) -> Iterator[Claim]:
                     *passage.places_beside(mention),
                     *passage.places_before(mention.start),
                 )
-                if len(commanded & (_NODE if manager in _NODE else _PYTHON).keys()) == 1:
+                # Beside its own lockfile, it is what to run in a project that has one.
+                is_conditional = any(place in _LOCKFILES[manager] for place in places)
+                rivals = commanded & (_NODE if manager in _NODE else _PYTHON).keys()
+                if len(rivals) == 1 and not is_conditional:
                     yield claim._replace(places=places)
     if passage.language is None:
         for found in _CHOSEN.finditer(passage.text):
@@ -123,6 +126,8 @@ def _conflict(
     claim: Claim, origin: Origin, folder: str, managers: dict[str, str], scene: Scene
 ) -> Problem | None:
     manager, evidence = next(iter(managers.items()))
+    if claim.detail != _CHOICE and _is_run_by_the_scripts(claim.name, folder, scene):
+        return None
     loss = scene.once(_departure, claim.name, folder)
     if loss and not scene.dating.was_cited(claim.ref, origin, loss):
         loss = None
@@ -132,8 +137,15 @@ def _conflict(
             return None
     message = f"This project uses {manager}, not {claim.name}: see `{evidence}`"
     # In a skill or a subfolder's guide, a command that was never right here may be a sample of text.
-    severity = error_if(loss is not None or claim.form is Form.PROSE or "/" not in (origin.file or ""))
+    is_meant = loss is not None or claim.form is Form.PROSE or "/" not in (origin.file or "")
+    severity = error_if(is_meant and claim.stance is not Stance.EXAMPLE)
     return Problem("wrong-package-manager", severity, message, loss, manager)
+
+
+def _is_run_by_the_scripts(name: str, folder: str, scene: Scene) -> bool:
+    """A project whose own scripts say `npm run` has not given that up, whatever installs its packages."""
+    scripts = table(parse_json(scene.text(_inside(folder, "package.json"))), "scripts")
+    return any(has_word(str(script), f"{name} run") for script in scripts.values())
 
 
 def _departure(scene: Scene, name: str, folder: str) -> Loss | None:

@@ -25,6 +25,7 @@ RULES = {
 }
 
 _CHAIN = lazy(r"(?<![\w/$<{-])[A-Za-z_]\w*+(?:(?:\.|::|#|->)[A-Za-z_]\w*+)*+(?![/*-]|:\w)", re.ASCII)
+_REMARKED = lazy(r"(?<![\w./-])[A-Za-z_]\w*+(?![/*-]|\.\w)", re.ASCII)
 _SEPARATOR = lazy(r"\.|::|#|->")
 _STRING_OR_COMMENT = lazy(r""""[^"]*"|'[^']*'|\s(?://|#)\s.*""")
 _FILE_NAME = lazy(r"\.(?:[cm]?[jt]sx?|py|rs|go|rb|md|json|ya?ml|toml|sh|txt|html|css|java|kt|swift|lock)$")
@@ -64,6 +65,9 @@ def claims(passage: Passage) -> Iterator[Claim]:
     if passage.language not in _NOT_CODE:
         for line in passage.snippet:
             yield from _in_mention(passage, line)
+    for node in passage.nodes:
+        for name in filter(is_compound, _REMARKED.findall(node.remark)):
+            yield Claim(name, name, name, node.line, Form.TREE, passage.stance_in_remark(node, name))
     for command, mention in passage.commands:
         for before, word in pairwise(command.words):
             name = word.rpartition("::")[2]

@@ -51,7 +51,7 @@ _NOT_SOURCE = lazy(
     r"""\.(?:md|mdx|mdc|markdown|rst|txt|adoc|lock|lockb|sum|snap|golden|map|log|patch|diff|csv|tsv|jsonl|po|svg
         |png|jpe?g|gif|webp|ico|icns|pdf|woff2?|[ot]tf|eot|wasm|zip|gz|mp[34]|wav|node|bin|db|cast|min\.(?:js|css))$
     | (?:^|/)(?:node_modules|dist|dist-\w+|\.yarn|\.memcurate|\.changeset|__snapshots__|cassettes)/
-    | (?:^|/)(?:[\w-]*-lock\.\w+|change(?:log|s)|licen[cs]e[\w-]*|\.\w+rules)$""",
+    | (?:^|/)(?:[\w-]*-lock\.\w+|change(?:log|s)|licen[cs]e[\w-]*|[\w-]*notices?|\.\w+rules)$""",
     re.VERBOSE | re.IGNORECASE,
 )
 _TEST = lazy(

@@ -86,6 +86,14 @@ class Passage:
             self._stances[mention.start] = wording.weaker(own, self.context.stance)
         return self._stances[mention.start]
 
+    def stance_in_remark(self, node: diagrams.Node, name: str = "") -> Stance:
+        """Of a diagram's row, or of a name in the remark beside it."""
+        outline = f"{FILLER} ({node.remark.strip(' #/<-←')}"
+        own = wording.stance_at(outline, 0, 1)
+        if name:
+            own = wording.weaker(own, wording.stance_at(outline, at := outline.find(name), at + len(name)))
+        return wording.weaker(own, self.context.stance)
+
     def places_before(self, position: int) -> tuple[str, ...]:
         """The paths named before a position and above the entry, nearest first."""
         count = bisect_left(self._places, (position, ""))

@@ -41,8 +41,7 @@ def path_claims(passage: Passage) -> Iterator[Claim]:
         yield from _in_command(passage, command, mention)
     for node in passage.nodes:
         if name := normal_path(node.path):
-            remark = wording.stance_at(f"{wording.FILLER} ({node.remark.strip(' #/<-←')}", 0, 1)
-            stance = wording.weaker(remark, passage.context.stance)
+            stance = passage.stance_in_remark(node)
             root = f"{ROOT_LABEL}{normal_path(node.top)}"
             places = passage.context.places
             yield Claim(node.label, name, key_of(name), node.line, Form.TREE, stance, root, places)

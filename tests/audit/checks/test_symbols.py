@@ -173,3 +173,26 @@ def test_a_string_may_have_gone_into_a_submodule(shop):
     add_submodule(shop, "client")
     findings = after_change(shop, "Send `tax_rate`.", {"a.py": 'send("tax_rate")\n'}, {"a.py": "x = 1\n"})
     assert brief(findings) == ["warning removed-symbol tax_rate"]
+
+
+@pytest.mark.parametrize(
+    ("remark", "count"), [("Sums (cart_total, etc.)", 1), ("Sums, replaces cart_total", 0)]
+)
+def test_a_name_in_a_diagrams_remark(shop, remark, count):
+    text = f"```\nsrc/\n└── a.py  # {remark}\n```"
+    assert len(after_change(shop, text, {"src/a.py": TOTAL}, {"src/a.py": "x = 1\n"})) == count
+
+
+@pytest.mark.parametrize(
+    ("text", "successor", "expected"),
+    [
+        ("Use the `count-stock` command.", "take-stock", ["error removed-part count-stock"]),
+        ("Use the `/count-stock` command.", None, ["warning removed-part count-stock"]),
+        ("Label it `count-stock`.", None, []),
+        ("Use the `count-stock` plugin.", None, []),
+    ],
+)
+def test_a_part_that_is_named_after_its_file(shop, text, successor, expected):
+    old, content = ".claude/commands/count-stock.md", "Count every shelf.\n"
+    after = {old: None} | ({old.replace("count-stock", successor): content} if successor else {})
+    assert brief(after_change(shop, text, {old: content}, after)) == expected

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.audit.support import after_change, brief, full, stored
@@ -140,3 +142,24 @@ def test_a_program_that_is_now_built_another_way(shop):
     before = {"package.json": '{"bin": {"shop-till": "cli.js"}}'}
     after = {"package.json": "{}", "build.js": 'bundle("shop-till")\n'}
     assert after_change(shop, "Run `shop-till open`.", before, after) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "script", "expected"),
+    [
+        ("Run `npm run lint`.", "npm run lint:all", []),
+        ("Run `npm run lint`.", "pnpm run lint:all", ["error"]),
+        ("Where you find `package-lock.json`, refresh it with `npm install`.", "x", []),
+        ("Quote commands, for example `npm install`.", "x", ["warning"]),
+    ],
+)
+def test_a_former_managers_command_that_may_still_be_meant(shop, text, script, expected):
+    before = {"package.json": json.dumps({"scripts": {"lint": script}}), "package-lock.json": "a"}
+    findings = after_change(shop, text, before, {"package-lock.json": None, "pnpm-lock.yaml": "b"})
+    assert [one.severity for one in findings if one.rule == "wrong-package-manager"] == expected
+
+
+def test_a_list_of_licences_keeps_no_dependency_alive(shop):
+    before = {"package.json": '{"dependencies": {"koa": "2"}}', "THIRD_PARTY_NOTICES": "koa\n"}
+    findings = after_change(shop, "Routes use `koa`.", before, {"package.json": "{}"})
+    assert brief(findings) == ["error removed-dependency koa"]

@@ -33,6 +33,7 @@ def test_wording_is_judged_by_the_clause(text):
         ("Helpers such as `a/b.py`.", "example"),
         ("The build generates `a/b.py`.", "makes"),
         ("`a/b.py` (gitignored) holds keys.", "makes"),
+        ("The setting defaults to `a/b.py`.", "makes"),
         ("There is no `a/b.py`.", "denies"),
         ("Don't forget `a/b.py`.", "states"),
     ],
