@@ -37,7 +37,9 @@ _STACK = lazy(r"(?i)\b(?:stack|technolog\w+|dependenc\w+|librar\w+|frameworks?|t
 _USING = lazy(
     r"\b(?:[Uu]s(?:e|es|ing)|with|via|on)\s\**(?!(?:the|this|that|its|any|all)\b)([A-Za-z][\w-]{1,40}\w)(?![\w/-])"
 )
-_IMPORTING = lazy(r"(?:\b(?:from|import|require|use|extern crate)\b[\s(]*[\"']?|^\s*(?:\w+ )?\"[\w./-]*)$")
+_IMPORTING = lazy(
+    r"(?:\b(?:from|import|require|use|using|extern crate)\b[\s(]*[\"']?|^\s*(?:\w+ )?\"[\w./-]*)$"
+)
 _WORKSPACE_TOOLS = {"cargo", "pnpm", "npm", "yarn", "bun", "uv", "turbo"}
 _PACKAGE_OPTIONS = {"-p", "--package", "--bin", "--filter", "-F", "--workspace", "workspace"}
 

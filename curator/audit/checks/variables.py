@@ -19,6 +19,9 @@ RULES = {"removed-variable": "The code read an environment variable, and nothing
 _NAME = lazy(r"\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b(?![.*/]\w|\*)")
 _SETTING = lazy(rf"\s*(?:-\s|\")?({_NAME.pattern})\"?\s*[=:]")
 _READING = lazy(r"(?i)env\w*(?:::|\.|\b)[\w.:!]{0,20}[\[(]?\s*=?\s*[\"']?$|\$\{?$")
+_TASK_FILE = lazy(
+    r"(?i)(?:^|/)(?:makefile|justfile|taskfile\.ya?ml|package\.json|(?:pyproject|\.?mise)\.toml)$"
+)
 _SETTINGS_LANGUAGES = {"env", "dotenv", "ini", "properties"}
 
 
@@ -57,6 +60,8 @@ def judge(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
 
 
 def _reads(source: Source, name: str) -> bool:
+    if _TASK_FILE.search(source.path):
+        return any(before.endswith(("$", "${")) for before, _ in lines_with(source.code, name))
     if source.language is None and "env" not in source.path.rpartition("/")[2]:
         return False  # A workflow that sets it may do so for another program, which still reads it.
     if source.language is None:

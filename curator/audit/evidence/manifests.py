@@ -18,6 +18,9 @@ _NOT_OURS = lazy(
 _REQUIREMENT = lazy(r"\s*([A-Za-z0-9][\w.-]*)\s*(?:\[[^\]]*\])?\s*([<>=~!^][^;#]*)?")
 _GO_REQUIREMENT = lazy(r"^(?:require)?[ \t]+([\w.~/-]+) v(\S++)(?! // indirect)", re.MULTILINE)
 _GEM = lazy(r"""^[ \t]*gem ["']([\w.-]+)["'](?:, ["']([^"']+))?""", re.MULTILINE)
+_GEMSPEC = lazy(r"""^[ \t]*\w+\.add_\w*dependency[ (]+["']([\w.-]+)["'](?:, ["']([^"']+))?""", re.MULTILINE)
+_HEX = lazy(r"""^[ \t\[]*\{:(\w+), (?:"([^"]+)|git|path:)""", re.MULTILINE)
+_NUGET = lazy(r"""<Package(?:Reference|Version) Include="([\w.-]+)"(?: Version="([^"]+))?""")
 _CRATE_NAME = lazy(r'^name = "([\w-]+)"', re.MULTILINE)
 _NODE_SECTIONS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 
@@ -61,7 +64,7 @@ def own_files(tree: Tree, is_wanted: Callable[[str], object]) -> list[str]:
 
 
 def is_manifest(name: str) -> bool:
-    return name in _DEPENDENCY_READERS or (name.startswith("requirements") and name.endswith(".txt"))
+    return _kind(name) in _DEPENDENCY_READERS or (name.startswith("requirements") and name.endswith(".txt"))
 
 
 def manifests(scene: Scene) -> list[str]:
@@ -87,7 +90,7 @@ def normal_package(name: str) -> str:
 
 def dependencies_in(path: str, text: str) -> dict[str, str]:
     """Each dependency's name, as `normal_package` spells it, with its version or range."""
-    reader = _DEPENDENCY_READERS.get(basename(path), _requirements)
+    reader = _DEPENDENCY_READERS.get(_kind(basename(path)), _requirements)
     return {
         normal_package(name): version if isinstance(version, str) else "" for name, version in reader(text)
     }
@@ -144,6 +147,11 @@ def own_programs(scene: Scene) -> set[str]:
     return names
 
 
+def _kind(name: str) -> str:
+    """Some manifests are named after their package."""
+    return name[name.rindex(".") :] if name.endswith((".gemspec", ".csproj")) else name
+
+
 def _node(text: str) -> Iterator[tuple[str, object]]:
     for section in _NODE_SECTIONS:
         yield from table(parse_json(text), section).items()
@@ -181,6 +189,7 @@ def _go(text: str) -> Iterator[tuple[str, object]]:
         yield from ((name, version) for name in (module, unversioned, basename(unversioned)))
 
 
+# The lambdas keep a pattern from being compiled at start-up.
 _DEPENDENCY_READERS: Mapping[str, Callable[[str], Iterable[tuple[str, object]]]] = {
     "package.json": _node,
     "composer.json": _composer,
@@ -188,5 +197,9 @@ _DEPENDENCY_READERS: Mapping[str, Callable[[str], Iterable[tuple[str, object]]]]
     "Pipfile": _toml,
     "Cargo.toml": _toml,
     "go.mod": _go,
-    "Gemfile": _GEM.findall,
+    "Gemfile": lambda text: _GEM.findall(text),
+    ".gemspec": lambda text: _GEMSPEC.findall(text),
+    "mix.exs": lambda text: _HEX.findall(text),
+    ".csproj": lambda text: _NUGET.findall(text),
+    "Directory.Packages.props": lambda text: _NUGET.findall(text),
 }

@@ -34,7 +34,7 @@ _NOT_ASSERTED = _words(
         |cannot|no\slonger|(?<!\bto\s)avoid|forbid\w*|prohibit\w*|banned|instead\sof|rather\sthan|unlike
         |former(?:ly)?|previously|originally|historically|used\sto\s(?:be|live|have)|old|legacy
         |obsolete|retired|deprecated|removed|deleted|dropped|replac(?:es|ed|ing)|supersed(?:es|ed)
-        |(?:was|were)(?=\W*$|\s(?:in|at|called|named)\b)|renamed|removal\sof|removing|predecessor|wrong|bad
+        |(?:was|were)(?=\W*$|\s(?:in|at|called|named|located)\b)|renamed|removal\sof|removing|predecessor|wrong|bad
         |git\shistory|(?:commit|tag|revision|release)s?\s(?:that|which)\s(?:still\s)?(?:contain\w*|ha[sd]|have)
         |(?:extracted|moved|migrat\w+|ported|split|switched|derived|adapted|copied)
          \s(?:\w+\s){0,2}(?:from|out\sof)
@@ -88,7 +88,7 @@ _PAST_HEADING = _words(
     r"""^\W*(?:deprecated|removed|legacy|old|obsolete|retired|before|bad|wrong|incorrect|don['’]?ts?|do\snot|never
         |avoid|forbidden|anti-?patterns?|history|changelog|completed)\b(?!\s(?:\w+ing|you|and\sdo|a\b|each|every|commit|push))
     | \b(?:change\s?log|release\snotes|migration\s(?:history|notes)|recent\s(?:changes|updates)
-        |what\snot\sto)\b"""
+        |what\snot\sto|historical|no\slonger\s(?:present|used|exists?|supported))\b"""
 )
 _PLACEHOLDER = lazy(
     r"""(?:^|[^A-Za-z])(?i:foo|bar|baz|qux|xxx+|xyz|yyyy\w*|nnn+|my|your|some|path/to)(?![a-z])

@@ -196,3 +196,10 @@ def test_a_part_that_is_named_after_its_file(shop, text, successor, expected):
     old, content = ".claude/commands/count-stock.md", "Count every shelf.\n"
     after = {old: None} | ({old.replace("count-stock", successor): content} if successor else {})
     assert brief(after_change(shop, text, {old: content}, after)) == expected
+
+
+def test_a_variable_that_only_a_task_read(shop):
+    before, after = {"Makefile": "test:\n\tpytest $${SHOP_MARKS}\n"}, {"Makefile": "test:\n\tpytest\n"}
+    assert brief(after_change(shop, "Set `SHOP_MARKS`.", before, after)) == [
+        "error removed-variable SHOP_MARKS"
+    ]

@@ -29,6 +29,9 @@ def test_a_manager_that_was_never_the_projects(shop):
         ("left-pad", "package.json", '{"dependencies": {"NAME": "1"}}'),
         ("httpx", "pyproject.toml", '[project]\ndependencies = ["NAME>=1"]\n'),
         ("serde_json", "Cargo.toml", '[dependencies]\nNAME = "1"\n'),
+        ("till_db", "mix.exs", 'defp deps do\n  [\n    {:NAME, "~> 1.0"}\n  ]\nend\n'),
+        ("till-db", "shop.gemspec", 'spec.add_dependency "NAME", "~> 1.0"\n'),
+        ("Till.Db", "Shop.csproj", '<PackageReference Include="NAME" Version="1.0" />\n'),
         ("go-mock", "go.mod", "require (\n\tgithub.com/x/NAME v1.0.0\n)\n"),
     ],
 )

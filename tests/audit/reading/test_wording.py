@@ -20,6 +20,8 @@ def stated(text):
         "不要改 `a/old.py`，请用 `a/new.py`。",
         "Do not touch these:\n\n- `a/old.py`\n\nStart at `a/new.py`.",
         "## Removed\n\n- `a/old.py`\n\n## Layout\n\n- `a/new.py`",
+        "## Some historical background\n\n- `a/old.py`\n\n## Layout\n\n- `a/new.py`",
+        "It was located in `a/old.py`. Start at `a/new.py`.",
         "To avoid a cycle, `a/new.py` imports late. <!-- x -->\n\n<!-- `a/old.py` -->",
     ],
 )
