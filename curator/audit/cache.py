@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from curator import __version__
+from curator.audit.evidence.source import has_parser
 from curator.config import cache_folder
 from curator.repo.repository import Repository
 
@@ -63,4 +64,4 @@ def _seal(data: bytes) -> bytes:
 def _edition() -> str:
     """Changes with the rules, also between releases, since what is cached follows from them."""
     sizes = (source.stat().st_size for source in Path(__file__).parent.rglob("*.py"))
-    return f"{__version__}-{sum(sizes)}"
+    return f"{__version__}-{sum(sizes)}-{has_parser()}"

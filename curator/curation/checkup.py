@@ -8,6 +8,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
+from curator.audit.evidence.source import has_parser
 from curator.config import load_settings, store_path, user_settings
 from curator.curation.projects import find_project
 from curator.curation.scanning.scan import describe_loss, sources_of
@@ -25,6 +26,10 @@ from curator.text.display import count, home_relative
 
 _OLDEST_GIT = (2, 31)
 _OLDEST_SQLITE = (3, 35)
+_WITHOUT_PARSER = (
+    "none, so code is read by line and fewer stale symbols are found. "
+    'Run `pip install ".[parser]"` in a clone of memcurate; it may need Rust.'
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +51,7 @@ def check_programs() -> Iterator[Check]:
     yield _version_check("SQLite", sqlite3.sqlite_version, _OLDEST_SQLITE, remedy)
     if missing := missing_features():
         yield Check("SQLite", f"It was built without {' and '.join(missing)}. {remedy}", False)
+    yield Check("code parser", "ast-grep" if has_parser() else _WITHOUT_PARSER)
 
 
 def check_settings(repo: Repository | None) -> Check:

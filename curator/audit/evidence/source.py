@@ -1,7 +1,8 @@
 """One file of code or configuration: what it names outside comments, and what it defines."""
 
 import re
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from curator.audit.evidence.words import has_word, lines_with
@@ -105,6 +106,11 @@ def language_of(path: str) -> str | None:
     return _LANGUAGE_OF.get(path.rpartition(".")[2])
 
 
+@cache
+def has_parser() -> bool:
+    return find_spec("ast_grep_py") is not None
+
+
 def is_readable(data: bytes) -> bool:
     """Neither binary, huge nor minified."""
     is_minified = len(data) > 20_000 and data.count(b"\n") * 500 < len(data)
@@ -116,13 +122,14 @@ class Source:
         self.path = path
         self.text = data.decode("utf-8-sig", errors="replace")
         self.language = language_of(path)
+        self._is_parsed = self.language is not None and has_parser()
 
     @cached_property
     def code(self) -> str:
         """The text without its comments and docstrings."""
-        if self.language is None:
+        if not self._is_parsed:
             return _PLAIN_COMMENT.sub("", self.text)
-        kinds: list[Any] = [{"kind": kind} for kind in _COMMENT_KINDS.get(self.language, ["comment"])]
+        kinds: list[Any] = [{"kind": kind} for kind in _COMMENT_KINDS.get(self.language or "", ["comment"])]
         pieces, position = [], 0
         for comment in self._root.find_all(any=kinds + [_DOCSTRING] * (self.language == "python")):
             span = comment.range()
@@ -153,16 +160,14 @@ class Source:
             return line
         if self.path.endswith(_DATA) or all(_is_a_use(before) for before, _ in lines_with(self.text, name)):
             return None
-        if self.language is not None:
+        if self._is_parsed:
             for node in self._root.find_all(regex=f"^{re.escape(name)}$"):
                 if defining := _defining_node(node):
                     return defining.text()
             if self.language not in ("kotlin", "elixir", "haskell"):  # Their grammars label no names.
                 return None
         lines = lines_with(self.code, name)
-        return next(
-            (before + name + after for before, after in lines if _DEFINING_KEYWORD.search(before)), None
-        )
+        return next((before + name + after for before, after in lines if _opens_a_definition(before)), None)
 
     def _defining_line(self, name: str) -> str | None:
         start = _DEFINING_START.get(self.path.rpartition(".")[2])
@@ -196,6 +201,11 @@ def _defining_node(name: "SgNode") -> "SgNode | None":
     ):
         return None
     return parent
+
+
+def _opens_a_definition(before: str) -> bool:
+    is_local = before[:1].isspace() and before.lstrip().startswith("const ")
+    return not is_local and _DEFINING_KEYWORD.search(before) is not None
 
 
 def _is_a_use(before: str) -> bool:
