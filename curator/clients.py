@@ -123,11 +123,16 @@ _INSTRUCTION_FILE = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+# In lower case, `docs/agents.md` tells users about agents, and speaks of the users' files.
+_PAGES = ("/agents.md", "/claude.md", "/gemini.md", "/skill.md")
+_MANUALS = {"doc", "docs", "documentation", "website", "content"}
 
 
 def is_instruction_file(path: str) -> bool:
     """Whether a path, relative to its repository, is one that agents take instructions or memory from."""
-    return path[-3:].lower() in (".md", "mdc", "les", "txt") and _INSTRUCTION_FILE.search(path) is not None
+    if path[-3:].lower() not in (".md", "mdc", "les", "txt") or not _INSTRUCTION_FILE.search(path):
+        return False
+    return not path.endswith(_PAGES) or _MANUALS.isdisjoint(path.split("/"))
 
 
 def claude_slug(folder: Path) -> str:

@@ -19,14 +19,6 @@ from curator.text.globs import covers
 
 RULES = {"unreadable-file": "An instruction file is not text, is beyond a limit, or links out or to nothing."}
 
-_PAGES = ("/agents.md", "/claude.md", "/gemini.md", "/skill.md")
-_MANUALS = {"doc", "docs", "documentation", "website", "content"}
-
-
-def _is_a_page_of_the_manual(path: str) -> bool:
-    """In lower case, `docs/agents.md` tells users about agents, and speaks of the users' files."""
-    return path.endswith(_PAGES) and not _MANUALS.isdisjoint(path.split("/"))
-
 
 class InstructionFiles:
     """Only tracked files, each once, under its real path."""
@@ -43,7 +35,6 @@ class InstructionFiles:
             if (
                 path not in now.files
                 or path in now.submodules
-                or _is_a_page_of_the_manual(path)
                 or any(covers(glob, path) for glob in settings.exclude)
             ):
                 continue
