@@ -35,8 +35,10 @@ class Lane:
         self._thread.shutdown()
         self.workspace.close()
 
-    def _finished(self, _: object) -> None:
+    def _finished(self, job: "asyncio.Future[Result]") -> None:
         self.waiting -= 1
+        if not job.cancelled():
+            job.exception()  # Or asyncio would print the error of a job that nobody waits for any more.
 
 
 class Session:

@@ -1,0 +1,27 @@
+import asyncio
+import gc
+import threading
+
+import pytest
+
+from curator.errors import CuratorError
+from curator.tui.session import Lane
+
+pytestmark = pytest.mark.anyio
+
+
+async def test_a_job_that_fails_after_its_waiter_has_left_is_not_reported(workspace):
+    reports, may_fail, lane = [], threading.Event(), Lane(workspace)
+    asyncio.get_running_loop().set_exception_handler(lambda _, report: reports.append(report))
+
+    def fail(_):
+        may_fail.wait()
+        raise CuratorError("A filter that has been typed over")
+
+    lane.run(fail).cancel()
+    await asyncio.sleep(0)
+    may_fail.set()
+    await lane.drained()
+    lane.close()
+    gc.collect()
+    assert reports == []
