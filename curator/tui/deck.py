@@ -28,6 +28,10 @@ class Deck:
         return self.keys[self.cursor] if self.keys else None
 
     @property
+    def following(self) -> int | None:
+        return self.keys[self.cursor + 1] if self.cursor + 1 < len(self.keys) else None
+
+    @property
     def targets(self) -> list[int]:
         """The cards that a verdict is for: the selected ones, else the one under the cursor."""
         if self.selected:
@@ -74,7 +78,7 @@ class Deck:
         position = sum(key not in gone for key in self.keys[: self.cursor])
         if len(gone) == 1 and self.current in gone:  # The usual verdict, which need not go through them all.
             del self.keys[self.cursor]
-        else:
+        elif gone:
             self.keys = [key for key in self.keys if key not in gone]
         self.selected -= gone
         self.move_to(position)

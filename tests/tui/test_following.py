@@ -10,9 +10,10 @@ from curator.curation.workspace import Workspace
 from curator.model.memory import Status
 from curator.tui import watcher
 from curator.tui.screen import ReviewScreen
+from curator.tui.widgets import card_view
 from tests.curation.helpers import approved, current, named, propose, run_sql
 from tests.support import Checkout
-from tests.tui.driving import until
+from tests.tui.driving import send, until
 
 pytestmark = pytest.mark.anyio
 
@@ -144,6 +145,14 @@ async def test_keys_for_the_charts_wait_for_them(demo, review):
     async with review(demo) as app:
         await app.press("4", "j", "enter")
         assert app.main.deck.query.startswith("is:conflict")
+
+
+async def test_the_next_card_comes_with_its_hunk(demo, review, monkeypatch):
+    async with review(demo) as app:
+        await app.press("j")
+        monkeypatch.setattr(card_view, "_REST_SECONDS", 3600)
+        send(app.app, "j")
+        await until(lambda: "+export function totalInCents" in app.text)
 
 
 async def test_the_first_frame_is_laid_out_for_the_terminals_width(empty, review, monkeypatch):

@@ -77,6 +77,18 @@ async def test_verdicts_do_not_wait_for_another_writer(empty, review):
     assert [current(empty, one).status for one in memories[:2]] == [Status.ACTIVE, Status.BURIED]
 
 
+async def test_a_verdict_that_is_not_written_yet_stays_out_of_the_queues_total(empty, review):
+    for text in NOTES:
+        propose(empty, text)
+    async with review(empty) as app:
+        with closing(sqlite3.connect(empty.store.path)) as other:
+            other.execute("BEGIN IMMEDIATE")
+            send(app.app, "b", "p", "enter", "j")
+            await until(lambda: app.card == NOTES[2])
+            assert farewell(app.main) == "3 cards left in the queue."
+        await app.press()
+
+
 async def test_a_verdict_on_all_that_fit_a_filter_asks_first_and_is_one_undo(empty, review):
     for text in (*NOTES, "Currently debugging PR 12.", "Working on ticket SHOP-7 today."):
         propose(empty, text)

@@ -2,11 +2,13 @@
 
 import asyncio
 from contextlib import suppress
+from functools import partial
 
 from textual import work
 
 from curator.curation.backdrop import Backdrop, Distances, backdrop_for, known_backdrop
-from curator.curation.cards import Card
+from curator.curation.cards import Card, card_for
+from curator.curation.workspace import Workspace
 from curator.errors import CuratorError
 from curator.tui.card import draw_card
 from curator.tui.page import Drawing
@@ -22,17 +24,17 @@ class CardView(PageView):
         super().__init__()
         self.card: Card | None = None
         self.distances: Distances = {}
+        self.ahead: dict[int, Backdrop] = {}
+        """The next card's backdrop, by key, so that it is drawn once and whole and its lines do not jump."""
         self._backdrop: Backdrop | None = None
 
-    def show_card(self, session: Session, card: Card) -> None:
+    def show_card(self, session: Session, card: Card, following: int | None) -> None:
         same = self.card is not None and self.card.memory.key == card.memory.key
-        known, now = known_backdrop(card, self.distances), session.workspace.now()
+        known = known_backdrop(card, self.distances) or self.ahead.get(card.memory.key)
         self.card, self._backdrop = card, known or (self._backdrop if same else None)
+        now = session.workspace.now()
         self.show(lambda page: draw_card(page, card, self._backdrop, now), keep_place=same)
-        if known:
-            self.workers.cancel_node(self)
-        else:
-            self._ask_git(session, card)
+        self._ask_git(session, None if known else card, following)
 
     def show_instead(self, drawing: Drawing) -> None:
         self.card = None
@@ -40,10 +42,18 @@ class CardView(PageView):
         self.show(drawing)
 
     @work(exclusive=True, description="Ask git about a card")
-    async def _ask_git(self, session: Session, card: Card) -> None:
+    async def _ask_git(self, session: Session, card: Card | None, following: int | None) -> None:
         await asyncio.sleep(_REST_SECONDS)
         with suppress(CuratorError):  # The watcher reports a repository that has stopped answering.
-            self._backdrop = await session.helper.run(
-                lambda workspace: backdrop_for(workspace, card, self.distances)
-            )
-            self.redraw()
+            if card:
+                self._backdrop = await session.helper.run(
+                    lambda workspace: backdrop_for(workspace, card, self.distances)
+                )
+                self.redraw()
+            if following and following not in self.ahead:
+                self.ahead = await session.helper.run(partial(self._look_ahead, following))
+
+    def _look_ahead(self, key: int, workspace: Workspace) -> dict[int, Backdrop]:
+        if not workspace.store.memories.get_many([key]):  # A tracked entry may have left the checkout.
+            return {}
+        return {key: backdrop_for(workspace, card_for(workspace, key), self.distances)}

@@ -124,7 +124,7 @@ class ShelfPane(Container):
         self.list.redraw(follow=follow)
         self._label()
         if session and (card := self._current_card(session.workspace)):
-            self.card_view.show_card(session, card)
+            self.card_view.show_card(session, card, None if self.filter_box.has_focus else deck.following)
         else:
             self.card_view.show_instead(
                 lambda page: draw_empty(page, deck, self.counts, busy=not self.first_look_over)
@@ -165,6 +165,8 @@ class ShelfPane(Container):
         deck.seek(self._wanted)
         self._wanted, self.awaited = (), False
         self.list.take(deck, afresh=afresh)
+        if afresh:
+            self.card_view.ahead = {}
         self.redraw(follow=follow)
         if self._is_outdated and not rereads:
             self._list(self._calm)
@@ -182,7 +184,8 @@ class ShelfPane(Container):
             if not self.settling:
                 self.judged.clear()
         cards = await self._read(session, deck)
-        self.counts, self.queued = await session.lister.run(partial(_totals, session))
+        self.counts, queue = await session.lister.run(partial(_totals, session))
+        self.queued = len(queue) - len(self.settling.intersection(queue))
         self._seconds_to_list, self._shown = time.monotonic() - start, self._changes
         self.post_message(self.Reloaded())
         return cards
@@ -221,6 +224,6 @@ def _cards(
     return *(listing.without(gone) if gone else listing).cards(), listing.fuzzy
 
 
-def _totals(session: Session, workspace: Workspace) -> tuple[Counts, int]:
+def _totals(session: Session, workspace: Workspace) -> tuple[Counts, list[int]]:
     queue = session.browser.browse(Shelf.QUEUE, all_projects=session.all_projects)
-    return counts(workspace, all_projects=session.all_projects), len(queue.cards()[0])
+    return counts(workspace, all_projects=session.all_projects), queue.cards()[0]
