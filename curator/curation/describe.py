@@ -42,7 +42,9 @@ def expiry_text(memory: Memory, now: datetime) -> str:
 
 
 def reuse_text(memory: Memory) -> str:
-    return f"reused {count(memory.reuse_count, 'time')}" if memory.reuse_count else "never reused"
+    return {0: "never reused", 1: "reused once"}.get(
+        memory.reuse_count, f"reused {memory.reuse_count:,} times"
+    )
 
 
 def place_text(occurrence: Occurrence) -> str:

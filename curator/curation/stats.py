@@ -35,7 +35,7 @@ _ATTENTION = {
     "duplicates": f"is:duplicate {_LIVING}",
     "task leftovers": f"is:leftover {_LIVING}",
     "due within 14 days": "is:active expires:..13",
-    "never reused": "is:active is:unused -is:tracked",
+    "approved, never reused": "is:active is:unused -is:tracked",
     "without a source": f"is:unsourced {_LIVING}",
     "without an owner": f"is:unowned {_LIVING}",
 }

@@ -41,7 +41,7 @@ def test_counts(stocked):
     assert counts(found.by_type) == {"decision": 2, "fact": 2}
     assert counts(found.by_owner) == {"Ann Lee": 2, "Dev": 2}
     assert counts(found.by_source)["AGENTS.md"] == 2
-    assert counts(found.attention) == {"task leftovers": 1, "never reused": 1}
+    assert counts(found.attention) == {"task leftovers": 1, "approved, never reused": 1}
     assert counts(found.deaths) == {'buried: said "no" twice': 1}
 
 

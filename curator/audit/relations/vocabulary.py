@@ -158,6 +158,7 @@ MANNERS = "style tense voice spelling notation convention order syntax tone"
 LABELS = """
     issue ticket pr bug step phase task item note record entry row case session sprint chapter section page
     observation memory fact rule user customer order commit line option attempt run copy id no # rfc adr day week
+    build job
 """
 """After these a number names something, where elsewhere it measures."""
 

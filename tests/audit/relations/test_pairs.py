@@ -77,6 +77,7 @@ def test_the_order_of_two_memories_does_not_matter(verdicts):
         ("Strict mode is on.", "Strict mode is enabled.", "duplicate"),
         ("`tally daily` - Show the daily report", "`tally weekly` - Show the weekly report", "compatible"),
         ("`PORT` - The default is 8080", "`PORT` - The default is 3000", "contradiction"),
+        ("Pushed build 201 of the client.", "Pushed build 464 of the client.", "compatible"),
         ("Connect timeout is 3 seconds.", "Send timeout is 9 seconds.", "compatible"),
     ],
 )
