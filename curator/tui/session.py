@@ -5,9 +5,9 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+from curator.curation.auditing.dismissals import Dismissals
 from curator.curation.shelves import Browser
 from curator.curation.workspace import Workspace
-from curator.tui.dismissals import Dismissals
 
 Result = TypeVar("Result")
 

@@ -1,4 +1,4 @@
-"""The dismissals made since the app was opened. They stand in settings files, of which the log knows nothing."""
+"""Dismissals that one sitting can take back. They stand in settings files, of which the log knows nothing."""
 
 from dataclasses import dataclass
 from pathlib import Path
