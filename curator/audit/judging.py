@@ -20,6 +20,8 @@ from curator.text.display import one_line
 
 _EXCERPT_LENGTH = 160
 _CLIENT_FOLDER = lazy(r"(?:^|/)(?:\.[^/]+|memory-bank)(?:/.*)?$")
+_SPECIMEN = lazy(r"(?:.*/)?(?:(?:[\w-]*fixtures?_*|test[-_]?data|templates)/[^/]+|[\w-]+[-_]template)/")
+"""A project within the project, kept for tests or to be copied. Its instructions speak only of itself."""
 
 
 class Subject(NamedTuple):
@@ -94,11 +96,18 @@ class Judge:
     def _is_excused(self, problem: Problem, claim: Claim, origin: Origin) -> bool:
         if problem.loss and self.scene.is_behind_a_link(problem.loss.path):
             return True  # Its folder became a submodule, where it may live on unseen.
-        is_proven = problem.loss is not None and problem.severity is Severity.ERROR
-        if is_proven or claim.form is Form.LINK or basename(origin.file or "").lower() != "skill.md":
+        if origin.file is None:
+            return False
+        if specimen := _SPECIMEN.match(f"{origin.folder}/"):
+            return problem.loss is None or not problem.loss.path.startswith(specimen[0])
+        if claim.form is Form.LINK or basename(origin.file).lower() != "skill.md":
             return False
         from curator.audit import skills  # Imported late: most audits find nothing.
 
+        if problem.loss and problem.severity is Severity.ERROR:
+            return problem.rule.endswith("-path") and skills.means_its_users_file(
+                origin.file, claim, problem.loss
+            )
         return self.scene.once(skills.is_about_something_else, origin.file)
 
     def _commit(self, commit_id: str) -> Commit:

@@ -26,3 +26,12 @@ def test_a_skill_about_something_else_gets_only_what_history_proves(shop, file, 
 def test_the_projects_own_skill_is_judged_in_full(shop):
     shop.commit({".claude/skills/plots/SKILL.md": TEXT, **PROJECT})
     assert {finding.rule for finding in full(shop)} == {"wrong-version", "missing-task", "missing-path"}
+
+
+@pytest.mark.parametrize(
+    ("file", "errors"), [("skills/plots/SKILL.md", 0), (".claude/skills/plots/SKILL.md", 2)]
+)
+def test_a_shipped_skill_names_the_settings_of_its_users(shop, file, errors):
+    before = {".plots/themes/dark.css": "a {}", "plots.yaml": "size: 1"}
+    text = "Themes go in `.plots/themes/`. Sizes are in `plots.yaml`."
+    assert len(after_change(shop, text, before, dict.fromkeys(before), file)) == errors

@@ -23,6 +23,8 @@ _NODE = {
 _PYTHON = {"uv": ("uv.lock",), "poetry": ("poetry.lock",), "pdm": ("pdm.lock",), "pipenv": ("Pipfile.lock",)}
 _LOCKFILES = _NODE | _PYTHON
 _INSTALLING = {"install", "i", "ci", "add", "sync", "lock"}
+_OF_ANY_PACKAGE = _INSTALLING - {"add"} | {"update", "upgrade", "uninstall"}
+"""With a package's name, these may be what a user of that package runs."""
 # These work whichever manager the project uses.
 _INDEPENDENT = {
     "-g",
@@ -58,8 +60,9 @@ def claims(passage: Passage) -> Iterator[Claim]:
         if manager == "bun" and _is_a_runtime(arguments):
             continue
         if manager in _LOCKFILES and arguments and _INDEPENDENT.isdisjoint(arguments):
-            is_choice = arguments[0] in _INSTALLING and all(word.startswith("-") for word in arguments[1:])
-            if is_choice or arguments[0] not in _INSTALLING or arguments[0] == "add":
+            is_bare = all(word.startswith("-") for word in arguments[1:])
+            is_choice = is_bare and arguments[0] in _INSTALLING
+            if is_bare or arguments[0] not in _OF_ANY_PACKAGE:
                 claim = passage.claim(mention, manager, manager, manager, _CHOICE if is_choice else "")
                 places = (
                     command.folder,

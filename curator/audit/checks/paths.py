@@ -31,6 +31,7 @@ _ASIDE = lazy(
     r"(?:^|/)(?:[_\w-]*fixtures?_*|testdata|test[-_]data|examples?|samples?|vendor|third[-_]party|node_modules|archived?)/"
 )
 """Where a namesake is seldom the file that was meant."""
+_MADE_UP_TOP = lazy(r"(?i)(?:my|your)(?:[-_][\w-]+|project|app|site|package|plugin)|\w+[-_]name")
 _TOOL_FOLDER = lazy(r"\.(?!github/)")
 
 # How well a path fits the place where its ending is written, from best to worst.
@@ -60,7 +61,7 @@ def confirms(claim: Claim, origin: Origin, scene: Scene) -> bool:
 
 def judge(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
     claim = _settled(claim, origin, scene)
-    if claim.name.startswith(".."):
+    if claim.name.startswith("..") or _is_in_a_made_up_tree(claim, scene):
         return None
     if claim.stance is Stance.DENIES:
         return _now_exists(claim, origin, scene)
@@ -90,6 +91,16 @@ def _settled(claim: Claim, origin: Origin, scene: Scene) -> Claim:
         ):
             return claim._replace(name=rest)
     return claim
+
+
+def _is_in_a_made_up_tree(claim: Claim, scene: Scene) -> bool:
+    """A diagram that starts at `myproject/` or `plugin-name/` shows what a reader would make."""
+    top = claim.detail.removeprefix(ROOT_LABEL)
+    if claim.form is not Form.TREE or not _MADE_UP_TOP.fullmatch(top):
+        return False
+    return not (
+        top == scene.now.repo.root.name or scene.files.ending_in(top) or scene.past.gone.ending_in(top)
+    )
 
 
 def _matches(claim: Claim, origin: Origin, tree: Tree) -> list[str]:
@@ -145,8 +156,14 @@ def _stale(
         return None
     is_proven = is_exact or (was_cited and claim.stance is not Stance.MAKES)
     if namesake and not is_exact:
-        could_be_either = fit != _NAMED and scene.past.existed_before(namesake, loss)
-        if successor in scene.files.ending_in(claim.name) or (could_be_either and fit < _ANCHORED):
+        was_there = scene.past.existed_before(namesake, loss)
+        could_be_either = fit != _NAMED and was_there
+        is_nearer = is_within(namesake, origin.folder) and not is_within(meant, origin.folder)
+        if could_be_either and (fit < _ANCHORED or is_nearer):
+            return None
+        # Git records no move for a file that was also rewritten.
+        took_its_place = successor is None and not was_there and scene.past.existed_after(namesake, loss)
+        if took_its_place or successor in scene.files.ending_in(claim.name):
             return None
         is_proven = is_proven and not could_be_either
     if successor is None:
@@ -173,7 +190,11 @@ def _is_worth_a_word(claim: Claim, fit: int, is_exact: bool) -> bool:
 
 def _lives_otherwise(claim: Claim, meant: str, successor: str | None, scene: Scene) -> bool:
     """Whether it is now generated, lies in a submodule, or is a module that went from folder to file."""
-    if scene.is_behind_a_link(meant) or (successor is None and scene.is_ignored(meant)):
+    if (
+        scene.is_behind_a_link(meant)
+        or meant.endswith(".log")
+        or (successor is None and scene.is_ignored(meant))
+    ):
         return True
     is_module = claim.form is Form.SPAN and "/" in claim.name and not claim.ref.endswith("/")
     return is_module and not has_extension(claim.name) and bool(scene.files.with_stem(claim.name))

@@ -27,7 +27,9 @@ _REGISTERING = lazy(
     re.VERBOSE,
 )
 _DECORATED = r"@(?:(\w+)\.)?(?:command|group)\(\)\n(?:[@\s)].*\n){{0,60}}?(?:async )?def {}\("
-_DISPATCHING = lazy(r"""(?i)(?:\bname\W{1,4}|\bcase\s|(?:command|cmd|alias|argv|super\().{0,60})["']$""")
+_DISPATCHING = lazy(
+    r"""(?i)(?:\bname\W{1,4}|\bcase\s|(?:command|cmd|alias|argv|\bargs\[|super\().{0,60})["']$"""
+)
 _GENERIC_GROUPS = {
     "",
     "app",
@@ -109,7 +111,7 @@ def judge(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
         return None
     # It may be registered in a way that is not recognised.
     quoted = Probe(f"unplaced {name}", longest_word(claim.name), lambda source: _may_register(source, name))
-    if scene.code.find(quoted):
+    if scene.code.find(quoted) or scene.code.find(_advice_to_run(claim)):
         return None
     message = f"`{claim.detail}` no longer has the subcommand `{name}`"
     return Problem("removed-subcommand", Severity.ERROR, message, loss)
@@ -119,6 +121,16 @@ def _registration(claim: Claim) -> Probe:
     name, group = claim.name, claim.detail.partition(" ")[2].rpartition(" ")[2]
     return Probe(
         f"command {group} {name}", longest_word(claim.name), lambda source: _registers(source, group, name)
+    )
+
+
+def _advice_to_run(claim: Claim) -> Probe:
+    """A program that still tells its user to run a subcommand may hand it on to a library."""
+    command = f"{claim.detail} {claim.name}"
+    return Probe(
+        f"advice {command}",
+        longest_word(claim.name),
+        lambda source: _is_product(source) and source.mentions(command),
     )
 
 

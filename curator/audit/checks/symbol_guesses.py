@@ -10,7 +10,7 @@ from curator.audit.patterns import lazy
 from curator.model.finding import Severity
 
 _PART = lazy(r"[A-Z]+(?![a-z])|[A-Za-z][a-z0-9]*")
-_STAND_INS = {"x", "name", "example", "new", "here", "custom", "concrete", "sample"}
+_STAND_INS = {"x", "n", "name", "example", "new", "here", "custom", "concrete", "sample"}
 _FILES_TO_A_ROLE = 4
 
 
@@ -21,8 +21,9 @@ def never_defined(claim: Claim, origin: Origin, scene: Scene) -> Problem | None:
         return None
     if len(parts) < 2 or name.isupper() or claim.detail[:1].isupper() or not _STAND_INS.isdisjoint(parts):
         return None
+    is_a_type = name[0].isupper() and "_" not in name
     has_a_home = any(scene.files.ending_in(place) for place in claim.places)
-    has_a_role = name[0].isupper() and len(parts) > 2 and parts[-1] in scene.once(_roles)
+    has_a_role = is_a_type and len(parts) > 2 and parts[-1] in scene.once(_roles)
     if not (has_a_home or has_a_role) or scene.code.find(mention_of(name)):
         return None
     if name in scene.files.by_name or scene.files.with_stem(name):

@@ -45,6 +45,7 @@ _NOT_CODE = {
     "sql",
 }
 _TEST_OPTIONS = {"-run", "-k", "--filter", "--tests", "test"}
+_OPERATOR = lazy(r"\s(?:[-+*/%<>]|[<>=!]=|&&|\|\|)\s")
 _SHORTEST = 3
 _MAX_HOMES = 3
 _HOUSING = lazy(
@@ -114,6 +115,8 @@ def _in_chain(passage: Passage, mention: Mention, chain: re.Match[str]) -> Itera
     is_called = mention.form is not Form.SNIPPET and chain.string.startswith(("(", "!("), chain.end())
     is_subject = mention.form is not Form.SNIPPET and chain.start() <= 2
     is_quoted = is_subject and mention.form is Form.SPAN
+    # A formula's terms are local variables, which no file is the home of.
+    is_operand = _OPERATOR.match(chain.string, chain.end()) is not None
     for before, name in pairwise(["", *names]):
         owner = before if before[:1].isupper() and mention.form is Form.SPAN else ""
         is_symbol = (
@@ -123,7 +126,7 @@ def _in_chain(passage: Passage, mention: Mention, chain: re.Match[str]) -> Itera
         )
         if len(name) < _SHORTEST or not is_symbol:
             continue
-        if before or not is_subject or not (is_quoted or is_called):
+        if before or is_operand or not is_subject or not (is_quoted or is_called):
             yield passage.claim(mention, name, name, name, owner)
             continue
         is_housed = _HOUSING.match(passage.outline, mention.end) is not None

@@ -138,9 +138,14 @@ class Past:
         return before or b"", after or b""
 
     def existed_before(self, path: str, loss: Loss) -> bool:
-        before = self.before(loss)
+        return self._existed(path, self.before(loss))
+
+    def existed_after(self, path: str, loss: Loss) -> bool:
+        return self._existed(path, loss.commit) if loss.commit else path in self.now.files
+
+    def _existed(self, path: str, revision: str) -> bool:
         return self.remember(
-            f"existed {before} {path}", lambda: self.now.objects.read_at(before, path) is not None
+            f"existed {revision} {path}", lambda: self.now.objects.read_at(revision, path) is not None
         )
 
     @cached_property

@@ -15,6 +15,7 @@ from curator.audit.reading.wording import FILLER
 _SHELLS = {"sh", "bash", "zsh", "fish", "shell", "console", "terminal", "powershell", "pwsh", "cmd", "bat"}
 _PLAIN = {"", "text", "txt", "plain", "plaintext", "tree"}
 _MAX_PLACES = 4
+_MAX_LISTED = 30
 
 _MARKUP = lazy(
     r"""(?<!`)(?P<ticks>`{1,3})(?!`)(?P<span>[^\n]{1,500}?(?:\n[^\n`]{1,200}?)??)(?<!`)(?P=ticks)(?!`)
@@ -30,6 +31,7 @@ _ONLY_PLACES = lazy(r"/|\w\.[a-z]{1,6}$")
 _PROSE_COMMAND = lazy(
     r"(?<![\w/.-])(?:(?:npm|pnpm|yarn|bun|mise) run|(?<=[Rr]un )(?:make|just|pnpm|yarn)) [a-z][\w:-]*\w"
 )
+_LISTING = lazy(r"(?:\s\([^()]{0,80}\))?(?:,\s|,?\s(?:and|or)\s)")
 _COMMENT_LINE = lazy(r"\s*(?:#|//|--\s|/?\*)")
 
 
@@ -99,6 +101,18 @@ class Passage:
         count = bisect_left(self._places, (position, ""))
         own = [place for _, place in self._places[max(0, count - _MAX_PLACES) : count]]
         return (*reversed(own), *self.context.places)[:_MAX_PLACES]
+
+    def start_of_folder_list(self, mention: Mention) -> int:
+        """In "`cart/`, `till/` and `stock/`" each is beside the others, and not within them."""
+        start = mention.start
+        count = (
+            bisect_left(self.mentions, start, key=lambda one: one.start) if mention.text.endswith("/") else 0
+        )
+        for one in reversed(self.mentions[max(0, count - _MAX_LISTED) : count]):
+            if not one.text.endswith("/") or not _LISTING.fullmatch(self.outline, one.end, start):
+                break
+            start = one.start
+        return start
 
     def places_beside(self, mention: Mention) -> tuple[str, ...]:
         """The paths named in a mention's own sentence."""

@@ -131,4 +131,4 @@ def _claim(passage: Passage, mention: Mention, token: str) -> Claim | None:
     if name is None:
         return None
     claim = passage.claim(mention, ref, name, key_of(name), found["line"] or "")
-    return claim._replace(places=passage.places_before(mention.start))
+    return claim._replace(places=passage.places_before(passage.start_of_folder_list(mention)))

@@ -72,7 +72,8 @@ _MAKES = _words(
     r"""\b(?:creat\w+|generat\w+|produc\w+|outputs?|writ(?:es|ten)|write\s(?:\w+\s){0,4}to|emit\w*|sav(?:e|es|ed)
         |stored|stores|cach\w+|download\w*|install(?:s|ed)|new|copy|optional\w*|\w*ignored?|exclud\w+|untracked
         |defaults\sto|temporary|runtime|planned|future|will|todo|user['’]?s?|your|reads|loads|looks\sfor|discover\w*
-        |artifacts?|scaffold\w*|add\san?|naming|named|(?:pascal|camel|kebab|snake)[-_]?case)\b(?![-/.]\w) | 生成|创建"""
+        |artifacts?|scaffold\w*|add\san?|naming|named|(?:pascal|camel|kebab|snake)[-_]?case)\b(?![-/.]\w)
+    | ^[\s*_-]*(?:name\s[a-z]|add\s$) | 生成|创建"""
 )
 _MADE_AFTER = _words(
     r".{0,60}?\b(?:generated|created|(?:git-?)?ignored|untracked|optional|not\s(?:committed|tracked|checked)"

@@ -89,3 +89,11 @@ def test_an_option_of_a_test_script_that_goes(shop):
     before = {"tests/conftest.py": 'parser.addoption("--live-till")\n'}
     findings = after_change(shop, "Pass `--live-till`.", before, {"tests/conftest.py": "x = 1\n"})
     assert brief(findings) == ["error removed-option --live-till"]
+
+
+@pytest.mark.parametrize(
+    "code", ['if args[0] == "sync":\n    run()\n', 'print("Out of date: run shop sync")\nengine.main()\n']
+)
+def test_a_subcommand_that_is_dispatched_by_hand_or_handed_on(shop, code):
+    before = {"cli.py": 'sub.add_parser("sync")\n'}
+    assert after_change(shop, "Run `shop sync`.", PROGRAM | before, {"cli.py": code}) == []

@@ -161,3 +161,51 @@ def test_a_source_file_that_never_was(shop, ref):
 def test_a_manuals_page_about_agents_is_not_for_them(shop, file, count):
     shop.commit({file: "See `src/auth/roles.py`.", **KEPT})
     assert len(full(shop)) == count
+
+
+@pytest.mark.parametrize(("top", "errors"), [("myproject", 0), ("plugin-name", 0), ("store", 1)])
+def test_a_diagram_of_a_made_up_project(shop, top, errors):
+    text = f"```\n{top}/\n└── src/auth/session.py\n```"
+    assert len(after_change(shop, text, {OLD: CODE, **KEPT}, {OLD: None})) == errors
+
+
+def test_a_bare_name_still_fits_a_file_that_was_moved_and_rewritten(shop):
+    after = {OLD: None, "src/auth/web/session.py": "class Session: ...\n"}
+    assert after_change(shop, "Read `session.py`.", {OLD: CODE}, after, "src/auth/AGENTS.md") == []
+
+
+def test_a_namesake_in_the_files_own_folder_is_the_one_meant(shop):
+    before = {"session.py": "x = 1\n", OLD: CODE}
+    assert after_change(shop, "Read `session.py`.", before, {"session.py": None}, "src/AGENTS.md") == []
+
+
+def test_listed_folders_lie_in_the_folder_named_before_the_list(shop):
+    names = ("cart", "till", "stock", "tax", "auth")
+    before = {f"src/parts/{name}/main.py": f"{name} = 1\n" for name in names} | {"auth/old.py": CODE}
+    text = "Under `src/parts/`: `cart/`, `till/` (cash only), `stock/`, `tax/` and `auth/`."
+    assert after_change(shop, text, before, {"auth/old.py": None}) == []
+
+
+def test_a_log_is_written_anew(shop):
+    assert after_change(shop, "Failures are in `run.log`.", {"run.log": "x"}, {"run.log": None}) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name modules after their subject (`gift_card.py`).",
+        "Implement `NewGateway.py` next.",
+        "Add `npm run seed` for local data.",
+    ],
+)
+def test_what_the_reader_is_to_make_is_not_missing(shop, text):
+    shop.commit({"AGENTS.md": text, "package.json": '{"scripts": {"dev": "x"}}', **KEPT})
+    assert full(shop) == []
+
+
+@pytest.mark.parametrize("folder", ["tests/fixtures/small", "templates/web", "demo/site-template"])
+def test_a_fixture_or_template_speaks_only_of_itself(shop, folder):
+    before = {OLD: CODE, f"{folder}/app.py": "x = 1\n", "package.json": '{"engines": {"node": ">=22"}}'}
+    text = f"Requires Node 18+.\n\nRead `app.py` and `{OLD}`."
+    findings = after_change(shop, text, before, {OLD: None, f"{folder}/app.py": None}, f"{folder}/AGENTS.md")
+    assert brief(findings) == ["error deleted-path app.py"]

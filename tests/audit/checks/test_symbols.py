@@ -203,3 +203,19 @@ def test_a_variable_that_only_a_task_read(shop):
     assert brief(after_change(shop, "Set `SHOP_MARKS`.", before, after)) == [
         "error removed-variable SHOP_MARKS"
     ]
+
+
+@pytest.mark.parametrize(("span", "errors"), [("netPrice * 2", 0), ("netPrice", 1)])
+def test_a_term_of_a_formula_has_no_home(shop, span, errors):
+    code = "const netPrice = 3;\n"
+    after = {"cart.js": "let x;\n", "till.js": code}
+    assert (
+        len(after_change(shop, f"## cart.js\n\nA pair costs `{span}`.", {"cart.js": code}, after)) == errors
+    )
+
+
+@pytest.mark.parametrize("text", ["`cart.py` numbers its rows `row_N`.", "Spell it `EU_sales_report`."])
+def test_a_pattern_or_a_spelling_is_no_missing_symbol(shop, text):
+    reports = {f"{name}_report.py": "x = 1\n" for name in ("day", "week", "month", "year")}
+    shop.commit({"AGENTS.md": text, "cart.py": "x = 1\n", **reports})
+    assert full(shop) == []

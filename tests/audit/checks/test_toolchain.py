@@ -166,3 +166,10 @@ def test_a_list_of_licences_keeps_no_dependency_alive(shop):
     before = {"package.json": '{"dependencies": {"koa": "2"}}', "THIRD_PARTY_NOTICES": "koa\n"}
     findings = after_change(shop, "Routes use `koa`.", before, {"package.json": "{}"})
     assert brief(findings) == ["error removed-dependency koa"]
+
+
+@pytest.mark.parametrize(("command", "errors"), [("npm upgrade shop-cli", 0), ("npm upgrade", 1)])
+def test_users_upgrade_a_package_with_any_manager(shop, command, errors):
+    before = {"package.json": "{}", "package-lock.json": "{}"}
+    after = {"package-lock.json": None, "yarn.lock": "x"}
+    assert len(after_change(shop, f"Restart after `{command}`.", before, after)) == errors
