@@ -1,5 +1,6 @@
 """From citations to findings."""
 
+import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import NamedTuple
@@ -20,8 +21,12 @@ from curator.text.display import one_line
 
 _EXCERPT_LENGTH = 160
 _CLIENT_FOLDER = lazy(r"(?:^|/)(?:\.[^/]+|memory-bank)(?:/.*)?$")
-_SPECIMEN = lazy(r"(?:.*/)?(?:(?:[\w-]*fixtures?_*|test[-_]?data|templates)/[^/]+|[\w-]+[-_]template)/")
-"""A project within the project, kept for tests or to be copied. Its instructions speak only of itself."""
+_SPECIMEN = lazy(
+    r"""(?:.*/)?(?:(?:[\w-]*fixtures?_*|test[-_]?data|templates)/[^/]+|[\w-]+[-_]template|\{\{[^/]+)/
+    | (?:docs?/)?_?archived?/""",
+    re.VERBOSE,
+)
+"""A folder that is kept for tests, to be copied or as a record. Its instructions speak only of itself."""
 
 
 class Subject(NamedTuple):
@@ -105,9 +110,7 @@ class Judge:
         from curator.audit import skills  # Imported late: most audits find nothing.
 
         if problem.loss and problem.severity is Severity.ERROR:
-            return problem.rule.endswith("-path") and skills.means_its_users_file(
-                origin.file, claim, problem.loss
-            )
+            return skills.means_its_users_project(origin.file, claim, problem)
         return self.scene.once(skills.is_about_something_else, origin.file)
 
     def _commit(self, commit_id: str) -> Commit:

@@ -2,13 +2,13 @@
 
 import re
 
-from curator.audit.claims import Claim, Loss
+from curator.audit.claims import Claim, Form, Problem
 from curator.audit.evidence.manifests import declared_dependencies
 from curator.audit.evidence.scene import Scene
 from curator.audit.evidence.tree import basename, folder_of, is_within
 
 _PUBLISHED = re.compile(r"\A---\r?\n(?:(?!---).*\n){0,40}?\s*(?:license|author):")
-_SETTINGS = (".json", ".jsonc", ".yaml", ".yml", ".toml", ".ini")
+_NOT_CODE = (".md", ".json", ".jsonc", ".yaml", ".yml", ".toml", ".ini")
 _ROLES = {"development", "dev", "testing", "usage", "guide", "docs", "best", "practices", "use", "using"}
 
 
@@ -20,10 +20,13 @@ def is_about_something_else(scene: Scene, skill: str) -> bool:
     )
 
 
-def means_its_users_file(skill: str, claim: Claim, loss: Loss) -> bool:
-    """A shipped skill names the settings of the project that uses it, of which this one may have had its own."""
-    is_a_setting = claim.name.startswith(".") or ("/" not in claim.name and claim.name.endswith(_SETTINGS))
-    return is_a_setting and _is_shipped(skill) and not is_within(loss.path, folder_of(skill))
+def means_its_users_project(skill: str, claim: Claim, problem: Problem) -> bool:
+    """A shipped skill names its user's settings, documents and packages, whose namesakes may have been here."""
+    if not _is_shipped(skill) or (problem.loss and is_within(problem.loss.path, folder_of(skill))):
+        return False
+    if problem.rule in ("moved-path", "deleted-path"):
+        return claim.name.startswith(".") or ("/" not in claim.name and claim.name.endswith(_NOT_CODE))
+    return problem.rule == "removed-dependency" and claim.form is Form.PROSE
 
 
 def _is_shipped(skill: str) -> bool:

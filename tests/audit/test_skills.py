@@ -35,3 +35,10 @@ def test_a_shipped_skill_names_the_settings_of_its_users(shop, file, errors):
     before = {".plots/themes/dark.css": "a {}", "plots.yaml": "size: 1"}
     text = "Themes go in `.plots/themes/`. Sizes are in `plots.yaml`."
     assert len(after_change(shop, text, before, dict.fromkeys(before), file)) == errors
+
+
+def test_a_shipped_skill_names_the_documents_and_packages_of_its_users(shop):
+    before = {"package.json": '{"dependencies": {"plotly": "1"}}', "docs/legend.md": "x"}
+    after = {"package.json": "{}", "docs/legend.md": None}
+    text = "Explain colours in `legend.md`. Charts are often drawn with plotly."
+    assert after_change(shop, text, before, after, "skills/plots/SKILL.md") == []

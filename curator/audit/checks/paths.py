@@ -152,6 +152,8 @@ def _stale(
     successor = None if is_glob(claim.name) else scene.past.successor(meant, scene.files)
     if _lives_otherwise(claim, meant, successor, scene):
         return None
+    if successor is None and _is_a_tools_own(claim, meant):
+        return None
     if not (successor and was_cited) and _is_a_name_in_the_code(claim, scene):
         return None
     is_proven = is_exact or (was_cited and claim.stance is not Stance.MAKES)
@@ -196,8 +198,17 @@ def _lives_otherwise(claim: Claim, meant: str, successor: str | None, scene: Sce
         or (successor is None and scene.is_ignored(meant))
     ):
         return True
+    if successor and successor.count("{{") > meant.count("{{"):
+        return True  # A template's name for it.
     is_module = claim.form is Form.SPAN and "/" in claim.name and not claim.ref.endswith("/")
     return is_module and not has_extension(claim.name) and bool(scene.files.with_stem(claim.name))
+
+
+def _is_a_tools_own(claim: Claim, meant: str) -> bool:
+    """What a tool creates in its folder, or reads its settings from, need not be committed."""
+    is_a_setting = "/" in meant and "/" not in claim.name and claim.name.endswith(".json")
+    is_made = claim.stance is Stance.MAKES and "/" in claim.ref and not has_extension(claim.name)
+    return _TOOL_FOLDER.match(meant) is not None and (is_a_setting or is_made)
 
 
 def _is_a_name_in_the_code(claim: Claim, scene: Scene) -> bool:

@@ -24,6 +24,8 @@ _TOKEN = lazy(
 _PATH = lazy(r"[\w.@+*?\[\]{},()/ -]+")
 _EXTENSION = lazy(r"[\w*}\])]\.(?:[a-z][a-z0-9]{0,9}|\{[\w, ]+\})$")
 _UNMARKED_FILE = lazy(r"\.[a-z][\w.-]{2,}|[A-Z][a-z]+file")
+_ATTACHED = lazy(r"@[\w.-]+\.(?:[jt]sx?|py|rs|go|rb|mdc?|vue|css)")
+"""As a file is named in a chat with an agent."""
 _VARIABLE_PART = lazy(r"\{[^,{}]*\}|\.\.\.|\w\(|^[\d./]+$|//|^-")
 _HOST = lazy(r"[\w.-]+\.(?:com|org|net|io|dev|ai|cn|land|in|app)(?:/|$)")
 _ABOUT_LAYOUT = lazy(r"director|folder|structure|layout|organi[sz]")
@@ -75,6 +77,8 @@ def _in_mention(passage: Passage, mention: Mention) -> Iterator[Claim]:
     ref = mention.text.removeprefix("mdc:")
     if mention.form is Form.PROSE and ref.startswith("@") and (has_extension(ref) or ref.endswith("/")):
         ref, mention = ref[1:], mention._replace(form=Form.LINK if ref.endswith(".md") else Form.PROSE)
+    elif mention.form is Form.SPAN and _ATTACHED.fullmatch(ref):
+        ref = ref[1:]
     if mention.form is Form.LINK:
         if ref.startswith("/") and not has_extension(ref):
             return  # A page of a site.

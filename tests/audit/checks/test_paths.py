@@ -195,6 +195,7 @@ def test_a_log_is_written_anew(shop):
     [
         "Name modules after their subject (`gift_card.py`).",
         "Implement `NewGateway.py` next.",
+        "Run one with `pytest src/auth/test_specific.py`.",
         "Add `npm run seed` for local data.",
     ],
 )
@@ -203,9 +204,36 @@ def test_what_the_reader_is_to_make_is_not_missing(shop, text):
     assert full(shop) == []
 
 
-@pytest.mark.parametrize("folder", ["tests/fixtures/small", "templates/web", "demo/site-template"])
-def test_a_fixture_or_template_speaks_only_of_itself(shop, folder):
+@pytest.mark.parametrize(
+    "folder", ["tests/fixtures/small", "templates/web", "demo/site-template", "kit/{{name}}", "archive/v1"]
+)
+def test_a_fixture_template_or_archive_speaks_only_of_itself(shop, folder):
     before = {OLD: CODE, f"{folder}/app.py": "x = 1\n", "package.json": '{"engines": {"node": ">=22"}}'}
     text = f"Requires Node 18+.\n\nRead `app.py` and `{OLD}`."
     findings = after_change(shop, text, before, {OLD: None, f"{folder}/app.py": None}, f"{folder}/AGENTS.md")
     assert brief(findings) == ["error deleted-path app.py"]
+
+
+def test_a_file_that_a_template_makes_conditional(shop):
+    after = {OLD: None, "src/auth/{{#login}}session.py{{end}}": CODE}
+    assert after_change(shop, f"Read `{OLD}`.", {OLD: CODE}, after) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "errors"),
+    [
+        ("Keys belong in `servers.json`.", 0),
+        ("The editor creates `.editor/`.", 0),
+        ("Read `.editor/servers.json`.", 1),
+    ],
+)
+def test_a_tools_own_files_need_not_be_committed(shop, text, errors):
+    before = {".editor/servers.json": "{}"}
+    assert len(after_change(shop, text, before, dict.fromkeys(before))) == errors
+
+
+def test_a_file_named_as_in_a_chat(shop):
+    findings = after_change(
+        shop, "Keep `@user_session.py` small.", {"user_session.py": CODE, **KEPT}, {"user_session.py": None}
+    )
+    assert brief(findings) == ["error deleted-path user_session.py"]
