@@ -15,7 +15,7 @@ from curator.text.globs import is_glob
 _DOCUMENT = lazy(r"[A-Z][A-Z_-]+\.md")
 _TEST_FILE = lazy(r"^test_\w+\.|[._](?:test|spec)\.\w+$")
 _MADE_UP = lazy(
-    r"(?i)example|sample|specific|test_script|name\.|[\[\]]|(?:^|[/_.-])(?:name|new|file|module|feature|component|x|n)(?:$|[/_.-])"
+    r"(?i)example|sample|specific(?![a-z])|test_script|name\.|[\[\]]|(?:^|[/_.-])(?:name|new|file|module|feature|component|x|n)(?:$|[/_.-])"
     r"|(?-i:\bNew[A-Z])"
 )
 _NEAR_MISS = 85

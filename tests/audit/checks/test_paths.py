@@ -237,3 +237,8 @@ def test_a_file_named_as_in_a_chat(shop):
         shop, "Keep `@user_session.py` small.", {"user_session.py": CODE, **KEPT}, {"user_session.py": None}
     )
     assert brief(findings) == ["error deleted-path user_session.py"]
+
+
+def test_a_specification_is_no_made_up_name(shop):
+    shop.commit({"AGENTS.md": "Read [the rules](docs/specification.md)."})
+    assert brief(full(shop)) == ["warning missing-path docs/specification.md"]
