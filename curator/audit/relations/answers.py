@@ -1,5 +1,6 @@
 """Two statements that are worded alike up to a closing name, as in "Trials are tracked in ..."."""
 
+import re
 from itertools import takewhile
 
 from curator.audit.relations.statement import Statement
@@ -13,6 +14,12 @@ _DONE_IN_ONE_WAY = terms_of(
 )
 _LEADING_TO_A_NAME = ("from", "in", "on", "with", "by", "via", "through", "as")
 _LONGEST_NAME = 3
+_CLOSING_NAME = re.compile(rf" (?:{'|'.join(_LEADING_TO_A_NAME)}) (?:the )?[A-Z`]\S*(?: \S+){{0,2}}\Z")
+
+
+def closes_with_a_name(text: str) -> bool:
+    """A quick look, which spares most pairs the reading of their grammar."""
+    return _CLOSING_NAME.search(text[-80:]) is not None
 
 
 def give_other_names(one: Statement, other: Statement) -> bool:

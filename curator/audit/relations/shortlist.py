@@ -7,6 +7,7 @@ from itertools import chain
 
 from rapidfuzz import fuzz
 
+from curator.audit.relations.answers import closes_with_a_name
 from curator.audit.relations.judge import TERMS_FOR_EACH_EXTRA
 from curator.audit.relations.note import Note
 from curator.audit.relations.terms import (
@@ -140,7 +141,7 @@ class Sketcher:
         is_one_word = len(own) == len(others) == 1 and (_NEGATIVE in terms) == (_NEGATIVE in other)
         if is_one_word and self._may_be_names(own | others, terms & other, filed):
             return True
-        if self._may_be_answers(own, others, terms & other):
+        if self._may_be_answers(own, others, terms & other) and closes_with_a_name(filed.content):
             return True
         # A ban may name what to do instead, and what it bans may be said with one word more.
         if _NEGATIVE in terms and _may_deny(own, others, other):
