@@ -44,7 +44,12 @@ def read_state(repo: Repository) -> State:
 
 def git_stamp(repo: Repository) -> object:
     """Changes when git stages, commits or checks out anything. It costs no call to git."""
-    return [file_stamp(repo.git_dir / name) for name in ("index", "HEAD", "logs/HEAD")]
+    return file_stamp(repo.git_dir / "index"), head_stamp(repo)
+
+
+def head_stamp(repo: Repository) -> object:
+    """Changes with each commit and each switch of branch."""
+    return [file_stamp(repo.git_dir / name) for name in ("HEAD", "logs/HEAD")]
 
 
 def file_stamp(path: Path) -> tuple[int, int, int] | None:

@@ -12,6 +12,7 @@ from textual.message_pump import MessagePump
 
 from curator.curation.workspace import Workspace
 from curator.errors import CuratorError
+from curator.repo.state import head_stamp
 
 GLANCE_SECONDS = 0.3
 """How often the store and git's own files are checked, which costs next to nothing."""
@@ -45,7 +46,7 @@ class Looked(Message):
 class _Glance(NamedTuple):
     store: int | None
     """Changes with each write."""
-    head: list[int]
+    head: object
     """Changes with each commit and each switch of branch."""
 
 
@@ -107,13 +108,10 @@ class Watcher(threading.Thread):
         return now > self._next_full_look or glance != self._seen
 
     def _glance(self) -> _Glance:
-        store, head = None, []
+        store = None
         with suppress(CuratorError):
             store = self.workspace.store.db.outside_version()
-        for name in "HEAD", "logs/HEAD":
-            with suppress(OSError):
-                head.append((self.workspace.repo.git_dir / name).stat().st_mtime_ns)
-        return _Glance(store, head)
+        return _Glance(store, head_stamp(self.workspace.repo))
 
     def _look(self) -> Looked:
         start, glance, is_first = time.monotonic(), self._glance(), not self._last_look

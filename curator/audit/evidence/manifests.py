@@ -4,13 +4,15 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 from curator.audit.evidence.change import Change
 from curator.audit.evidence.scene import Scene
 from curator.audit.evidence.tree import Tree, basename, folder_of
 from curator.audit.evidence.words import text_of
 from curator.audit.patterns import lazy
+
+Found = TypeVar("Found")
 
 _NOT_OURS = lazy(
     r"(?:^|/)(?:[_\w-]*fixtures?_*|testdata|node_modules|vendor|third[-_]party|templates?|resources)/"
@@ -111,17 +113,18 @@ def provided_in(path: str, text: str) -> set[str]:
 
 def withdrawn_names(change: Change) -> Iterator[str]:
     """The packages and programs that a change takes out of a manifest's own."""
-    for one in change.files:
-        if one.old and is_manifest(basename(one.path)):
-            before, after = (provided_in(one.path, text_of(data)) for data in change.contents(one))
-            yield from before - after
+    return (name for before, after in _edited(change, provided_in) for name in before - after)
 
 
 def edited_dependencies(change: Change) -> Iterator[tuple[dict[str, str], dict[str, str]]]:
     """The dependencies of each manifest that a change edits, before and after."""
+    return _edited(change, dependencies_in)
+
+
+def _edited(change: Change, read: Callable[[str, str], Found]) -> Iterator[tuple[Found, Found]]:
     for one in change.files:
         if one.old and is_manifest(basename(one.path)):
-            before, after = (dependencies_in(one.path, text_of(data)) for data in change.contents(one))
+            before, after = (read(one.path, text_of(data)) for data in change.contents(one))
             yield before, after
 
 

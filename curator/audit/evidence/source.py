@@ -1,6 +1,7 @@
 """One file of code or configuration: what it names outside comments, and what it defines."""
 
 import re
+from collections.abc import Callable
 from functools import cache, cached_property, lru_cache
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
@@ -166,15 +167,17 @@ class Source:
                     return defining.text()
             if self.language not in ("kotlin", "elixir", "haskell"):  # Their grammars label no names.
                 return None
-        lines = lines_with(self.code, name)
-        return next((before + name + after for before, after in lines if _opens_a_definition(before)), None)
+        return self._first_line(name, _opens_a_definition)
 
     def _defining_line(self, name: str) -> str | None:
         start = _DEFINING_START.get(self.path.rpartition(".")[2])
         if start is None or not any(start.fullmatch(before) for before, _ in lines_with(self.text, name)):
             return None
+        return self._first_line(name, start.fullmatch)
+
+    def _first_line(self, name: str, fits_before: Callable[[str], object]) -> str | None:
         lines = lines_with(self.code, name)
-        return next((before + name + after for before, after in lines if start.fullmatch(before)), None)
+        return next((before + name + after for before, after in lines if fits_before(before)), None)
 
     @cached_property
     def _root(self) -> "SgNode":

@@ -1,5 +1,6 @@
 """What every dialog shares: a titled box, a line of keys, and Escape to back out."""
 
+from abc import abstractmethod
 from collections.abc import Iterable
 from typing import ClassVar, TypeVar
 
@@ -43,8 +44,9 @@ class Dialog(ModalScreen[Answer | None]):
             keys.auto_links = False
             yield keys
 
+    @abstractmethod
     def body(self) -> Iterable[Widget]:
-        raise NotImplementedError
+        """What stands between the title and the line of keys."""
 
     def on_mount(self) -> None:
         self.set_focus(self.focus_chain[0] if self.focus_chain else None)
