@@ -1,3 +1,7 @@
-"""Review what coding agents remember."""
+"""Review what coding agents remember. The supported Python interface is `curator.api`."""
+
+from curator import _moved
 
 __version__ = "0.1.0"
+
+_moved.install()

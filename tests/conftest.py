@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from curator.curation.workspace import Workspace
+from curator.workspace import Workspace
 from tests.support import Checkout
 
 # Everything else goes, so that no client's or store's path variable can lead a test to real data.

@@ -10,7 +10,7 @@ import pytest
 from curator.cli.main import VERBS, LazyVerbs
 from curator.config import Settings, merge_settings
 from curator.model.lifecycle import DEFAULT_LEASE_DAYS
-from tests.curation.helpers import shelved
+from tests.helpers import shelved
 from tests.support import PROJECT
 
 PAGES = {path: path.read_text("utf-8") for path in [*PROJECT.glob("*.md"), *PROJECT.glob("docs/*.md")]}

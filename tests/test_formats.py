@@ -5,11 +5,11 @@ import json
 
 import pytest
 
-from curator.curation import verdicts
-from curator.curation.cards import card_for
-from curator.curation.undo import undo
-from curator.curation.workspace import Workspace
+from curator.review import verdicts
+from curator.review.cards import card_for
+from curator.review.undo import undo
 from curator.store.schema import FORMAT_VERSION
+from curator.workspace import Workspace
 from tests.support import PROJECT
 
 STORES = PROJECT / "tests" / "fixtures" / "stores"

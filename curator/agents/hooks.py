@@ -76,9 +76,9 @@ def _packet_text(
     client: Client, protocol: Protocol, payload: Mapping[str, Any], repo: Path | None, db: Path | None
 ) -> str:
     # Imported late: a prompt hook has nothing to say on all but a session's first prompt.
-    from curator.curation.context import build_packet
-    from curator.curation.context.loaded import LoadedText
-    from curator.curation.workspace import Workspace
+    from curator.serving import build_packet
+    from curator.serving.loaded import LoadedText
+    from curator.workspace import Workspace
 
     folder = Path(str(payload.get("cwd") or ".")).resolve()
     with Workspace.open(repo or folder, db, Via.AGENT) as workspace:

@@ -18,7 +18,7 @@ from curator.model.memory import MemoryType
 from curator.text.display import one_line
 
 if TYPE_CHECKING:
-    from curator.curation.context.desk import Desk
+    from curator.serving.agent_session import AgentSession
 
 INSTRUCTIONS = """\
 memcurate holds what a person has approved for agents to rely on in this repository.
@@ -38,7 +38,7 @@ class _Tools:
 
     def __init__(self, repo: Path | None, db: Path | None) -> None:
         self._repo, self._db = repo, db
-        self._opened: Desk | None = None
+        self._opened: AgentSession | None = None
 
     async def remember(
         self,
@@ -78,13 +78,13 @@ class _Tools:
             self._opened.close()
 
     @contextmanager
-    def _desk(self) -> Iterator["Desk"]:
+    def _desk(self) -> Iterator["AgentSession"]:
         """Opened on first use: clients start the server in any folder, and wait for it to answer."""
-        from curator.curation.context.desk import Desk
-        from curator.curation.workspace import Workspace
+        from curator.serving.agent_session import AgentSession
+        from curator.workspace import Workspace
 
         try:
-            self._opened = self._opened or Desk(Workspace.open(self._repo, self._db, Via.AGENT))
+            self._opened = self._opened or AgentSession(Workspace.open(self._repo, self._db, Via.AGENT))
             yield self._opened
         except CuratorError as error:
             raise ToolError(one_line(str(error))) from None

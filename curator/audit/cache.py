@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from curator import __version__
-from curator.audit.evidence.source import has_parser
+from curator.audit.facts.code_file import has_parser
 from curator.config import cache_folder
 from curator.repo.repository import Repository
 
-Shelf = dict[str, Any]
+CacheSection = dict[str, Any]
 
 
 class Cache:
@@ -24,9 +24,9 @@ class Cache:
     def __init__(self, repo: Repository) -> None:
         name = hashlib.sha256(os.fsencode(repo.git_dir)).hexdigest()[:16]
         self._folder = cache_folder() / "audit" / name
-        self._shelves: dict[str, tuple[Shelf, bytes]] = {}
+        self._shelves: dict[str, tuple[CacheSection, bytes]] = {}
 
-    def shelf(self, name: str) -> Shelf:
+    def shelf(self, name: str) -> CacheSection:
         if name not in self._shelves:
             self._shelves[name] = self._load(name)
         return self._shelves[name][0]
@@ -38,7 +38,7 @@ class Cache:
                 with suppress(OSError):  # A read-only home folder is no reason to fail a commit.
                     self._write(name, data)
 
-    def _load(self, name: str) -> tuple[Shelf, bytes]:
+    def _load(self, name: str) -> tuple[CacheSection, bytes]:
         with suppress(OSError):
             seal, _, data = (self._folder / name).read_bytes().partition(b"\n")
             if seal == _seal(data):

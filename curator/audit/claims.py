@@ -51,7 +51,7 @@ class Claim(NamedTuple):
     """The folders and files named around it, nearest first."""
 
 
-class Origin(NamedTuple):
+class ClaimLocation(NamedTuple):
     """Where a claim is made."""
 
     file: str | None = None
@@ -61,7 +61,7 @@ class Origin(NamedTuple):
     """The commit at which a stored memory was true."""
 
 
-class Loss(NamedTuple):
+class BreakingChange(NamedTuple):
     """The change after which a claim no longer held."""
 
     commit: str | None
@@ -73,7 +73,7 @@ class Problem(NamedTuple):
     rule: str
     severity: Severity
     message: str
-    loss: Loss | None = None
+    loss: BreakingChange | None = None
     replacement: str | None = None
     fix: str | None = None
     concern: Concern = Concern.CONFLICT

@@ -7,15 +7,15 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from curator.audit.cache import Cache, Shelf
-from curator.audit.checks import CHECKS
+from curator.audit.cache import Cache, CacheSection
+from curator.audit.checkers import CHECKS
 from curator.audit.claims import Claim, Form, Stance
-from curator.audit.patterns import lazy
-from curator.audit.reading import diagrams
-from curator.audit.reading.passage import Passage, context_of
-from curator.audit.reading.path_names import header_claim
+from curator.language import diagrams
+from curator.language.passage import Passage, context_of
+from curator.language.paths import header_claim
 from curator.model.memory import Memory, entry_id
 from curator.text.decoding import split_lines
+from curator.text.patterns import lazy
 
 if TYPE_CHECKING:
     from curator.text.markdown import Block
@@ -27,7 +27,7 @@ _GLOB_FIELDS = ("globs", "paths", "applyTo")
 _ITEM_START = lazy(r"\n(?=[ \t]*(?:[-*+•]|\d{1,3}[.)]|#{1,6})[ \t]|\n)")
 
 
-class Citation(NamedTuple):
+class LocatedClaim(NamedTuple):
     check: str
     claim: Claim
     """Its line counts from 0 in the whole file or memory."""
@@ -35,22 +35,22 @@ class Citation(NamedTuple):
     """The id of the entry that holds it."""
 
 
-def trigger(citation: Citation) -> str:
+def trigger(citation: LocatedClaim) -> str:
     """What a change must touch to break a claim."""
     check, claim, _ = citation
     return f"{ARRIVALS if claim.stance is Stance.DENIES else check} {claim.key}"
 
 
-def in_passage(passage: Passage, first_line: int = 0, memory: str | None = None) -> Iterator[Citation]:
+def in_passage(passage: Passage, first_line: int = 0, memory: str | None = None) -> Iterator[LocatedClaim]:
     for name, check in CHECKS.items():
         for claim in check.claims(passage):
             if claim.stance is not Stance.NONE and claim.key:
-                yield Citation(
+                yield LocatedClaim(
                     name, claim._replace(line=claim.line + first_line) if first_line else claim, memory
                 )
 
 
-def in_file(path: str, text: str, entries: Shelf | None = None) -> list[Citation]:
+def in_file(path: str, text: str, entries: CacheSection | None = None) -> list[LocatedClaim]:
     """Secrets are masked first, since claims are cached. Raises SourceError for a file beyond the limits.
 
     `entries` holds what was found in each entry of the file's last version, and is left holding this one's.
@@ -62,7 +62,7 @@ def in_file(path: str, text: str, entries: Shelf | None = None) -> list[Citation
     document = parse_markdown(text, path)
     header = split_lines(text)[: document.frontmatter.line_count]
     found = [
-        Citation("paths", claim)
+        LocatedClaim("paths", claim)
         for field in _GLOB_FIELDS
         for glob in map(redact, document.frontmatter.items(field))
         if (claim := header_claim(glob, next((n for n, line in enumerate(header) if glob in line), 0)))
@@ -75,11 +75,11 @@ def in_file(path: str, text: str, entries: Shelf | None = None) -> list[Citation
         mark = hashlib.blake2b(ascii(parts).encode(), digest_size=8).hexdigest()
         entries[mark] = earlier[mark] if mark in earlier else _in_block(path, block, masked)
         for check, claim, memory in (_citation(*row) for row in entries[mark]):
-            found.append(Citation(check, claim._replace(line=claim.line + block.line - 1), memory))
+            found.append(LocatedClaim(check, claim._replace(line=claim.line + block.line - 1), memory))
     return list(dict.fromkeys(found))
 
 
-def _in_block(path: str, block: "Block", masked: Callable[[str], str]) -> list[Citation]:
+def _in_block(path: str, block: "Block", masked: Callable[[str], str]) -> list[LocatedClaim]:
     from curator.text.markdown import BlockKind
 
     content, headings = masked(block.text), tuple(map(masked, block.headings))
@@ -92,7 +92,7 @@ def _in_block(path: str, block: "Block", masked: Callable[[str], str]) -> list[C
     return list(in_passage(passage, memory=entry_id(path, content)))
 
 
-def in_memory(memory: Memory) -> list[Citation]:
+def in_memory(memory: Memory) -> list[LocatedClaim]:
     headings = tuple(memory.title.split(" › ")) if memory.title and memory.file else ()
     passages = _passages(memory.content, headings)
     return [found for line, passage in passages for found in in_passage(passage, line, memory.id)]
@@ -123,7 +123,7 @@ def _passages(text: str, headings: tuple[str, ...]) -> Iterator[tuple[int, Passa
         line += part.count("\n")
 
 
-class FileCitations:
+class FileClaims:
     """The citations of instruction files, extracted once for each content."""
 
     def __init__(self, cache: Cache, blobs: Mapping[str, str], read: Callable[[str], str]) -> None:
@@ -134,7 +134,7 @@ class FileCitations:
         for path in shelf.keys() - blobs.keys():
             del shelf[path]
 
-    def of(self, path: str, triggers: set[str] | None = None) -> list[Citation]:
+    def of(self, path: str, triggers: set[str] | None = None) -> list[LocatedClaim]:
         """With `triggers`, only those that one of them sets off."""
         if self._shelf.get(path, [None])[0] != self._blobs[path]:
             found = self._extract(path)
@@ -147,7 +147,7 @@ class FileCitations:
         found = [_citation(*row) for row in json.loads(rows)]
         return found if triggers is None else [one for one in found if trigger(one) in triggers]
 
-    def _extract(self, path: str) -> list[Citation]:
+    def _extract(self, path: str) -> list[LocatedClaim]:
         """An edit leaves most of a file's entries as they were, so only the others are read again."""
         by_path = self._cache.shelf("entries")
         for gone in by_path.keys() - self._blobs.keys():
@@ -158,8 +158,8 @@ class FileCitations:
         return found
 
 
-def _citation(check: str, fields: list[Any], memory: str | None) -> Citation:
+def _citation(check: str, fields: list[Any], memory: str | None) -> LocatedClaim:
     ref, name, key, line, form, stance, detail, places = fields
-    return Citation(
+    return LocatedClaim(
         check, Claim(ref, name, key, line, Form(form), Stance(stance), detail, tuple(places)), memory
     )

@@ -6,18 +6,18 @@ from datetime import datetime
 from typing import NamedTuple
 
 from curator.audit.cache import Cache
-from curator.audit.checks import CHECKS
-from curator.audit.claims import Claim, Form, Origin, Problem, Stance
-from curator.audit.evidence.past import Past
-from curator.audit.evidence.scene import Scene
-from curator.audit.evidence.tree import basename, folder_of
-from curator.audit.evidence.words import longest_word
-from curator.audit.extraction import Citation
-from curator.audit.patterns import lazy
+from curator.audit.checkers import CHECKS
+from curator.audit.claims import Claim, ClaimLocation, Form, Problem, Stance
+from curator.audit.extraction import LocatedClaim
+from curator.audit.facts.history import History
+from curator.audit.facts.repo_facts import RepoFacts
+from curator.audit.facts.tree import basename, folder_of
+from curator.audit.facts.words import longest_word
 from curator.model.finding import Commit, Finding, Severity
 from curator.repo import history
 from curator.text.decoding import split_lines
 from curator.text.display import one_line
+from curator.text.patterns import lazy
 
 _EXCERPT_LENGTH = 160
 _CLIENT_FOLDER = lazy(r"(?:^|/)(?:\.[^/]+|memory-bank)(?:/.*)?$")
@@ -29,27 +29,27 @@ _SPECIMEN = lazy(
 """A folder that is kept for tests, to be copied or as a record. Its instructions speak only of itself."""
 
 
-class Subject(NamedTuple):
+class AuditedText(NamedTuple):
     """A file or a stored memory, with the citations of it that are to be judged."""
 
     text: str
-    citations: list[Citation]
-    origin: Origin
+    citations: list[LocatedClaim]
+    origin: ClaimLocation
     file: str | None
     first_line: int | None = 1
 
 
-def origin_of(file: str) -> Origin:
+def origin_of(file: str) -> ClaimLocation:
     """Rules under `app/.cursor/rules/` speak of `app/`."""
-    return Origin(file, _CLIENT_FOLDER.sub("", folder_of(file)))
+    return ClaimLocation(file, _CLIENT_FOLDER.sub("", folder_of(file)))
 
 
 class Judge:
-    def __init__(self, past: Past, cache: Cache) -> None:
-        self.scene = Scene(past, cache)
-        self._problems: dict[tuple[str, Claim, Origin], Problem | None] = {}
+    def __init__(self, past: History, cache: Cache) -> None:
+        self.scene = RepoFacts(past, cache)
+        self._problems: dict[tuple[str, Claim, ClaimLocation], Problem | None] = {}
 
-    def expect(self, subjects: Iterable[Subject]) -> None:
+    def expect(self, subjects: Iterable[AuditedText]) -> None:
         """Call it before judging many subjects, which are then looked up together."""
         words, paths = set(), set()
         for subject in subjects:
@@ -60,7 +60,7 @@ class Judge:
                     paths.update([claim.name, f"{subject.origin.folder}/{claim.name}".lstrip("/")])
         self.scene.expect(words, paths)
 
-    def findings(self, subject: Subject) -> Iterator[Finding]:
+    def findings(self, subject: AuditedText) -> Iterator[Finding]:
         reported = set()
         lines: list[str] = []
         for check, claim, memory in subject.citations:
@@ -86,11 +86,11 @@ class Judge:
                 excerpt=excerpt(lines[min(claim.line, len(lines) - 1)], claim.ref),
             )
 
-    def confirms(self, citation: Citation, origin: Origin) -> bool:
+    def confirms(self, citation: LocatedClaim, origin: ClaimLocation) -> bool:
         check, claim, _ = citation
         return claim.stance is not Stance.DENIES and CHECKS[check].confirms(claim, origin, self.scene)
 
-    def _problem(self, check: str, claim: Claim, origin: Origin) -> Problem | None:
+    def _problem(self, check: str, claim: Claim, origin: ClaimLocation) -> Problem | None:
         # Only the search of old code starts from a revision. A store has thousands, which would defeat this memo.
         key = check, claim._replace(line=0), origin._replace(revision=None)
         if key not in self._problems:
@@ -98,7 +98,7 @@ class Judge:
             self._problems[key] = None if problem and self._is_excused(problem, claim, origin) else problem
         return self._problems[key]
 
-    def _is_excused(self, problem: Problem, claim: Claim, origin: Origin) -> bool:
+    def _is_excused(self, problem: Problem, claim: Claim, origin: ClaimLocation) -> bool:
         if problem.loss and self.scene.is_behind_a_link(problem.loss.path):
             return True  # Its folder became a submodule, where it may live on unseen.
         if origin.file is None:
@@ -107,11 +107,11 @@ class Judge:
             return problem.loss is None or not problem.loss.path.startswith(specimen[0])
         if claim.form is Form.LINK or basename(origin.file).lower() != "skill.md":
             return False
-        from curator.audit import skills  # Imported late: most audits find nothing.
+        from curator.audit import library_skills  # Imported late: most audits find nothing.
 
         if problem.loss and problem.severity is Severity.ERROR:
-            return skills.means_its_users_project(origin.file, claim, problem)
-        return self.scene.once(skills.is_about_something_else, origin.file)
+            return library_skills.means_its_users_project(origin.file, claim, problem)
+        return self.scene.once(library_skills.is_about_something_else, origin.file)
 
     def _commit(self, commit_id: str) -> Commit:
         def describe() -> list[str]:

@@ -36,8 +36,8 @@ def context(
     db: Db = None,
 ) -> None:
     """Print the approved memory that an agent should start with."""
-    from curator.curation.context import build_packet
-    from curator.curation.workspace import Workspace
+    from curator.serving import build_packet
+    from curator.workspace import Workspace
 
     # A path is the working folder's where it exists there, and otherwise the repository's.
     named = [

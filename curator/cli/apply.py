@@ -11,7 +11,7 @@ from curator.errors import CuratorError, RefusedError
 from curator.text.display import count, home_relative, one_line
 
 if TYPE_CHECKING:
-    from curator.curation.apply import Applied, Change, Origin, Plan
+    from curator.apply import Applied, Change, Origin, Plan
 
 _TEXT_WIDTH = 90
 _MOST_READ_ONLY_LINES = 5
@@ -28,8 +28,8 @@ def apply(
     db: Db = None,
 ) -> None:
     """Write the verdicts back to where the agents read, after a preview."""
-    from curator.curation.apply import carry_out, plan
-    from curator.curation.workspace import Workspace
+    from curator.apply import carry_out, plan
+    from curator.workspace import Workspace
 
     with Workspace.open(repo, db) as workspace:
         previewed = plan(workspace, mask_secrets=not keep_secrets)

@@ -14,7 +14,7 @@ from curator.errors import CuratorError
 from curator.text.display import count, home_relative
 
 if TYPE_CHECKING:
-    from curator.curation.auditing.everything import Report
+    from curator.findings.full import Report
     from curator.model.finding import Finding
     from curator.repo.repository import Repository
 
@@ -80,7 +80,7 @@ def dismiss(
     db: Db = None,
 ) -> None:
     """Mark a finding as a false alarm, so that no later audit reports it."""
-    from curator.curation.auditing import dismiss as dismissals
+    from curator.findings import dismiss as dismissals
     from curator.repo.repository import Repository
 
     repository = Repository.open(repo or Path.cwd())
@@ -107,8 +107,8 @@ def dismiss(
 
 def _run(repository: "Repository", db: Path | None, staged: bool, since: str | None) -> "Report":
     from curator.config import load_settings
-    from curator.curation.auditing.change import audit_since, audit_staged
-    from curator.curation.auditing.everything import audit_everything
+    from curator.findings.diff import audit_since, audit_staged
+    from curator.findings.full import audit_everything
 
     if staged:
         return audit_staged(repository, db)
@@ -119,7 +119,7 @@ def _run(repository: "Repository", db: Path | None, staged: bool, since: str | N
 
 def _fix(repository: "Repository", db: Path | None, report: "Report") -> bool:
     """Takes what it fixes off the report. True if the index still holds text that was fixed on disk."""
-    from curator.curation.auditing.fix import fix_all
+    from curator.review.fix import fix_all
 
     fixes = fix_all(repository, db, report.findings)
     fixed = set(fixes.fixed)

@@ -42,10 +42,10 @@ def list_memories(
 ) -> None:
     """List the queue, most harmful first."""
     from curator.cli.tables import print_memories, print_queue
-    from curator.curation.records import memory_records
-    from curator.curation.refresh import refresh
-    from curator.curation.shelves import Shelf, browse
-    from curator.curation.workspace import Workspace
+    from curator.ingest.refresh import refresh
+    from curator.review.lists import ListKind, browse
+    from curator.review.records import memory_records
+    from curator.workspace import Workspace
 
     query = " ".join(words or ())
     if status and status is not StatusChoice.ALL:
@@ -54,7 +54,9 @@ def list_memories(
         with progress_bar() as progress:
             refresh(workspace, progress)
         workspace.view = replace(workspace.view, all_projects=all_projects)
-        listing = browse(workspace, Shelf.ALL if status else Shelf.QUEUE, query, all_projects=all_projects)
+        listing = browse(
+            workspace, ListKind.ALL if status else ListKind.QUEUE, query, all_projects=all_projects
+        )
         if as_json:
             print_json_array(memory_records(workspace, listing.keys))
         elif status:
@@ -66,10 +68,10 @@ def list_memories(
 def show(memory_id: Id, as_json: AsJson = False, repo: Repo = None, db: Db = None) -> None:
     """Show one memory with its evidence, findings and history."""
     from curator.cli.card import print_card
-    from curator.curation.cards import card_for
-    from curator.curation.records import log_record, memory_records
-    from curator.curation.refresh import look_up
-    from curator.curation.workspace import Workspace
+    from curator.ingest.refresh import look_up
+    from curator.review.cards import card_for
+    from curator.review.records import log_record, memory_records
+    from curator.workspace import Workspace
 
     with Workspace.open(repo, db) as workspace:
         (memory,) = look_up(workspace, [memory_id], audited=True)
@@ -96,12 +98,12 @@ def grave(
         run_app(repo, db, tab="grave", query=query, scan=False)
         return
     from curator.cli.tables import print_grave
-    from curator.curation.records import memory_records
-    from curator.curation.shelves import Shelf, browse
-    from curator.curation.workspace import Workspace
+    from curator.review.lists import ListKind, browse
+    from curator.review.records import memory_records
+    from curator.workspace import Workspace
 
     with Workspace.open(repo, db) as workspace:
-        listing = browse(workspace, Shelf.GRAVE, query, all_projects=all_projects)
+        listing = browse(workspace, ListKind.GRAVE, query, all_projects=all_projects)
         if as_json:
             print_json_array(memory_records(workspace, listing.keys))
         else:

@@ -6,11 +6,11 @@ from itertools import islice
 
 from curator.cli.output import paint, say
 from curator.cli.tables import finding_line, short_id
-from curator.curation.cards import Card
-from curator.curation.describe import expiry_text, place_text, reuse_text, revision_text, step_text
-from curator.curation.workspace import Workspace
 from curator.model.memory import GRAVE, Evidence, Memory, Occurrence
+from curator.review.cards import Card
+from curator.review.describe import expiry_text, place_text, reuse_text, revision_text, step_text
 from curator.text.display import one_line
+from curator.workspace import Workspace
 
 _MOST_LINES = 10
 _DIFF_HEADER_LINES = 3

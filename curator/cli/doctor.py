@@ -12,7 +12,7 @@ from curator.errors import CuratorError, NotARepositoryError
 from curator.text.display import count, home_relative, one_line
 
 if TYPE_CHECKING:
-    from curator.curation.checkup import Check
+    from curator.health.doctor import Diagnosis
 
 _SUBJECT_WIDTH = 14
 
@@ -29,27 +29,29 @@ def doctor(repo: Repo = None, db: Db = None) -> None:
         raise typer.Exit(1)
 
 
-def _checks(folder: Path | None, db: Path | None) -> Iterator["Check"]:
+def _checks(folder: Path | None, db: Path | None) -> Iterator["Diagnosis"]:
     from curator.agents.setup import installations
-    from curator.curation.auditing.everything import history_notes
-    from curator.curation.checkup import Check, check_programs, check_settings, check_store_and_sources
+    from curator.findings.full import history_notes
+    from curator.health.doctor import Diagnosis, check_programs, check_settings, check_store_and_sources
     from curator.repo.repository import Repository
 
     yield from check_programs()
     repo = None
     try:
         repo = Repository.open(folder or Path.cwd())
-        yield Check("repository", " ".join([home_relative(str(repo.root)), *history_notes(repo)]))
+        yield Diagnosis("repository", " ".join([home_relative(str(repo.root)), *history_notes(repo)]))
     except NotARepositoryError as error:
-        yield Check("repository", str(error), False)
+        yield Diagnosis("repository", str(error), False)
     except CuratorError:  # git itself is missing, which has been said.
         pass
     yield check_settings(repo)
     yield from check_store_and_sources(repo, db)
     for found in installations(repo):
         if found.problem:
-            yield Check(found.target, f"{found.part}: {found.problem}", False)
+            yield Diagnosis(found.target, f"{found.part}: {found.problem}", False)
         elif found.program:
-            yield Check(found.target, f"{found.part} installed in {home_relative(str(found.path))}")
+            yield Diagnosis(found.target, f"{found.part} installed in {home_relative(str(found.path))}")
         else:
-            yield Check(found.target, f"{found.part} not installed; `memcurate setup {found.target}` adds it")
+            yield Diagnosis(
+                found.target, f"{found.part} not installed; `memcurate setup {found.target}` adds it"
+            )

@@ -13,7 +13,7 @@ import typer
 from curator.text.display import HIDDEN, visible
 
 if TYPE_CHECKING:
-    from curator.curation.progress import Progress
+    from curator.model.progress import Progress
 
 _PATIENCE_SECONDS = 0.3
 

@@ -12,9 +12,9 @@ _MOST_NAMED = 10
 
 def purge(memory_id: Id, yes: Yes = False, repo: Repo = None, db: Db = None) -> None:
     """Scrub a memory's text from the store, its log and the caches, for good."""
-    from curator.curation import purge as purging
-    from curator.curation.refresh import look_up
-    from curator.curation.workspace import Workspace
+    from curator.ingest.refresh import look_up
+    from curator.review import purge as purging
+    from curator.workspace import Workspace
 
     with Workspace.open(repo, db) as workspace:
         (memory,) = look_up(workspace, [memory_id])

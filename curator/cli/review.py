@@ -15,8 +15,8 @@ def review(repo: Path | None, db: Path | None) -> None:
         run_app(repo, db)
         return
     from curator.cli.browse import list_memories
-    from curator.curation.scanning.scan import scan
-    from curator.curation.workspace import Workspace
+    from curator.ingest.scan import scan
+    from curator.workspace import Workspace
 
     with Workspace.open(repo, db) as workspace, progress_bar() as progress:
         results = scan(workspace, progress)
@@ -27,7 +27,7 @@ def review(repo: Path | None, db: Path | None) -> None:
 
 def demo(repo: Repo = None, db: Db = None) -> None:
     """Try the app on a throwaway repository, store and transcript. Nothing of yours is touched."""
-    from curator.curation.demo import demo_home
+    from curator.demo import demo_home
 
     if repo or db:
         warn("The demo uses a repository and a store of its own, so --repo and --db are ignored.")

@@ -10,7 +10,7 @@ from curator.errors import CuratorError
 from curator.text.display import count, home_relative, one_line
 
 if TYPE_CHECKING:
-    from curator.curation.scanning.ingest import SourceResult
+    from curator.ingest.source_reading import SourceResult
 
 _AMOUNT_WIDTH = 15
 
@@ -31,8 +31,8 @@ def scan(
     locations: Locations = None, maps: Maps = None, forget: Forget = False, repo: Repo = None, db: Db = None
 ) -> None:
     """Read memory files, stores and transcripts, and queue what is new."""
-    from curator.curation.scanning import scan as scanning
-    from curator.curation.workspace import Workspace
+    from curator.ingest import scan as scanning
+    from curator.workspace import Workspace
 
     if (maps or forget) and not locations:
         raise CuratorError("--map and --forget need a source", "Name its path or URL.")
@@ -59,8 +59,8 @@ def sources(as_json: AsJson = False, repo: Repo = None, db: Db = None) -> None:
     from dataclasses import asdict
 
     from curator.clients import SEARCHED
-    from curator.curation.scanning.inventory import inventory
-    from curator.curation.workspace import Workspace
+    from curator.ingest.inventory import inventory
+    from curator.workspace import Workspace
 
     with Workspace.open(repo, db) as workspace:
         found = inventory(workspace)

@@ -28,8 +28,8 @@ def export(
     db: Db = None,
 ) -> None:
     """Write memory as files for agents, people or other programs."""
-    from curator.curation import exports
-    from curator.curation.workspace import Workspace
+    from curator import exports
+    from curator.workspace import Workspace
 
     with Workspace.open(repo, db) as workspace:
         done = exports.export(workspace, name, out, personal=personal)
@@ -48,9 +48,9 @@ def export(
 
 def share(ids: Ids, repo: Repo = None, db: Db = None) -> None:
     """Write approved memories into the repository, to be reviewed and to travel by git."""
-    from curator.curation.refresh import look_up
-    from curator.curation.sharing import share as sharing
-    from curator.curation.workspace import Workspace
+    from curator.ingest.refresh import look_up
+    from curator.sharing import share as sharing
+    from curator.workspace import Workspace
 
     with Workspace.open(repo, db) as workspace:
         _warn_of(sharing.sync_shared(workspace))
@@ -67,8 +67,8 @@ def trust(
     db: Db = None,
 ) -> None:
     """Count the memories committed to this repository as approved."""
-    from curator.curation.sharing.share import set_trust, shared_memories
-    from curator.curation.workspace import Workspace
+    from curator.sharing.share import set_trust, shared_memories
+    from curator.workspace import Workspace
 
     with Workspace.open(repo, db) as workspace:
         _warn_of(set_trust(workspace, not revoke))

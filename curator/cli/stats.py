@@ -8,8 +8,8 @@ from curator.cli.output import paint, print_json, progress_bar, say
 from curator.text.display import count, home_relative, one_line
 
 if TYPE_CHECKING:
-    from curator.curation.costs import ClientLoad
-    from curator.curation.stats import Bucket, Stats
+    from curator.health.costs import ClientLoad
+    from curator.health.stats import Bucket, Stats
 
 _MOST_ROWS = 8
 _LABEL_WIDTH = 32
@@ -18,9 +18,9 @@ _BAR_WIDTH = 24
 
 def stats(as_json: AsJson = False, repo: Repo = None, db: Db = None) -> None:
     """Count the memories, show what needs attention, and what each memory file costs."""
-    from curator.curation import stats as health
-    from curator.curation.refresh import refresh
-    from curator.curation.workspace import Workspace
+    from curator.health import stats as health
+    from curator.ingest.refresh import refresh
+    from curator.workspace import Workspace
 
     with Workspace.open(repo, db) as workspace:
         with progress_bar() as progress:

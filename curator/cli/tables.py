@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 from curator.cli.output import Styled, paint, say, warn
 from curator.clients import SEARCHED
-from curator.curation.findings import findings_of, harm_of
-from curator.curation.shelves import Listing
-from curator.curation.workspace import Workspace
+from curator.findings.open import findings_of, harm_of
 from curator.model.finding import Finding, Harm, Severity
 from curator.model.memory import Memory
+from curator.review.lists import Listing
 from curator.text.display import count, one_line
+from curator.workspace import Workspace
 
 _HARM_LABELS = {
     Harm.RISK: ("! risk", "magenta"),

@@ -15,8 +15,8 @@ from curator.model.memory import GRAVE, Memory, MemoryType
 from curator.text.display import count
 
 if TYPE_CHECKING:
-    from curator.curation.verdicts import Outcome
-    from curator.curation.workspace import Workspace
+    from curator.review.verdicts import Outcome
+    from curator.workspace import Workspace
 
 Type = Annotated[
     MemoryType | None, typer.Option("--type", metavar="TYPE", help=f"One of {', '.join(MemoryType)}.")
@@ -55,10 +55,10 @@ def add(
     db: Db = None,
 ) -> None:
     """Propose a candidate, and print its id."""
-    from curator.curation import intake
-    from curator.curation.workspace import Workspace
+    from curator.ingest import intake
     from curator.model.entry import Entry
     from curator.text.redaction import redact
+    from curator.workspace import Workspace
 
     entry = Entry(key="", content=text, type=memory_type or MemoryType.FACT, owner=owner, is_global=is_global)
     entry.tags, entry.paths = _items(tags) or (), _items(paths) or ()
@@ -76,8 +76,8 @@ def add(
 def approve(ids: Ids, repo: Repo = None, db: Db = None) -> None:
     """Let agents rely on these memories, for a new lease."""
     from curator.cli.tables import finding_line
-    from curator.curation import verdicts
-    from curator.curation.findings import findings_of
+    from curator.findings.open import findings_of
+    from curator.review import verdicts
 
     with _judging(repo, db, ids, audited=True) as (workspace, keys):
         outcome = verdicts.approve(workspace, keys)
@@ -95,7 +95,7 @@ def approve(ids: Ids, repo: Repo = None, db: Db = None) -> None:
 
 def bury(ids: Ids, reason: Reason = None, repo: Repo = None, db: Db = None) -> None:
     """Lay memories in the grave."""
-    from curator.curation import verdicts
+    from curator.review import verdicts
 
     with _judging(repo, db, ids) as (workspace, keys):
         outcome = verdicts.bury(workspace, keys, reason)
@@ -113,8 +113,8 @@ def supersede(
     db: Db = None,
 ) -> None:
     """Replace a memory with a new wording or another memory, and print the successor's id."""
-    from curator.curation import verdicts
-    from curator.curation.refresh import look_up
+    from curator.ingest.refresh import look_up
+    from curator.review import verdicts
 
     if (text is None) == (successor_id is None):
         raise CuratorError("supersede needs one successor", "Give either --with TEXT or --by ID.")
@@ -130,7 +130,7 @@ def supersede(
 
 def restore(ids: Ids, repo: Repo = None, db: Db = None) -> None:
     """Lead memories back from the grave, or back to the file they vanished from."""
-    from curator.curation import verdicts
+    from curator.review import verdicts
 
     with _judging(repo, db, ids) as (workspace, keys):
         _report(workspace, "Restored", verdicts.restore(workspace, keys))
@@ -150,8 +150,8 @@ def edit(
     db: Db = None,
 ) -> None:
     """Set a memory's owner, expiry, type, tags, paths, project or pin."""
-    from curator.curation import verdicts
-    from curator.curation.adjustments import Adjustments, parse_moment
+    from curator.review import verdicts
+    from curator.review.adjustments import Adjustments, parse_moment
 
     with _judging(repo, db, [memory_id]) as (workspace, keys):
         adjustments = Adjustments(
@@ -173,7 +173,7 @@ def edit(
 
 def undo(repo: Repo = None, db: Db = None) -> None:
     """Take back your last verdict in this project. Run it again to go further back."""
-    from curator.curation import undo as undoing
+    from curator.review import undo as undoing
 
     with _judging(repo, db, []) as (workspace, _):
         undone = undoing.undo(workspace)
@@ -196,8 +196,8 @@ def sweep(
     db: Db = None,
 ) -> None:
     """Lay what has run out in the grave as expired. No origin is touched."""
-    from curator.curation import sweep as sweeping
-    from curator.curation.adjustments import parse_moment
+    from curator.review import sweep as sweeping
+    from curator.review.adjustments import parse_moment
 
     with _judging(repo, db, []) as (workspace, _):
         moment = None if as_of is None else parse_moment(as_of, workspace.now())
@@ -216,8 +216,8 @@ def _judging(
     repo: Path | None, db: Path | None, ids: Sequence[str], audited: bool = False
 ) -> Iterator[tuple["Workspace", list[int]]]:
     """Every id is looked up before anything changes."""
-    from curator.curation.refresh import look_up
-    from curator.curation.workspace import Workspace
+    from curator.ingest.refresh import look_up
+    from curator.workspace import Workspace
 
     with Workspace.open(repo, db) as workspace:
         yield workspace, [memory.key for memory in look_up(workspace, ids, audited=audited)]
@@ -238,7 +238,7 @@ def _print(verb: str, memories: Sequence[Memory]) -> None:
 
 
 def _mention_apply(workspace: "Workspace", changed: Sequence[Memory]) -> None:
-    from curator.curation.apply import pending_count
+    from curator.apply import pending_count
 
     if changed and (pending := pending_count(workspace)):
         warn(f"{count(pending, 'change')} to write where agents read. Run `memcurate apply`.")

@@ -25,7 +25,7 @@ from curator.sources.files.markdown import (
     SerenaMemory,
     markdown_source,
 )
-from curator.sources.files.source import Belonging, FileSource, read_head
+from curator.sources.files.source import FileScope, FileSource, read_head
 from curator.sources.loading import NOT_LOADED, project_note, user_note
 from curator.sources.places import PACKAGE_FOLDERS, at_home, children, files_below, is_file, is_folder
 from curator.text.files import is_inside
@@ -37,13 +37,13 @@ _AGENT_FOLDERS = {
     *(".windsurf", "memory-bank"),
 }
 _CLAUDE_SLUG_LIMIT = 200
-_GLOBAL = Belonging(is_global=True)
+_GLOBAL = FileScope(is_global=True)
 
 
 def agent_files(root: Path, worktrees: Sequence[Path], untracked: Sequence[str]) -> Iterator[FileSource]:
     folders = list(dict.fromkeys([root, *worktrees]))
     # The same from every worktree, or a scan in another would take each entry for moved.
-    ours = Belonging(str(worktrees[0] if worktrees else root))
+    ours = FileScope(str(worktrees[0] if worktrees else root))
     yield from _repository_files(root, untracked)
     yield from _user_files()
     yield from _claude_memory(folders, ours)
@@ -66,7 +66,7 @@ def _repository_files(root: Path, untracked: Sequence[str]) -> Iterator[FileSour
     known = set(names)
     for name in filter(is_instruction_file, dict.fromkeys(names)):
         if PACKAGE_FOLDERS.isdisjoint(name.split("/")) and _is_its_own(root, name, known):
-            source = markdown_source(root / name, Belonging(str(root), confined=True))
+            source = markdown_source(root / name, FileScope(str(root), confined=True))
             source.note = project_note(root, name)
             yield source
 
@@ -97,7 +97,7 @@ def _user_files() -> Iterator[FileSource]:
             yield source
 
 
-def _claude_memory(folders: list[Path], ours: Belonging) -> Iterator[FileSource]:
+def _claude_memory(folders: list[Path], ours: FileScope) -> Iterator[FileSource]:
     for project in children(CLAUDE_CODE.root / "projects"):
         owner = next((folder for folder in folders if _is_slug_of(project.name, folder)), None)
         files = _markdown_below(project / "memory") if owner or _may_be_near(project, folders) else []
@@ -150,7 +150,7 @@ def _working_folder(project: Path) -> Path | None:
     return None
 
 
-def _gemini_memory(folders: list[Path], ours: Belonging) -> Iterator[FileSource]:
+def _gemini_memory(folders: list[Path], ours: FileScope) -> Iterator[FileSource]:
     for project in children(GEMINI_CLI.root / "tmp"):
         if not is_folder(project / "memory"):
             continue
@@ -163,7 +163,7 @@ def _gemini_memory(folders: list[Path], ours: Belonging) -> Iterator[FileSource]
                     yield source
 
 
-def _kimi_memory(folders: list[Path], ours: Belonging) -> Iterator[FileSource]:
+def _kimi_memory(folders: list[Path], ours: FileScope) -> Iterator[FileSource]:
     names = {
         name
         for folder in folders

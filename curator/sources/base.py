@@ -70,12 +70,12 @@ class Source(ABC):
         """Raises RefusedError for what would stop every change to this origin."""
         require_writable(Path(self.location))
 
-    def draft(self, held: Sequence[Stash]) -> AbstractContextManager["Draft"]:
+    def draft(self, held: Sequence[Stash]) -> AbstractContextManager["SourceEdit"]:
         """Begin a change. `held` is what was taken from this origin before and is still out, oldest first."""
         raise RefusedError(f"{self.label} is read-only: {self.read_only}")
 
 
-class Draft(ABC):
+class SourceEdit(ABC):
     """Changes to one origin, which sees nothing of them before `commit`.
 
     A method that raises RefusedError leaves the draft as it was. Keys are those of the origin as it stood

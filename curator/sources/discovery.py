@@ -15,7 +15,7 @@ from curator.sources.exports import GZIP_MAGIC, ZIP_MAGIC, ExportSource
 from curator.sources.files import markdown
 from curator.sources.files.claude import claude_source, index_beside
 from curator.sources.files.json_files import AgentMemory, KimiMemoryJson, ServerMemory
-from curator.sources.files.source import Belonging, FileSource, head_text, is_export, read_head
+from curator.sources.files.source import FileScope, FileSource, head_text, is_export, read_head
 from curator.sources.loading import NOT_LOADED
 from curator.sources.places import at_home, children, files_below, from_variable, is_file, within
 from curator.sources.spreadsheet import is_header
@@ -25,7 +25,7 @@ from curator.sources.sqlite.source import open_database
 from curator.text.decoding import read_bytes
 from curator.text.files import is_inside
 
-_FILE_KINDS: dict[str, Callable[[Path, Belonging], FileSource]] = {
+_FILE_KINDS: dict[str, Callable[[Path, FileScope], FileSource]] = {
     "claude-memory": claude_source,
     **{
         source.kind: source
@@ -62,7 +62,7 @@ def open_source(location: str, options: Mapping[str, str] = MappingProxyType({})
         return _server(location)
     path = Path(os.path.abspath(os.path.expanduser(location)))  # noqa: PTH100, PTH111
     if options.get("@kind") in _FILE_KINDS:
-        return _FILE_KINDS[options["@kind"]](path, Belonging.from_options(dict(options)))
+        return _FILE_KINDS[options["@kind"]](path, FileScope.from_options(dict(options)))
     check_map({field: column for field, column in options.items() if field != "table"})
     if is_file(sidecar(path, "wal")):  # In use, perhaps by this process, so only SQLite may open it.
         return open_database(path, options)
@@ -119,17 +119,17 @@ def _json_store(path: Path, head: str) -> FileSource | None:
     if path.name.lower().endswith("kimimemory.json"):
         return KimiMemoryJson(path, _belonging(path))
     if _GRAPH_LINE.match(head):
-        return ServerMemory(path, Belonging())
-    return AgentMemory(path, Belonging()) if _AGENTMEMORY_START.match(head) else None
+        return ServerMemory(path, FileScope())
+    return AgentMemory(path, FileScope()) if _AGENTMEMORY_START.match(head) else None
 
 
 def _json_files(root: Path) -> Iterator[FileSource]:
     if (path := within(root, ".kimimemory.json")) and is_file(path):
-        source = KimiMemoryJson(path, Belonging(str(root), confined=True))
+        source = KimiMemoryJson(path, FileScope(str(root), confined=True))
         source.note = NOT_LOADED
         yield source
     if is_file(path := at_home(".agentmemory/standalone.json")):
-        yield AgentMemory(path, Belonging())
+        yield AgentMemory(path, FileScope())
     # Without its variable, server-memory writes beside its own script, which npx keeps in its cache.
     npx_folders = children((from_variable("npm_config_cache") or at_home(".npm")) / "_npx")
     scripts = [folder / "node_modules/@modelcontextprotocol/server-memory/dist" for folder in npx_folders]
@@ -137,7 +137,7 @@ def _json_files(root: Path) -> Iterator[FileSource]:
     names = [named] if named else [Path("memory.jsonl"), Path("memory.json")]
     for path in [*filter(Path.is_absolute, names), *(script / name for script in scripts for name in names)]:
         if is_file(path):
-            yield ServerMemory(path, Belonging())
+            yield ServerMemory(path, FileScope())
 
 
 def _stores(root: Path) -> Iterator[Source]:
@@ -159,18 +159,18 @@ def _is_markdown(path: Path) -> bool:
 
 def _named_markdown(path: Path) -> FileSource:
     if path.is_relative_to(CODEX.root / "memories"):
-        return markdown.CodexMemory(path, Belonging(is_global=True))
+        return markdown.CodexMemory(path, FileScope(is_global=True))
     if path.parent.name == "memory" and is_file(index_beside(path)):
         return claude_source(path, _belonging(path))
     return markdown.markdown_source(path, _belonging(path))
 
 
-def _belonging(path: Path) -> Belonging:
+def _belonging(path: Path) -> FileScope:
     """Unless it is a personal instruction file, a named file is its repository's, if it lies in one."""
     if any(path in client.user_paths for client in CLIENTS.values()):
-        return Belonging(is_global=True)
+        return FileScope(is_global=True)
     checkout = next((folder for folder in path.parents if os.path.lexists(folder / ".git")), None)
-    return Belonging() if checkout in (None, Path.home()) else Belonging(str(checkout), confined=True)
+    return FileScope() if checkout in (None, Path.home()) else FileScope(str(checkout), confined=True)
 
 
 def _is_ours(path: Path) -> bool:

@@ -14,7 +14,7 @@ from urllib.parse import quote, unquote, urlsplit
 from curator.errors import RefusedError, SourceError
 from curator.model.entry import Entry
 from curator.model.memory import text_hash
-from curator.sources.base import Draft, Source, Stash
+from curator.sources.base import Source, SourceEdit, Stash
 from curator.sources.fields import entry_from, project_in_tags
 from curator.text.redaction import redact
 
@@ -64,7 +64,7 @@ class Hindsight(Source):
     def check_writable(self) -> None:
         """Only a request can tell."""
 
-    def draft(self, held: Sequence[Stash]) -> AbstractContextManager[Draft]:
+    def draft(self, held: Sequence[Stash]) -> AbstractContextManager[SourceEdit]:
         return nullcontext(_HindsightDraft(self))
 
     def request(self, method: str, path: str, body: object = None) -> dict[str, Any]:
@@ -151,7 +151,7 @@ class Hindsight(Source):
         return entry
 
 
-class _HindsightDraft(Draft):
+class _HindsightDraft(SourceEdit):
     """The server has no transactions: each change is one request, and a later run sends what is left."""
 
     def __init__(self, server: Hindsight) -> None:

@@ -11,7 +11,7 @@ from curator.model.memory import GLOBAL_PROJECT, UNASSIGNED_PROJECT, Status
 from curator.model.query import Query, Term
 from curator.model.times import format_time
 from curator.store.log import LAST_STATUS_CHANGE
-from curator.store.standing import concerns_query
+from curator.store.rules import concerns_query
 from curator.store.view import LIVING_SQL, View
 
 _SHORTEST_FUZZY_WORD = 5

@@ -12,7 +12,7 @@ from curator.model.times import format_time
 from curator.store.database import EACH, Database, each
 from curator.store.filters import Filter
 from curator.store.log import LAST_STATUS_CHANGE
-from curator.store.standing import concerns_query
+from curator.store.rules import concerns_query
 from curator.store.view import LIVING_SQL, View
 
 _FUZZY_CUTOFF = 80
@@ -20,7 +20,7 @@ _FEW = 20_000
 """Fewer rows than this are looked up one by one, which is then quicker than reading them all."""
 
 
-class Shelf(StrEnum):
+class ListKind(StrEnum):
     QUEUE = "queue"
     ACTIVE = "active"
     GRAVE = "grave"
@@ -35,9 +35,9 @@ class Order(StrEnum):
 
 
 _SHELF_SQL = {
-    Shelf.ACTIVE: ("m.status = 'active'", f"m.status {LIVING_SQL}"),
-    Shelf.GRAVE: (f"m.status NOT {LIVING_SQL} AND NOT m.withdrawn", f"m.status NOT {LIVING_SQL}"),
-    Shelf.ALL: ("1", "1"),
+    ListKind.ACTIVE: ("m.status = 'active'", f"m.status {LIVING_SQL}"),
+    ListKind.GRAVE: (f"m.status NOT {LIVING_SQL} AND NOT m.withdrawn", f"m.status NOT {LIVING_SQL}"),
+    ListKind.ALL: ("1", "1"),
 }
 """Each as it is by default, and unfolded."""
 _ORDER_SQL = {
@@ -81,23 +81,23 @@ class Counts:
     """What a sweep would expire."""
 
 
-def is_unfolded(shelf: Shelf, query: Query) -> bool:
+def is_unfolded(shelf: ListKind, query: Query) -> bool:
     """Whether a filter asks for what its shelf leaves out by default."""
-    if shelf is Shelf.QUEUE:
+    if shelf is ListKind.QUEUE:
         return query.asks_for("is", "low") or query.asks_for("confidence", "low")
-    if shelf is Shelf.ACTIVE:
+    if shelf is ListKind.ACTIVE:
         return query.asks_for("is", "living")
-    return shelf is Shelf.GRAVE and query.asks_for("is", "withdrawn")
+    return shelf is ListKind.GRAVE and query.asks_for("is", "withdrawn")
 
 
 def list_shelf(
-    db: Database, view: View, shelf: Shelf, order: Order, at: datetime, *, unfolded: bool
+    db: Database, view: View, shelf: ListKind, order: Order, at: datetime, *, unfolded: bool
 ) -> Listing:
     """The queue goes by harm and the grave by time of death; `order` is for the other shelves."""
-    if shelf is Shelf.QUEUE:
+    if shelf is ListKind.QUEUE:
         return _list_queue(db, view, at, unfolded)
     condition = f"{_SHELF_SQL[shelf][unfolded]} AND {view.sees()}"
-    ordering = f"{LAST_STATUS_CHANGE} DESC" if shelf is Shelf.GRAVE else _ORDER_SQL[order]
+    ordering = f"{LAST_STATUS_CHANGE} DESC" if shelf is ListKind.GRAVE else _ORDER_SQL[order]
     return Listing(_keys(db, f"SELECT m.key FROM memories m WHERE {condition} ORDER BY {ordering}", {}))
 
 

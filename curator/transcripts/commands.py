@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from curator.language.sentences import is_negated
 from curator.text.redaction import redact
-from curator.text.sentences import is_negated
 from curator.transcripts.events import ToolCall
 from curator.transcripts.records import text_of
 

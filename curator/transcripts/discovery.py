@@ -8,7 +8,7 @@ from pathlib import Path
 from curator.errors import SourceError
 from curator.transcripts.folders import ProjectFolders
 from curator.transcripts.lines import open_transcript, read_lines
-from curator.transcripts.readers.base import Reader, Transcript
+from curator.transcripts.readers.base import Transcript, TranscriptReader
 from curator.transcripts.readers.claude_code import ClaudeCode
 from curator.transcripts.readers.codex import Codex
 from curator.transcripts.readers.gemini_cli import GeminiCli
@@ -18,7 +18,7 @@ from curator.transcripts.readers.opencode import OpenCodeDatabase, OpenCodeFiles
 from curator.transcripts.readers.specstory import SpecStory
 from curator.transcripts.records import parse_record
 
-READERS: tuple[type[Reader], ...] = (
+READERS: tuple[type[TranscriptReader], ...] = (
     KimiCode,
     KimiCli,
     Codex,
@@ -62,7 +62,7 @@ def is_transcript(path: Path) -> bool:
         return False
 
 
-def reader_for(path: Path) -> type[Reader] | None:
+def reader_for(path: Path) -> type[TranscriptReader] | None:
     """Raises SourceError when the file cannot be read."""
     lines = _first_lines(path)
     head = b"".join(lines)

@@ -10,7 +10,7 @@ from curator.text.redaction import redact
 from curator.transcripts.commands import shell_command
 from curator.transcripts.discovery import file_of, reader_for
 from curator.transcripts.events import Event, Prompt, Reply, ToolCall, ToolResult, Undo
-from curator.transcripts.readers.base import Reader
+from curator.transcripts.readers.base import TranscriptReader
 from curator.transcripts.readers.opencode import OpenCodeDatabase
 
 QUOTE_CHARS = 300
@@ -45,7 +45,7 @@ def turns_around(evidence: Evidence) -> list[ShownTurn]:
     return [turn._replace(text=opening(turn.text, _TURN_CHARS)) for turn in turns]
 
 
-def _open(location: str) -> Reader | None:
+def _open(location: str) -> TranscriptReader | None:
     for path in (Path(location), Path(f"{location}.zst")):
         if path.is_file():
             reader = reader_for(path)
@@ -53,7 +53,7 @@ def _open(location: str) -> Reader | None:
     return OpenCodeDatabase(location) if file_of(location) != Path(location) else None
 
 
-def _find(reader: Reader, evidence: Evidence) -> list[ShownTurn]:
+def _find(reader: TranscriptReader, evidence: Evidence) -> list[ShownTurn]:
     before: deque[ShownTurn] = deque(maxlen=_TURNS_AROUND)
     onward: list[ShownTurn] = []
     for event in reader.events():

@@ -50,7 +50,7 @@ _HERE_DOCUMENT = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Saved:
+class SavedMemory:
     text: str
     file: str | None = None
     """The memory file that it was written to; None for a memory tool."""
@@ -75,15 +75,17 @@ def reads_memory(call: ToolCall) -> bool:
     return _is_memory_file(_path(call))
 
 
-def saved_by(call: ToolCall, command: str | None) -> Iterator[Saved]:
+def saved_by(call: ToolCall, command: str | None) -> Iterator[SavedMemory]:
     if command is not None and (saving := _SAVING_COMMAND.match(command)):
-        yield from map(Saved, _longest_argument(command[saving.end() :]))
+        yield from map(SavedMemory, _longest_argument(command[saving.end() :]))
     elif command is not None or call.name.lower() in _EDITING_TOOLS:
         for path, added in _written(call) if command is None else _written_by_shell(command):
             if len(added) <= MAX_SAVED_CHARS and _is_memory_file(path):
-                yield from (Saved(text, path) for text in _entries(added))
+                yield from (SavedMemory(text, path) for text in _entries(added))
     elif _SAVING_TOOL.search(call.name.lower()):
-        yield from (Saved(text) for text in _tool_texts(call.arguments) if 0 < len(text) <= MAX_SAVED_CHARS)
+        yield from (
+            SavedMemory(text) for text in _tool_texts(call.arguments) if 0 < len(text) <= MAX_SAVED_CHARS
+        )
 
 
 def fetched_by(call: ToolCall, command: str | None) -> list[str]:

@@ -9,35 +9,35 @@ from curator.transcripts import commands, memory_calls
 from curator.transcripts.cursor import Cursor
 from curator.transcripts.events import Prompt, Reply, ToolCall, ToolResult, Undo
 from curator.transcripts.excerpts import ending, opening
-from curator.transcripts.harvest import Find, Harvest, Use, UseKind
 from curator.transcripts.influence import taken_from_tool_output
-from curator.transcripts.language.statements import Statement, find_statements
-from curator.transcripts.readers.base import Reader
+from curator.transcripts.mining_result import MinedText, MiningResult, Use, UseKind
+from curator.transcripts.readers.base import TranscriptReader
 from curator.transcripts.retries import Failure, Retries, as_written
 from curator.transcripts.turns import Turns
+from curator.transcripts.wording.statements import MinedStatement, find_statements
 
 _MOST_OPEN_CALLS = 1000
 
 
-def mine(reader: Reader, cursor: Cursor | None = None) -> Harvest:
+def mine(reader: TranscriptReader, cursor: Cursor | None = None) -> MiningResult:
     """Read on from the cursor, or from the start if the transcript was rewritten. Raises SourceError."""
     return _Miner(reader, cursor or Cursor()).run()
 
 
 class _Miner:
-    def __init__(self, reader: Reader, cursor: Cursor) -> None:
+    def __init__(self, reader: TranscriptReader, cursor: Cursor) -> None:
         self.reader = reader
-        self.harvest = Harvest(reader.client, reader.location)
+        self.harvest = MiningResult(reader.client, reader.location)
         self.turns = Turns(reader, cursor)
         self.retries = Retries()
         self.last_prompt = self.last_reply = ""
-        self.last_statements: list[Statement] = []
+        self.last_statements: list[MinedStatement] = []
         self.open_calls: dict[str, tuple[ToolCall, str | None, int]] = {}
         self.used_this_turn: set[str] = set()
         self.saved_this_turn = False
-        self.saved: list[tuple[str, memory_calls.Saved, Find]] = []
+        self.saved: list[tuple[str, memory_calls.SavedMemory, MinedText]] = []
 
-    def run(self) -> Harvest:
+    def run(self) -> MiningResult:
         for event in self.reader.events(self.turns.start):
             if isinstance(event, ToolResult):
                 if opened := self.open_calls.pop(event.call_id, None):
@@ -67,7 +67,7 @@ class _Miner:
             self._keep(prompt, statements)
         self.last_prompt, self.last_reply, self.last_statements = prompt.text, "", statements
 
-    def _keep(self, prompt: Prompt, statements: list[Statement]) -> None:
+    def _keep(self, prompt: Prompt, statements: list[MinedStatement]) -> None:
         event, context = self.reader.name_of(prompt), ending(self.last_reply or self.last_prompt)
         self.turns.record(event)
         self.harvest.undone.discard(event)
@@ -75,10 +75,10 @@ class _Miner:
             said = self._with_content(statement, context) if statement.points_back else statement
             evidence = self._evidence(prompt, Role.HUMAN, said.quote, self.reader.line, context)
             self.harvest.said.append(
-                Find(said.text, evidence, self.reader.setting, said.type, said.confidence)
+                MinedText(said.text, evidence, self.reader.setting, said.type, said.confidence)
             )
 
-    def _with_content(self, request: Statement, context: str) -> Statement:
+    def _with_content(self, request: MinedStatement, context: str) -> MinedStatement:
         """A bare "remember that" means what the person last stated, or else what the agent last said."""
         if self.last_statements and not self.last_statements[0].points_back:
             return replace(self.last_statements[0], quote=request.quote, confidence=Confidence.HIGH)
@@ -120,7 +120,7 @@ class _Miner:
         for saved in memory_calls.saved_by(call, command):
             text = redact(saved.text)
             evidence = self._evidence(call, Role.AGENT, opening(text), line, ending(self.last_prompt))
-            find = Find(text, evidence, self.reader.setting, confidence=Confidence.MEDIUM)
+            find = MinedText(text, evidence, self.reader.setting, confidence=Confidence.MEDIUM)
             self.saved.append((call.id, saved, find))
             self.saved_this_turn = True
 
@@ -145,7 +145,7 @@ class _Miner:
         quote = f"$ {failed}\n{why}\n(exit code {failure.result.exit_code})\n$ {worked}\n(exit code 0)"
         evidence = self._evidence(call, Role.TOOL, quote, line, ending(self.last_prompt))
         text = f"Run `{worked}`, not `{failed}`."
-        self.harvest.procedures.append(Find(text, evidence, self.reader.setting, MemoryType.PROCEDURE))
+        self.harvest.procedures.append(MinedText(text, evidence, self.reader.setting, MemoryType.PROCEDURE))
 
     def _evidence(
         self, event: Prompt | ToolCall, role: Role, quote: str, line: int, context: str
@@ -184,7 +184,7 @@ class _Miner:
             (self.harvest.written_to_file if saved.file else self.harvest.saved_by_tool).append(find)
 
 
-def _masked_statements(message: str) -> list[Statement]:
+def _masked_statements(message: str) -> list[MinedStatement]:
     """Masking is the dearer step, so it waits until a message proves to hold a statement."""
     statements = find_statements(message)
     masked = redact(message) if statements else message

@@ -6,14 +6,14 @@ from itertools import dropwhile
 
 from curator.transcripts.cursor import Cursor, Turn
 from curator.transcripts.events import Undo
-from curator.transcripts.readers.base import Reader
+from curator.transcripts.readers.base import TranscriptReader
 
 UNDO_DEPTH = 200
 """How many turns back an undo is followed."""
 
 
 class Turns:
-    def __init__(self, reader: Reader, earlier: Cursor) -> None:
+    def __init__(self, reader: TranscriptReader, earlier: Cursor) -> None:
         self._reader = reader
         self._earlier = earlier
         saved = earlier.position

@@ -9,7 +9,6 @@ from pathlib import Path
 from textual import events
 from textual.app import App
 
-from curator.curation.workspace import Workspace
 from curator.errors import CuratorError
 from curator.model import times
 from curator.model.history import Via
@@ -17,8 +16,9 @@ from curator.text.display import count, one_line
 from curator.tui import themes
 from curator.tui.commands import Tab
 from curator.tui.screen import ReviewScreen
-from curator.tui.session import Session
+from curator.tui.session import AppSession
 from curator.tui.typeahead import Typeahead
+from curator.workspace import Workspace
 
 _THREAD_TURN_SECONDS = 0.0005
 """A key's handling gives up the interpreter at each query, and a scan would keep it for 5 ms each time."""
@@ -77,10 +77,10 @@ class ReviewApp(App[None]):
             return
         self.run_worker(self.typeahead.run(), name="typeahead")
 
-    def _connect(self, folder: Path | None) -> Session:
+    def _connect(self, folder: Path | None) -> AppSession:
         workspace = Workspace.open(folder, self._db, Via.APP)
         workspace.now = self._now
-        return Session(workspace)
+        return AppSession(workspace)
 
     def _takes_keys(self, event: events.Event) -> bool:
         if self.screen is self.main:

@@ -5,13 +5,13 @@ from datetime import datetime
 
 from textual.content import Content
 
-from curator.curation.backdrop import Backdrop
-from curator.curation.cards import Card, Related
-from curator.curation.describe import expiry_text, place_text, reuse_text, revision_text, step_text
 from curator.model.finding import Concern, Finding
 from curator.model.memory import GRAVE, LIVING, Evidence, Relation, Role, Status
+from curator.review.cards import Card, Related
+from curator.review.describe import expiry_text, place_text, reuse_text, revision_text, step_text
+from curator.review.git_details import CardGitDetails
 from curator.text.display import count, relative_time
-from curator.tui import ink
+from curator.tui import styled_text
 from curator.tui.marks import finding_mark, status_mark
 from curator.tui.page import Page
 
@@ -19,11 +19,11 @@ LONGEST_TEXT = 4000
 """Characters. The reader shows the rest."""
 _MOST_LINES = 6
 _MOST_FINDINGS = 20
-_DIFFERING = (ink.DIFFERS, ink.DIFFERS)
+_DIFFERING = (styled_text.DIFFERS, styled_text.DIFFERS)
 _SPEAKERS = {Role.HUMAN: "the person", Role.AGENT: "the agent", Role.TOOL: "tool output"}
 
 
-def draw_card(page: Page, card: Card, backdrop: Backdrop | None, now: datetime) -> None:
+def draw_card(page: Page, card: Card, backdrop: CardGitDetails | None, now: datetime) -> None:
     """Without a backdrop, leaves out what only git can tell."""
     _wording(page, card)
     page.gap()
@@ -46,22 +46,26 @@ def draw_card(page: Page, card: Card, backdrop: Backdrop | None, now: datetime) 
     if card.history:
         page.heading("History")
         for entry in reversed(card.history[-_MOST_LINES:]):
-            page.text(ink.line(step_text(entry)), Content.styled(f"{entry.at:%Y-%m-%d} ", ink.MUTED))
+            page.text(
+                styled_text.line(step_text(entry)), Content.styled(f"{entry.at:%Y-%m-%d} ", styled_text.MUTED)
+            )
         _more(page, len(card.history))
 
 
 def draw_finding(page: Page, finding: Finding, hunk: str | None, now: datetime) -> None:
     mark = finding_mark(finding)
-    page.text(ink.remark(finding.message, mark.colour), Content.styled(f"{mark.sign} ", mark.colour))
+    page.text(styled_text.remark(finding.message, mark.colour), Content.styled(f"{mark.sign} ", mark.colour))
     if commit := finding.broken_by:
-        page.text(ink.line(commit.subject), Content.styled(f"  {commit.short} ", ink.WARN))
+        page.text(styled_text.line(commit.subject), Content.styled(f"  {commit.short} ", styled_text.WARN))
         path = finding.changed_path if finding.changed_path != finding.ref else None
-        page.text(ink.facts(commit.author, relative_time(commit.date, now), path), "  ")
+        page.text(styled_text.facts(commit.author, relative_time(commit.date, now), path), "  ")
     for text in (hunk or "").splitlines():
         if text.startswith("@@"):
             continue
-        style = {"-": ink.REMOVED, "+": ink.ADDED}.get(text[:1], "")
-        changed = ink.cell(ink.literal(text[:400]).without_spans, page.width - 2).stylize(style)
+        style = {"-": styled_text.REMOVED, "+": styled_text.ADDED}.get(text[:1], "")
+        changed = styled_text.cell(styled_text.literal(text[:400]).without_spans, page.width - 2).stylize(
+            style
+        )
         page.lines.append("  " + _stressed(changed, (finding.ref, finding.replacement), "bold underline"))
 
 
@@ -75,39 +79,49 @@ def _stressed(text: Content, words: tuple[str | None, ...], style: str) -> Conte
 def _wording(page: Page, card: Card) -> None:
     memory = card.memory
     if memory.title:
-        page.text(ink.line(memory.title, ink.MUTED))
-    text = ink.literal(memory.content[:LONGEST_TEXT], "bold")
-    page.text(_stressed(text, tuple(finding.ref for finding in card.findings), f"underline {ink.BAD}"))
+        page.text(styled_text.line(memory.title, styled_text.MUTED))
+    text = styled_text.literal(memory.content[:LONGEST_TEXT], "bold")
+    page.text(
+        _stressed(text, tuple(finding.ref for finding in card.findings), f"underline {styled_text.BAD}")
+    )
     if (unshown := len(memory.content) - LONGEST_TEXT) > 0:
-        page.text(ink.hint("enter", f"shows the other {count(unshown, 'character')}"))
+        page.text(styled_text.hint("enter", f"shows the other {count(unshown, 'character')}"))
     if card.previous_text is not None:
         page.gap()
-        page.text(Content.styled("~ Edited outside memcurate", ink.WARN))
+        page.text(Content.styled("~ Edited outside memcurate", styled_text.WARN))
         page.diff(card.previous_text[:LONGEST_TEXT], memory.content[:LONGEST_TEXT])
 
 
-def _rivalry(page: Page, card: Card, rival: Related, backdrop: Backdrop | None, now: datetime) -> None:
+def _rivalry(page: Page, card: Card, rival: Related, backdrop: CardGitDetails | None, now: datetime) -> None:
     opposed = rival.relation is Relation.CONTRADICTION
-    sign, colour = ("≠ ", ink.WARN) if opposed else ("≈ ", ink.INFO)
+    sign, colour = ("≠ ", styled_text.WARN) if opposed else ("≈ ", styled_text.INFO)
     title = "These two contradict each other" if opposed else "These two say nearly the same"
     page.gap()
-    page.text(ink.line(f"{title}: {rival.why}" if rival.why else title, colour), Content.styled(sign, colour))
+    page.text(
+        styled_text.line(f"{title}: {rival.why}" if rival.why else title, colour),
+        Content.styled(sign, colour),
+    )
     columns = page.split(2)
     sides = (card.memory, rival.memory)
-    texts = ink.compared(card.memory.content[:LONGEST_TEXT], rival.memory.content[:LONGEST_TEXT], _DIFFERING)
-    hints = ink.hint("<", "keep this"), ink.hint(">", "keep the other")
+    texts = styled_text.compared(
+        card.memory.content[:LONGEST_TEXT], rival.memory.content[:LONGEST_TEXT], _DIFFERING
+    )
+    hints = styled_text.hint("<", "keep this"), styled_text.hint(">", "keep the other")
     for column, memory, text, hint in zip(columns, sides, texts, hints, strict=True):
         column.text(hint)
         column.text(text)
-        column.text(ink.facts(memory.status, memory.source))
-        column.text(ink.facts(_ago(memory.created_at, now)))
+        column.text(styled_text.facts(memory.status, memory.source))
+        column.text(styled_text.facts(_ago(memory.created_at, now)))
     page.join(columns)
     if (further := sum(one.concern is Concern.CONTRADICTION for one in card.findings) - 1) > 0:
-        page.text(Content.styled(f"≠ It contradicts {further:,} more", ink.WARN))
+        page.text(Content.styled(f"≠ It contradicts {further:,} more", styled_text.WARN))
     if backdrop and backdrop.borne_out:
         right, how = backdrop.borne_out
         side = "This one" if right.key == card.memory.key else "The other"
-        page.text(ink.line(f"{side} is borne out: {how}", ink.GOOD), Content.styled("✓ ", ink.GOOD))
+        page.text(
+            styled_text.line(f"{side} is borne out: {how}", styled_text.GOOD),
+            Content.styled("✓ ", styled_text.GOOD),
+        )
 
 
 def _ago(moment: datetime | None, now: datetime) -> str | None:
@@ -118,20 +132,22 @@ def _near_copies(page: Page, card: Card) -> None:
     alike = [one.memory for one in card.related if one.relation is Relation.DUPLICATE]
     if len(card.members) > 1:
         page.gap()
-        page.text(Content.styled(f"≈ One verdict covers {len(card.members):,} wordings", ink.INFO))
+        page.text(Content.styled(f"≈ One verdict covers {len(card.members):,} wordings", styled_text.INFO))
         others = [one for one in (card.memory, *alike) if one.key != card.fullest.key]
         others = [one for one in others if one.key in card.members]
         kept, rest = page.split(2)
-        kept.text(ink.hint("a", "keeps the fullest"))
-        kept.text(ink.literal(card.fullest.content[:LONGEST_TEXT]))
-        rest.text(Content.styled("and supersedes", ink.MUTED))
+        kept.text(styled_text.hint("a", "keeps the fullest"))
+        kept.text(styled_text.literal(card.fullest.content[:LONGEST_TEXT]))
+        rest.text(Content.styled("and supersedes", styled_text.MUTED))
         for other in others[:3]:
-            rest.text(ink.compared(card.fullest.content[:400], other.content[:400], _DIFFERING)[1], "· ")
+            rest.text(
+                styled_text.compared(card.fullest.content[:400], other.content[:400], _DIFFERING)[1], "· "
+            )
         _more(rest, len(card.members) - 1, len(others[:3]))
         page.join([kept, rest])
     if card.memory.status in LIVING and (dead := next((one for one in alike if one.status in GRAVE), None)):
         page.gap()
-        page.text(Content.styled(f"† A memory like this one was {dead.status}", ink.WARN))
+        page.text(Content.styled(f"† A memory like this one was {dead.status}", styled_text.WARN))
         page.diff(dead.content[:LONGEST_TEXT], card.memory.content[:LONGEST_TEXT])
 
 
@@ -142,30 +158,33 @@ def _death(page: Page, card: Card, now: datetime) -> None:
     at = f" at {actor.revision[:8]}" if actor.revision else ""
     page.gap()
     told = f"{mark.word.capitalize()} {relative_time(death.at, now)} by {actor.name}{at}"
-    page.text(ink.line(told, mark.colour), Content.styled(f"{mark.sign} ", mark.colour))
-    page.text(ink.line(death.reason or "no reason given", "italic"), "  ")
+    page.text(styled_text.line(told, mark.colour), Content.styled(f"{mark.sign} ", mark.colour))
+    page.text(styled_text.line(death.reason or "no reason given", "italic"), "  ")
     if card.memory.asked_again:
         again = f"↻ Saved, said or used {count(card.memory.asked_again, 'time')} since it died"
-        page.text(Content.styled(again, ink.WARN))
+        page.text(Content.styled(again, styled_text.WARN))
 
 
-def _facts(page: Page, card: Card, backdrop: Backdrop | None, now: datetime) -> None:
+def _facts(page: Page, card: Card, backdrop: CardGitDetails | None, now: datetime) -> None:
     memory = card.memory
     page.gap()
     for number, source in enumerate(_sources(card)):
-        page.field("" if number else "Source", ink.line(source))
+        page.field("" if number else "Source", styled_text.line(source))
     revision = revision_text(memory, backdrop.behind) if backdrop else (memory.revision or "unknown")[:8]
-    page.field("Revision", ink.line(revision))
-    page.field("Owner", ink.line(memory.owner) if memory.owner else Content.styled("nobody yet", ink.MUTED))
+    page.field("Revision", styled_text.line(revision))
+    page.field(
+        "Owner",
+        styled_text.line(memory.owner) if memory.owner else Content.styled("nobody yet", styled_text.MUTED),
+    )
     if memory.status in LIVING:
-        page.field("Expires", ink.dotted(expiry_text(memory, now), reuse_text(memory)))
+        page.field("Expires", styled_text.dotted(expiry_text(memory, now), reuse_text(memory)))
     standing = memory.status is Status.ACTIVE and ("an authority" if card.is_authority else "only a hint")
-    page.field("Type", ink.dotted(memory.type, f"{memory.confidence} confidence", standing or None))
+    page.field("Type", styled_text.dotted(memory.type, f"{memory.confidence} confidence", standing or None))
     for label, values in ("Paths", memory.paths), ("Review on", memory.review_when), ("Tags", memory.tags):
         if values:
-            page.field(label, ink.line(", ".join(values)))
-    page.field("Project", ink.dotted(memory.project, memory.scope, memory.branch))
-    page.field("Id", ink.line(memory.id, ink.MUTED))
+            page.field(label, styled_text.line(", ".join(values)))
+    page.field("Project", styled_text.dotted(memory.project, memory.scope, memory.branch))
+    page.field("Id", styled_text.line(memory.id, styled_text.MUTED))
 
 
 def _sources(card: Card) -> list[str]:
@@ -183,23 +202,28 @@ def _chain(page: Page, card: Card) -> None:
     page.heading("Supersessions, oldest first")
     for memory in card.chain:
         here = memory.key == card.memory.key
-        lead = Content.styled("▸ " if here else "  ", ink.ACCENT) + ink.cell(status_mark(memory).label, 13)
-        page.text(ink.line(memory.content, "bold" if here else "", 200), lead)
+        lead = Content.styled("▸ " if here else "  ", styled_text.ACCENT) + styled_text.cell(
+            status_mark(memory).label, 13
+        )
+        page.text(styled_text.line(memory.content, "bold" if here else "", 200), lead)
     if len(card.predecessors) > 1:
-        page.text(Content.styled(f"It replaced {len(card.predecessors):,} memories in all", ink.MUTED), "  ")
+        page.text(
+            Content.styled(f"It replaced {len(card.predecessors):,} memories in all", styled_text.MUTED), "  "
+        )
 
 
 def _evidence(page: Page, evidence: Evidence, now: datetime) -> None:
     if evidence.context:
-        page.quote(ink.line(f"After: {evidence.context}", ink.MUTED))
-    page.quote(ink.literal(f"“{evidence.quote}”", "italic"))
+        page.quote(styled_text.line(f"After: {evidence.context}", styled_text.MUTED))
+    page.quote(styled_text.literal(f"“{evidence.quote}”", "italic"))
     page.text(
-        ink.facts(_SPEAKERS[evidence.role], evidence.client, evidence.model, _ago(evidence.at, now)), "  "
+        styled_text.facts(_SPEAKERS[evidence.role], evidence.client, evidence.model, _ago(evidence.at, now)),
+        "  ",
     )
     if evidence.after_tool_output:
-        page.text(Content.styled("! repeats untrusted tool output", ink.BAD), "  ")
+        page.text(Content.styled("! repeats untrusted tool output", styled_text.BAD), "  ")
 
 
 def _more(page: Page, total: int, shown: int = _MOST_LINES) -> None:
     if total > shown:
-        page.text(Content.styled(f"and {total - shown:,} more", ink.MUTED))
+        page.text(Content.styled(f"and {total - shown:,} more", styled_text.MUTED))

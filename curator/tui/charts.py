@@ -7,15 +7,15 @@ from pathlib import Path
 
 from textual.content import Content
 
-from curator.curation.costs import ClientLoad
-from curator.curation.shelves import Shelf
-from curator.curation.stats import Bucket, stats
-from curator.curation.workspace import Workspace
+from curator.health.costs import ClientLoad
+from curator.health.stats import Bucket, stats
 from curator.model.memory import Status
+from curator.review.lists import ListKind
 from curator.text.display import count, home_relative
-from curator.tui import ink
+from curator.tui import styled_text
 from curator.tui.commands import Tab
 from curator.tui.marks import STATUS_MARKS
+from curator.workspace import Workspace
 
 _MOST_BARS = 9
 _SHORTEST_BAR = 5
@@ -60,16 +60,16 @@ def charts_for(workspace: Workspace) -> tuple[str, list[Chart]]:
         f" · apply saves {count(saving, 'token')}" if saving else ""
     )
     return headline, [
-        _chart("Needs a look", ink.WARN, numbers.attention),
-        _chart("Deaths by cause", ink.BAD, numbers.deaths),
-        _chart("Type", ink.INFO, numbers.by_type),
-        _chart("Age", ink.INFO, numbers.age),
-        _chart("Expiry", ink.ACCENT, numbers.expiry),
-        _chart("Reuse", ink.GOOD, numbers.reuse),
-        Chart("Load against each client's limit", ink.GOOD, list(map(_load, numbers.loads))),
-        _chart("Owner", ink.INFO, numbers.by_owner),
-        replace(_chart("Source", ink.INFO, numbers.by_source), of_files=True),
-        Chart("Tokens by file", ink.ACCENT, files, of_files=True),
+        _chart("Needs a look", styled_text.WARN, numbers.attention),
+        _chart("Deaths by cause", styled_text.BAD, numbers.deaths),
+        _chart("Type", styled_text.INFO, numbers.by_type),
+        _chart("Age", styled_text.INFO, numbers.age),
+        _chart("Expiry", styled_text.ACCENT, numbers.expiry),
+        _chart("Reuse", styled_text.GOOD, numbers.reuse),
+        Chart("Load against each client's limit", styled_text.GOOD, list(map(_load, numbers.loads))),
+        _chart("Owner", styled_text.INFO, numbers.by_owner),
+        replace(_chart("Source", styled_text.INFO, numbers.by_source), of_files=True),
+        Chart("Tokens by file", styled_text.ACCENT, files, of_files=True),
     ]
 
 
@@ -79,14 +79,18 @@ def draw_bar(chart: Chart, bar: Bar, width: int, *, chosen: bool) -> Content:
     label_width = min(longest, max(width - figure_width - 3 - _SHORTEST_BAR, width // 3))
     room = max(width - label_width - figure_width - 3, 1)
     drawn = "■" * math.ceil(min(bar.share, 1) * room)
-    style = "" if bar.share else ink.MUTED
-    label = ink.path(bar.label, label_width, style) if chart.of_files else ink.line(bar.label, style)
+    style = "" if bar.share else styled_text.MUTED
+    label = (
+        styled_text.path(bar.label, label_width, style)
+        if chart.of_files
+        else styled_text.line(bar.label, style)
+    )
     line = Content.assemble(
-        ("▌" if chosen else " ", ink.ACCENT),
-        ink.cell(label, label_width),
+        ("▌" if chosen else " ", styled_text.ACCENT),
+        styled_text.cell(label, label_width),
         f" {bar.figure:>{figure_width}} ",
-        (drawn, ink.BAD if bar.is_alarming else chart.colour),
-        (("┄" if bar.has_limit else " ") * (room - len(drawn)), ink.FAINT),
+        (drawn, styled_text.BAD if bar.is_alarming else chart.colour),
+        (("┄" if bar.has_limit else " ") * (room - len(drawn)), styled_text.FAINT),
     )
     return line.stylize_before("on $primary 25%") if chosen else line
 
@@ -95,7 +99,7 @@ def _chart(title: str, colour: str, buckets: Sequence[Bucket]) -> Chart:
     most = max((bucket.count for bucket in buckets), default=0) or 1
     bars = [
         Bar(_signed(one.label), one.count / most, f"{one.count:,}", Tab.GRAVE, one.query)
-        if one.shelf is Shelf.GRAVE
+        if one.shelf is ListKind.GRAVE
         else Bar(one.label, one.count / most, f"{one.count:,}", Tab.MEMORIES, one.query)
         for one in buckets[:_MOST_BARS]
     ]

@@ -3,16 +3,16 @@
 from textual.content import Content
 
 from curator.clients import SEARCHED
-from curator.curation.shelves import Counts, Shelf
+from curator.review.lists import Counts, ListKind
 from curator.text.display import count
-from curator.tui import ink
-from curator.tui.deck import Deck
+from curator.tui import styled_text
 from curator.tui.page import Page
+from curator.tui.tab_state import TabState
 
 _FILTER_EXAMPLES = "is:conflict  owner:ana  type:decision  source:rekal  path:src/auth  -is:new"
 
 
-def draw_empty(page: Page, deck: Deck, counts: Counts, *, busy: bool) -> None:
+def draw_empty(page: Page, deck: TabState, counts: Counts, *, busy: bool) -> None:
     if deck.query:
         _say(
             page, "Nothing here fits that filter.", f"Words are sought in the text. Terms: {_FILTER_EXAMPLES}"
@@ -20,9 +20,9 @@ def draw_empty(page: Page, deck: Deck, counts: Counts, *, busy: bool) -> None:
         _steps(page, ("esc", "clears the filter; the help then lists every term"))
     elif busy:
         _say(page, "Looking for memories…", f"In {SEARCHED}.")
-    elif deck.shelf is Shelf.GRAVE:
+    elif deck.shelf is ListKind.GRAVE:
         _say(page, "The grave is empty.", "What you bury or supersede, and what expires, is kept here.")
-    elif deck.shelf is Shelf.ACTIVE:
+    elif deck.shelf is ListKind.ACTIVE:
         _say(page, "No memory is active yet.", "What you approve is listed here, and given to agents.")
         _steps(page, ("1", "opens the queue"))
     else:
@@ -30,7 +30,7 @@ def draw_empty(page: Page, deck: Deck, counts: Counts, *, busy: bool) -> None:
 
 
 def _empty_queue(page: Page, counts: Counts) -> None:
-    page.text(Content.styled("✓ Nothing to review.", f"bold {ink.GOOD}"))
+    page.text(Content.styled("✓ Nothing to review.", f"bold {styled_text.GOOD}"))
     steps = [
         ("4", "shows each source that was found"),
         ("+", "adds a memory of your own"),
@@ -42,17 +42,17 @@ def _empty_queue(page: Page, counts: Counts) -> None:
         steps.insert(0, ("z", f"unfolds {count(counts.folded, 'low-confidence candidate')}"))
     _steps(page, *steps)
     page.gap()
-    page.text(Content.styled(f"Searched: {SEARCHED}.", ink.MUTED))
+    page.text(Content.styled(f"Searched: {SEARCHED}.", styled_text.MUTED))
 
 
 def _say(page: Page, headline: str, detail: str) -> None:
     page.text(Content.styled(headline, "bold"))
     page.gap()
-    page.text(Content.styled(detail, ink.MUTED))
+    page.text(Content.styled(detail, styled_text.MUTED))
 
 
 def _steps(page: Page, *steps: tuple[str, str]) -> None:
     page.gap()
     width = max(len(key) for key, _ in steps)
     for key, effect in steps:
-        page.text(effect, Content.styled(f"{key:>{width}}  ", ink.KEY))
+        page.text(effect, Content.styled(f"{key:>{width}}  ", styled_text.KEY))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from textual.content import Content
 
 from curator.model.query import FLAGS
-from curator.tui import ink
+from curator.tui import styled_text
 from curator.tui.commands import GROUPS
 from curator.tui.page import Page
 
@@ -48,4 +48,4 @@ def draw_help(page: Page) -> None:
 def _table(page: Page, title: str, rows: Iterable[tuple[str, str]], width: int) -> None:
     page.heading(title)
     for name, meaning in rows:
-        page.text(meaning, Content.styled(name.ljust(width), ink.KEY))
+        page.text(meaning, Content.styled(name.ljust(width), styled_text.KEY))

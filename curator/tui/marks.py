@@ -7,7 +7,7 @@ from textual.content import Content
 
 from curator.model.finding import Finding, Harm
 from curator.model.memory import Confidence, Memory, Status
-from curator.tui import ink
+from curator.tui import styled_text
 
 
 class Mark(NamedTuple):
@@ -21,24 +21,24 @@ class Mark(NamedTuple):
 
 
 _BY_HARM = {
-    Harm.RISK: Mark("!", "risk", f"bold {ink.BAD}"),
-    Harm.CONFLICT: Mark("✗", "conflict", ink.BAD),
-    Harm.CONTRADICTION: Mark("≠", "opposed", ink.WARN),
-    Harm.DUE: Mark("◷", "due", ink.ACCENT),
-    Harm.DOUBT: Mark("?", "doubtful", ink.WARN),
-    Harm.NOTICE: Mark("·", "notice", ink.INFO),
+    Harm.RISK: Mark("!", "risk", f"bold {styled_text.BAD}"),
+    Harm.CONFLICT: Mark("✗", "conflict", styled_text.BAD),
+    Harm.CONTRADICTION: Mark("≠", "opposed", styled_text.WARN),
+    Harm.DUE: Mark("◷", "due", styled_text.ACCENT),
+    Harm.DOUBT: Mark("?", "doubtful", styled_text.WARN),
+    Harm.NOTICE: Mark("·", "notice", styled_text.INFO),
 }
 _BY_RULE = {
-    "task-leftover": Mark("·", "leftover", ink.INFO),
-    "vanished": Mark("∅", "vanished", ink.ACCENT),
-    "reported": Mark("⚑", "reported", ink.ACCENT),
+    "task-leftover": Mark("·", "leftover", styled_text.INFO),
+    "vanished": Mark("∅", "vanished", styled_text.ACCENT),
+    "reported": Mark("⚑", "reported", styled_text.ACCENT),
 }
 STATUS_MARKS = {
-    Status.CANDIDATE: Mark("+", "new", ink.GOOD),
-    Status.ACTIVE: Mark("✓", "active", ink.GOOD),
-    Status.SUPERSEDED: Mark("→", "superseded", ink.INFO),
-    Status.BURIED: Mark("†", "buried", ink.BAD),
-    Status.EXPIRED: Mark("◷", "expired", ink.ACCENT),
+    Status.CANDIDATE: Mark("+", "new", styled_text.GOOD),
+    Status.ACTIVE: Mark("✓", "active", styled_text.GOOD),
+    Status.SUPERSEDED: Mark("→", "superseded", styled_text.INFO),
+    Status.BURIED: Mark("†", "buried", styled_text.BAD),
+    Status.EXPIRED: Mark("◷", "expired", styled_text.ACCENT),
 }
 
 
@@ -48,11 +48,11 @@ def finding_mark(finding: Finding) -> Mark:
 
 def status_mark(memory: Memory) -> Mark:
     if memory.status is Status.CANDIDATE and memory.previous_version:
-        return Mark("~", "edited", ink.WARN)
+        return Mark("~", "edited", styled_text.WARN)
     if memory.status is Status.CANDIDATE and memory.confidence is Confidence.LOW:
-        return Mark("+", "low", ink.MUTED)
+        return Mark("+", "low", styled_text.MUTED)
     if memory.status is Status.ACTIVE and (memory.pinned or memory.tracked):
-        return Mark("✓", "pinned" if memory.pinned else "tracked", ink.GOOD)
+        return Mark("✓", "pinned" if memory.pinned else "tracked", styled_text.GOOD)
     return STATUS_MARKS[memory.status]
 
 

@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 from textual.content import Content
 
-from curator.tui import ink
+from curator.tui import styled_text
 
 _LABEL_WIDTH = 10
 _NARROWEST = 8
@@ -35,28 +35,28 @@ class Page:
 
     def heading(self, title: str) -> None:
         self.gap()
-        name = ink.line(title, f"bold {ink.MUTED}") + " "
-        self.lines.append(name + Content.styled("─" * (self.width - name.cell_length), ink.FAINT))
+        name = styled_text.line(title, f"bold {styled_text.MUTED}") + " "
+        self.lines.append(name + Content.styled("─" * (self.width - name.cell_length), styled_text.FAINT))
 
     def field(self, label: str, body: Content | str) -> None:
-        self.text(body, Content.styled(label.ljust(_LABEL_WIDTH), ink.MUTED))
+        self.text(body, Content.styled(label.ljust(_LABEL_WIDTH), styled_text.MUTED))
 
     def quote(self, body: Content) -> None:
-        self.text(body, Content.styled("│ ", ink.FAINT), repeat=True)
+        self.text(body, Content.styled("│ ", styled_text.FAINT), repeat=True)
 
     def diff(self, old: str, new: str) -> None:
-        before, after = ink.compared(old, new)
-        self.text(before, Content.styled("- ", f"bold {ink.BAD}"))
-        self.text(after, Content.styled("+ ", f"bold {ink.GOOD}"))
+        before, after = styled_text.compared(old, new)
+        self.text(before, Content.styled("- ", f"bold {styled_text.BAD}"))
+        self.text(after, Content.styled("+ ", f"bold {styled_text.GOOD}"))
 
     def split(self, count: int, divider: str = " │ ") -> list["Page"]:
         """Empty pages to fill and then give to `join`."""
         return [Page((self.width - len(divider) * (count - 1)) // count) for _ in range(count)]
 
     def join(self, columns: Sequence["Page"], divider: str = " │ ") -> None:
-        between = Content.styled(divider, ink.FAINT)
+        between = Content.styled(divider, styled_text.FAINT)
         for row in zip_longest(*(column.lines for column in columns), fillvalue=_BLANK):
-            self.lines.append(between.join(ink.cell(part, columns[0].width) for part in row))
+            self.lines.append(between.join(styled_text.cell(part, columns[0].width) for part in row))
 
 
 Drawing = Callable[[Page], None]

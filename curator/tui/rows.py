@@ -7,10 +7,10 @@ from functools import partial
 
 from textual.content import Content
 
-from curator.curation.shelves import Order, Row, Shelf
-from curator.tui import ink
-from curator.tui.deck import Deck
+from curator.review.lists import ListKind, Order, Row
+from curator.tui import styled_text
 from curator.tui.marks import mark_of
+from curator.tui.tab_state import TabState
 
 _ROOMY = 92
 _ENOUGH = 58
@@ -23,23 +23,23 @@ class Column:
     text: Callable[[Row], Content]
 
 
-def columns_of(deck: Deck, width: int, project_id: int, now: datetime) -> list[Column]:
+def columns_of(deck: TabState, width: int, project_id: int, now: datetime) -> list[Column]:
     """The memory's text takes whatever width the others leave."""
     source_width = 18 if width >= _ROOMY + 10 else 11 if width >= _ENOUGH + 10 else 9
 
     def origin(row: Row) -> Content:
         memory = row.memory
         name = memory.source if memory.project_id == project_id else memory.project
-        return ink.path(name or "", source_width, ink.MUTED)
+        return styled_text.path(name or "", source_width, styled_text.MUTED)
 
     source = Column("Source", source_width, origin)
     owner = Column("Owner", 14, lambda row: _muted(row.memory.owner))
-    lease = Column("Lease", 5, lambda row: Content.styled(_lease(row, now).rjust(5), ink.MUTED))
-    before = [Column("Why" if deck.shelf is Shelf.QUEUE else "State", 10, _mark)]
-    if deck.shelf is Shelf.GRAVE:
+    lease = Column("Lease", 5, lambda row: Content.styled(_lease(row, now).rjust(5), styled_text.MUTED))
+    before = [Column("Why" if deck.shelf is ListKind.QUEUE else "State", 10, _mark)]
+    if deck.shelf is ListKind.GRAVE:
         before = [Column("Died", 10, _date), Column("How", 12, _mark)]
         after = [Column("Reason", 21, _reason)] * (width >= _ENOUGH + 20)
-    elif deck.shelf is Shelf.QUEUE:
+    elif deck.shelf is ListKind.QUEUE:
         after = [source] * (width >= _ENOUGH) + [owner] * (width >= _ROOMY) + [lease]
     elif deck.order is Order.PATH:
         path = Column("Path", width // 4, partial(_path, width=width // 4))
@@ -51,11 +51,11 @@ def columns_of(deck: Deck, width: int, project_id: int, now: datetime) -> list[C
 
 
 def row_text(columns: list[Column], row: Row) -> Content:
-    return Content(" ").join(ink.cell(column.text(row), column.width) for column in columns)
+    return Content(" ").join(styled_text.cell(column.text(row), column.width) for column in columns)
 
 
 def header_text(columns: list[Column]) -> Content:
-    return Content(" ").join(ink.cell(Content(column.title), column.width) for column in columns)
+    return Content(" ").join(styled_text.cell(Content(column.title), column.width) for column in columns)
 
 
 def _mark(row: Row) -> Content:
@@ -63,10 +63,12 @@ def _mark(row: Row) -> Content:
 
 
 def _text(row: Row) -> Content:
-    text = ink.line(row.memory.content, limit=240)
+    text = styled_text.line(row.memory.content, limit=240)
     if row.death and row.memory.asked_again:
-        return Content.styled(f"↻{row.memory.asked_again} ", f"bold {ink.WARN}") + text
-    return Content.styled(f"×{row.copies:,} ", f"bold {ink.ACCENT}") + text if row.copies > 1 else text
+        return Content.styled(f"↻{row.memory.asked_again} ", f"bold {styled_text.WARN}") + text
+    return (
+        Content.styled(f"×{row.copies:,} ", f"bold {styled_text.ACCENT}") + text if row.copies > 1 else text
+    )
 
 
 def _date(row: Row) -> Content:
@@ -78,11 +80,13 @@ def _reason(row: Row) -> Content:
 
 
 def _path(row: Row, width: int) -> Content:
-    return ink.path(row.memory.paths[0] if row.memory.paths else row.memory.file or "", width, ink.MUTED)
+    return styled_text.path(
+        row.memory.paths[0] if row.memory.paths else row.memory.file or "", width, styled_text.MUTED
+    )
 
 
 def _muted(text: str | None) -> Content:
-    return ink.line(text or "", ink.MUTED)
+    return styled_text.line(text or "", styled_text.MUTED)
 
 
 def _lease(row: Row, now: datetime) -> str:

@@ -15,19 +15,19 @@ from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Input
 
-from curator.curation.cards import Card
-from curator.curation.shelves import Counts, Shelf
-from curator.curation.workspace import Workspace
 from curator.errors import CuratorError
-from curator.tui import guidance, ink
+from curator.review.cards import Card
+from curator.review.lists import Counts, ListKind
+from curator.tui import guidance, styled_text
 from curator.tui.commands import COMMANDS, MOVING_KEYS, Tab
-from curator.tui.deck import Deck
-from curator.tui.session import Session
+from curator.tui.session import AppSession
+from curator.tui.tab_state import TabState
 from curator.tui.tally import Tally
 from curator.tui.watcher import Looked, Watcher, Working
 from curator.tui.widgets.bars import KeyBar, StatusBar, TopBar
+from curator.tui.widgets.list_pane import ListPane
 from curator.tui.widgets.memory_list import MemoryList
-from curator.tui.widgets.shelf_pane import ShelfPane
+from curator.workspace import Workspace
 
 if TYPE_CHECKING:
     from curator.tui.dialogs.base import Dialog
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 
 Answer = TypeVar("Answer")
 
-_SHELVES = {Tab.QUEUE: Shelf.QUEUE, Tab.MEMORIES: Shelf.ACTIVE, Tab.GRAVE: Shelf.GRAVE}
+_SHELVES = {Tab.QUEUE: ListKind.QUEUE, Tab.MEMORIES: ListKind.ACTIVE, Tab.GRAVE: ListKind.GRAVE}
 _SIDE_BY_SIDE_FROM = 110
 _SLOW_SECONDS = 0.5
 _CHART_KEYS = {*MOVING_KEYS, "tab", "enter"}
@@ -46,18 +46,18 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (_SIDE_BY_SIDE_FROM, "-wide")]  # noqa: RUF012
     AUTO_FOCUS = "MemoryList"
 
-    session: Session
+    session: AppSession
     watcher: Watcher
 
     def __init__(
-        self, connect: Callable[[Path | None], Session], tab: Tab, query: str, *, scans: bool
+        self, connect: Callable[[Path | None], AppSession], tab: Tab, query: str, *, scans: bool
     ) -> None:
         super().__init__()
         self._connect, self._scans = connect, scans
         self.tab: Tab = tab
         self.tally = Tally()
-        self.decks = {name: Deck(shelf, query if name is tab else "") for name, shelf in _SHELVES.items()}
-        self.pane = ShelfPane(self.decks.get(tab, self.decks[Tab.QUEUE]), self.tally)
+        self.decks = {name: TabState(shelf, query if name is tab else "") for name, shelf in _SHELVES.items()}
+        self.pane = ListPane(self.decks.get(tab, self.decks[Tab.QUEUE]), self.tally)
         self.health: HealthView | None = None
         self.top_bar, self.status_bar, self.key_bar = TopBar(tab), StatusBar(), KeyBar()
         self.pending = 0
@@ -69,7 +69,7 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
         self._place = ""
 
     @property
-    def deck(self) -> Deck:
+    def deck(self) -> TabState:
         return self.pane.deck
 
     @property
@@ -125,17 +125,17 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
             self.commands_running += 1
             self._run(command.action)
         else:
-            self.say(command.needs.otherwise, "·", ink.MUTED)
+            self.say(command.needs.otherwise, "·", styled_text.MUTED)
 
     async def ask(self, dialog: "Dialog[Answer]") -> Answer | None:
         """None if the person backs out."""
         return await self.app.push_screen_wait(dialog)
 
-    def say(self, news: str, sign: str = "✓", colour: str = ink.GOOD) -> None:
-        self.status_bar.tell(Content.styled(f"{sign} ", colour) + ink.remark(news))
+    def say(self, news: str, sign: str = "✓", colour: str = styled_text.GOOD) -> None:
+        self.status_bar.tell(Content.styled(f"{sign} ", colour) + styled_text.remark(news))
 
     def warn(self, news: str) -> None:
-        self.say(news, "!", f"bold {ink.WARN}")
+        self.say(news, "!", f"bold {styled_text.WARN}")
 
     async def working(self, task: str, job: Awaitable[Answer]) -> Answer:
         """Wait for a command's job. If it turns out slow, say so and let the cursor move meanwhile."""
@@ -181,11 +181,11 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
         if self.focused is self.pane.filter_box:
             self.status_bar.tell(Content(""))
 
-    @on(ShelfPane.Failed)
-    def listing_failed(self, failure: ShelfPane.Failed) -> None:
+    @on(ListPane.Failed)
+    def listing_failed(self, failure: ListPane.Failed) -> None:
         self.warn(failure.problem)
 
-    @on(ShelfPane.Reloaded)
+    @on(ListPane.Reloaded)
     def count_pending(self) -> None:
         self.call_after_refresh(self._count_pending)  # The list is drawn before any slow work starts.
 
@@ -217,7 +217,7 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
             if self.health and self.tab is Tab.HEALTH:
                 self.health.load(self.session)
 
-    @on(ShelfPane.Changed)
+    @on(ListPane.Changed)
     def update_bars(self) -> None:
         if self.pane.session is None:
             return
@@ -261,7 +261,7 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
 
 def _pending_count(workspace: Workspace) -> int:
     # Imported here, on the helper's thread: neither the first paint nor the first key should wait for them.
-    from curator.curation.apply import pending_count
+    from curator.apply import pending_count
 
     for name in "down", "approve", "start_filter":
         _ = COMMANDS[name].action

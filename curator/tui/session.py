@@ -5,14 +5,14 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from curator.curation.auditing.dismissals import Dismissals
-from curator.curation.shelves import Browser
-from curator.curation.workspace import Workspace
+from curator.review.dismissals import Dismissals
+from curator.review.lists import Browser
+from curator.workspace import Workspace
 
 Result = TypeVar("Result")
 
 
-class Lane:
+class WorkerThread:
     """A thread with a workspace of its own, which does its jobs in the order given."""
 
     def __init__(self, workspace: Workspace) -> None:
@@ -41,15 +41,15 @@ class Lane:
             job.exception()  # Or asyncio would print the error of a job that nobody waits for any more.
 
 
-class Session:
+class AppSession:
     """Rows and cards are read on the app's own thread: in WAL mode a reader never waits for a writer."""
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        self.writer = Lane(workspace)
+        self.writer = WorkerThread(workspace)
         """Verdicts, in the order of their keys."""
-        self.lister = Lane(workspace)
-        self.helper = Lane(workspace)
+        self.lister = WorkerThread(workspace)
+        self.helper = WorkerThread(workspace)
         """What needs git or other programs' files."""
         self.browser = Browser(self.lister.workspace)
         self.dismissals = Dismissals()
@@ -57,7 +57,7 @@ class Session:
 
     async def apart(self, job: Callable[[Workspace], Result]) -> Result:
         """For a job so long that nothing should queue behind it."""
-        lane = Lane(self.workspace)
+        lane = WorkerThread(self.workspace)
         try:
             return await lane.run(job)
         finally:

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from textual.message import Message
 from textual.message_pump import MessagePump
 
-from curator.curation.workspace import Workspace
 from curator.errors import CuratorError
 from curator.repo.state import head_stamp
+from curator.workspace import Workspace
 
 GLANCE_SECONDS = 0.3
 """How often the store and git's own files are checked, which costs next to nothing."""
@@ -137,8 +137,8 @@ class Watcher(threading.Thread):
         return Looked(self, changed, problem)
 
     def _catch_up(self, scans: bool) -> bool:
-        from curator.curation.refresh import refresh  # Imported late: after the first paint.
-        from curator.curation.scanning.scan import scan
+        from curator.ingest.refresh import refresh  # Imported late: after the first paint.
+        from curator.ingest.scan import scan
 
         results = scan(self.workspace, self._report) if scans else []
         if scans:

@@ -8,8 +8,8 @@ import pytest
 from curator.agents.hooks import answer
 from curator.cli.agents import HOOK_SECONDS
 from curator.clients import CLIENTS, claude_slug
-from curator.curation.exports import export
-from tests.curation.helpers import approved, run_sql
+from curator.exports import export
+from tests.helpers import approved, run_sql
 from tests.support import SHARED, needs_samples, write_files
 
 RULE = "Refunds need a manager's approval."

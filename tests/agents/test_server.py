@@ -12,7 +12,7 @@ from mcp.types import Implementation
 from curator.model.history import Via
 from curator.model.memory import Attention, Status
 from curator.tui.app import ReviewApp
-from tests.curation.helpers import approved, current, named
+from tests.helpers import approved, current, named
 from tests.support import MEMCURATE
 from tests.tui.driving import Review, settle, until
 

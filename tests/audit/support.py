@@ -1,8 +1,8 @@
 """Running the audit in this process, on a real repository."""
 
 from curator.config import load_settings
-from curator.curation.auditing.change import audit_staged
-from curator.curation.auditing.everything import MemoryChecker, audit_memories
+from curator.findings.diff import audit_staged
+from curator.findings.full import MemoryChecker, audit_memories
 from curator.model.memory import Memory
 from curator.repo.repository import Repository
 

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from curator.audit.evidence.source import has_parser
-from curator.curation.checkup import check_programs
+from curator.audit.facts.code_file import has_parser
+from curator.health.doctor import check_programs
 from tests.audit.support import after_change, brief
 
 

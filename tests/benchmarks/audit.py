@@ -12,9 +12,9 @@ import statistics
 from pathlib import Path
 
 from curator.config import cache_folder
-from curator.curation.workspace import Workspace
 from curator.model.history import Action
 from curator.model.memory import Memory, Status
+from curator.workspace import Workspace
 from tests.benchmarks.audit_replay import Replay
 from tests.benchmarks.measure import FLOOR, against_floor, median, report, run, throwaway_home
 from tests.benchmarks.scan import sentences

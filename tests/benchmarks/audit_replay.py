@@ -9,7 +9,7 @@ import subprocess
 from contextlib import suppress
 from pathlib import Path
 
-from curator.curation.auditing.change import audit_staged
+from curator.findings.diff import audit_staged
 from curator.model.finding import Severity
 from curator.repo.repository import Repository
 from tests.benchmarks.measure import throwaway_home

@@ -14,10 +14,10 @@ from contextlib import closing
 
 from mcp import Client, StdioServerParameters
 
-from curator.curation.workspace import Workspace
 from curator.model.history import Action
 from curator.model.memory import Memory, MemoryType, Status
 from curator.store.search import any_word_of
+from curator.workspace import Workspace
 from tests.benchmarks.measure import FLOOR, against_floor, median, report, run, throwaway_home
 from tests.benchmarks.scan import sentences
 from tests.support import MEMCURATE, Checkout

@@ -13,8 +13,8 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from curator.curation.demo.story import Change, Note
-from curator.curation.demo.writers import commit, write_rekal
+from curator.demo.story import DemoCommit, DemoNote
+from curator.demo.writers import commit, write_rekal
 from curator.model.times import now
 
 AREAS = """billing search catalog checkout shipping invoice coupon basket review wishlist inventory supplier
@@ -124,10 +124,10 @@ def lay_landfill(home, recipe=LANDFILL):
     """Returns the repository."""
     texts, kept, gone = records(recipe)
     repo, today = Path(home) / "shop", now()
-    commit(repo, Change(60, "Open the shop", {path: f"# {path}\n" for path in kept + gone}), today)
-    commit(repo, Change(5, "Remove unused modules", dict.fromkeys(gone)), today)
+    commit(repo, DemoCommit(60, "Open the shop", {path: f"# {path}\n" for path in kept + gone}), today)
+    commit(repo, DemoCommit(5, "Remove unused modules", dict.fromkeys(gone)), today)
     every = Counter([*itertools.chain(*texts.values()), *texts["good"][: recipe.good_saved_twice]])
-    notes = [Note(10 + number % 40, text, copies) for number, (text, copies) in enumerate(every.items())]
+    notes = [DemoNote(10 + number % 40, text, copies) for number, (text, copies) in enumerate(every.items())]
     random.Random(8).shuffle(notes)
     write_rekal(Path(home), notes, today)
     return repo

@@ -15,9 +15,9 @@ from pathlib import Path
 
 from rapidfuzz import fuzz, process
 
-from curator.audit.relations.tokens import chunk_tokens
-from curator.curation.relate import relate
-from curator.curation.workspace import Workspace
+from curator.ingest.relate import relate
+from curator.relations.tokens import chunk_tokens
+from curator.workspace import Workspace
 from tests.benchmarks.measure import Run, median, report, run, throwaway_home, timed
 from tests.support import Checkout
 
@@ -25,8 +25,8 @@ COPIES = 668
 RELATE = """
 import sys
 from pathlib import Path
-from curator.curation.relate import relate
-from curator.curation.workspace import Workspace
+from curator.ingest.relate import relate
+from curator.workspace import Workspace
 relate(Workspace.open(db=Path(sys.argv[1])))
 """
 PROSE = re.compile(r"^[ \t#]*([A-Za-z][\w`(),.'/-]*(?: [\w`(),.'/-]+){6,})$", re.MULTILINE)

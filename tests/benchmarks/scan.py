@@ -33,7 +33,7 @@ with copy:
 
 WITHOUT_RELATING = """
 from curator.cli.main import main
-from curator.curation import relate
+from curator.ingest import relate
 relate.relate = lambda *_: None
 main()
 """

@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from curator.config import store_path
-from curator.curation.auditing.rules import RULES
+from curator.findings.rules import RULES
 from tests.support import MEMCURATE, PROJECT, Checkout
 
 OLD, NEW = "src/auth/session.py", "src/auth/tokens.py"
@@ -149,7 +149,7 @@ def test_the_audit_loads_no_heavy_library(shop, mode):
     shop.move(OLD, NEW)
     imports = shop.run("audit", mode, expect=1, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
-    assert "curator.audit.checks" in loaded
+    assert "curator.audit.checkers" in loaded
     assert loaded.isdisjoint({"textual", "mcp", "sqlite_utils"})
 
 

@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from curator.curation.verdicts import bury
-from tests.curation.helpers import approved, propose, run_sql, write_store
+from curator.review.verdicts import bury
+from tests.helpers import approved, propose, run_sql, write_store
 from tests.support import MEMCURATE, Checkout
 
 

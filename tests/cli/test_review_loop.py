@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from tests.curation.helpers import write_store
+from tests.helpers import write_store
 from tests.support import MEMCURATE, Checkout, lay_sample, needs_samples
 
 CONTRACT_FIELDS = {

@@ -66,7 +66,7 @@ def write_from_outside(sql, text):
 @contextmanager
 def store_held_open(shop):
     """Keeps the WAL on disk between commands, as a running app or agent does."""
-    code = "from curator.curation.workspace import Workspace; held = Workspace.open(); input('open\\n')"
+    code = "from curator.workspace import Workspace; held = Workspace.open(); input('open\\n')"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", code], cwd=shop.root, text=True, **pipes) as holder:
         holder.stdout.readline()

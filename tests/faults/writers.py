@@ -34,8 +34,8 @@ def insert(name, root, db, operations):
 
 
 def scan(name, root, db, operations):
-    from curator.curation.scanning.scan import scan_named
-    from curator.curation.workspace import Workspace
+    from curator.ingest.scan import scan_named
+    from curator.workspace import Workspace
 
     source = root.parent / f"{name}.jsonl"
     for first in range(0, operations, 5):
@@ -52,9 +52,9 @@ def scan(name, root, db, operations):
 
 def judge(name, root, db, operations):
     """What `add`, then `approve` or `bury`, do."""
-    from curator.curation import verdicts
-    from curator.curation.workspace import Workspace
-    from tests.curation.helpers import propose
+    from curator.review import verdicts
+    from curator.workspace import Workspace
+    from tests.helpers import propose
 
     for number in range(operations // 2):
         with Workspace.open(root, db) as workspace:
@@ -95,9 +95,9 @@ def mcp(name, root, db, operations):
 
 def app(name, root, db, operations):
     """The real app, approving its own share of the queue key by key."""
-    from curator.curation.workspace import Workspace
     from curator.tui.app import ReviewApp
-    from tests.curation.helpers import propose
+    from curator.workspace import Workspace
+    from tests.helpers import propose
     from tests.tui.driving import send
 
     with Workspace.open(root, db) as workspace:

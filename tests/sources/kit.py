@@ -5,9 +5,10 @@ import json
 import sqlite3
 from contextlib import closing
 
-from curator.curation import apply, verdicts
-from curator.curation.scanning.scan import scan, scan_named
+from curator import apply
+from curator.ingest.scan import scan, scan_named
 from curator.model.memory import Status
+from curator.review import verdicts
 from curator.sources.discovery import open_source
 from tests.support import SHARED
 

@@ -6,7 +6,7 @@ import pytest
 from curator.errors import StoreError
 from curator.store.schema import FORMAT_VERSION
 from curator.store.store import Store
-from tests.curation.helpers import approved, run_sql
+from tests.helpers import approved, run_sql
 
 
 def test_a_new_store_is_private_and_in_wal_mode(home):

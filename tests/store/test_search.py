@@ -1,7 +1,7 @@
 import pytest
 
-from curator.curation import verdicts
-from tests.curation.helpers import approved, propose
+from curator.review import verdicts
+from tests.helpers import approved, propose
 
 
 def test_only_active_memories_are_indexed(workspace):

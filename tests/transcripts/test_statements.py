@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from curator.transcripts.language.scoring import read
-from curator.transcripts.language.statements import MAX_PER_MESSAGE, find_statements
+from curator.transcripts.wording.scoring import read
+from curator.transcripts.wording.statements import MAX_PER_MESSAGE, find_statements
 
 
 def texts(message):

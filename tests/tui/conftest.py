@@ -3,9 +3,9 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from curator.curation.demo import build_demo
-from curator.curation.workspace import Workspace
+from curator.demo import build_demo
 from curator.tui import watcher
+from curator.workspace import Workspace
 from tests.tui.driving import TODAY, Review, app_on, settle, steady_ids
 
 

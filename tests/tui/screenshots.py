@@ -14,7 +14,7 @@ from pathlib import Path
 import resvg_py
 from rich.cells import cell_len
 
-from curator.curation.demo import demo_home
+from curator.demo import demo_home
 from tests.support import PROJECT
 from tests.tui.driving import TODAY, app_on, find, press, settle, steady_ids
 

@@ -5,13 +5,13 @@ import re
 import pytest
 from rich.cells import cell_len
 
-from curator.curation import verdicts
-from curator.curation.workspace import Workspace
 from curator.model.memory import Status
+from curator.review import verdicts
 from curator.tui import watcher
 from curator.tui.screen import ReviewScreen
 from curator.tui.widgets import card_view
-from tests.curation.helpers import approved, current, named, propose, run_sql
+from curator.workspace import Workspace
+from tests.helpers import approved, current, named, propose, run_sql
 from tests.support import Checkout
 from tests.tui.driving import send, until
 

@@ -9,7 +9,7 @@ import pytest
 
 from curator.model.query import CHOICE_FIELDS, FLAGS, RANGE_FIELDS, TEXT_FIELDS
 from curator.tui.commands import COMMANDS
-from tests.curation.helpers import current, propose
+from tests.helpers import current, propose
 from tests.support import MEMCURATE, PROJECT
 
 MANUAL = (PROJECT / "docs" / "reviewing.md").read_text(encoding="utf-8")

@@ -5,13 +5,13 @@ import threading
 import pytest
 
 from curator.errors import CuratorError
-from curator.tui.session import Lane
+from curator.tui.session import WorkerThread
 
 pytestmark = pytest.mark.anyio
 
 
 async def test_a_job_that_fails_after_its_waiter_has_left_is_not_reported(workspace):
-    reports, may_fail, lane = [], threading.Event(), Lane(workspace)
+    reports, may_fail, lane = [], threading.Event(), WorkerThread(workspace)
     asyncio.get_running_loop().set_exception_handler(lambda _, report: reports.append(report))
 
     def fail(_):

@@ -9,7 +9,7 @@ from datetime import timedelta
 
 import pytest
 
-from tests.curation.helpers import propose
+from tests.helpers import propose
 from tests.tui.driving import TODAY, Review, app_on, find, settle
 
 SMALL = (80, 24)

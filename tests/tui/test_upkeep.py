@@ -4,13 +4,13 @@ from datetime import timedelta
 
 import pytest
 
-from curator.curation import verdicts
-from curator.curation.adjustments import Adjustments
-from curator.curation.scanning.scan import scan
-from curator.curation.shelves import Shelf
+from curator.ingest.scan import scan
 from curator.model.memory import Status
+from curator.review import verdicts
+from curator.review.adjustments import Adjustments
+from curator.review.lists import ListKind
 from curator.tui.app import farewell
-from tests.curation.helpers import approved, current, named, propose, texts
+from tests.helpers import approved, current, named, propose, texts
 from tests.tui.driving import TODAY, find
 
 pytestmark = pytest.mark.anyio
@@ -135,7 +135,7 @@ async def test_mine_and_order(empty, review):
         await app.press("m")
         assert app.listed == [BLOG]
         await app.press("m")
-        assert app.listed == texts(empty, Shelf.ACTIVE)
+        assert app.listed == texts(empty, ListKind.ACTIVE)
 
 
 async def test_every_bar_of_health_leads_to_as_many_memories_as_it_counts(demo, review):

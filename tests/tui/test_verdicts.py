@@ -8,12 +8,12 @@ from datetime import timedelta
 import pytest
 
 from curator.config import user_settings_path
-from curator.curation.shelves import Shelf
 from curator.model.history import Via
 from curator.model.memory import Confidence, MemoryType, Status
+from curator.review.lists import ListKind
 from curator.tui.app import farewell
-from curator.tui.widgets.shelf_pane import ShelfPane
-from tests.curation.helpers import approved, current, named, propose, texts
+from curator.tui.widgets.list_pane import ListPane
+from tests.helpers import approved, current, named, propose, texts
 from tests.tui.driving import TODAY, find, send, until
 
 pytestmark = pytest.mark.anyio
@@ -96,11 +96,11 @@ async def test_a_verdict_on_all_that_fit_a_filter_asks_first_and_is_one_undo(emp
         await app.press("/", *"is:left", "enter", "*", "b")
         assert "Bury 2 memories that fit `is:left`?" in app.text
         await app.press("escape")
-        assert texts(empty, Shelf.GRAVE) == []
+        assert texts(empty, ListKind.GRAVE) == []
         await app.press("b", "enter")
-        assert len(texts(empty, Shelf.GRAVE, 'reason:"task leftover"')) == 2
+        assert len(texts(empty, ListKind.GRAVE, 'reason:"task leftover"')) == 2
         await app.press("u")
-        assert texts(empty, Shelf.GRAVE) == []
+        assert texts(empty, ListKind.GRAVE) == []
 
 
 async def test_bulk_approval_says_what_it_left_out(empty, review):
@@ -111,16 +111,16 @@ async def test_bulk_approval_says_what_it_left_out(empty, review):
         await app.press("*", "G", "space", "a", "enter")
         assert "Approved 2 memories. Left out “Reset the database" in app.news
         assert sorted(app.listed) == [risky, NOTES[2]]
-    assert sorted(texts(empty, Shelf.ACTIVE)) == NOTES[:2]
+    assert sorted(texts(empty, ListKind.ACTIVE)) == NOTES[:2]
 
 
 async def test_a_cluster_takes_one_verdict_and_keeps_its_fullest_wording(demo, review):
     async with review(demo) as app:
         await app.press(*find("dark mode"), "a")
         assert "the fullest wording, over 2 near-copies" in app.news
-        assert texts(demo, Shelf.ACTIVE, "dark") == ["The user really likes dark mode."]
+        assert texts(demo, ListKind.ACTIVE, "dark") == ["The user really likes dark mode."]
         await app.press("u", "b")
-        assert len(texts(demo, Shelf.GRAVE, "dark is:buried")) == 3
+        assert len(texts(demo, ListKind.GRAVE, "dark is:buried")) == 3
 
 
 @pytest.mark.parametrize(("key", "kept", "lost"), [("<", "npm", "pnpm"), (">", "pnpm", "npm")])
@@ -151,7 +151,7 @@ async def test_an_approved_conflict_stays_until_it_is_fixed(demo, review):
         assert app.card != stale
         await app.press("k", "f")
         assert not any("Session tokens" in text for text in app.listed)
-    assert texts(demo, Shelf.ACTIVE, "Session") == [stale.replace("session.py", "tokens.py")]
+    assert texts(demo, ListKind.ACTIVE, "Session") == [stale.replace("session.py", "tokens.py")]
 
 
 async def test_a_dismissal_needs_a_reason_and_ends_the_alarm(demo, review):
@@ -199,7 +199,7 @@ async def test_a_filter_typed_before_the_lists_are_read_again_leaves_out_what_wa
     for text in NOTES:
         propose(empty, text)
     async with review(empty) as app:
-        monkeypatch.setattr(ShelfPane, "_calm", 3600)
+        monkeypatch.setattr(ListPane, "_calm", 3600)
         send(app.app, "b")
         await until(lambda: "Buried" in app.news)
         propose(empty, "Prices are whole cents.")
@@ -215,9 +215,9 @@ async def test_a_new_wording_is_audited_before_it_is_saved(demo, review):
     async with review(demo) as app:
         await app.press(*find("session.py"), "s", *" Really.", "enter")
         assert "The audit objects" in app.text
-        assert texts(demo, Shelf.ALL, "Really. Session") == []
+        assert texts(demo, ListKind.ALL, "Really. Session") == []
         await app.press("enter")
-    assert len(texts(demo, Shelf.ACTIVE, "Really. Session")) == 1
+    assert len(texts(demo, ListKind.ACTIVE, "Really. Session")) == 1
 
 
 async def test_supersede_by_an_existing_memory(empty, review):
@@ -240,7 +240,7 @@ async def test_supersede_in_ones_own_editor(empty, review, monkeypatch, tmp_path
         assert "cannot be handed over" in app.text
         monkeypatch.setattr(type(app.app._driver), "can_suspend", True)
         await app.press("ctrl+g", "enter")
-    assert texts(empty, Shelf.ACTIVE) == [f"{NOTES[0]}\nFrom January."]
+    assert texts(empty, ListKind.ACTIVE) == [f"{NOTES[0]}\nFrom January."]
 
 
 async def test_approve_with_changes(empty, review):
@@ -253,7 +253,7 @@ async def test_approve_with_changes(empty, review):
     memory = current(empty, memory)
     assert (memory.status, memory.type, memory.owner) == (Status.ACTIVE, MemoryType.DECISION, "@billing")
     assert memory.expires_at == TODAY + timedelta(days=10)
-    assert f"{NOTES[1]} Always." in texts(empty, Shelf.ACTIVE)
+    assert f"{NOTES[1]} Always." in texts(empty, ListKind.ACTIVE)
 
 
 async def test_low_confidence_is_folded_until_asked_for(empty, review):

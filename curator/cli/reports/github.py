@@ -1,7 +1,7 @@
 """The audit's findings as GitHub Actions annotations."""
 
 from curator.cli.reports.text import described, summary
-from curator.curation.auditing.everything import Report
+from curator.findings.full import Report
 from curator.text.display import one_line
 
 

@@ -1,7 +1,7 @@
 """The audit's findings as JSON."""
 
 from curator.cli.output import print_json
-from curator.curation.auditing.everything import Report
+from curator.findings.full import Report
 
 
 def show(report: Report) -> None:

@@ -7,8 +7,8 @@ from urllib.parse import quote
 from curator import __version__
 from curator.cli.output import print_json
 from curator.cli.reports.text import described
-from curator.curation.auditing.everything import Report
-from curator.curation.auditing.rules import RULES
+from curator.findings.full import Report
+from curator.findings.rules import RULES
 from curator.model.finding import Finding
 from curator.model.memory import text_hash
 

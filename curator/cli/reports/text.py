@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 
 from curator.cli.output import paint, say
-from curator.curation.auditing.everything import Report
+from curator.findings.full import Report
 from curator.model.finding import Commit, Finding, Severity
 from curator.text.display import count, one_line
 

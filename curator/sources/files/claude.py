@@ -10,9 +10,9 @@ from urllib.parse import unquote
 
 from curator.errors import SourceError
 from curator.model.entry import Entry
-from curator.sources.base import Draft, Stash, file_fingerprint
+from curator.sources.base import SourceEdit, Stash, file_fingerprint
 from curator.sources.files.markdown import MarkdownSource
-from curator.sources.files.source import Belonging
+from curator.sources.files.source import FileScope
 from curator.sources.places import is_file
 from curator.text.decoding import read_text, split_lines
 from curator.text.markdown import Block, BlockKind, Document
@@ -44,10 +44,10 @@ class ClaudeIndex(_ClaudeMemory):
     def blocks(self, document: Document) -> list[Block]:
         return [block for block in document.entries if not self._points_to_topic(block)]
 
-    def draft(self, held: Sequence[Stash]) -> AbstractContextManager[Draft]:
-        from curator.sources.files.claude_draft import IndexDraft
+    def draft(self, held: Sequence[Stash]) -> AbstractContextManager[SourceEdit]:
+        from curator.sources.files.claude_edit import IndexEdit
 
-        return nullcontext(IndexDraft(self, held))
+        return nullcontext(IndexEdit(self, held))
 
     def _points_to_topic(self, block: Block) -> bool:
         found = _POINTER.fullmatch(block.text) if block.kind is BlockKind.BULLET else None
@@ -80,10 +80,10 @@ class ClaudeTopic(_ClaudeMemory):
                 blocks.append(block)
         return blocks
 
-    def draft(self, held: Sequence[Stash]) -> AbstractContextManager[Draft]:
-        from curator.sources.files.claude_draft import TopicDraft
+    def draft(self, held: Sequence[Stash]) -> AbstractContextManager[SourceEdit]:
+        from curator.sources.files.claude_edit import TopicEdit
 
-        return nullcontext(TopicDraft(self, held))
+        return nullcontext(TopicEdit(self, held))
 
     def pointer(self, line: str) -> re.Match[str] | None:
         """The parts of an index line, if it points to this file."""
@@ -100,7 +100,7 @@ class ClaudeTopic(_ClaudeMemory):
         return (found["name"] + found["hook"]).strip() if found else None
 
 
-def claude_source(path: Path, belonging: Belonging) -> MarkdownSource:
+def claude_source(path: Path, belonging: FileScope) -> MarkdownSource:
     is_index = path.name.lower() == INDEX.lower()
     return ClaudeIndex(path, belonging) if is_index else ClaudeTopic(path, belonging)
 

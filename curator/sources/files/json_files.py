@@ -10,12 +10,12 @@ from typing import Any
 from curator.errors import SourceError
 from curator.model.entry import Entry
 from curator.model.memory import text_hash
-from curator.sources.base import Draft, Keys, Stash
+from curator.sources.base import Keys, SourceEdit, Stash
 from curator.sources.columns import is_live, match_columns, record_of
 from curator.sources.exports import MAX_EXPORT_BYTES, json_documents
 from curator.sources.fields import as_text, entry_from
 from curator.sources.files.json_text import Member, members, skip_space
-from curator.sources.files.source import Belonging, FileSource
+from curator.sources.files.source import FileScope, FileSource
 from curator.sources.servers import require_stopped
 from curator.text.decoding import split_lines
 
@@ -23,7 +23,7 @@ _MAX_DEPTH = 20
 
 
 @dataclass(frozen=True, slots=True)
-class Shelf:
+class JsonContainer:
     """One array or object whose members are memories."""
 
     name: str
@@ -38,9 +38,9 @@ class JsonSource(FileSource):
     limit = MAX_EXPORT_BYTES
 
     @abstractmethod
-    def shelves(self, text: str) -> Iterator[Shelf]: ...
+    def shelves(self, text: str) -> Iterator[JsonContainer]: ...
 
-    def entry(self, shelf: Shelf, member: Member) -> Entry | None:
+    def entry(self, shelf: JsonContainer, member: Member) -> Entry | None:
         if isinstance(member.value, dict):
             record = record_of(member.value, match_columns(member.value, {}))
         else:
@@ -51,7 +51,7 @@ class JsonSource(FileSource):
             entry.key = text_hash(f"{shelf.name}\0{entry.content}")
         return entry
 
-    def placed_entries(self, shelves: Sequence[Shelf]) -> Iterator[tuple[Entry, Shelf, int]]:
+    def placed_entries(self, shelves: Sequence[JsonContainer]) -> Iterator[tuple[Entry, JsonContainer, int]]:
         keys = Keys()
         for shelf in shelves:
             for position, member in enumerate(shelf.members):
@@ -62,10 +62,10 @@ class JsonSource(FileSource):
     def parse(self, text: str) -> Iterator[Entry]:
         return (entry for entry, _, _ in self.placed_entries(list(self.shelves(text))))
 
-    def draft(self, held: Sequence[Stash]) -> AbstractContextManager[Draft]:
-        from curator.sources.files.json_draft import JsonDraft
+    def draft(self, held: Sequence[Stash]) -> AbstractContextManager[SourceEdit]:
+        from curator.sources.files.json_edit import JsonEdit
 
-        return nullcontext(JsonDraft(self, held))
+        return nullcontext(JsonEdit(self, held))
 
     def _root(self, text: str) -> int | None:
         """Where the file's one array or object opens; None for an empty file."""
@@ -80,11 +80,11 @@ class ServerMemory(JsonSource):
 
     kind = "server-memory"
 
-    def __init__(self, path: Path, belonging: Belonging) -> None:
+    def __init__(self, path: Path, belonging: FileScope) -> None:
         super().__init__(path, belonging)
         self.label = self.kind
 
-    def shelves(self, text: str) -> Iterator[Shelf]:
+    def shelves(self, text: str) -> Iterator[JsonContainer]:
         list(json_documents(text, self.location))  # Raises for the first line that is not JSON.
         names = Keys()
         offset = 0
@@ -94,7 +94,9 @@ class ServerMemory(JsonSource):
                 if "observations" in fields and isinstance(fields["observations"].value, list):
                     name, hint = (as_text(_value(fields, key)) for key in ("name", "entityType"))
                     opening = fields["observations"].value_start
-                    yield Shelf(names.distinct(name or ""), opening, members(text, opening), name, hint)
+                    yield JsonContainer(
+                        names.distinct(name or ""), opening, members(text, opening), name, hint
+                    )
             offset += len(line)
 
 
@@ -104,17 +106,17 @@ class AgentMemory(JsonSource):
     can_rewrite = False
     caution = "A running agentmemory server overwrites this file."
 
-    def __init__(self, path: Path, belonging: Belonging) -> None:
+    def __init__(self, path: Path, belonging: FileScope) -> None:
         super().__init__(path, belonging)
         self.label = self.kind
 
-    def shelves(self, text: str) -> Iterator[Shelf]:
+    def shelves(self, text: str) -> Iterator[JsonContainer]:
         root = self._root(text)
         for member in members(text, root) if root is not None else []:
             if member.name == "mem:memories" and isinstance(member.value, dict):
-                yield Shelf(member.name, member.value_start, members(text, member.value_start))
+                yield JsonContainer(member.name, member.value_start, members(text, member.value_start))
 
-    def entry(self, shelf: Shelf, member: Member) -> Entry | None:
+    def entry(self, shelf: JsonContainer, member: Member) -> Entry | None:
         # A record that is no longer the latest is still recalled in this mode, so it counts as live.
         entry = super().entry(shelf, member)
         if entry:
@@ -131,16 +133,16 @@ class KimiMemoryJson(JsonSource):
 
     kind = "kimimemory"
 
-    def shelves(self, text: str) -> Iterator[Shelf]:
+    def shelves(self, text: str) -> Iterator[JsonContainer]:
         root = self._root(text)
         return iter(()) if root is None else self._below(text, root, ())
 
-    def _below(self, text: str, opening: int, names: tuple[str, ...]) -> Iterator[Shelf]:
+    def _below(self, text: str, opening: int, names: tuple[str, ...]) -> Iterator[JsonContainer]:
         if len(names) > _MAX_DEPTH:
             raise SourceError(f"{self.path} is nested over {_MAX_DEPTH} levels deep", "Flatten it.")
         found = members(text, opening)
         if text[opening] == "[":
-            yield Shelf("/".join(names), opening, found, hint=" ".join(reversed(names)))
+            yield JsonContainer("/".join(names), opening, found, hint=" ".join(reversed(names)))
             return
         for member in found:
             if isinstance(member.value, dict | list):

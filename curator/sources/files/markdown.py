@@ -6,9 +6,9 @@ from pathlib import Path
 
 from curator.model.entry import Entry
 from curator.model.memory import MemoryType, text_hash
-from curator.sources.base import Draft, Keys, Stash
+from curator.sources.base import Keys, SourceEdit, Stash
 from curator.sources.fields import as_type
-from curator.sources.files.source import Belonging, FileSource
+from curator.sources.files.source import FileScope, FileSource
 from curator.text.frontmatter import Frontmatter
 from curator.text.markdown import Block, Document, parse_markdown
 
@@ -38,10 +38,10 @@ class MarkdownSource(FileSource):
     def blocks(self, document: Document) -> list[Block]:
         return document.entries
 
-    def draft(self, held: Sequence[Stash]) -> AbstractContextManager[Draft]:
-        from curator.sources.files.markdown_draft import MarkdownDraft  # Imported late: a scan never writes.
+    def draft(self, held: Sequence[Stash]) -> AbstractContextManager[SourceEdit]:
+        from curator.sources.files.markdown_edit import MarkdownEdit  # Imported late: a scan never writes.
 
-        return nullcontext(MarkdownDraft(self, held))
+        return nullcontext(MarkdownEdit(self, held))
 
 
 class GeminiMemory(MarkdownSource):
@@ -68,7 +68,7 @@ class CodexMemory(MarkdownSource):
     read_only = "Codex generates this folder and would undo any edit; tell Codex to forget it"
 
 
-def markdown_source(path: Path, belonging: Belonging) -> MarkdownSource:
+def markdown_source(path: Path, belonging: FileScope) -> MarkdownSource:
     """The right kind for a file, told by the folders it lies in."""
     if ".serena" in path.parts:
         return SerenaMemory(path, belonging)

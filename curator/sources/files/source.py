@@ -18,7 +18,7 @@ _EXPORT_MARK_REACH = 500
 
 
 @dataclass(frozen=True, slots=True)
-class Belonging:
+class FileScope:
     """Whose memories a file holds. With neither a project nor `is_global` they are unassigned."""
 
     project: str | None = None
@@ -31,7 +31,7 @@ class Belonging:
         return {name: str(value) for name, value in values.items() if value}
 
     @classmethod
-    def from_options(cls, options: dict[str, str]) -> "Belonging":
+    def from_options(cls, options: dict[str, str]) -> "FileScope":
         return cls(options.get("@project"), "@global" in options, "@confined" in options)
 
 
@@ -42,7 +42,7 @@ class FileSource(Source):
     in_memory_folder = False
     """Agents delete such files one by one. While the folder remains, a missing file's entries are gone."""
 
-    def __init__(self, path: Path, belonging: Belonging) -> None:
+    def __init__(self, path: Path, belonging: FileScope) -> None:
         root = belonging.project if belonging.confined else None
         label = path.relative_to(root).as_posix() if root and path.is_relative_to(root) else path.name
         super().__init__(str(path), label, {"@kind": self.kind, **belonging.options()})

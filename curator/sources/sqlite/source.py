@@ -8,7 +8,7 @@ from typing import Any
 
 from curator.errors import SourceError
 from curator.model.entry import Entry
-from curator.sources.base import Draft, Source, Stash
+from curator.sources.base import Source, SourceEdit, Stash
 from curator.sources.columns import live_entries, match_columns, no_text_error
 from curator.sources.servers import require_stopped
 from curator.sources.sqlite.catalog import LAYOUTS
@@ -65,8 +65,8 @@ class StoreSource(_Database):
         if self.layout.server:
             require_stopped(self.kind, self.layout.server)
 
-    def draft(self, held: Sequence[Stash]) -> AbstractContextManager[Draft]:
-        from curator.sources.sqlite.draft import open_draft  # Imported late: a scan never writes.
+    def draft(self, held: Sequence[Stash]) -> AbstractContextManager[SourceEdit]:
+        from curator.sources.sqlite.edit import open_draft  # Imported late: a scan never writes.
 
         return open_draft(self.path, self.layout)
 

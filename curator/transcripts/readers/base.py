@@ -26,12 +26,12 @@ _ANCHOR_BYTES = 512
 class Transcript:
     """One session, found but not yet opened."""
 
-    reader: type["Reader"]
+    reader: type["TranscriptReader"]
     location: str
     fingerprint: str
     """Changes whenever the session does."""
 
-    def open(self) -> "Reader":
+    def open(self) -> "TranscriptReader":
         return self.reader(self.location)
 
 
@@ -43,7 +43,7 @@ class Position:
     """A hash of the bytes before the offset, which a rewritten file no longer has."""
 
 
-class Reader(ABC):
+class TranscriptReader(ABC):
     """Reads one session. `setting`, `line` and `offset` describe the event that it yielded last."""
 
     client: ClassVar[str]
@@ -116,7 +116,7 @@ class Reader(ABC):
             self.setting = replace(self.setting, **changed)
 
 
-class LineReader(Reader):
+class LineReader(TranscriptReader):
     """For JSON Lines. Records that it cannot parse, such as a half-written last one, are passed over."""
 
     unwanted: re.Pattern[bytes]

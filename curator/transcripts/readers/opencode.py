@@ -11,7 +11,7 @@ from curator.clients import OPENCODE
 from curator.errors import SourceError
 from curator.transcripts.events import Event, Prompt, Reply, ToolCall, ToolResult, derive_id
 from curator.transcripts.folders import ProjectFolders, entries, files_in
-from curator.transcripts.readers.base import Position, Reader, Transcript
+from curator.transcripts.readers.base import Position, Transcript, TranscriptReader
 from curator.transcripts.records import Record, as_number, as_record, as_string, parse_record, read_record
 from curator.transcripts.speech import persons_words
 
@@ -19,7 +19,7 @@ _SQLITE_MAGIC = b"SQLite format 3\0"
 _SESSION_TABLES = ("session", "message", "part")
 
 
-class _OpenCode(Reader):
+class _OpenCode(TranscriptReader):
     client = OPENCODE.key
     erases_undone_turns = True
 

@@ -10,7 +10,7 @@ from curator.text.files import is_inside
 from curator.transcripts.events import Event, Prompt, Reply, derive_id
 from curator.transcripts.folders import ProjectFolders, files_in
 from curator.transcripts.lines import MAX_DOCUMENT_BYTES
-from curator.transcripts.readers.base import Position, Reader, Transcript
+from curator.transcripts.readers.base import Position, Transcript, TranscriptReader
 from curator.transcripts.records import Record
 from curator.transcripts.speech import persons_words
 
@@ -23,7 +23,7 @@ _CONFLICT_END = (">>>>>>>", "> > > > > > >")
 _TOOL_BLOCK = re.compile(r"<(/?)(?:think|details|tool-use)\b[^<>]*>")
 
 
-class SpecStory(Reader):
+class SpecStory(TranscriptReader):
     """Tool calls are prose in this format, without exit codes, so it yields only prompts and replies."""
 
     client = "specstory"

@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from curator.curation.auditing.fix import fixed_text
 from curator.errors import RefusedError
 from curator.model.finding import Finding
+from curator.review.fix import fixed_text
 from curator.text.display import home_relative
-from curator.tui import ink
+from curator.tui import styled_text
 from curator.tui.actions.judging import current_card, this_card
 from curator.tui.actions.verdicts import reword
-from curator.tui.dialogs.questions import Choice, Choose, Prompt, among
+from curator.tui.dialogs.questions import Choice, Choose, PromptDialog, among
 from curator.tui.screen import ReviewScreen
 
 
@@ -30,8 +30,10 @@ async def dismiss(screen: ReviewScreen) -> None:
     finding = await _which(screen, card.alarms)
     if finding is None:
         return
-    question = ink.line(finding.message, ink.WARN) + "\n\nWhy is this a false alarm?"
-    reason = await screen.ask(Prompt("Dismiss", question, "dismiss", required="A dismissal needs a reason."))
+    question = styled_text.line(finding.message, styled_text.WARN) + "\n\nWhy is this a false alarm?"
+    reason = await screen.ask(
+        PromptDialog("Dismiss", question, "dismiss", required="A dismissal needs a reason.")
+    )
     if not reason:
         return
     session = screen.session
@@ -45,5 +47,5 @@ async def dismiss(screen: ReviewScreen) -> None:
 async def _which(screen: ReviewScreen, alarms: list[Finding]) -> Finding | None:
     if len(alarms) == 1:
         return alarms[0]
-    choices = [Choice(finding, ink.line(finding.message)) for finding in alarms]
+    choices = [Choice(finding, styled_text.line(finding.message)) for finding in alarms]
     return await screen.ask(Choose("Which alarm is false?", among(choices)))

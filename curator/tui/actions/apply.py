@@ -6,18 +6,18 @@ from functools import partial
 
 from textual.content import Content
 
-from curator.curation.apply import Applied, Change, ChangeKind, Origin, Plan, carry_out, plan
+from curator.apply import Applied, Change, ChangeKind, Origin, Plan, carry_out, plan
 from curator.text.display import count, home_relative
-from curator.tui import ink
-from curator.tui.dialogs.reader import Offer, Reader
+from curator.tui import styled_text
+from curator.tui.dialogs.reader import Offer, ReaderDialog
 from curator.tui.page import Page
 from curator.tui.screen import ReviewScreen
 
 _MOST_CHANGES = 200
 _SIGNS = {
-    ChangeKind.REMOVE: ("-", ink.BAD),
-    ChangeKind.RESTORE: ("+", ink.GOOD),
-    ChangeKind.PUT_BACK: ("+", ink.GOOD),
+    ChangeKind.REMOVE: ("-", styled_text.BAD),
+    ChangeKind.RESTORE: ("+", styled_text.GOOD),
+    ChangeKind.PUT_BACK: ("+", styled_text.GOOD),
 }
 
 
@@ -27,7 +27,7 @@ async def apply(screen: ReviewScreen) -> None:
         screen.say("Nothing to apply: the agents' files and stores agree with the verdicts.")
         return
     offers = [] if previewed.is_empty else [Offer("enter", f"make {count(previewed.size, 'change')}")]
-    if await screen.ask(Reader("Apply: a preview", partial(_draw_plan, previewed), offers, "cancel")):
+    if await screen.ask(ReaderDialog("Apply: a preview", partial(_draw_plan, previewed), offers, "cancel")):
         await _carry_out(screen, previewed)
 
 
@@ -39,7 +39,7 @@ async def offer_on_leaving(screen: ReviewScreen) -> bool:
     screen.pending = previewed.size
     offers = [Offer("w", f"make {count(previewed.size, 'change')} and quit"), Offer("q", "just quit")]
     title = "Agents still read what you changed. Apply it before leaving?"
-    answer = await screen.ask(Reader(title, partial(_draw_plan, previewed), offers, "stay"))
+    answer = await screen.ask(ReaderDialog(title, partial(_draw_plan, previewed), offers, "stay"))
     if answer == "w":
         await _carry_out(screen, previewed)
     return answer is not None
@@ -62,7 +62,7 @@ async def _carry_out(screen: ReviewScreen, previewed: Plan) -> None:
     else:
         screen.warn(f"Applied {count(len(applied.done), 'change')}, but not all. w tries the rest again.")
     if applied.copies or applied.notes or not applied.is_complete:
-        await screen.ask(Reader("Applied", partial(_draw_report, applied), [Offer("enter", "done")]))
+        await screen.ask(ReaderDialog("Applied", partial(_draw_report, applied), [Offer("enter", "done")]))
 
 
 def _draw_plan(previewed: Plan, page: Page) -> None:
@@ -70,53 +70,59 @@ def _draw_plan(previewed: Plan, page: Page) -> None:
         _draw_origin(page, origin, origin.changes)
     for origin in previewed.read_only:
         page.heading(_name(origin))
-        page.text(ink.line(f"Read-only: {origin.read_only}. It still holds:", ink.WARN), "! ")
+        page.text(styled_text.line(f"Read-only: {origin.read_only}. It still holds:", styled_text.WARN), "! ")
         for change, _ in _distinct(origin.changes)[:_MOST_CHANGES]:
-            page.text(ink.line(change.memory.content, ink.MUTED, 200), "  ")
+            page.text(styled_text.line(change.memory.content, styled_text.MUTED, 200), "  ")
 
 
 def _draw_report(applied: Applied, page: Page) -> None:
-    page.text(Content.styled(f"✓ Applied {count(len(applied.done), 'change')}.", f"bold {ink.GOOD}"))
+    page.text(Content.styled(f"✓ Applied {count(len(applied.done), 'change')}.", f"bold {styled_text.GOOD}"))
     for origin in applied.origins:
         if (refused := [change for change in origin.changes if change.problem]) or origin.problem:
             _draw_origin(page, origin, [] if origin.problem else refused)
     if applied.copies:
         page.heading("Copies that remain")
     for copy in applied.copies[:_MOST_CHANGES]:
-        page.text(ink.line(copy.memory.content, limit=200), "· ")
-        page.text(ink.line(f"{home_relative(copy.location)} ({copy.why})", ink.MUTED), "  ")
+        page.text(styled_text.line(copy.memory.content, limit=200), "· ")
+        page.text(styled_text.line(f"{home_relative(copy.location)} ({copy.why})", styled_text.MUTED), "  ")
     if applied.notes:
         page.heading("Good to know")
     for note in applied.notes[:_MOST_CHANGES]:
-        page.text(ink.literal(note), "· ")
+        page.text(styled_text.literal(note), "· ")
 
 
 def _draw_origin(page: Page, origin: Origin, changes: Sequence[Change]) -> None:
     page.heading(_name(origin))
     interrupted = "An earlier apply was cut short here, and will be finished." if origin.interrupted else None
     for remark in filter(None, (origin.problem, origin.caution, interrupted)):
-        page.text(ink.remark(remark, ink.WARN), "! ")
+        page.text(styled_text.remark(remark, styled_text.WARN), "! ")
     distinct = _distinct(changes)
     for change, copies in distinct[:_MOST_CHANGES]:
         _draw_change(page, change, copies)
     if len(distinct) > _MOST_CHANGES:
         more = f"and {len(distinct) - _MOST_CHANGES:,} more; `memcurate apply --dry-run` lists them all"
-        page.text(ink.literal(more, ink.MUTED))
+        page.text(styled_text.literal(more, styled_text.MUTED))
 
 
 def _draw_change(page: Page, change: Change, copies: int) -> None:
-    sign, colour = _SIGNS.get(change.kind, ("~", ink.WARN))
+    sign, colour = _SIGNS.get(change.kind, ("~", styled_text.WARN))
     lead, indent = Content.styled(f"{sign} {change.kind:<9}", colour), " " * 11
     where = f"×{copies:,} " if copies > 1 else f"line {change.line}: " if change.line else ""
-    text, detail = ink.line(change.memory.content), ink.line(change.detail or "", ink.MUTED)
+    text, detail = (
+        styled_text.line(change.memory.content),
+        styled_text.line(change.detail or "", styled_text.MUTED),
+    )
     if change.kind is ChangeKind.REPLACE and change.successor:
-        text, detail = ink.compared(text.plain, ink.line(change.successor.content).plain)
+        text, detail = styled_text.compared(text.plain, styled_text.line(change.successor.content).plain)
         indent = "  with     "
-    page.text(Content.styled(where, ink.MUTED) + text, lead)
+    page.text(Content.styled(where, styled_text.MUTED) + text, lead)
     if detail:
-        page.text(detail, Content.styled(indent, ink.MUTED))
+        page.text(detail, Content.styled(indent, styled_text.MUTED))
     if change.problem:
-        page.text(ink.remark(change.problem, ink.BAD), Content.styled("  refused  ", ink.BAD))
+        page.text(
+            styled_text.remark(change.problem, styled_text.BAD),
+            Content.styled("  refused  ", styled_text.BAD),
+        )
 
 
 def _distinct(changes: Sequence[Change]) -> list[tuple[Change, int]]:

@@ -4,11 +4,11 @@ from pathlib import Path
 
 from textual.content import Content
 
-from curator.curation.shelves import Order
 from curator.model.memory import GLOBAL_PROJECT, UNASSIGNED_PROJECT
+from curator.review.lists import Order
 from curator.store.projects import Project
 from curator.text.display import count, home_relative
-from curator.tui import ink
+from curator.tui import styled_text
 from curator.tui.commands import Tab
 from curator.tui.dialogs.questions import Choice, Choose, among
 from curator.tui.screen import ReviewScreen
@@ -90,5 +90,5 @@ async def project(screen: ReviewScreen) -> None:
 
 def _label(project: Project, current: Project) -> Content:
     place = home_relative(project.root) if project.root else "no checkout known" if project.id else ""
-    name = ink.line(f"{'▸' if project.id == current.id else '·'} {project.name}")
-    return ink.cell(name, 28) + ink.line(place, ink.MUTED)
+    name = styled_text.line(f"{'▸' if project.id == current.id else '·'} {project.name}")
+    return styled_text.cell(name, 28) + styled_text.line(place, styled_text.MUTED)

@@ -2,10 +2,10 @@
 
 from textual.content import Content
 
-from curator.tui import ink, themes
+from curator.tui import styled_text, themes
 from curator.tui.commands import GROUPS, Command
 from curator.tui.dialogs.questions import Choice, Choose, among
-from curator.tui.dialogs.reader import Reader
+from curator.tui.dialogs.reader import ReaderDialog
 from curator.tui.help import draw_help
 from curator.tui.screen import ReviewScreen
 
@@ -27,7 +27,7 @@ async def theme(screen: ReviewScreen) -> None:
 
 
 async def show_help(screen: ReviewScreen) -> None:
-    await screen.ask(Reader("Help", draw_help))
+    await screen.ask(ReaderDialog("Help", draw_help))
 
 
 async def leave(screen: ReviewScreen) -> None:
@@ -39,5 +39,7 @@ async def leave(screen: ReviewScreen) -> None:
 
 
 def _entry(command: Command) -> Content:
-    key = Content.styled(f"{command.key:<6}", ink.KEY)
-    return ink.cell(Content(command.label), 21) + key + Content.styled(command.help, ink.MUTED)
+    key = Content.styled(f"{command.key:<6}", styled_text.KEY)
+    return (
+        styled_text.cell(Content(command.label), 21) + key + Content.styled(command.help, styled_text.MUTED)
+    )

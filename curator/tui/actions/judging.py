@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from curator.curation.cards import Card
-from curator.curation.verdicts import Outcome
-from curator.curation.workspace import Workspace
 from curator.errors import CuratorError, RefusedError
+from curator.review.cards import Card
+from curator.review.verdicts import Outcome
 from curator.text.display import count, one_line
 from curator.tui.commands import Tab
 from curator.tui.screen import ReviewScreen
+from curator.workspace import Workspace
 
 Verdict = Callable[[Workspace], Outcome]
 

@@ -5,28 +5,28 @@ from functools import partial
 
 from textual.content import Content
 
-from curator.curation.backdrop import Excerpt, excerpt_for
-from curator.curation.cards import Card
-from curator.curation.context import build_packet
-from curator.curation.mining.mine import ShownTurn, surrounding_turns
-from curator.curation.workspace import Workspace
+from curator.ingest.mining.mine import ShownTurn, surrounding_turns
 from curator.model.memory import Evidence, Role
+from curator.review.cards import Card
+from curator.review.git_details import Excerpt, excerpt_for
+from curator.serving import build_packet
 from curator.text.display import count, home_relative
-from curator.tui import ink
+from curator.tui import styled_text
 from curator.tui.actions.judging import current_card
 from curator.tui.card import LONGEST_TEXT
 from curator.tui.commands import Tab
-from curator.tui.dialogs.reader import Offer, Reader
+from curator.tui.dialogs.reader import Offer, ReaderDialog
 from curator.tui.editor import edit_file
 from curator.tui.page import Page
 from curator.tui.screen import ReviewScreen
+from curator.workspace import Workspace
 
 _MOST_TRANSCRIPTS = 3
 _LINES_ABOVE = 4
 _SPEAKERS = {
-    Role.HUMAN: ("person", ink.ACCENT),
-    Role.AGENT: ("agent", ink.INFO),
-    Role.TOOL: ("tool", ink.MUTED),
+    Role.HUMAN: ("person", styled_text.ACCENT),
+    Role.AGENT: ("agent", styled_text.INFO),
+    Role.TOOL: ("tool", styled_text.MUTED),
 }
 
 Conversations = list[tuple[Evidence, list[ShownTurn]]]
@@ -40,24 +40,26 @@ async def open_source(screen: ReviewScreen) -> None:
     card = current_card(screen)
     excerpt, conversations = await screen.session.helper.run(partial(_find, card))
     offers = [Offer("e", "edit the file")] if excerpt else []
-    reader = Reader("Where it came from", partial(_draw_source, card, excerpt, conversations), offers)
+    reader = ReaderDialog("Where it came from", partial(_draw_source, card, excerpt, conversations), offers)
     if await screen.ask(reader) and excerpt:
         edit_file(screen.app, excerpt.path, excerpt.line)
         screen.watcher.wake(scan=True)
 
 
 async def preview(screen: ReviewScreen) -> None:
-    from curator.tui.dialogs.questions import Prompt
+    from curator.tui.dialogs.questions import PromptDialog
 
     task: str | None = ""
     while task is not None:
         packet = await screen.session.writer.run(partial(build_packet, task=task))
         title = f"What an agent is given{f' for “{task}”' if task else ''} · {count(packet.tokens, 'token')}"
         if not await screen.ask(
-            Reader(title, partial(_draw_packet, packet.text), [Offer("t", "for a task")])
+            ReaderDialog(title, partial(_draw_packet, packet.text), [Offer("t", "for a task")])
         ):
             return
-        task = await screen.ask(Prompt("Preview", "The agent's task, with any paths in it:", "preview", task))
+        task = await screen.ask(
+            PromptDialog("Preview", "The agent's task, with any paths in it:", "preview", task)
+        )
 
 
 def _find(card: Card, workspace: Workspace) -> tuple[Excerpt | None, Conversations]:
@@ -67,14 +69,14 @@ def _find(card: Card, workspace: Workspace) -> tuple[Excerpt | None, Conversatio
 
 def _draw_packet(text: str, page: Page) -> None:
     for line in text.splitlines() or ["Nothing: no memory is an authority yet."]:
-        page.text(ink.literal(line, "bold" if line.startswith("#") else ""))
+        page.text(styled_text.literal(line, "bold" if line.startswith("#") else ""))
 
 
 def _draw_source(card: Card, excerpt: Excerpt | None, conversations: Conversations, page: Page) -> None:
     is_cut = len(card.memory.content) > LONGEST_TEXT
     if is_cut or not (excerpt or conversations):
         page.heading("Its whole text")
-        page.text(ink.literal(card.memory.content))
+        page.text(styled_text.literal(card.memory.content))
     for evidence, turns in conversations:
         _draw_turns(page, evidence, turns)
     if excerpt:
@@ -82,19 +84,19 @@ def _draw_source(card: Card, excerpt: Excerpt | None, conversations: Conversatio
     elif card.occurrences:
         page.heading("Its records")
         for one in card.occurrences[:100]:
-            page.text(ink.dotted(one.kind, home_relative(one.location), one.key, one.presence))
+            page.text(styled_text.dotted(one.kind, home_relative(one.location), one.key, one.presence))
 
 
 def _draw_turns(page: Page, evidence: Evidence, turns: Sequence[ShownTurn]) -> None:
     when = f"{evidence.at:%Y-%m-%d %H:%M} UTC" if evidence.at else None
     page.heading(" · ".join(filter(None, (evidence.client, evidence.model, when))) or "Transcript")
     if not turns:
-        page.text(Content.styled("The transcript is gone. This quote was kept:", ink.MUTED))
+        page.text(Content.styled("The transcript is gone. This quote was kept:", styled_text.MUTED))
     for turn in turns or [ShownTurn(evidence.role, evidence.quote, True)]:
         name, colour = _SPEAKERS[turn.role]
         lead = Content.styled(f"{'▸' if turn.is_quoted else ' '} {name:<8}", f"bold {colour}")
         page.gap()
-        page.text(ink.literal(turn.text, "bold" if turn.is_quoted else ""), lead)
+        page.text(styled_text.literal(turn.text, "bold" if turn.is_quoted else ""), lead)
 
 
 def _draw_file(page: Page, excerpt: Excerpt, length: int, *, jumps: bool) -> None:
@@ -103,5 +105,7 @@ def _draw_file(page: Page, excerpt: Excerpt, length: int, *, jumps: bool) -> Non
         here = excerpt.line <= number < excerpt.line + length
         if jumps and number == excerpt.line:
             page.anchor = max(len(page.lines) - _LINES_ABOVE, 0)
-        lead = Content.styled(f"{'▸' if here else ' '}{number:>5}  ", ink.KEY if here else ink.MUTED)
-        page.text(ink.literal(text[:LONGEST_TEXT], "bold" if here else ""), lead)
+        lead = Content.styled(
+            f"{'▸' if here else ' '}{number:>5}  ", styled_text.KEY if here else styled_text.MUTED
+        )
+        page.text(styled_text.literal(text[:LONGEST_TEXT], "bold" if here else ""), lead)

@@ -5,13 +5,13 @@ from functools import partial
 
 from textual.content import Content
 
+from curator import exports
 from curator.config import SHARED_MEMORIES
-from curator.curation import exports
-from curator.curation.sharing import share as sharing
+from curator.sharing import share as sharing
 from curator.text.display import count, home_relative
-from curator.tui import ink
+from curator.tui import styled_text
 from curator.tui.actions.judging import targets_of
-from curator.tui.dialogs.questions import Choice, Choose, Confirm, Prompt, among
+from curator.tui.dialogs.questions import Choice, Choose, Confirm, PromptDialog, among
 from curator.tui.screen import ReviewScreen
 
 _FORMATS = {
@@ -39,7 +39,7 @@ async def share(screen: ReviewScreen) -> None:
 
 async def export(screen: ReviewScreen) -> None:
     choices = [
-        Choice(name, Content.assemble(name.ljust(14), (_FORMATS[name][0], ink.MUTED)))
+        Choice(name, Content.assemble(name.ljust(14), (_FORMATS[name][0], styled_text.MUTED)))
         for name in exports.FORMATS
     ]
     if not (name := await screen.ask(Choose("Export as", among(choices), "export"))):
@@ -47,7 +47,7 @@ async def export(screen: ReviewScreen) -> None:
     out = None
     if offered := _FORMATS[name][1]:
         question = "To which file? A relative path starts at the repository."
-        if not (typed := await screen.ask(Prompt("Export", question, "export", offered))):
+        if not (typed := await screen.ask(PromptDialog("Export", question, "export", offered))):
             return
         out = screen.session.workspace.repo.root / os.path.expanduser(typed)  # noqa: PTH111
     done = await screen.working(

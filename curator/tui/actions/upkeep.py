@@ -2,22 +2,23 @@
 
 from functools import partial
 
-from curator.curation import intake, verdicts
-from curator.curation import purge as purging
-from curator.curation import sweep as sweeping
-from curator.curation.adjustments import Adjustments
-from curator.curation.scanning.scan import scan_named as read_named
-from curator.curation.shelves import Shelf, browse
+from curator.ingest import intake
+from curator.ingest.scan import scan_named as read_named
 from curator.model.entry import Entry
 from curator.model.memory import GRAVE, Memory
+from curator.review import purge as purging
+from curator.review import sweep as sweeping
+from curator.review import verdicts
+from curator.review.adjustments import Adjustments
+from curator.review.lists import ListKind, browse
 from curator.text.display import count, home_relative
-from curator.tui import ink
+from curator.tui import styled_text
 from curator.tui.actions.judging import Targets, current_card, judge, quoted, targets_of
 from curator.tui.commands import Tab
-from curator.tui.dialogs.details import DetailsDialog, Form
-from curator.tui.dialogs.questions import Confirm, Prompt
-from curator.tui.dialogs.reader import Reader
-from curator.tui.dialogs.wording import WordingDialog
+from curator.tui.dialogs.details import DetailsDialog, DetailsForm
+from curator.tui.dialogs.questions import Confirm, PromptDialog
+from curator.tui.dialogs.reader import ReaderDialog
+from curator.tui.dialogs.text_editor import TextEditorDialog
 from curator.tui.page import Page
 from curator.tui.screen import ReviewScreen
 
@@ -25,7 +26,7 @@ from curator.tui.screen import ReviewScreen
 async def add(screen: ReviewScreen) -> None:
     workspace = screen.session.workspace
     blank = Memory(id="new", content="", created_at=workspace.now(), **workspace.project.memory_fields)
-    answer = await screen.ask(WordingDialog("New memory", screen.session, blank))
+    answer = await screen.ask(TextEditorDialog("New memory", screen.session, blank))
     if not (answer and answer.text):
         return
     memory = await screen.session.writer.run(partial(intake.add, entry=Entry(key="", content=answer.text)))
@@ -40,7 +41,7 @@ async def add(screen: ReviewScreen) -> None:
 
 async def edit(screen: ReviewScreen) -> None:
     targets, memory = targets_of(screen), current_card(screen).memory
-    form = Form(None if targets.is_bulk else memory, screen.session.workspace.now())
+    form = DetailsForm(None if targets.is_bulk else memory, screen.session.workspace.now())
     subject = (
         f"{targets.name}. A field left empty stays as it is."
         if targets.is_bulk
@@ -73,7 +74,7 @@ async def sweep(screen: ReviewScreen) -> None:
         screen.tally.add().outcomes["expired"] = swept
         screen.say(f"{count(swept, 'memory')} expired.")
         screen.pane.reload()
-    keys = await writer.run(lambda workspace: browse(workspace, Shelf.GRAVE, "is:expired").keys)
+    keys = await writer.run(lambda workspace: browse(workspace, ListKind.GRAVE, "is:expired").keys)
     if not keys:
         screen.say("No lease has run out, and nothing is expired.", "·")
         return
@@ -92,7 +93,7 @@ async def purge(screen: ReviewScreen) -> None:
         f"Scrub {quoted(memory.content, 200)} from the store, its log and the caches?\n\n"
         "This cannot be undone. Type purge to go on."
     )
-    if await screen.ask(Prompt("Purge", question, "purge")) != "purge":
+    if await screen.ask(PromptDialog("Purge", question, "purge")) != "purge":
         screen.say("Nothing was purged.", "·")
         return
     purged = await screen.working(
@@ -101,7 +102,7 @@ async def purge(screen: ReviewScreen) -> None:
     screen.pane.reload()
     screen.say(f"Purged {count(len(purged.memories), 'memory')}.")
     if purged.origins or purged.transcripts or purged.similar or not purged.is_finished:
-        await screen.ask(Reader("Purged here, but still elsewhere", partial(_draw_remains, purged)))
+        await screen.ask(ReaderDialog("Purged here, but still elsewhere", partial(_draw_remains, purged)))
 
 
 async def scan(screen: ReviewScreen) -> None:
@@ -111,7 +112,7 @@ async def scan(screen: ReviewScreen) -> None:
 
 async def scan_named(screen: ReviewScreen) -> None:
     question = "A memory file, store, export, transcript or folder; or the URL of a Hindsight bank:"
-    if not (location := await screen.ask(Prompt("Scan", question, "scan"))):
+    if not (location := await screen.ask(PromptDialog("Scan", question, "scan"))):
         return
 
     async def read() -> None:
@@ -145,4 +146,4 @@ def _draw_remains(purged: purging.Purged, page: Page) -> None:
         if lines:
             page.heading(title)
         for line in lines:
-            page.text(ink.line(line), "· ")
+            page.text(styled_text.line(line), "· ")

@@ -3,22 +3,22 @@
 from collections import Counter
 from functools import partial
 
-from curator.curation import undo as undoing
-from curator.curation import verdicts
-from curator.curation.adjustments import Adjustments
-from curator.curation.approval import approve_card, approve_cards
-from curator.curation.cards import Card, fullest_of, likely_reason_for
-from curator.curation.shelves import Shelf, browse
-from curator.curation.verdicts import Outcome
-from curator.curation.workspace import Workspace
 from curator.model.memory import Confidence, Memory, Relation, Status
+from curator.review import undo as undoing
+from curator.review import verdicts
+from curator.review.adjustments import Adjustments
+from curator.review.approval import approve_card, approve_cards
+from curator.review.cards import Card, fullest_of, likely_reason_for
+from curator.review.lists import ListKind, browse
+from curator.review.verdicts import Outcome
 from curator.text.display import count, relative_time
-from curator.tui import ink
+from curator.tui import styled_text
 from curator.tui.actions.judging import Targets, current_card, judge, left_out, quoted, targets_of, this_card
 from curator.tui.commands import Tab
-from curator.tui.dialogs.questions import Choice, Choose, Confirm, Prompt
+from curator.tui.dialogs.questions import Choice, Choose, Confirm, PromptDialog
 from curator.tui.marks import status_mark
 from curator.tui.screen import ReviewScreen
+from curator.workspace import Workspace
 
 _MOST_CHOICES = 50
 
@@ -44,12 +44,14 @@ async def approve(screen: ReviewScreen) -> None:
 
 
 async def adjust(screen: ReviewScreen) -> None:
-    from curator.tui.dialogs.details import Form  # Imported late, here and below: the text editor is large.
-    from curator.tui.dialogs.wording import WordingDialog
+    from curator.tui.dialogs.details import (
+        DetailsForm,  # Imported late, here and below: the text editor is large.
+    )
+    from curator.tui.dialogs.text_editor import TextEditorDialog
 
     card = current_card(screen)
-    form = Form(card.fullest, screen.session.workspace.now(), ("type", "owner", "expires"))
-    answer = await screen.ask(WordingDialog("Approve with changes", screen.session, card.fullest, form))
+    form = DetailsForm(card.fullest, screen.session.workspace.now(), ("type", "owner", "expires"))
+    answer = await screen.ask(TextEditorDialog("Approve with changes", screen.session, card.fullest, form))
     if answer and answer.text == card.fullest.content:
         _approve_card(screen, card, answer.adjustments)
     elif answer and answer.text:
@@ -57,12 +59,12 @@ async def adjust(screen: ReviewScreen) -> None:
 
 
 async def supersede(screen: ReviewScreen) -> None:
-    from curator.tui.dialogs.wording import WordingDialog
+    from curator.tui.dialogs.text_editor import TextEditorDialog
 
     targets, card = targets_of(screen), current_card(screen)
     old = fullest_of(screen.session.workspace, targets.keys)
     title = f"Supersede {targets.name}" if targets.is_bulk else "Supersede"
-    answer = await screen.ask(WordingDialog(title, screen.session, old, offers_pick=True))
+    answer = await screen.ask(TextEditorDialog(title, screen.session, old, offers_pick=True))
     if answer and answer.text:
         reason = card.likely_reason if card.findings and not targets.is_bulk else None
         reword(screen, targets, answer.text, reason)
@@ -96,7 +98,7 @@ async def bury_because(screen: ReviewScreen) -> None:
     if targets.is_bulk:
         likely = likely_reason_for(screen.session.workspace, targets.cards)
     question = f"Bury {targets.name}{_filter_of(screen) if targets.is_bulk else ''}? The reason:"
-    reason = await screen.ask(Prompt("Bury", question, "bury", likely))
+    reason = await screen.ask(PromptDialog("Bury", question, "bury", likely))
     if reason is not None:
         _bury(screen, targets, reason)
 
@@ -235,11 +237,14 @@ def _keep(screen: ReviewScreen, kept: Memory, keys: list[int], cards: list[int],
 async def _living_memories(screen: ReviewScreen, but: set[int], typed: str) -> list[Choice[Memory]]:
     def find(workspace: Workspace) -> list[Memory]:
         query = f"is:living {typed}"
-        keys = [key for key in browse(workspace, Shelf.ALL, query).keys if key not in but]
+        keys = [key for key in browse(workspace, ListKind.ALL, query).keys if key not in but]
         return workspace.store.memories.get_many(keys[:_MOST_CHOICES])
 
     found = await screen.session.helper.run(find)
-    return [Choice(one, ink.cell(status_mark(one).label, 10) + ink.line(one.content)) for one in found]
+    return [
+        Choice(one, styled_text.cell(status_mark(one).label, 10) + styled_text.line(one.content))
+        for one in found
+    ]
 
 
 def _filter_of(screen: ReviewScreen) -> str:

@@ -12,7 +12,7 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Input, Static
 
-from curator.tui import ink
+from curator.tui import styled_text
 
 Answer = TypeVar("Answer")
 
@@ -34,11 +34,12 @@ class Dialog(ModalScreen[Answer | None]):
 
     def compose(self) -> ComposeResult:
         with Vertical(id="box") as box:
-            box.border_title = ink.line(self._box_title)
+            box.border_title = styled_text.line(self._box_title)
             yield from self.body()
             yield Static(id="problem")
             hints = (
-                ink.clickable(ink.hint(key, label), f"screen.{action}") for key, label, action in self._keys
+                styled_text.clickable(styled_text.hint(key, label), f"screen.{action}")
+                for key, label, action in self._keys
             )
             keys = Static(Content("   ").join(hints), id="keys")
             keys.auto_links = False
@@ -54,7 +55,7 @@ class Dialog(ModalScreen[Answer | None]):
 
     def complain(self, problem: str) -> None:
         line = self.query_one("#problem", Static)
-        line.update(ink.line(f"✗ {problem}"))
+        line.update(styled_text.line(f"✗ {problem}"))
         line.display = bool(problem)
 
     def action_back(self) -> None:
@@ -62,7 +63,7 @@ class Dialog(ModalScreen[Answer | None]):
 
 
 def message(text: Content | str) -> Static:
-    return Static(ink.literal(text) if isinstance(text, str) else text, classes="message")
+    return Static(styled_text.literal(text) if isinstance(text, str) else text, classes="message")
 
 
 def text_input(value: str = "", placeholder: str = "", id: str | None = None) -> Input:

@@ -11,9 +11,9 @@ from textual.suggester import SuggestFromList
 from textual.widget import Widget
 from textual.widgets import Input, Label
 
-from curator.curation.adjustments import Adjustments, parse_moment
 from curator.errors import CuratorError
 from curator.model.memory import Memory, MemoryType
+from curator.review.adjustments import Adjustments, parse_moment
 from curator.text.display import one_line
 from curator.tui.dialogs.base import Dialog, message, text_input
 
@@ -28,7 +28,7 @@ _FIELDS = {
 }
 
 
-class Form:
+class DetailsForm:
     """Only a field that the person changes is adjusted."""
 
     def __init__(self, memory: Memory | None, now: datetime, names: Sequence[str] = tuple(_FIELDS)) -> None:
@@ -68,7 +68,7 @@ class DetailsDialog(Dialog[Adjustments]):
         Binding("up", "app.focus_previous"),
     ]
 
-    def __init__(self, subject: str, form: Form) -> None:
+    def __init__(self, subject: str, form: DetailsForm) -> None:
         super().__init__("Edit", [("enter", "save", "submit"), ("tab", "next field", "focus_next")])
         self._subject, self._form = subject, form
 

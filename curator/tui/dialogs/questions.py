@@ -29,7 +29,7 @@ class Confirm(Dialog[bool]):
         self.dismiss(answer)
 
 
-class Prompt(Dialog[str]):
+class PromptDialog(Dialog[str]):
     """What is offered is selected, so that typing replaces it and Enter accepts it."""
 
     def __init__(

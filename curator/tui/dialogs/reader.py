@@ -22,7 +22,7 @@ class Offer(NamedTuple):
     label: str
 
 
-class Reader(Dialog[str]):
+class ReaderDialog(Dialog[str]):
     DEFAULT_CLASSES = "-large"
 
     def __init__(

@@ -7,7 +7,7 @@ from typing import TypeVar
 from textual.content import Content
 from textual.widget import Widget
 
-from curator.tui import ink
+from curator.tui import styled_text
 from curator.tui.commands import TABS, Tab
 
 Result = TypeVar("Result")
@@ -59,20 +59,22 @@ class TopBar(_Bar):
 
     def render(self) -> Content:
         tabs = Content("").join(self._tab(number, tab) for number, tab in enumerate(TABS, 1))
-        project = ink.clickable(ink.line(self.project, "bold"), "screen.command('project')")
-        left = " " + ink.dotted(project, ink.line(self.place, ink.MUTED))
-        name = Content.styled(" memcurate ", f"bold {ink.ACCENT}")
+        project = styled_text.clickable(styled_text.line(self.project, "bold"), "screen.command('project')")
+        left = " " + styled_text.dotted(project, styled_text.line(self.place, styled_text.MUTED))
+        name = Content.styled(" memcurate ", f"bold {styled_text.ACCENT}")
         if name.cell_length + left.cell_length + tabs.cell_length < self.size.width:
             left = name + left
-        return ink.spread(left, tabs, self.size.width)
+        return styled_text.spread(left, tabs, self.size.width)
 
     def _tab(self, number: int, tab: Tab) -> Content:
         total = f" {self.totals[tab]:,}" if tab in self.totals else ""
         if tab is self.tab:
-            label = Content.styled(f" {number} {tab.title()}{total} ", f"bold reverse {ink.INFO}")
+            label = Content.styled(f" {number} {tab.title()}{total} ", f"bold reverse {styled_text.INFO}")
         else:
-            label = Content.assemble((f" {number} ", ink.KEY), tab.title(), (f"{total} ", ink.MUTED))
-        return ink.clickable(label, f"screen.command('{tab}')")
+            label = Content.assemble(
+                (f" {number} ", styled_text.KEY), tab.title(), (f"{total} ", styled_text.MUTED)
+            )
+        return styled_text.clickable(label, f"screen.command('{tab}')")
 
 
 class StatusBar(_Bar):
@@ -98,7 +100,7 @@ class StatusBar(_Bar):
 
     def show_work(self, task: str | None, done: int = 0, total: int | None = None) -> None:
         amount = meter(done, total) if total else Content(f"{done:,}" if done else "")
-        work = ink.line(f"{task}…", ink.MUTED) + " " + amount if task else Content("")
+        work = styled_text.line(f"{task}…", styled_text.MUTED) + " " + amount if task else Content("")
         if work != self.work:
             self.work = work
             self.update()
@@ -112,7 +114,9 @@ class StatusBar(_Bar):
     def _text(self) -> Content:
         left, width = self.news or self.content, self.size.width
         return (
-            ink.spread(left, self.work, width) if left.cell_length + self.work.cell_length < width else left
+            styled_text.spread(left, self.work, width)
+            if left.cell_length + self.work.cell_length < width
+            else left
         )
 
 
@@ -134,9 +138,11 @@ class KeyBar(_Bar):
         for hint in self._hints:
             if shown.cell_length + hint.cell_length + 2 <= room:
                 shown += hint + "  "
-        return ink.spread(shown, self._last, self.size.width)
+        return styled_text.spread(shown, self._last, self.size.width)
 
 
 def meter(done: int, total: int) -> Content:
     filled = min(max(_METER_CELLS * done // total, done > 0), _METER_CELLS)
-    return Content.assemble(("━" * filled, ink.GOOD), ("┄" * (_METER_CELLS - filled), ink.MUTED))
+    return Content.assemble(
+        ("━" * filled, styled_text.GOOD), ("┄" * (_METER_CELLS - filled), styled_text.MUTED)
+    )

@@ -6,14 +6,14 @@ from functools import partial
 
 from textual import work
 
-from curator.curation.backdrop import Backdrop, Distances, backdrop_for, known_backdrop
-from curator.curation.cards import Card, card_for
-from curator.curation.workspace import Workspace
 from curator.errors import CuratorError
+from curator.review.cards import Card, card_for
+from curator.review.git_details import CardGitDetails, Distances, backdrop_for, known_backdrop
 from curator.tui.card import draw_card
 from curator.tui.page import Drawing
-from curator.tui.session import Session
+from curator.tui.session import AppSession
 from curator.tui.widgets.lines import PageView
+from curator.workspace import Workspace
 
 _REST_SECONDS = 0.08
 """git is asked only about a card on which the cursor has come to rest."""
@@ -24,11 +24,11 @@ class CardView(PageView):
         super().__init__()
         self.card: Card | None = None
         self.distances: Distances = {}
-        self.ahead: dict[int, Backdrop] = {}
+        self.ahead: dict[int, CardGitDetails] = {}
         """The next card's backdrop, by key, so that it is drawn once and whole and its lines do not jump."""
-        self._backdrop: Backdrop | None = None
+        self._backdrop: CardGitDetails | None = None
 
-    def show_card(self, session: Session, card: Card, following: int | None) -> None:
+    def show_card(self, session: AppSession, card: Card, following: int | None) -> None:
         same = self.card is not None and self.card.memory.key == card.memory.key
         known = known_backdrop(card, self.distances) or self.ahead.get(card.memory.key)
         self.card, self._backdrop = card, known or (self._backdrop if same else None)
@@ -42,7 +42,7 @@ class CardView(PageView):
         self.show(drawing)
 
     @work(exclusive=True, description="Ask git about a card")
-    async def _ask_git(self, session: Session, card: Card | None, following: int | None) -> None:
+    async def _ask_git(self, session: AppSession, card: Card | None, following: int | None) -> None:
         await asyncio.sleep(_REST_SECONDS)
         with suppress(CuratorError):  # The watcher reports a repository that has stopped answering.
             if card:
@@ -53,7 +53,7 @@ class CardView(PageView):
             if following and following not in self.ahead:
                 self.ahead = await session.helper.run(partial(self._look_ahead, following))
 
-    def _look_ahead(self, key: int, workspace: Workspace) -> dict[int, Backdrop]:
+    def _look_ahead(self, key: int, workspace: Workspace) -> dict[int, CardGitDetails]:
         if not workspace.store.memories.get_many([key]):  # A tracked entry may have left the checkout.
             return {}
         return {key: backdrop_for(workspace, card_for(workspace, key), self.distances)}

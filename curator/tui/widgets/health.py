@@ -7,15 +7,15 @@ from textual import work
 from textual.content import Content
 from textual.geometry import Region
 
-from curator.curation.scanning.inventory import SourceState, inventory
-from curator.curation.workspace import Workspace
 from curator.errors import CuratorError
+from curator.ingest.inventory import SourceState, inventory
 from curator.text.display import home_relative
-from curator.tui import ink
+from curator.tui import styled_text
 from curator.tui.charts import Bar, Chart, charts_for, draw_bar
 from curator.tui.page import Page
-from curator.tui.session import Session
+from curator.tui.session import AppSession
 from curator.tui.widgets.lines import PageView
+from curator.workspace import Workspace
 
 _CHART_WIDTH = 36
 _MOST_COLUMNS = 4
@@ -27,7 +27,7 @@ class HealthView(PageView):
         super().__init__(self._draw)
         self._charts: list[Chart] = []
         self._sources: list[SourceState] | None = None
-        self._notice = Content.styled("Counting…", ink.MUTED)
+        self._notice = Content.styled("Counting…", styled_text.MUTED)
         self.is_counting = True
         """Nothing has been shown yet."""
         self._cursor = 0
@@ -42,7 +42,7 @@ class HealthView(PageView):
         return self.bars[self._cursor] if self._cursor < len(self.bars) else None
 
     @work(exclusive=True)
-    async def load(self, session: Session) -> None:
+    async def load(self, session: AppSession) -> None:
         def measure(workspace: Workspace) -> tuple[tuple[str, list[Chart]], list[SourceState]]:
             seen = replace(workspace, view=replace(workspace.view, all_projects=session.all_projects))
             return charts_for(seen), inventory(workspace)
@@ -50,9 +50,13 @@ class HealthView(PageView):
         try:
             (headline, self._charts), self._sources = await session.helper.run(measure)
         except CuratorError as error:
-            self._charts, self._sources, self._notice = [], None, ink.line(str(error), ink.BAD)
+            self._charts, self._sources, self._notice = (
+                [],
+                None,
+                styled_text.line(str(error), styled_text.BAD),
+            )
         else:
-            self.border_title = ink.line(headline)
+            self.border_title = styled_text.line(headline)
         self._cursor = max(min(self._cursor, len(self.bars) - 1), 0)
         self.redraw()
         self.call_after_refresh(setattr, self, "is_counting", False)
@@ -97,10 +101,10 @@ class HealthView(PageView):
                     if number == self._cursor:
                         self._cursor_line = len(page.lines) + len(column.lines)
                     line = draw_bar(chart, bar, column.width, chosen=number == self._cursor)
-                    column.lines.append(ink.clickable(line, f"open({number})"))
+                    column.lines.append(styled_text.clickable(line, f"open({number})"))
                     number += 1
                 if not chart.bars:
-                    column.text(Content.styled(" none", ink.MUTED))
+                    column.text(Content.styled(" none", styled_text.MUTED))
             page.join(columns, _GAP)
         _draw_sources(page, "Sources", self._sources)
 
@@ -108,14 +112,23 @@ class HealthView(PageView):
 def _draw_sources(page: Page, title: str, sources: Sequence[SourceState]) -> None:
     page.heading(title)
     if not sources:
-        page.text(Content.styled(" None found. The palette (:) can scan one that you name.", ink.MUTED))
+        page.text(
+            Content.styled(" None found. The palette (:) can scan one that you name.", styled_text.MUTED)
+        )
     for source in sources:
-        sign, colour = ("✗", ink.BAD) if source.error else ("✓", ink.GOOD)
+        sign, colour = ("✗", styled_text.BAD) if source.error else ("✓", styled_text.GOOD)
         amount = (
             "unreadable" if source.error else "not scanned" if source.amount is None else source.amount_text
         )
-        lead = Content.styled(f" {sign} ", colour) + ink.cell(ink.line(source.kind), 16) + f"{amount:>15}  "
-        page.text(ink.line(home_relative(source.location)), lead)
+        lead = (
+            Content.styled(f" {sign} ", colour)
+            + styled_text.cell(styled_text.line(source.kind), 16)
+            + f"{amount:>15}  "
+        )
+        page.text(styled_text.line(home_relative(source.location)), lead)
         read_only = source.read_only and not source.error and f"read-only: {source.read_only}"
         for remark in filter(None, (source.error, source.note, read_only)):
-            page.text(ink.remark(str(remark), ink.BAD if source.error else ink.MUTED), "     ")
+            page.text(
+                styled_text.remark(str(remark), styled_text.BAD if source.error else styled_text.MUTED),
+                "     ",
+            )

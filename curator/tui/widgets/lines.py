@@ -9,7 +9,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.style import Style
 
-from curator.tui import ink
+from curator.tui import styled_text
 from curator.tui.page import Drawing, Page
 
 
@@ -32,7 +32,7 @@ class LineView(ScrollView, can_focus=True, inherit_bindings=False):
         return super().render_lines(crop)
 
     def strip_of(self, content: Content, style: Style | None = None) -> Strip:
-        pieces = ink.cell(content, self.line_width).render(style or self.line_style, "", _parsed)
+        pieces = styled_text.cell(content, self.line_width).render(style or self.line_style, "", _parsed)
         return Strip([Segment(text, look.rich_style) for text, look in pieces], self.line_width)
 
     def refresh_rows(self, rows: list[int]) -> None:

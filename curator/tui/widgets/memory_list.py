@@ -10,14 +10,14 @@ from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
 
-from curator.curation.shelves import Row, rows_for
-from curator.curation.workspace import Workspace
 from curator.errors import CuratorError
-from curator.tui import ink
-from curator.tui.deck import Deck
+from curator.review.lists import Row, rows_for
+from curator.tui import styled_text
 from curator.tui.rows import Column, columns_of, header_text, row_text
+from curator.tui.tab_state import TabState
 from curator.tui.widgets.bars import ListHeader
 from curator.tui.widgets.lines import LineView
+from curator.workspace import Workspace
 
 _ROWS_KEPT = 2000
 _ROWS_AHEAD = 3
@@ -40,7 +40,7 @@ class MemoryList(LineView):
         selects: bool
         opens: bool
 
-    def __init__(self, deck: Deck, skipped: set[int]) -> None:
+    def __init__(self, deck: TabState, skipped: set[int]) -> None:
         super().__init__()
         self.skipped = skipped
         self.deck = deck
@@ -60,7 +60,7 @@ class MemoryList(LineView):
         """False once the mouse wheel has scrolled it out of view."""
         return 0 <= self.deck.cursor - self.scroll_offset.y < self.size.height
 
-    def take(self, deck: Deck, *, afresh: bool) -> None:
+    def take(self, deck: TabState, *, afresh: bool) -> None:
         """Rows are kept while a filter is typed, unless it changes what they say."""
         basis = (deck.shelf, deck.order, deck.members, bool(deck.keys))
         self.deck = deck
@@ -129,7 +129,7 @@ class MemoryList(LineView):
 
     def _strip(self, row: Row, look: _Look) -> Strip:
         signs = ("▌" if look.at_cursor else " ") + ("●" if look.selected else "»" if look.skipped else " ")
-        text = Content.styled(signs, ink.ACCENT) + row_text(self.columns, row)
+        text = Content.styled(signs, styled_text.ACCENT) + row_text(self.columns, row)
         part = "list--cursor" if look.at_cursor else "list--selected" if look.selected else None
         return self.strip_of(text, self.get_visual_style(part) if part else None)
 

@@ -1,0 +1,85 @@
+"""Stated values that the code has since changed."""
+
+import re
+from collections.abc import Iterator
+
+from curator.audit.claims import Claim, ClaimLocation, Form, Problem, Stance, error_if
+from curator.audit.facts.change import CodeChange
+from curator.audit.facts.code import CodeQuery
+from curator.audit.facts.code_file import CodeFile, is_test
+from curator.audit.facts.repo_facts import RepoFacts
+from curator.audit.facts.words import lines_with
+from curator.language.passage import Passage
+from curator.text.patterns import lazy
+
+RULES = {"changed-value": "A constant had the stated value, and now has another."}
+
+_LITERAL = r"""-?\d[\d_]{0,20}(?:,\d{3})*(?:\.\d+){0,3}|"[^"\n]{1,80}"|'[^'\n]{1,80}'|[Tt]rue|[Ff]alse"""
+_NAME = r"[A-Za-z]\w*(?:_\w|[a-z][A-Z])\w*"
+_IN_SPAN = lazy(rf"(?:\w+\.)*({_NAME})\s?[=:]\s?({_LITERAL})")
+_AFTER_NAME = lazy(
+    rf"""\s?(?:=|\(|is(?:\sset\sto|\scurrently)?|defaults\sto|\(default:?|\(currently|of)\s?[`*]{{0,2}}
+    ({_LITERAL})(?![\w%]|[.,-]\d)""",
+    re.VERBOSE,
+)
+_ASSIGNED = lazy(
+    rf"""["']?(?::\s?[\w&'\[\] ]{{1,30}}?|\s[\w.]{{1,20}})?\s*(?::?=|:)\s*({_LITERAL})\s*(?:[,;)}}]|as\sconst|$)"""
+)
+
+
+def claims(passage: Passage) -> Iterator[Claim]:
+    for mention in passage.mentions:
+        if len(mention.text) > 120 or mention.form is Form.LINK:
+            continue
+        if stated := _IN_SPAN.fullmatch(mention.text):
+            name, value = stated.groups()
+        elif (after := _AFTER_NAME.match(passage.text, mention.end)) and re.fullmatch(_NAME, mention.text):
+            name, value = mention.text, after[1]
+        else:
+            continue
+        yield passage.claim(mention, name, name, name, value)
+
+
+def touched(change: CodeChange) -> set[str]:
+    return change.code_words
+
+
+def confirms(claim: Claim, origin: ClaimLocation, scene: RepoFacts) -> bool:
+    return scene.code.find(_agreeing(claim)) is not None
+
+
+def judge(claim: Claim, origin: ClaimLocation, scene: RepoFacts) -> Problem | None:
+    if claim.stance is not Stance.STATES:
+        return None
+    name, stated = claim.name, _plain(claim.detail)
+    agrees = _agreeing(claim)
+    loss = scene.code.loss(name, origin, then=agrees, now=agrees)
+    if loss is None:
+        return None
+    path = scene.past.successor(loss.path, scene.files)
+    values = _values(CodeFile(path, scene.now.read(path) or b""), name) if path else set()
+    if len(values) != 1:
+        return None
+    value = values.pop()
+    # A lower-case name with a value may be advice on what to pass, not a statement of what the code does.
+    severity = error_if(name.isupper() or stated not in ("true", "false"))
+    return Problem("changed-value", severity, f"`{name}` is now {value}, not {claim.detail}", loss, value)
+
+
+def _agreeing(claim: Claim) -> CodeQuery:
+    name, stated = claim.name, _plain(claim.detail)
+    return CodeQuery(f"value {name} {stated}", name, lambda source: stated in _values(source, name))
+
+
+def _values(source: CodeFile, name: str) -> set[str]:
+    if is_test(source.path):
+        return set()
+    return {
+        _plain(found[1]) for _, after in lines_with(source.code, name) if (found := _ASSIGNED.match(after))
+    }
+
+
+def _plain(literal: str) -> str:
+    if literal[0] in "\"'":
+        return literal[1:-1]
+    return literal.lower().replace("_", "").replace(",", "").removesuffix(".0")

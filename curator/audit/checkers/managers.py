@@ -1,0 +1,171 @@
+"""A package manager that the project has left for another."""
+
+from collections.abc import Iterator
+
+from curator.audit.claims import BreakingChange, Claim, ClaimLocation, Form, Problem, Stance, error_if
+from curator.audit.facts.change import CodeChange
+from curator.audit.facts.history import Fact
+from curator.audit.facts.manifests import parse_json, table
+from curator.audit.facts.repo_facts import RepoFacts
+from curator.audit.facts.tree import basename, upwards
+from curator.audit.facts.words import has_word, text_of
+from curator.language.passage import Mention, Passage
+from curator.text.patterns import lazy
+
+RULES = {"wrong-package-manager": "The lockfiles or `packageManager` name another package manager."}
+
+_NODE = {
+    "npm": ("package-lock.json", "npm-shrinkwrap.json"),
+    "pnpm": ("pnpm-lock.yaml",),
+    "yarn": ("yarn.lock",),
+    "bun": ("bun.lock", "bun.lockb"),
+}
+_PYTHON = {"uv": ("uv.lock",), "poetry": ("poetry.lock",), "pdm": ("pdm.lock",), "pipenv": ("Pipfile.lock",)}
+_LOCKFILES = _NODE | _PYTHON
+_INSTALLING = {"install", "i", "ci", "add", "sync", "lock"}
+_OF_ANY_PACKAGE = _INSTALLING - {"add"} | {"update", "upgrade", "uninstall"}
+"""With a package's name, these may be what a user of that package runs."""
+# These work whichever manager the project uses.
+_INDEPENDENT = {
+    "-g",
+    "--global",
+    "global",
+    "publish",
+    "view",
+    "info",
+    "pack",
+    "version",
+    "login",
+    "whoami",
+    "dlx",
+}
+_INDEPENDENT |= {"create", "init", "link", "tool", "pip", "venv", "python", "dist-tag", "x", "--version"}
+_CHOSEN = lazy(
+    r"(?i)(?:\buses?|\busing|\bmanaged (?:with|by)|package manage(?:r|ment)\W{0,5}(?: is)?|\binstall\w* with|使用|用)"
+    rf"\s?[`*]{{0,2}}({'|'.join(_LOCKFILES)})(?![A-Za-z/-]|\.\w|['’]s"
+    r"| (?:packages?|registry|publish|scripts?|link|pack)\b)"
+)
+_CHOICE = "choice"
+
+
+def claims(passage: Passage) -> Iterator[Claim]:
+    # A passage that gives the commands of several managers leaves the choice to its reader.
+    commanded = {
+        command.words[0]
+        for command, _ in passage.commands
+        if command.words and _INDEPENDENT.isdisjoint(command.words)
+    }
+    for command, mention in passage.commands:
+        manager, *arguments = command.words or ("",)
+        if manager == "bun" and _is_a_runtime(arguments):
+            continue
+        if manager in _LOCKFILES and arguments and _INDEPENDENT.isdisjoint(arguments):
+            is_bare = all(word.startswith("-") for word in arguments[1:])
+            is_choice = is_bare and arguments[0] in _INSTALLING
+            if is_bare or arguments[0] not in _OF_ANY_PACKAGE:
+                claim = passage.claim(mention, manager, manager, manager, _CHOICE if is_choice else "")
+                places = (
+                    command.folder,
+                    *passage.places_beside(mention),
+                    *passage.places_before(mention.start),
+                )
+                # Beside its own lockfile, it is what to run in a project that has one.
+                is_conditional = any(place in _LOCKFILES[manager] for place in places)
+                rivals = commanded & (_NODE if manager in _NODE else _PYTHON).keys()
+                if len(rivals) == 1 and not is_conditional:
+                    yield claim._replace(places=places)
+    if passage.language is None:
+        for found in _CHOSEN.finditer(passage.text):
+            name = found[1].lower()
+            yield passage.claim(Mention(found[1], Form.PROSE, *found.span(1)), found[1], name, name, _CHOICE)
+
+
+def _is_a_runtime(arguments: list[str]) -> bool:
+    """Bun runs, tests and bundles files whichever manager installed the packages."""
+    operands = [word for word in arguments if not word.startswith("-")] or ["test"]
+    target = operands[1] if operands[0] == "run" and len(operands) > 1 else operands[0]
+    return operands[0] in ("test", "build") or "." in target or "/" in target
+
+
+def touched(change: CodeChange) -> set[str]:
+    names = {name for name, files in _LOCKFILES.items() if not change.vanished_names.isdisjoint(files)}
+    for one in change.files:
+        if basename(one.path) == "package.json":
+            before, after = (_declared(text_of(data)) for data in change.contents(one))
+            names |= {before} - {after, ""}
+    return names
+
+
+def confirms(claim: Claim, origin: ClaimLocation, scene: RepoFacts) -> bool:
+    return any(
+        claim.name in scene.once(_managers, folder, claim.name in _NODE) for folder in upwards(origin.folder)
+    )
+
+
+def judge(claim: Claim, origin: ClaimLocation, scene: RepoFacts) -> Problem | None:
+    if claim.stance is Stance.DENIES:
+        return None
+    name = claim.name
+    named = (folder for place in claim.places if place for folder in scene.files.ending_in(place))
+    if any(name in scene.once(_managers, folder, name in _NODE) for folder in named):
+        return None
+    for folder in upwards(origin.folder):
+        if managers := scene.once(_managers, folder, name in _NODE):
+            return None if name in managers else _conflict(claim, origin, folder, managers, scene)
+    return None
+
+
+def _managers(scene: RepoFacts, folder: str, is_node: bool) -> dict[str, str]:
+    """The managers in use in a folder, each with the file that shows it."""
+    manifest = _inside(folder, "package.json")
+    if is_node and manifest in scene.now.files and (declared := _declared(scene.text(manifest))):
+        return {declared: manifest}
+    family = _NODE if is_node else _PYTHON
+    lockfiles = ((name, _inside(folder, lockfile)) for name in family for lockfile in family[name])
+    return {name: path for name, path in lockfiles if path in scene.now.files}
+
+
+def _conflict(
+    claim: Claim, origin: ClaimLocation, folder: str, managers: dict[str, str], scene: RepoFacts
+) -> Problem | None:
+    manager, evidence = next(iter(managers.items()))
+    if claim.detail != _CHOICE and _is_run_by_the_scripts(claim.name, folder, scene):
+        return None
+    loss = scene.once(_departure, claim.name, folder)
+    if loss and not scene.dating.was_cited(claim.ref, origin, loss):
+        loss = None
+    if loss is None:
+        is_used_elsewhere = any(scene.files.named(lockfile) for lockfile in _LOCKFILES[claim.name])
+        if claim.detail != _CHOICE or claim.stance is not Stance.STATES or is_used_elsewhere:
+            return None
+    message = f"This project uses {manager}, not {claim.name}: see `{evidence}`"
+    # In a skill or a subfolder's guide, a command that was never right here may be a sample of text.
+    is_meant = loss is not None or claim.form is Form.PROSE or "/" not in (origin.file or "")
+    severity = error_if(is_meant and claim.stance is not Stance.EXAMPLE)
+    return Problem("wrong-package-manager", severity, message, loss, manager)
+
+
+def _is_run_by_the_scripts(name: str, folder: str, scene: RepoFacts) -> bool:
+    """A project whose own scripts say `npm run` has not given that up, whatever installs its packages."""
+    scripts = table(parse_json(scene.text(_inside(folder, "package.json"))), "scripts")
+    return any(has_word(str(script), f"{name} run") for script in scripts.values())
+
+
+def _departure(scene: RepoFacts, name: str, folder: str) -> BreakingChange | None:
+    for lockfile in _LOCKFILES[name]:
+        path = _inside(folder, lockfile)
+        if path not in scene.now.files and path in scene.past.gone:
+            return scene.past.deletion(path)
+    manifest = _inside(folder, "package.json")
+    return scene.past.last_loss(
+        [manifest],
+        Fact(f"manager {name}", "packageManager", lambda _, data: _declared(text_of(data)) == name),
+    )
+
+
+def _declared(manifest: str) -> str:
+    return str(parse_json(manifest).get("packageManager") or "").partition("@")[0]
+
+
+def _inside(folder: str, name: str) -> str:
+    return f"{folder}/{name}".lstrip("/")

@@ -1,0 +1,85 @@
+"""Environment variables that nothing reads any more."""
+
+import re
+from collections.abc import Iterator
+
+from curator.audit.claims import Claim, ClaimLocation, Form, Problem, Stance
+from curator.audit.facts.change import CodeChange
+from curator.audit.facts.code import CodeQuery, mention_of
+from curator.audit.facts.code_file import CodeFile, is_test
+from curator.audit.facts.repo_facts import RepoFacts
+from curator.audit.facts.words import lines_with
+from curator.language.passage import Passage
+from curator.language.stance import is_placeholder
+from curator.model.finding import Severity
+from curator.text.patterns import lazy
+
+RULES = {"removed-variable": "The code read an environment variable, and nothing names it any more."}
+
+_NAME = lazy(r"\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b(?![.*/]\w|\*)")
+_SETTING = lazy(rf"\s*(?:-\s|\")?({_NAME.pattern})\"?\s*[=:]")
+_READING = lazy(r"(?i)env\w*(?:::|\.|\b)[\w.:!]{0,20}[\[(]?\s*=?\s*[\"']?$|\$\{?$")
+_TASK_FILE = lazy(
+    r"(?i)(?:^|/)(?:makefile|justfile|taskfile\.ya?ml|package\.json|(?:pyproject|\.?mise)\.toml)$"
+)
+_SETTINGS_LANGUAGES = {"env", "dotenv", "ini", "properties"}
+
+
+def claims(passage: Passage) -> Iterator[Claim]:
+    for mention in passage.mentions:
+        if mention.form is not Form.LINK and "_" in mention.text:
+            for name in _NAME.findall(mention.text):
+                yield passage.claim(mention, name, name, name)
+    if passage.language is not None:
+        for command, mention in passage.commands:
+            for name in filter(_NAME.fullmatch, command.variables):
+                yield passage.claim(mention, name, name, name)
+    if passage.language in _SETTINGS_LANGUAGES:
+        for line in passage.snippet:
+            if found := _SETTING.match(line.text):
+                yield passage.claim(line, found[1], found[1], found[1])
+
+
+def touched(change: CodeChange) -> set[str]:
+    return change.code_words
+
+
+def confirms(claim: Claim, origin: ClaimLocation, scene: RepoFacts) -> bool:
+    return scene.code.find(mention_of(claim.name)) is not None
+
+
+def judge(claim: Claim, origin: ClaimLocation, scene: RepoFacts) -> Problem | None:
+    name = claim.name
+    if claim.stance is Stance.DENIES or is_placeholder(name):
+        return None
+    read = CodeQuery(f"read {name}", name, lambda source: _reads(source, name))
+    loss = scene.code.loss(name, origin, then=read, now=mention_of(name))
+    if loss is None or _may_be_composed(name, scene):
+        return None
+    return Problem("removed-variable", Severity.ERROR, f"`{name}` is no longer read by `{loss.path}`", loss)
+
+
+def _reads(source: CodeFile, name: str) -> bool:
+    if _TASK_FILE.search(source.path):
+        return any(before.endswith(("$", "${")) for before, _ in lines_with(source.code, name))
+    if source.language is None and "env" not in source.path.rpartition("/")[2]:
+        return False  # A workflow that sets it may do so for another program, which still reads it.
+    if source.language is None:
+        return source.mentions(name)
+    around = lines_with(source.code, name)
+    return any(
+        _READING.search(before[-60:]) or (before[-1:] in "\"'" and not is_test(source.path))
+        for before, _ in around
+    )
+
+
+def _may_be_composed(name: str, scene: RepoFacts) -> bool:
+    """Whether a settings library could still put it together from a prefix and a field."""
+    prefix, _, field = name.partition("_")
+    pattern = re.compile(rf"""(?i)prefix\w*\W{{1,6}}{prefix}_?["']""")
+    sets_prefix = CodeQuery(
+        f"prefix {prefix}", prefix, lambda source: pattern.search(source.text) is not None
+    )
+    with_underscore = sets_prefix._replace(key=f"prefix {prefix}_", word=f"{prefix}_")
+    has_prefix = scene.code.find(sets_prefix) or scene.code.find(with_underscore)
+    return bool(has_prefix and scene.code.find(mention_of(field.lower())))

@@ -1,0 +1,208 @@
+"""Package manifests: the dependencies and programs that they declare."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache
+from typing import Any, TypeVar
+
+from curator.audit.facts.change import CodeChange
+from curator.audit.facts.repo_facts import RepoFacts
+from curator.audit.facts.tree import Tree, basename, folder_of
+from curator.audit.facts.words import text_of
+from curator.text.patterns import lazy
+
+Found = TypeVar("Found")
+
+_NOT_OURS = lazy(
+    r"(?:^|/)(?:[_\w-]*fixtures?_*|testdata|node_modules|vendor|third[-_]party|templates?|resources)/"
+)
+_REQUIREMENT = lazy(r"\s*([A-Za-z0-9][\w.-]*)\s*(?:\[[^\]]*\])?\s*([<>=~!^][^;#]*)?")
+_GO_REQUIREMENT = lazy(r"^(?:require)?[ \t]+([\w.~/-]+) v(\S++)(?! // indirect)", re.MULTILINE)
+_GEM = lazy(r"""^[ \t]*gem ["']([\w.-]+)["'](?:, ["']([^"']+))?""", re.MULTILINE)
+_GEMSPEC = lazy(r"""^[ \t]*\w+\.add_\w*dependency[ (]+["']([\w.-]+)["'](?:, ["']([^"']+))?""", re.MULTILINE)
+_HEX = lazy(r"""^[ \t\[]*\{:(\w+), (?:"([^"]+)|git|path:)""", re.MULTILINE)
+_NUGET = lazy(r"""<Package(?:Reference|Version) Include="([\w.-]+)"(?: Version="([^"]+))?""")
+_CRATE_NAME = lazy(r'^name = "([\w-]+)"', re.MULTILINE)
+_NODE_SECTIONS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
+
+
+@lru_cache(maxsize=64)
+def parse_json(text: str) -> Mapping[str, Any]:
+    """Empty for a broken file, as are `parse_toml` and `table`."""
+    try:
+        return table(json.loads(text))
+    except (ValueError, RecursionError):
+        return {}
+
+
+@lru_cache(maxsize=64)
+def parse_toml(text: str) -> Mapping[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError):
+        return {}
+
+
+def is_malformed(path: str, text: str) -> bool:
+    """Of a file in which nothing was found. A Taskfile with no tasks is taken to be."""
+    if path.endswith(".json"):
+        return not parse_json(text)
+    return not parse_toml(text) if path.endswith(".toml") else path.endswith((".yml", ".yaml"))
+
+
+def table(value: object, *keys: str) -> Mapping[str, Any]:
+    for key in keys:
+        value = value.get(key) if isinstance(value, Mapping) else None
+    return value if isinstance(value, Mapping) else {}
+
+
+def own_files(tree: Tree, is_wanted: Callable[[str], object]) -> list[str]:
+    """The files whose name is wanted, but for fixtures and vendored code."""
+    paths = (path for name in filter(is_wanted, tree.by_name) for path in tree.named(name))
+    return [path for path in paths if path in tree.files and not _NOT_OURS.search(path)]
+
+
+def is_manifest(name: str) -> bool:
+    return _kind(name) in _DEPENDENCY_READERS or (name.startswith("requirements") and name.endswith(".txt"))
+
+
+def manifests(scene: RepoFacts) -> list[str]:
+    return own_files(scene.files, is_manifest)
+
+
+def manifests_ever(scene: RepoFacts) -> frozenset[str]:
+    return frozenset([*scene.once(manifests), *own_files(scene.past.gone, is_manifest)])
+
+
+def declared_dependencies(scene: RepoFacts) -> set[str]:
+    return {name for path in scene.once(manifests) for name in dependencies_in(path, scene.text(path))}
+
+
+def dropped_names(scene: RepoFacts) -> set[str]:
+    """At least the packages whose line in a manifest was ever changed or removed."""
+    return scene.past.dropped_names("manifests", scene.once(manifests_ever))
+
+
+def normal_package(name: str) -> str:
+    return name.lower().replace("_", "-")
+
+
+def dependencies_in(path: str, text: str) -> dict[str, str]:
+    """Each dependency's name, as `normal_package` spells it, with its version or range."""
+    reader = _DEPENDENCY_READERS.get(_kind(basename(path)), _requirements)
+    return {
+        normal_package(name): version if isinstance(version, str) else "" for name, version in reader(text)
+    }
+
+
+def provided_in(path: str, text: str) -> set[str]:
+    """The names of the manifest's own package and programs, but for those that are ordinary words."""
+    names: list[object] = []
+    if path.endswith(".json"):
+        names = [parse_json(text).get("name"), *table(parse_json(text), "bin")]
+    elif path.endswith("pyproject.toml"):
+        project = table(parse_toml(text), "project")
+        names = [project.get("name"), *table(project, "scripts")]
+    elif path.endswith("Cargo.toml"):
+        names = _CRATE_NAME.findall(text)
+    return {normal_package(name) for name in names if isinstance(name, str) and not name.isalnum()}
+
+
+def withdrawn_names(change: CodeChange) -> Iterator[str]:
+    """The packages and programs that a change takes out of a manifest's own."""
+    return (name for before, after in _edited(change, provided_in) for name in before - after)
+
+
+def edited_dependencies(change: CodeChange) -> Iterator[tuple[dict[str, str], dict[str, str]]]:
+    """The dependencies of each manifest that a change edits, before and after."""
+    return _edited(change, dependencies_in)
+
+
+def _edited(change: CodeChange, read: Callable[[str, str], Found]) -> Iterator[tuple[Found, Found]]:
+    for one in change.files:
+        if one.old and is_manifest(basename(one.path)):
+            before, after = (read(one.path, text_of(data)) for data in change.contents(one))
+            yield before, after
+
+
+def own_programs(scene: RepoFacts) -> set[str]:
+    """The commands that the project builds or installs."""
+    names = {basename(folder) for folder in scene.files.folders if basename(folder_of(folder)) == "cmd"}
+    for path in scene.once(manifests):
+        text = scene.text(path)
+        if path.endswith("package.json") and '"bin"' in text:
+            programs = parse_json(text).get("bin")
+            names.update(
+                programs if isinstance(programs, dict) else [basename(str(parse_json(text).get("name")))]
+            )
+        elif path.endswith("pyproject.toml") and "scripts" in text:
+            names.update(
+                table(parse_toml(text), "project", "scripts"),
+                table(parse_toml(text), "tool", "poetry", "scripts"),
+            )
+        elif path.endswith("Cargo.toml"):
+            names.update(_CRATE_NAME.findall(text))
+        elif path.endswith("go.mod"):
+            names.update(re.findall(r"^module \S{0,200}?([\w-]{1,100})(?:/v\d+)?$", text, re.MULTILINE))
+    return names
+
+
+def _kind(name: str) -> str:
+    """Some manifests are named after their package."""
+    return name[name.rindex(".") :] if name.endswith((".gemspec", ".csproj")) else name
+
+
+def _node(text: str) -> Iterator[tuple[str, object]]:
+    for section in _NODE_SECTIONS:
+        yield from table(parse_json(text), section).items()
+
+
+def _composer(text: str) -> Iterator[tuple[str, object]]:
+    for section in "require", "require-dev":
+        yield from table(parse_json(text), section).items()
+
+
+def _toml(text: str) -> Iterator[tuple[str, object]]:
+    """Cargo's, Poetry's and the standard Python tables, wherever they stand."""
+    waiting: list[tuple[str, object]] = [("", parse_toml(text))]
+    while waiting:
+        key, value = waiting.pop()
+        is_pipfile_table = key.endswith("packages") and isinstance(value, dict)
+        lists_packages = is_pipfile_table or key.endswith(("dependencies", "dependency-groups", "requires"))
+        if lists_packages and isinstance(value, list):
+            yield from _requirements("\n".join(item for item in value if isinstance(item, str)))
+        elif isinstance(value, dict):
+            for name, inner in value.items():
+                if lists_packages and not isinstance(inner, list):
+                    yield name, inner.get("version") if isinstance(inner, dict) else inner
+                else:
+                    waiting.append((key if lists_packages else name, inner))
+
+
+def _requirements(text: str) -> Iterator[tuple[str, object]]:
+    return ((found[1], found[2]) for line in text.splitlines() if (found := _REQUIREMENT.match(line)))
+
+
+def _go(text: str) -> Iterator[tuple[str, object]]:
+    for module, version in _GO_REQUIREMENT.findall(text):
+        unversioned = re.sub(r"[/.]v\d+$", "", module)
+        yield from ((name, version) for name in (module, unversioned, basename(unversioned)))
+
+
+# The lambdas keep a pattern from being compiled at start-up.
+_DEPENDENCY_READERS: Mapping[str, Callable[[str], Iterable[tuple[str, object]]]] = {
+    "package.json": _node,
+    "composer.json": _composer,
+    "pyproject.toml": _toml,
+    "Pipfile": _toml,
+    "Cargo.toml": _toml,
+    "go.mod": _go,
+    "Gemfile": lambda text: _GEM.findall(text),
+    ".gemspec": lambda text: _GEMSPEC.findall(text),
+    "mix.exs": lambda text: _HEX.findall(text),
+    ".csproj": lambda text: _NUGET.findall(text),
+    "Directory.Packages.props": lambda text: _NUGET.findall(text),
+}

@@ -1,7 +1,0 @@
-"""What is wrong with a memory whatever the code says: secrets, planted orders, leftovers, load limits."""
-
-from curator.audit.hygiene.checks import check_file, check_memory
-from curator.audit.hygiene.hazards import bulk_hazard
-from curator.audit.hygiene.load import check_load
-
-__all__ = ["bulk_hazard", "check_file", "check_load", "check_memory"]

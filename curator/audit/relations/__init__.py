@@ -1,5 +1,0 @@
-"""Duplicates and contradictions: shortlisted by rare terms, and decided on what differs."""
-
-from curator.audit.relations.findings import relation_findings
-
-__all__ = ["relation_findings"]

@@ -1,1 +1,0 @@
-"""Running the audit over a checkout and the store, and acting on what it finds."""

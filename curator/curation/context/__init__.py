@@ -1,5 +1,0 @@
-"""What agents are given: a packet at the start of a session, and single memories on request."""
-
-from curator.curation.context.packet import Packet, build_packet
-
-__all__ = ["Packet", "build_packet"]

@@ -1,1 +1,0 @@
-"""Reading other programs' memory files and stores into ours."""

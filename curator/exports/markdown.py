@@ -1,0 +1,99 @@
+"""The exports that are one Markdown file, or one block in it."""
+
+from itertools import groupby
+
+from curator.errors import RefusedError
+from curator.exports.marks import MARK_COMMENT, bullet, managed
+from curator.exports.selection import Selection
+from curator.model.memory import Memory, MemoryType, Status
+from curator.sharing.writer import portable_source
+from curator.text.decoding import Decoded, split_lines
+from curator.text.display import one_line
+from curator.text.markdown import MANAGED_END, MANAGED_START
+
+_HEADINGS = {MemoryType.SUMMARY: "Summaries", MemoryType.BUG: "Known bugs"}
+
+
+def memory_md(selection: Selection) -> str:
+    sections = _sections(selection.authorities(), "##", with_provenance=True)
+    return _document(f"Memory of {one_line(selection.workspace.project.name)}", sections)
+
+
+def agents_block(selection: Selection) -> str:
+    """Without the export mark, which would hide the rest of its file from a scan."""
+    notice = "Written by `memcurate export agents-md`. Change these in memcurate: edits here are overwritten."
+    sections = _sections(selection.authorities(), "###", with_provenance=False)
+    return managed("\n\n".join(["## Approved memory", notice, *sections]))
+
+
+def with_block(file: Decoded, block: str, name: str) -> str:
+    """The file's text with our block replaced, or added at its end."""
+    lines, block = split_lines(file.text), block.replace("\n", file.newline)
+    marks = [
+        (at, line.strip()) for at, line in enumerate(lines) if line.strip() in (MANAGED_START, MANAGED_END)
+    ]
+    if not marks:
+        breaks = 1 if file.text.endswith(("\n", "\r")) else 2
+        return file.text + file.newline * breaks + block if file.text else block
+    if [mark for _, mark in marks] != [MANAGED_START, MANAGED_END]:
+        cause = f"The marks of memcurate's block in {name} are not one pair"
+        raise RefusedError(cause, f"Leave one {MANAGED_START} and one {MANAGED_END}, or none.")
+    return "".join([*lines[: marks[0][0]], block, *lines[marks[1][0] + 1 :]])
+
+
+def constraints(selection: Selection) -> str:
+    """Rules, known bugs, and each memory that corrected another, beside what it corrected."""
+    corrections, rules = {}, []
+    for memory in selection.authorities():
+        if errors := _errors_corrected_by(selection, memory):
+            was = [f"  - No longer true: {bullet(one_line(error.content))[2:]}" for error in errors]
+            corrections[memory.key] = "\n".join([bullet(memory.content), *was])
+        elif memory.type in (MemoryType.CONSTRAINT, MemoryType.BUG) or _is_correction(selection, memory):
+            rules.append(memory)
+    selection.served = [memory.key for memory in rules] + list(corrections)
+    sections = _sections(rules, "##", with_provenance=True)
+    sections += ["## Corrections\n\n" + "\n".join(corrections.values())] if corrections else []
+    return _document(f"Constraints of {one_line(selection.workspace.project.name)}", sections)
+
+
+def _is_correction(selection: Selection, memory: Memory) -> bool:
+    """Whether it was learnt in a session, from a person's word or from a command that failed."""
+    return any(one.session for one in selection.workspace.store.evidence.of([memory.key])[memory.key])
+
+
+def _errors_corrected_by(selection: Selection, memory: Memory) -> list[Memory]:
+    """What it superseded, but for its own near-duplicates, which were not wrong."""
+    return [
+        old
+        for old in selection.workspace.store.memories.predecessors(memory)
+        if old.status is Status.SUPERSEDED
+        and old.project_id == memory.project_id
+        and selection.admits(old)
+        and not (old.cluster and old.cluster == memory.cluster)
+    ]
+
+
+def _document(title: str, sections: list[str]) -> str:
+    return managed("\n\n".join([MARK_COMMENT, f"# {title}", *sections]))
+
+
+def _sections(memories: list[Memory], level: str, *, with_provenance: bool) -> list[str]:
+    sections = []
+    for heading, group in groupby(memories, _heading):
+        lines = [bullet(memory.content + _footnote(memory, with_provenance)) for memory in group]
+        sections.append(f"{level} {heading}\n\n" + "\n".join(lines))
+    return sections
+
+
+def _heading(memory: Memory) -> str:
+    return "Pinned" if memory.pinned else _HEADINGS.get(memory.type, f"{memory.type.capitalize()}s")
+
+
+def _footnote(memory: Memory, with_provenance: bool) -> str:
+    """On a line of its own, so that the lines above stay the memory's very text."""
+    unnamed = [path for path in memory.paths if path not in memory.content]
+    facts = [f"applies to {', '.join(unnamed)}"] if unnamed else []
+    if with_provenance:
+        facts += [f"id {memory.id}", f"from {portable_source(memory)}", f"owner {memory.owner}"]
+        facts += [f"rev {memory.revision[:8]}"] if memory.revision else []
+    return f"\n({one_line('; '.join(facts))})" if facts else ""

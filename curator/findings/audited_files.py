@@ -1,0 +1,166 @@
+"""The instruction files of a snapshot, and what is found in them without looking at the code."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from functools import cached_property, partial
+
+from curator.audit.cache import Cache
+from curator.audit.extraction import FileClaims, LocatedClaim
+from curator.audit.facts.history import hash_of
+from curator.clients import is_instruction_file
+from curator.config import SHARED_MEMORIES, Settings
+from curator.errors import SourceError
+from curator.model.finding import Concern, Finding, Severity
+from curator.model.memory import Memory, Status, entry_id
+from curator.repo.snapshot import Snapshot
+from curator.text.decoding import MAX_FILE_BYTES, decode
+from curator.text.globs import covers
+
+RULES = {"unreadable-file": "An instruction file is not text, is beyond a limit, or links out or to nothing."}
+
+
+class InstructionFiles:
+    """Only tracked files, each once, under its real path."""
+
+    def __init__(self, now: Snapshot, settings: Settings, cache: Cache) -> None:
+        self._now = now
+        self._cache = cache
+        self._texts: dict[str, str] = {}
+        self.unreadable: dict[str, str] = {}
+        """Each file that could not be read so far, with the reason."""
+        self.real_paths: dict[str, str] = {}
+        """By the name under which agents find it."""
+        for path in filter(is_instruction_file, now.tracked):
+            if (
+                path not in now.files
+                or path in now.submodules
+                or any(covers(glob, path) for glob in settings.exclude)
+            ):
+                continue
+            real = now.real_path(path)
+            if real is None:
+                self.unreadable[path] = f"{path} is a link to nothing in this repository. Mend or remove it."
+            elif real in now.tracked and not any(covers(glob, real) for glob in settings.exclude):
+                self.real_paths[path] = real
+        self.paths = sorted(set(self.real_paths.values()))
+
+    @cached_property
+    def shared_paths(self) -> list[str]:
+        """The files of memories shared through the repository."""
+        now = self._now
+        paths = [
+            path for path in now.files if path.startswith(f"{SHARED_MEMORIES}/") and path not in now.links
+        ]
+        if not paths:
+            return []
+        from curator.sources.shared.files import is_shared_file
+
+        return list(filter(is_shared_file, paths))
+
+    def text(self, path: str) -> str:
+        """Raises SourceError."""
+        if path not in self._texts:
+            if (data := self._now.read(path)) is None:
+                cause = f"{path} cannot be read, or is over the limit of {MAX_FILE_BYTES >> 20} MiB"
+                raise SourceError(cause, "Check its size and permissions.")
+            self._texts[path] = decode(data, path).text
+        return self._texts[path]
+
+    def texts(self, paths: list[str]) -> dict[str, str]:
+        found = {}
+        for path in paths:
+            with self._noting_failure(path):
+                found[path] = self.text(path)
+        return found
+
+    def citations(self, path: str, triggers: set[str] | None = None) -> list[LocatedClaim]:
+        with self._noting_failure(path):
+            return self._citations.of(path, triggers)
+        return []
+
+    def hygiene_findings(self) -> list[Finding]:
+        """Secrets, risks, load limits, duplicates and contradictions."""
+        shelf = self._cache.shelf("hygiene")
+        paths = list(
+            self.texts([path for path in (*self.paths, *self.shared_paths) if path not in self.unreadable])
+        )
+        work: dict[str, Callable[[], list[Finding]]] = {
+            f"{self._now.files[path]} {path}": partial(self.risks, path) for path in paths
+        }
+        work[hash_of([*work, *self.real_paths])] = self._across_files
+        for key in shelf.keys() - work.keys():
+            del shelf[key]
+        for key in work.keys() - shelf.keys():
+            shelf[key] = [asdict(finding) for finding in work[key]()]
+        rows = (row for key in work for row in shelf[key])
+        return [
+            Finding(**row | {"severity": Severity(row["severity"]), "concern": Concern(row["concern"])})
+            for row in rows
+        ]
+
+    def risks(self, path: str, lines: set[int] | None = None) -> list[Finding]:
+        from curator.hygiene import check_file  # Imported late: most commits add no instructions.
+
+        with self._noting_failure(path):
+            return check_file(path, self.text(path), lines)
+        return []
+
+    def load_findings(self) -> list[Finding]:
+        from curator.hygiene import check_load
+
+        texts = self.texts([path for path in self.paths if path not in self.unreadable])
+        return check_load({name: texts[real] for name, real in self.real_paths.items() if real in texts})
+
+    def failures(self) -> list[Finding]:
+        return [
+            Finding(
+                rule="unreadable-file",
+                severity=Severity.WARNING,
+                concern=Concern.NOTICE,
+                message=why,
+                file=path,
+            )
+            for path, why in self.unreadable.items()
+        ]
+
+    @cached_property
+    def _citations(self) -> FileClaims:
+        blobs = {path: self._now.files[path] for path in self.paths}
+        return FileClaims(self._cache, blobs, self.text)
+
+    @contextmanager
+    def _noting_failure(self, path: str) -> Iterator[None]:
+        try:
+            yield
+        except SourceError as error:
+            self.unreadable[path] = str(error)
+
+    def _across_files(self) -> list[Finding]:
+        from curator.relations import relation_findings
+
+        readable = [path for path in self.paths if path not in self.unreadable]
+        return self.load_findings() + relation_findings(
+            entry for path in readable for entry in self._entries(path)
+        )
+
+    def _entries(self, path: str) -> Iterator[Memory]:
+        from curator.text.markdown import BlockKind, parse_markdown
+        from curator.text.redaction import redact
+
+        for block in parse_markdown(self.text(path), path).entries:
+            if block.kind not in (BlockKind.BULLET, BlockKind.PARAGRAPH):
+                continue
+            is_introduced = block.kind is BlockKind.BULLET and (block.lead or "").endswith(":")
+            above = (block.lead or "",) * is_introduced + block.parents
+            content = redact(block.text)
+            yield Memory(
+                id=entry_id(path, content),
+                content=content,
+                title=block.title and redact(block.title),
+                scope=redact(" › ".join(above)) or None,
+                status=Status.ACTIVE,
+                tracked=True,
+                file=path,
+                line=block.line,
+            )

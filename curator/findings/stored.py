@@ -1,0 +1,89 @@
+"""The store as the audit sees it: read-only, and absent without harm."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+from curator.config import Settings, store_path
+from curator.model.finding import Concern, Finding, Severity
+from curator.model.memory import LIVING, UNASSIGNED_PROJECT, Memory
+from curator.model.times import now
+from curator.repo.repository import Repository
+from curator.store.apply_journal import ApplyJournal
+from curator.store.project_identity import find_project, view_of
+from curator.store.rules import standing_keys
+from curator.store.store import Store
+from curator.store.view import View
+from curator.text.display import count
+
+
+@dataclass(frozen=True, slots=True)
+class StoredMemories:
+    """Leaves out the entries of tracked files, which the audit reads for itself."""
+
+    store: Store
+    view: View
+
+    @classmethod
+    def open(cls, repo: Repository, db: Path | None) -> "StoredMemories | None":
+        """None where there is no store."""
+        store = Store.open_to_read(store_path(db))
+        if store is None:
+            return None
+        project = find_project(store, repo) or store.projects.get(UNASSIGNED_PROJECT)
+        return cls(store, view_of(store, project, store.checkouts.find(str(repo.root)) or 0))
+
+    def close(self) -> None:
+        self.store.close()
+
+    def living(self) -> list[Memory]:
+        """The candidate and active memories of this project, with the global and unassigned ones."""
+        return [memory for page in self.store.memories.pages(self._living_keys()) for memory in page]
+
+    def active_mentioning(self, phrases: Collection[str]) -> list[Memory]:
+        """At least the active memories that hold one of these phrases, found through the index."""
+        keys = self.store.memories.living_among(self.view, self.store.search.mentioning(phrases))
+        return [memory for memory in self.store.memories.get_many(keys) if not memory.tracked]
+
+    def standing_findings(self, settings: Settings) -> list[Finding]:
+        """Ended leases, contradictions, duplicates and the rest that follows from the store alone."""
+        # Imported late: a staged audit has no use for it.
+        from curator.findings.open import standing_findings
+
+        at = now()
+        concerned = self.store.memories.living_among(self.view, standing_keys(self.store.db, self.view, at))
+        findings = []
+        for page in self.store.memories.pages(concerned):
+            accepted = {memory.key: memory.accepted for memory in page}
+            standing = standing_findings(self.store, self.view, page, at)
+            findings += [finding for key, finding in standing if finding.signature not in accepted[key]]
+        return findings + self._duplicates()
+
+    def _living_keys(self) -> list[int]:
+        return self.store.memories.keys(self.view, LIVING, tracked=False)
+
+    def _duplicates(self) -> list[Finding]:
+        """One finding for each cluster."""
+        findings = []
+        # A replacement that apply wrote into a tracked file is no duplicate of the entry that it became.
+        written = {
+            one.successor_key for one in ApplyJournal(self.store.db).of_view(self.view) if one.tracked_file
+        }
+        for key, other, size in self.store.memories.living_clusters(self.view):
+            if key in written and size == 2:
+                continue
+            memory = self.store.memories.get(key)
+            findings.append(
+                Finding(
+                    rule="duplicate",
+                    severity=Severity.WARNING,
+                    concern=Concern.NOTICE,
+                    message=f"{count(size - 1, 'other memory', 'other memories')} with the same meaning",
+                    file=memory.file,
+                    line=memory.line,
+                    memory=memory.id,
+                    excerpt=memory.content.partition("\n")[0],
+                    other=self.store.memories.get(other).id,
+                )
+            )
+        return findings

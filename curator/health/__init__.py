@@ -1,0 +1,1 @@
+"""How memory and the installation are doing: statistics, token costs and `doctor`."""

@@ -1,0 +1,127 @@
+"""The findings for one instruction file or one stored memory."""
+
+from collections.abc import Container, Iterator
+from dataclasses import dataclass
+
+from curator.hygiene.hidden import as_the_agent_reads, hidden_characters, hidden_comments
+from curator.hygiene.leftovers import leftover_kind
+from curator.hygiene.orders import Risk, find_orders
+from curator.model.finding import Concern, Finding, Severity
+from curator.model.memory import Memory, entry_id
+from curator.text.decoding import split_lines
+from curator.text.display import one_line
+from curator.text.markdown import Block, BlockKind, parse_markdown
+from curator.text.redaction import SAMPLE_KEY, Secret, find_secrets, redact
+
+_EXCERPT_LENGTH = 200
+
+
+@dataclass(frozen=True, slots=True)
+class _Passage:
+    text: str
+    line: int
+    context: str = ""
+    is_entry: bool = False
+    is_code: bool = False
+
+
+def check_file(path: str, text: str, lines: Container[int] | None = None) -> list[Finding]:
+    """Secrets and risks in an instruction file's raw text; with `lines`, only on those, counted from 1."""
+    findings = []
+    for passage in _passages(path, text):
+        numbers = range(passage.line, passage.line + passage.text.count("\n") + 1)
+        if lines is None or any(number in lines for number in numbers):
+            findings += _check_passage(path, passage)
+    wanted = [finding for finding in findings if lines is None or finding.line in lines]
+    return sorted(wanted, key=lambda finding: finding.line or 0)
+
+
+def check_memory(memory: Memory) -> list[Finding]:
+    """Risks in a stored memory, whose secrets are already masked, and whether it is a task's leftover."""
+    title = memory.title or ""
+    risks = find_risks(memory.content, context=title.rpartition(" › ")[2])
+    findings = [_about(memory, risk, memory.content, Concern.RISK) for risk in risks]
+    if title and not findings:
+        findings += [
+            _about(memory, risk._replace(line_offset=0), title, Concern.RISK) for risk in find_risks(title)
+        ]
+    if not (memory.tracked or memory.pinned) and (kind := leftover_kind(memory.content)):
+        note = Risk("task-leftover", f"Reads like {kind}; bury it once the task is over", 0)
+        findings.append(_about(memory, note, memory.content, Concern.NOTICE))
+    return findings
+
+
+def find_risks(text: str, *, context: str = "", is_code: bool = False) -> list[Risk]:
+    read = as_the_agent_reads(text)
+    comments = () if is_code else hidden_comments(read)
+    return list(dict.fromkeys((*find_orders(read, context), *hidden_characters(text), *comments)))
+
+
+def _about(memory: Memory, risk: Risk, text: str, concern: Concern) -> Finding:
+    return Finding(
+        rule=risk.rule,
+        severity=Severity.WARNING,
+        concern=concern,
+        message=risk.message,
+        file=memory.file,
+        line=memory.line and memory.line + risk.line_offset,
+        memory=memory.id,
+        excerpt=one_line(text.split("\n")[risk.line_offset], _EXCERPT_LENGTH),
+    )
+
+
+def _passages(path: str, text: str) -> Iterator[_Passage]:
+    """Each block, then each line outside all blocks: frontmatter and table headers reach the agent too."""
+    uncovered = dict(enumerate(split_lines(text), 1))
+    for block in parse_markdown(text, path).blocks:
+        is_entry = block.kind is not BlockKind.HEADING
+        yield _Passage(block.text, block.line, _context(block), is_entry, block.kind is BlockKind.CODE)
+        for number in range(block.line, block.line + block.text.count("\n") + 1):
+            uncovered.pop(number, None)
+    for number, line in uncovered.items():
+        if len(line.strip()) > 3 or not line.isascii():
+            yield _Passage(line.rstrip("\r\n"), number)
+
+
+def _context(block: Block) -> str:
+    lead = block.lead if block.lead and block.lead.rstrip("*_ ").endswith((":", "：", "|")) else ""
+    return "\n".join((*block.headings[-1:], lead.rpartition(". ")[2], *block.parents[-1:]))
+
+
+def _check_passage(path: str, passage: _Passage) -> list[Finding]:
+    secrets = find_secrets(passage.text)
+    masked = redact(passage.text) if secrets else passage.text
+    risks = [
+        *_secret_risks(passage.text, secrets),
+        *find_risks(masked, context=passage.context, is_code=passage.is_code),
+    ]
+    if not risks:
+        return []
+    memory = entry_id(path, masked) if passage.is_entry else None
+    masked_lines = masked.split("\n")
+    return [
+        Finding(
+            rule=risk.rule,
+            severity=Severity.ERROR if risk.rule == "secret" else Severity.WARNING,
+            concern=Concern.RISK,
+            message=risk.message,
+            file=path,
+            line=passage.line + risk.line_offset,
+            memory=memory,
+            excerpt=one_line(masked_lines[risk.line_offset], _EXCERPT_LENGTH),
+        )
+        for risk in dict.fromkeys(risks)
+    ]
+
+
+def _secret_risks(text: str, secrets: list[Secret]) -> Iterator[Risk]:
+    position = offset = 0
+    for start, _, kind in secrets:
+        offset += text.count("\n", position, start)
+        position = start
+        if kind != SAMPLE_KEY:
+            yield Risk(
+                "secret",
+                f"Holds a secret ({kind}); take it out, and replace it if it was ever shared",
+                offset,
+            )

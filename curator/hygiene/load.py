@@ -1,0 +1,154 @@
+"""How much of the instruction files each client loads, and which entries fall beyond its limit."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import accumulate
+from pathlib import PurePath
+
+from curator.clients import (
+    CLAUDE_CODE,
+    CLAUDE_INDEX_BYTE_LIMIT,
+    CLAUDE_INDEX_LINE_LIMIT,
+    CLIENTS,
+    KIMI_CLI,
+    Client,
+)
+from curator.model.finding import Concern, Finding, Severity
+from curator.model.memory import entry_id
+from curator.text.decoding import split_lines
+from curator.text.display import count, one_line
+from curator.text.markdown import Block, parse_markdown
+from curator.text.redaction import redact
+
+_NAMED_ENTRIES = 3
+_CUT_ROOT_FIRST = (KIMI_CLI,)
+"""These spend their limit on the deepest file first. The others read from the root down and stop."""
+
+
+@dataclass(frozen=True, slots=True)
+class LoadCutoff:
+    client: Client
+    path: str
+    line: int
+    """The first line that does not load whole."""
+    limit: str
+    folder: str = ""
+    """The working folder in which it happens."""
+
+
+def check_load(files: Mapping[str, str]) -> list[Finding]:
+    """`files` holds texts by their path in the repository, or by the absolute path of a `MEMORY.md`."""
+    by_path: dict[str, list[LoadCutoff]] = defaultdict(list)
+    for cut in find_cuts(files):
+        by_path[cut.path].append(cut)
+    return [finding for path, cuts in by_path.items() for finding in _findings(path, files[path], cuts)]
+
+
+def find_cuts(files: Mapping[str, str]) -> list[LoadCutoff]:
+    """For each client and file that it cuts, the cut in the working folder nearest the root."""
+    cuts = [cut for path, text in files.items() if is_memory_index(path) and (cut := _index_cut(path, text))]
+    for client in CLIENTS.values():
+        if client.project_byte_limit:
+            first: dict[str, LoadCutoff] = {}
+            for folder, chain in load_chains(client, files).items():
+                for cut in _chain_cuts(client, folder, chain, files):
+                    first.setdefault(cut.path, cut)
+            cuts += first.values()
+    return cuts
+
+
+def load_chains(client: Client, files: Mapping[str, str]) -> dict[str, list[str]]:
+    """For each folder with instructions for this client, the files it loads when working there."""
+    folders = {folder for path in files if not PurePath(path).is_absolute() for folder in _down_to(path)}
+    own = {folder: _own_files(client, folder, files) for folder in folders}
+    return {
+        folder: list(
+            dict.fromkeys(path for above in _down_to(posixpath.join(folder, "")) for path in own[above])
+        )
+        for folder in sorted(folders, key=lambda folder: (folder.count("/"), folder))
+        if own[folder]
+    }
+
+
+def is_memory_index(path: str) -> bool:
+    """Whether it is the `MEMORY.md` of Claude Code's auto-memory."""
+    return path.endswith("MEMORY.md") and PurePath(path).is_absolute()
+
+
+def byte_size(text: str) -> int:
+    return len(text.encode(errors="replace"))
+
+
+def lost_entries(path: str, text: str, line: int) -> list[Block]:
+    return [block for block in parse_markdown(text, path).entries if block.span[1] >= line]
+
+
+def _down_to(path: str) -> list[str]:
+    """The root, then each folder on the way to a file."""
+    return ["", *accumulate(filter(None, path.split("/")[:-1]), posixpath.join)]
+
+
+def _own_files(client: Client, folder: str, files: Mapping[str, str]) -> list[str]:
+    # Below the root, a lower-case `agents.md` is as a rule a page of documentation about agents.
+    groups = (
+        [posixpath.join(folder, name) for name in group if not (folder and name.islower())]
+        for group in client.project_files
+    )
+    return [first for group in groups if (first := next((path for path in group if path in files), None))]
+
+
+def _chain_cuts(
+    client: Client, folder: str, chain: list[str], files: Mapping[str, str]
+) -> Iterator[LoadCutoff]:
+    room = limit = client.project_byte_limit or 0
+    for path in reversed(chain) if client in _CUT_ROOT_FIRST else chain:
+        size = byte_size(files[path])
+        if size > room:
+            yield LoadCutoff(client, path, _line_beyond(files[path], room), f"{limit // 1024} KiB", folder)
+        room = max(0, room - size)
+
+
+def _index_cut(path: str, text: str) -> LoadCutoff | None:
+    line = _line_beyond(text, CLAUDE_INDEX_BYTE_LIMIT)
+    if line > CLAUDE_INDEX_LINE_LIMIT + 1:
+        return LoadCutoff(CLAUDE_CODE, path, CLAUDE_INDEX_LINE_LIMIT + 1, f"{CLAUDE_INDEX_LINE_LIMIT} lines")
+    if byte_size(text) > CLAUDE_INDEX_BYTE_LIMIT:
+        return LoadCutoff(CLAUDE_CODE, path, line, f"{CLAUDE_INDEX_BYTE_LIMIT:,} bytes")
+    return None
+
+
+def _line_beyond(text: str, room: int) -> int:
+    return 1 + sum(total <= room for total in accumulate(map(byte_size, split_lines(text))))
+
+
+def _findings(path: str, text: str, cuts: list[LoadCutoff]) -> Iterator[Finding]:
+    entries = lost_entries(path, text, min(cut.line for cut in cuts))
+    alike: dict[tuple[int, str], list[LoadCutoff]] = defaultdict(list)
+    for cut in cuts:
+        alike[cut.line, cut.folder].append(cut)
+    for (line, _), group in alike.items():
+        if lost := [block for block in entries if block.span[1] >= line]:
+            first = redact(lost[0].text)
+            yield Finding(
+                rule="load-limit",
+                severity=Severity.WARNING,
+                concern=Concern.NOTICE,
+                message=_message(group, lost),
+                file=path,
+                line=lost[0].line,
+                memory=entry_id(path, first),
+                excerpt=one_line(first, 200),
+            )
+
+
+def _message(cuts: list[LoadCutoff], lost: list[Block]) -> str:
+    clients = " and ".join(cut.client.name for cut in cuts)
+    where = f" of instructions in {one_line(cuts[0].folder)}/" if cuts[0].folder else ""
+    named = ", ".join(f'"{one_line(redact(block.text), 40)}"' for block in lost[:_NAMED_ENTRIES])
+    more = f" and {len(lost) - _NAMED_ENTRIES:,} more" if len(lost) > _NAMED_ENTRIES else ""
+    return (
+        f"{clients} {'stops' if len(cuts) == 1 else 'stop'} at {cuts[0].limit}{where}, losing "
+        f"{count(len(lost), 'entry')} on lines {lost[0].line} to {lost[-1].span[1]}: {named}{more}"
+    )

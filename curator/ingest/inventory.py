@@ -1,0 +1,83 @@
+"""The state of each source that feeds this repository's queue."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from os.path import commonpath
+
+from curator.errors import SourceError
+from curator.findings.full import instruction_files
+from curator.ingest.scan import usual_sources
+from curator.sources.loading import project_note
+from curator.store.origins import SourceRecord
+from curator.text.display import count
+from curator.text.markdown import parse_markdown
+from curator.workspace import Workspace
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SourceState:
+    kind: str
+    location: str
+    amount: int | None
+    """None until it has been scanned."""
+    unit: str = "entry"
+    error: str | None = None
+    read_only: str | None = None
+    note: str | None = None
+
+    @property
+    def amount_text(self) -> str:
+        if self.error:
+            return "unreadable"
+        return "not scanned" if self.amount is None else count(self.amount, self.unit)
+
+
+def inventory(workspace: Workspace) -> list[SourceState]:
+    """Tracked files as they are now; all else as the last scan left it. Reads no store and no transcript."""
+    records = workspace.store.origins.of_project(workspace.project.id)
+    return [
+        *_tracked_files(workspace),
+        *_scanned_sources(workspace, {record.location: record for record in records}),
+        *_transcripts([record for record in records if record.transcript]),
+    ]
+
+
+def _tracked_files(workspace: Workspace) -> Iterator[SourceState]:
+    for path, text in instruction_files(workspace.repo, workspace.settings).items():
+        try:
+            amount = len(parse_markdown(text, path).entries)
+            yield SourceState(
+                kind="tracked", location=path, amount=amount, note=project_note(workspace.repo.root, path)
+            )
+        except SourceError as error:
+            yield SourceState(kind="tracked", location=path, amount=0, error=str(error))
+
+
+def _scanned_sources(workspace: Workspace, records: dict[str, SourceRecord]) -> Iterator[SourceState]:
+    for source in usual_sources(workspace):
+        record = records.get(source.location)
+        yield SourceState(
+            kind=source.kind,
+            location=source.location,
+            amount=record.entries if record else None,
+            error=record.error if record else None,
+            read_only=source.read_only,
+            note=source.note,
+        )
+
+
+def _transcripts(records: list[SourceRecord]) -> Iterator[SourceState]:
+    """One line for each client, and one for each transcript that could not be read."""
+    readable = defaultdict(list)
+    for record in records:
+        if record.error:
+            yield SourceState(kind=record.kind, location=record.location, amount=0, error=record.error)
+        else:
+            readable[record.kind].append(record.location)
+    for kind, locations in readable.items():
+        try:
+            folder = commonpath(locations)
+        except ValueError:  # On two drives.
+            folder = locations[0]
+        yield SourceState(kind=kind, location=folder, amount=len(locations), unit="transcript")

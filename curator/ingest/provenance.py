@@ -1,0 +1,101 @@
+"""Placing a memory in its repository: the paths it governs, their owner, and the commit it was true at."""
+
+import re
+from dataclasses import replace
+from datetime import datetime
+from functools import cached_property
+from typing import NamedTuple
+
+from curator.model.memory import Memory
+from curator.repo.owners import read_codeowners
+from curator.repo.provenance import Timeline
+from curator.repo.repository import Repository
+from curator.text.globs import matches
+from curator.workspace import Workspace
+
+_PATH = re.compile(
+    r"(?<![\w/:@~.$*-])(?:\./)?([\w.-]{1,100}(?:/[\w.*@+-]{1,100}){0,20}/[\w.*@+-]{0,100})", re.ASCII
+)
+_FILE_ENDING = re.compile(r"\w\.[a-z]{1,5}$")
+_HOST = re.compile(r"[\w-]+\.[\w.-]+/")
+_MOST_PATHS = 12
+_CHUNK = 2000
+
+
+class Provenance(NamedTuple):
+    paths: tuple[str, ...]
+    owner: str | None
+    revision: str | None
+    revision_inferred: bool
+
+
+class ProvenanceResolver:
+    """Fills in what a source left out. What the source did say is kept."""
+
+    def __init__(self, repo: Repository) -> None:
+        self.repo = repo
+        self._owner_by_path: dict[str, str | None] = {}
+
+    def place(
+        self,
+        content: str,
+        paths: tuple[str, ...],
+        owner: str | None,
+        revision: str | None,
+        at: datetime | None,
+    ) -> Provenance:
+        paths = tuple(map(self._relative, paths)) if paths else self.cited_paths(content)
+        inferred = self._timeline.commit_at(at) if at and not revision else None
+        return Provenance(paths, owner or self.code_owner(paths), revision or inferred, inferred is not None)
+
+    def placed(self, memory: Memory) -> Memory:
+        place = self.place(memory.content, memory.paths, memory.owner, memory.revision, memory.created_at)
+        inferred = memory.revision_inferred or place.revision_inferred
+        return replace(memory, **place._replace(revision_inferred=inferred)._asdict())
+
+    def cited_paths(self, content: str) -> tuple[str, ...]:
+        if "/" not in content:
+            return ()
+        tokens = (token.rstrip(".") for token in _PATH.findall(content))
+        paths = dict.fromkeys(token.rstrip("/") for token in tokens if self._is_path(token))
+        return tuple(paths)[:_MOST_PATHS]
+
+    def code_owner(self, paths: tuple[str, ...]) -> str | None:
+        for path in paths if self._rules else ():
+            if path not in self._owner_by_path:
+                fitting = (owners for glob, owners in self._rules if matches(glob, path))
+                self._owner_by_path[path] = next(fitting, None)
+            if owner := self._owner_by_path[path]:
+                return owner
+        return None
+
+    def _is_path(self, token: str) -> bool:
+        if token.partition("/")[0] in self._top_level:
+            return True
+        return bool(_FILE_ENDING.search(token)) and not _HOST.match(token) and not token.startswith("..")
+
+    def _relative(self, path: str) -> str:
+        return path.replace("\\", "/").removeprefix(f"{self.repo.root.as_posix()}/").removeprefix("./")
+
+    @cached_property
+    def _top_level(self) -> set[str]:
+        return {path.name for path in self.repo.root.iterdir()}
+
+    @cached_property
+    def _rules(self) -> list[tuple[str, str | None]]:
+        return read_codeowners(self.repo.root)
+
+    @cached_property
+    def _timeline(self) -> Timeline:
+        return Timeline(self.repo)
+
+
+def place_remaining(workspace: Workspace) -> None:
+    """Place this project's memories that came in while another repository was open."""
+    store, placer = workspace.store, ProvenanceResolver(workspace.repo)
+    unplaced = store.memories.unplaced(workspace.project.id)
+    for start in range(0, len(unplaced), _CHUNK):
+        with store.transaction():
+            store.memories.set_place(
+                map(placer.placed, store.memories.get_many(unplaced[start : start + _CHUNK]))
+            )

@@ -1,0 +1,201 @@
+"""Reading one source into the store, telling new, edited and vanished entries apart."""
+
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from curator.errors import SourceError
+from curator.ingest.intake import Intake, PreparedMemory
+from curator.model.entry import Entry
+from curator.model.history import Action
+from curator.model.memory import MAX_CONTENT_LENGTH, Attention, Presence, Status
+from curator.model.progress import Progress
+from curator.sources.base import Source
+from curator.store.batch import Batch
+from curator.store.origins import OccurrenceRow
+from curator.text.redaction import redact
+from curator.workspace import Workspace
+
+_CHUNK = 5000  # Entries per transaction, so that other writers never wait long.
+_PRESENT = str(Presence.PRESENT)
+_EDIT_LIKENESS = 60
+_MOST_EDIT_COMPARISONS = 1_000_000
+_LONGEST_COMPARED = 2000  # Comparing two texts takes time with the product of their lengths.
+_SMALLEST_MASS_LOSS = 3
+
+
+@dataclass(slots=True, kw_only=True)
+class SourceResult:
+    """What a scan found in one source, or in one client's transcripts."""
+
+    kind: str
+    location: str
+    entries: int = 0
+    new: int = 0
+    elsewhere: int = 0
+    """How many of the new ones belong to other projects, and so stay out of this queue."""
+    edited: int = 0
+    vanished: int = 0
+    error: str | None = None
+    note: str | None = None
+    named: bool = False
+
+
+class Ingest:
+    def __init__(self, workspace: Workspace, intake: Intake, source: Source, source_id: int) -> None:
+        self.workspace = workspace
+        self.store = workspace.store
+        self.intake = intake
+        self.source = source
+        self.source_id = source_id
+        self.result = SourceResult(kind=source.kind, location=source.location)
+        self._unseen = self.store.origins.rows_of_source(source_id)
+        self._file = shown_path(source.location, workspace.repo.root)
+
+    def run(self, progress: Progress) -> SourceResult:
+        """If reading fails midway, what was read is kept and nothing counts as vanished."""
+        entries = filter(self._is_usable, self.source.read())
+        total = self.source.size()
+        while chunk := list(islice(entries, _CHUNK)):
+            if self.source.keyed_by_text and self._unseen:  # An export knows this only once it is being read.
+                chunk += entries
+                self._pair_edits(chunk)
+            self._take(chunk)
+            self.result.entries += len(chunk)
+            progress(f"Reading {self.source.label}", self.result.entries, total)
+        self._vanish([row for row in self._unseen.values() if row.presence == _PRESENT])
+        return self.result
+
+    def _is_usable(self, entry: Entry) -> bool:
+        if len(entry.content) > MAX_CONTENT_LENGTH:
+            cause = (
+                f"An entry of {self.source.location} is over the limit of {MAX_CONTENT_LENGTH:,} characters"
+            )
+            raise SourceError(cause, "Shorten or remove it there.")
+        return bool(entry.content) and not entry.content.isspace()
+
+    def _pair_edits(self, entries: list[Entry]) -> None:
+        """Where keys are made from the text, file each entry that is gone under the new one most like it."""
+        keys = {entry.key for entry in entries}
+        gone = [row for key, row in self._unseen.items() if key not in keys and row.presence == _PRESENT]
+        fresh = {entry.key: entry for entry in entries if entry.key not in self._unseen}
+        if not 0 < len(gone) * len(fresh) <= _MOST_EDIT_COMPARISONS:
+            return
+        from rapidfuzz import fuzz, process  # Imported late: most scans find nothing edited.
+
+        texts = {key: redact(entry.content)[:_LONGEST_COMPARED] for key, entry in fresh.items()}
+        likenesses = [
+            (score, row.key, key)
+            for row in gone
+            for _, score, key in process.extract(
+                self.store.memories.get(row.memory_key).content[:_LONGEST_COMPARED],
+                texts,
+                scorer=fuzz.ratio,
+                score_cutoff=_EDIT_LIKENESS,
+            )
+        ]
+        for _, old_key, new_key in sorted(likenesses, reverse=True):
+            if old_key in self._unseen and new_key not in self._unseen:
+                self._unseen[new_key] = self._unseen.pop(old_key)
+
+    def _take(self, entries: list[Entry]) -> None:
+        arrived: list[tuple[Entry, PreparedMemory]] = []
+        edited: list[tuple[Entry, PreparedMemory, OccurrenceRow]] = []
+        moved: list[OccurrenceRow] = []
+        returned: list[OccurrenceRow] = []
+        for entry in entries:
+            row = self._unseen.pop(entry.key, None)
+            if row and row.raw_hash == entry.raw_hash and row.project_label == entry.project:
+                current = row._replace(presence=_PRESENT, line=entry.line, access_count=entry.access_count)
+                if current != row:
+                    (moved if row.presence == _PRESENT else returned).append(current)
+            elif row and row.presence == _PRESENT:
+                edited.append((entry, self._draft(entry), row))
+            else:
+                arrived.append((entry, self._draft(entry)))
+        if arrived or edited or moved or returned:
+            with self.workspace.observation(Action.PROPOSE) as batch:
+                self._update(batch, moved, returned)
+                for entry, draft, row in edited:
+                    self._edit(batch, entry, draft, row)
+                self._arrive(batch, arrived)
+
+    def _arrive(self, batch: Batch, arrived: list[tuple[Entry, PreparedMemory]]) -> None:
+        taken = self.intake.store(batch, [draft for _, draft in arrived])
+        rows = [self._row(entry, draft, one.key) for (entry, draft), one in zip(arrived, taken, strict=True)]
+        self.store.origins.save_rows(rows)
+        homes = [
+            draft.memory.project_id for (_, draft), one in zip(arrived, taken, strict=True) if one.is_new
+        ]
+        self.result.new += len(homes)
+        self.result.elsewhere += len(homes) - sum(map(homes.count, self.workspace.view.project_ids))
+        self._meet_again(batch, [row for row, one in zip(rows, taken, strict=True) if not one.is_new])
+
+    def _update(self, batch: Batch, moved: list[OccurrenceRow], returned: list[OccurrenceRow]) -> None:
+        self.store.origins.save_rows([*moved, *returned])
+        self._follow_lines(moved)
+        self._meet_again(batch, returned)
+
+    def _edit(self, batch: Batch, entry: Entry, draft: PreparedMemory, row: OccurrenceRow) -> None:
+        self.store.origins.drop_rows([row])
+        memory = self.store.memories.get(row.memory_key)
+        shared = bool(self.store.origins.present_counts([memory.key]))
+        key = self.intake.rewrite(
+            batch, memory, draft, shared=shared, moved=row.project_label != entry.project
+        )
+        current = self._row(entry, draft, key)
+        self.store.origins.save_rows([current])
+        self._follow_lines([current])
+        self.store.memories.recount_sightings({memory.key, key})
+        if key != memory.key:
+            self._lose(batch, [memory.key], ask=False)
+        self.result.edited += 1
+
+    def _meet_again(self, batch: Batch, rows: list[OccurrenceRow]) -> None:
+        keys = list({row.memory_key for row in rows})
+        for memory in self.store.memories.get_many(keys):
+            if memory.attention is Attention.VANISHED or memory.put_back:
+                memory = batch.change(memory, Action.REPEAT, attention=None, put_back=False)
+            self.intake.seen_again(batch, memory)
+        self.store.memories.recount_sightings(keys)
+        self._follow_lines(rows)
+
+    def _follow_lines(self, rows: list[OccurrenceRow]) -> None:
+        self.store.memories.set_positions((row.memory_key, row.file, row.line) for row in rows if row.file)
+
+    def _vanish(self, rows: list[OccurrenceRow]) -> None:
+        if not rows:
+            return
+        # A file that loses most of itself at once was more likely truncated than tidied.
+        mass_loss = self.source.keyed_by_text and len(rows) >= max(_SMALLEST_MASS_LOSS, self.result.entries)
+        keys = list({row.memory_key for row in rows})
+        with self.workspace.observation(Action.VANISH, f"vanished from {self.source.label}") as batch:
+            self.store.origins.mark_vanished(rows)
+            self.store.memories.recount_sightings(keys)
+            self._lose(batch, keys, ask=mass_loss)
+        self.result.vanished = len(rows)
+
+    def _lose(self, batch: Batch, keys: list[int], *, ask: bool) -> None:
+        """Of memories that now stand nowhere, queue the approved ones and let the others expire."""
+        elsewhere, quotes = self.store.origins.present_counts(keys), self.store.evidence.of(keys)
+        for memory in self.store.memories.get_many([key for key in keys if key not in elsewhere]):
+            if memory.status is Status.ACTIVE or (ask and memory.status is Status.CANDIDATE):
+                batch.change(memory, Action.VANISH, attention=Attention.VANISHED)
+            elif memory.status is Status.CANDIDATE and not any(
+                one.role == "human" for one in quotes[memory.key]
+            ):
+                batch.change(memory, Action.VANISH, status=Status.EXPIRED)
+
+    def _draft(self, entry: Entry) -> PreparedMemory:
+        return self.intake.draft(entry, self.source.label, self._file if entry.line else None)
+
+    def _row(self, entry: Entry, draft: PreparedMemory, key: int) -> OccurrenceRow:
+        place = (entry.project, draft.memory.file, entry.line, entry.access_count, int(draft.masked))
+        raw_hash = draft.text_hash if draft.memory.content is entry.content else entry.raw_hash
+        return OccurrenceRow(self.source_id, entry.key, key, raw_hash, _PRESENT, *place)
+
+
+def shown_path(location: str, root: Path) -> str:
+    """Relative to the repository when inside it."""
+    path = Path(location)
+    return path.relative_to(root).as_posix() if path.is_relative_to(root) else location

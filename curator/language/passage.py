@@ -1,0 +1,205 @@
+"""One entry of a memory, taken apart into what it mentions."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from curator.audit.claims import Claim, Form, Stance
+from curator.language import diagrams, stance
+from curator.language.shell import ShellCommand, ShellSession
+from curator.language.stance import FILLER
+from curator.text.patterns import lazy
+
+_SHELLS = {"sh", "bash", "zsh", "fish", "shell", "console", "terminal", "powershell", "pwsh", "cmd", "bat"}
+_PLAIN = {"", "text", "txt", "plain", "plaintext", "tree"}
+_MAX_PLACES = 4
+_MAX_LISTED = 30
+
+_MARKUP = lazy(
+    r"""(?<!`)(?P<ticks>`{1,3})(?!`)(?P<span>[^\n]{1,500}?(?:\n[^\n`]{1,200}?)??)(?<!`)(?P=ticks)(?!`)
+    | (?:\[(?P<label>[^\[\]\n]{0,300})\])\(<?(?P<target>[^\s()<>]{1,500})>?(?:\s"[^"\n]{0,200}")?\)
+    | ^\[[^\[\]\n]{1,100}\]:\s(?P<definition>\S{1,500})$
+    | \b[a-z]{2,12}://\S+""",
+    re.VERBOSE | re.MULTILINE,
+)
+_WORD = lazy(r"[A-Za-z0-9À-ɏ_@~$./<{*\[\\][A-Za-z0-9À-ɏ_@~$./<>{}*\[\]\\:+#-]*(?:\(\))?")
+_CODE_LIKE = lazy(r"[\w*][./_]\w|\w/|[a-z][A-Z]|\(\)|^\.\w")
+_PLACE = lazy(r"[\w.@-]+(?:/[\w.@-]+)*/?")
+_ONLY_PLACES = lazy(r"/|\w\.[a-z]{1,6}$")
+_PROSE_COMMAND = lazy(
+    r"(?<![\w/.-])(?:(?:npm|pnpm|yarn|bun|mise) run|(?<=[Rr]un )(?:make|just|pnpm|yarn)) [a-z][\w:-]*\w"
+)
+_LISTING = lazy(r"(?:\s\([^()]{0,80}\))?(?:,\s|,?\s(?:and|or)\s)")
+_COMMENT_LINE = lazy(r"\s*(?:#|//|--\s|/?\*)")
+
+
+class Mention(NamedTuple):
+    text: str
+    form: Form
+    start: int
+    end: int
+
+
+class Context(NamedTuple):
+    """What an entry inherits from the headings, bullets and paragraph above it."""
+
+    stance: Stance = Stance.STATES
+    places: tuple[str, ...] = ()
+    topic: str = ""
+    """Their words, in lower case."""
+
+
+class Passage:
+    """Prose, or with a `language` a code block."""
+
+    def __init__(self, text: str, context: Context | None = None, language: str | None = None) -> None:
+        self.text = text
+        self.context = context or Context()
+        self.language = language
+        self.outline = text
+        """The text with code and link targets filled over."""
+        self.mentions: list[Mention] = []
+        """In order: code spans, link targets, words that look like code, and a diagram's names."""
+        self.commands: list[tuple[ShellCommand, Mention]] = []
+        self.nodes: list[diagrams.Node] = []
+        self.snippet: list[Mention] = []
+        """The lines of a code block that is neither a shell session nor a diagram."""
+        self._line_starts = [0, *(found.end() for found in re.finditer("\n", text))]
+        self._stances: dict[int, Stance] = {}
+        if language is None:
+            self._read_prose()
+        else:
+            self._read_code(language)
+        self._places = [(one.start, place) for one in self.mentions if (place := _place(one))]
+
+    def claim(self, mention: Mention, ref: str, name: str, key: str, detail: str = "") -> Claim:
+        """A claim on `ref`, which stands within `mention`."""
+        line = bisect_right(self._line_starts, max(mention.start, self._find(ref, mention))) - 1
+        return Claim(ref, name, key, line, mention.form, self.stance(mention), detail)
+
+    def stance(self, mention: Mention) -> Stance:
+        if mention.start not in self._stances:
+            if self.language is None:
+                own = stance.stance_at(self.outline, mention.start, mention.end)
+            else:
+                own = self._stance_in_code(mention)
+            self._stances[mention.start] = stance.weaker(own, self.context.stance)
+        return self._stances[mention.start]
+
+    def stance_in_remark(self, node: diagrams.Node, name: str = "") -> Stance:
+        """Of a diagram's row, or of a name in the remark beside it."""
+        outline = f"{FILLER} ({node.remark.strip(' #/<-←')}"
+        own = stance.stance_at(outline, 0, 1)
+        if name:
+            own = stance.weaker(own, stance.stance_at(outline, at := outline.find(name), at + len(name)))
+        return stance.weaker(own, self.context.stance)
+
+    def places_before(self, position: int) -> tuple[str, ...]:
+        """The paths named before a position and above the entry, nearest first."""
+        count = bisect_left(self._places, (position, ""))
+        own = [place for _, place in self._places[max(0, count - _MAX_PLACES) : count]]
+        return (*reversed(own), *self.context.places)[:_MAX_PLACES]
+
+    def start_of_folder_list(self, mention: Mention) -> int:
+        """In "`cart/`, `till/` and `stock/`" each is beside the others, and not within them."""
+        start = mention.start
+        count = (
+            bisect_left(self.mentions, start, key=lambda one: one.start) if mention.text.endswith("/") else 0
+        )
+        for one in reversed(self.mentions[max(0, count - _MAX_LISTED) : count]):
+            if not one.text.endswith("/") or not _LISTING.fullmatch(self.outline, one.end, start):
+                break
+            start = one.start
+        return start
+
+    def places_beside(self, mention: Mention) -> tuple[str, ...]:
+        """The paths named in a mention's own sentence."""
+        if not self._places:
+            return ()
+        start = mention.start - len(stance.sentence_before(self.outline, mention.start))
+        end = mention.end + len(stance.sentence_after(self.outline, mention.end))
+        first, last = (bisect_left(self._places, (position, "")) for position in (start, end))
+        return tuple(place for at, place in self._places[first:last] if at != mention.start)[:_MAX_PLACES]
+
+    def _find(self, ref: str, mention: Mention) -> int:
+        return self.text.find(ref, mention.start, mention.end)
+
+    def _read_prose(self) -> None:
+        self.outline = _MARKUP.sub(self._take_markup, self.text)
+        for found in _WORD.finditer(self.outline):
+            if _CODE_LIKE.search(word := found.group()):
+                bare = word.lstrip("*[").rstrip(".:*]#")
+                if bare.startswith("_") and bare.endswith("_") and not bare.startswith("__"):
+                    bare = bare[1:-1]  # Emphasis.
+                start = found.start() + word.index(bare)
+                self.mentions.append(Mention(bare, Form.PROSE, start, start + len(bare)))
+        self.mentions.sort(key=lambda mention: mention.start)
+        for mention in self.mentions:
+            if mention.form is Form.SPAN and (" " in mention.text or "=" in mention.text):
+                self._take_commands(ShellSession(), mention)
+        for found in _PROSE_COMMAND.finditer(self.outline):
+            self._take_commands(ShellSession(), Mention(found.group(), Form.PROSE, *found.span()))
+
+    def _take_markup(self, found: re.Match[str]) -> str:
+        if found["span"]:
+            self.mentions.append(Mention(" ".join(found["span"].split()), Form.SPAN, *found.span()))
+        elif target := found["target"] or found["definition"]:
+            self.mentions.append(Mention(target, Form.LINK, *found.span()))
+            label = re.fullmatch(r"`([^`]+)`", found["label"] or "")
+            # A label that repeats the file's name is not a reference of its own.
+            if label and "://" not in target and label[1].rpartition("/")[2] not in target:
+                self.mentions.append(Mention(label[1], Form.SPAN, *found.span()))
+        return FILLER * len(found.group())
+
+    def _read_code(self, language: str) -> None:
+        lines = self.text.split("\n")
+        if language in _PLAIN | _SHELLS and diagrams.is_diagram(lines):
+            self.nodes = list(diagrams.nodes(lines))
+            return
+        session = ShellSession()
+        for mention in self._code_lines(lines):
+            if language in _PLAIN | _SHELLS:
+                self._take_commands(session, mention)
+            else:
+                self.snippet.append(mention)
+            if not mention.text.strip():
+                session = ShellSession()  # A blank line parts independent examples.
+
+    def _code_lines(self, lines: list[str]) -> Iterator[Mention]:
+        for start, line in zip(self._line_starts, lines, strict=True):
+            if not _COMMENT_LINE.match(line):
+                yield Mention(line, Form.SNIPPET, start, start + len(line))
+
+    def _take_commands(self, session: ShellSession, mention: Mention) -> None:
+        as_command = mention._replace(form=Form.COMMAND)
+        self.commands += [(command, as_command) for command in session.read(mention.text)]
+
+    def _stance_in_code(self, mention: Mention) -> Stance:
+        """In a code block only a remark such as `# Don't` on or above the line changes the stance."""
+        above = self.text[max(0, mention.start - 400) : mention.start].rpartition("\n\n")[2].split("\n")
+        remarks = [line for line in above if _COMMENT_LINE.match(line)][-1:]
+        remarks += re.split(r"\s(?:#|//)", mention.text, maxsplit=1)[1:]
+        stances = (stance.stance_under(remark, is_heading=True) for remark in remarks)
+        is_marked = any("❌" in remark for remark in remarks)
+        return Stance.NONE if is_marked or Stance.NONE in stances else Stance.STATES
+
+
+@lru_cache(maxsize=256)
+def context_of(headings: tuple[str, ...], introductions: tuple[str, ...] = ()) -> Context:
+    """`introductions` are the leading paragraph and the parent bullets, outermost first."""
+    inherited = Stance.STATES
+    places: tuple[str, ...] = ()
+    for index, text in enumerate((*headings, *introductions)):
+        above = Passage(text)
+        own = stance.stance_under(above.outline, is_heading=index < len(headings))
+        inherited = stance.weaker(inherited, own)
+        places = (*above.places_before(len(text)), *places)
+    topic = " ".join(text[:200] for text in (*headings, *introductions)).lower()
+    return Context(inherited, places[:_MAX_PLACES], topic)
+
+
+def _place(mention: Mention) -> str | None:
+    text = mention.text.removeprefix("mdc:").removeprefix("./").lstrip("/")
+    return text.rstrip("/") if _ONLY_PLACES.search(mention.text) and _PLACE.fullmatch(text) else None

@@ -1,0 +1,138 @@
+"""Telling the paths in a passage from the routes, packages and prose that look like them."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from curator.audit.claims import Claim, Form, Stance
+from curator.language import stance
+from curator.language.passage import Mention, Passage
+from curator.language.shell import ShellCommand
+from curator.text.globs import is_glob
+from curator.text.patterns import lazy
+
+ANY_FILE = "*"
+"""The key of a glob, which the loss of any file may leave without a match."""
+ROOT_LABEL = "root:"
+"""Starts the detail of a diagram's name, before the top folder, which may stand for the repository."""
+
+_MAX_LENGTH = 300
+_TOKEN = lazy(
+    r"(?P<path>[^#:]+?)(?:/\.\.\.|::[\w:\[\]-]+|:(?P<line>\d{1,7})(?:[-:,]\d+)*|:[A-Za-z_][\w.]*(?:\(\))?|#.*)?"
+)
+_PATH = lazy(r"[\w.@+*?\[\]{},()/ -]+")
+_EXTENSION = lazy(r"[\w*}\])]\.(?:[a-z][a-z0-9]{0,9}|\{[\w, ]+\})$")
+_UNMARKED_FILE = lazy(r"\.[a-z][\w.-]{2,}|[A-Z][a-z]+file")
+_ATTACHED = lazy(r"@[\w.-]+\.(?:[jt]sx?|py|rs|go|rb|mdc?|vue|css)")
+"""As a file is named in a chat with an agent."""
+_VARIABLE_PART = lazy(r"\{[^,{}]*\}|\.\.\.|\w\(|^[\d./]+$|//|^-")
+_HOST = lazy(r"[\w.-]+\.(?:com|org|net|io|dev|ai|cn|land|in|app)(?:/|$)")
+_ABOUT_LAYOUT = lazy(r"director|folder|structure|layout|organi[sz]")
+_RUNS_NO_FILES = {"git", "gh", "curl", "wget", "echo", "ssh", "export"}
+_READS_ONLY_BY_OPTION = {"docker", "docker-compose", "podman", "kubectl"}
+_FILE_OPTIONS = {"-f", "--file"}
+_MAKES_FILES = {"mkdir", "touch", "rm", "tee", "mv", "ln", "tar", "unzip", "sqlite3"}
+_RUNS_A_FILE = {"python", "python3", "node", "bash", "sh", "tsx", "ruby", "pytest", "source", "bun"}
+
+
+def path_claims(passage: Passage) -> Iterator[Claim]:
+    for mention in passage.mentions:
+        yield from _in_mention(passage, mention)
+    for command, mention in passage.commands:
+        yield from _in_command(passage, command, mention)
+    for node in passage.nodes:
+        if name := normal_path(node.path):
+            stance = passage.stance_in_remark(node)
+            root = f"{ROOT_LABEL}{normal_path(node.top)}"
+            places = passage.context.places
+            yield Claim(node.label, name, key_of(name), node.line, Form.TREE, stance, root, places)
+
+
+def header_claim(glob: str, line: int) -> Claim | None:
+    name = normal_path(glob)
+    return Claim(glob, name, key_of(name), line, Form.HEADER, Stance.STATES) if name else None
+
+
+def normal_path(text: str) -> str | None:
+    """Without `./` and outer slashes; None for what cannot be a path in a repository."""
+    if len(text) > _MAX_LENGTH or not _PATH.fullmatch(text) or _VARIABLE_PART.search(text):
+        return None
+    name = posixpath.normpath(text.strip("/") or ".").removesuffix("/**/*").removesuffix("/**")
+    return name if name.strip("./*") and not _HOST.match(name) else None
+
+
+def key_of(name: str) -> str:
+    """A file's name; for anything else the last two parts, since one would be an ordinary word."""
+    parts = name.removesuffix("/*").split("/")
+    key = parts[-1] if has_extension(parts[-1]) or len(parts) == 1 else "/".join(parts[-2:])
+    return ANY_FILE if is_glob(key) else key
+
+
+def has_extension(name: str) -> bool:
+    return _EXTENSION.search(name) is not None
+
+
+def _in_mention(passage: Passage, mention: Mention) -> Iterator[Claim]:
+    ref = mention.text.removeprefix("mdc:")
+    if mention.form is Form.PROSE and ref.startswith("@") and (has_extension(ref) or ref.endswith("/")):
+        ref, mention = ref[1:], mention._replace(form=Form.LINK if ref.endswith(".md") else Form.PROSE)
+    elif mention.form is Form.SPAN and _ATTACHED.fullmatch(ref):
+        ref = ref[1:]
+    if mention.form is Form.LINK:
+        if ref.startswith("/") and not has_extension(ref):
+            return  # A page of a site.
+    elif not _looks_like_a_path(ref, passage, mention):
+        return
+    if claim := _claim(passage, mention, ref):
+        yield claim
+
+
+def _looks_like_a_path(text: str, passage: Passage, mention: Mention) -> bool:
+    if " " in text and not re.fullmatch(r"\w[\w.-]*/(?:\w[\w.-]*[ /])+[\w.-]*", text):
+        return False
+    if text.startswith("/"):
+        is_listed_folder = mention.start < 3 and _ABOUT_LAYOUT.search(passage.context.topic) is not None
+        return is_listed_folder or (text.count("/") > 1 and (has_extension(text) or text.endswith("/")))
+    if "/" in text:
+        return True
+    bare = text.partition(":")[0]
+    if bare in ("e.g", "i.e"):
+        return False
+    return has_extension(bare) or _UNMARKED_FILE.fullmatch(bare) is not None
+
+
+def _in_command(passage: Passage, command: ShellCommand, mention: Mention) -> Iterator[Claim]:
+    words = command.launched
+    if not words or words[0] in _RUNS_NO_FILES or words[0].isupper() or command.folder.startswith(("/", "~")):
+        return
+    for index, word in enumerate(words):
+        ref = word.rpartition("=")[2]
+        is_folder = index == 1 and words[0] == "cd"
+        if ref.startswith(("/", "@")) or " " in ref or not (is_folder or "/" in ref or has_extension(ref)):
+            continue
+        is_input = words[0] in _READS_ONLY_BY_OPTION and words[index - 1] in _FILE_OPTIONS
+        if words[0] in _READS_ONLY_BY_OPTION and not is_input:
+            continue
+        if claim := _claim(passage, mention, ref):
+            is_output = (
+                words[0] in _MAKES_FILES
+                or words[index - 1] in ("-o", "--output")
+                or (words[0], index) == ("cp", 2)
+            )
+            is_run = index == 0 or (words[0] in _RUNS_A_FILE and index == 1) or "test" in words[:index]
+            own = Stance.MAKES if is_output else Stance.STATES if is_run or is_input else Stance.EXAMPLE
+            places = (command.folder, *claim.places) if command.folder else claim.places
+            yield claim._replace(stance=stance.weaker(own, claim.stance), places=places)
+
+
+def _claim(passage: Passage, mention: Mention, token: str) -> Claim | None:
+    found = _TOKEN.fullmatch(token) if len(token) <= _MAX_LENGTH else None
+    if found is None or (mention.form is Form.LINK and re.match(r"[a-z]+:\D", token)):
+        return None
+    ref = found["path"]
+    name = normal_path(unquote(ref.partition("?")[0]) if mention.form is Form.LINK else ref)
+    if name is None:
+        return None
+    claim = passage.claim(mention, ref, name, key_of(name), found["line"] or "")
+    return claim._replace(places=passage.places_before(passage.start_of_folder_list(mention)))

@@ -1,0 +1,118 @@
+"""What the checkout says about a disagreement: its lockfiles, manifests, pinned versions and paths."""
+
+import posixpath
+import re
+from contextlib import closing
+from functools import cached_property
+
+from curator.relations.statement import Statement, parse
+from curator.relations.terms import rivalries_of, term_of
+from curator.relations.tokens import Kind, Token
+from curator.repo.branches import read_branches
+from curator.repo.repository import Repository
+from curator.repo.snapshot import WorkTree, parents_of
+
+_MARKER_TABLE = """
+    pnpm: pnpm-lock.yaml; npm: package-lock.json npm-shrinkwrap.json; yarn: yarn.lock; bun: bun.lock bun.lockb;
+    uv: uv.lock; poetry: poetry.lock; pipenv: Pipfile; pdm: pdm.lock; pixi: pixi.lock; conda: environment.yml;
+    maven: pom.xml; gradle: build.gradle; sbt: build.sbt; bazel: MODULE.bazel; cmake: CMakeLists.txt;
+    meson: meson.build; cocoapods: Podfile; carthage: Cartfile; spm: Package.swift; conan: conanfile.;
+    vcpkg: vcpkg.json; deno: deno.json; nx: nx.json; turborepo: turbo.json; lerna: lerna.json; makefile: Makefile;
+    justfile: justfile; taskfile: Taskfile.; githubactions: .github/workflows; gitlabci: .gitlab-ci.yml;
+    circleci: .circleci; jenkins: Jenkinsfile; travis: .travis.yml; buildkite: .buildkite; vercel: vercel.json;
+    netlify: netlify.toml; fly.io: fly.toml; cloudflare: wrangler.; pulumi: Pulumi.yaml; terraform: main.tf;
+    cdk: cdk.json; ruff: ruff.toml .ruff.toml; biome: biome.json; prettier: .prettierrc; tox: tox.ini;
+    nox: noxfile.py; mkdocs: mkdocs.yml; husky: .husky; lefthook: lefthook.yml; nvm: .nvmrc; mise: mise.toml;
+    asdf: .tool-versions; typescript: tsconfig.json
+"""
+_MARKERS = {
+    term_of(tool.strip()): tuple(starts.split())
+    for tool, starts in (entry.split(":") for entry in _MARKER_TABLE.split(";"))
+}
+"""By tool, how the names of the files that show its use begin."""
+_KNOWN_BY_LOCKFILE = frozenset(map(term_of, ("npm", "pnpm", "yarn", "bun", "pip", "uv", "node")))
+"""A manifest may name these without the project using them."""
+_MANIFESTS = (
+    *("package.json", "pyproject.toml", "requirements.txt", "requirements-dev.txt", "Cargo.toml", "go.mod"),
+    *("Gemfile", "composer.json", "pom.xml", "build.gradle", "build.gradle.kts", "pubspec.yaml"),
+    *("docker-compose.yml", "docker-compose.yaml", "compose.yml", "compose.yaml"),
+)
+_VERSION_FILES = (".tool-versions", "mise.toml", "Dockerfile", *_MANIFESTS)
+_VERSION_ALONE = {
+    term_of("node"): (".nvmrc", ".node-version"),
+    term_of("python"): (".python-version",),
+    term_of("ruby"): (".ruby-version",),
+    term_of("java"): (".java-version",),
+}
+_LONGEST_READ = 200_000
+
+
+class ContradictionResolver:
+    """Looks in the root, or for an entry of an instruction file in the nearest folder with a manifest."""
+
+    def __init__(self, repo: Repository, file: str | None = None) -> None:
+        self._repo = repo
+        with closing(WorkTree(repo)) as tree:
+            self._paths = set(tree.files) | parents_of(tree.files)
+            self._folder = self._package_of(file or "")
+            names = (*_VERSION_FILES, *(name for names in _VERSION_ALONE.values() for name in names))
+            read = {name: tree.read(posixpath.join(self._folder, name)) for name in names}
+        self._texts = {
+            name: data[:_LONGEST_READ].decode(errors="replace") for name, data in read.items() if data
+        }
+
+    def bears_out(self, text: str, opposite: str) -> str | None:
+        """The fact that supports something which only `text` asserts."""
+        statement, other = parse(text), parse(opposite)
+        own = statement.asserted - other.asserted
+        facts = (self._fact(token, statement) for token in statement.tokens if token.term in own)
+        return next(filter(None, facts), None)
+
+    def _fact(self, token: Token, statement: Statement) -> str | None:
+        if any(rivalry.of_tools for rivalry in rivalries_of(token.term)) or token.term in _MARKERS:
+            return self._tool(token)
+        if token.kind is Kind.NUMBER:
+            return self._version(token.term, statement)
+        if token.kind is Kind.PATH:
+            path = self._lower_paths.get(posixpath.join(self._folder.lower(), token.term))
+            return path and f"{path} exists"
+        if "branch" in statement.terms and token.word == read_branches(self._repo).default:
+            return f"the default branch is {token.word}"
+        return None
+
+    def _tool(self, token: Token) -> str | None:
+        for folder in dict.fromkeys((self._folder, "")):
+            starts = tuple(posixpath.join(folder, start) for start in _MARKERS.get(token.term, ()))
+            if marker := min((path for path in self._paths if path.startswith(starts)), default=None):
+                return f"the repository has {marker}"
+        is_plain_name = token.term not in _KNOWN_BY_LOCKFILE
+        pattern = (
+            rf"(?<![\w-]){re.escape(token.word)}(?![\w-])" if is_plain_name else rf'"{re.escape(token.word)}@'
+        )
+        manifest = self._first_with(pattern, _MANIFESTS)
+        return manifest and f"{manifest} names {token.word}"
+
+    def _version(self, version: str, statement: Statement) -> str | None:
+        number = rf"v?{re.escape(version)}(?!\d)"
+        for token in statement.tokens:
+            if token.kind is not Kind.WORD:
+                continue
+            named = rf"""\b{re.escape(token.word)}(?:js)?["'\s:=@^~>]{{1,8}}{number}"""
+            own_file = self._first_with(rf"\A\s*{number}", _VERSION_ALONE.get(token.term, ()))
+            if file := own_file or self._first_with(named, _VERSION_FILES):
+                return f"{file} has {token.word} {version}"
+        return None
+
+    def _first_with(self, pattern: str, names: tuple[str, ...]) -> str | None:
+        holding = (name for name in names if re.search(pattern, self._texts.get(name, ""), re.IGNORECASE))
+        return next((posixpath.join(self._folder, name) for name in holding), None)
+
+    def _package_of(self, file: str) -> str:
+        folder = posixpath.dirname(file).strip("/")
+        while folder and not any(f"{folder}/{name}" in self._paths for name in _MANIFESTS):
+            folder = posixpath.dirname(folder)
+        return folder
+
+    @cached_property
+    def _lower_paths(self) -> dict[str, str]:
+        return {path.lower(): path for path in self._paths}

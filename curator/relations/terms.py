@@ -1,0 +1,92 @@
+"""Words reduced to terms, so that `Formatting`, `formats` and `formatter` are one."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+
+from curator.relations import rivals, vocabulary
+
+Terms = frozenset[str]
+
+_SUFFIX = re.compile(
+    r"""(?: (?<=..)(?:ies|ied) | (?<=..[^su])s | (?<=...)(?:ing|(?<!e)ed)
+          | (?<=...at)ions? | (?<=...ic)al(?:ly)? )$""",
+    re.VERBOSE,
+)
+_ENDING = re.compile(r"(?<=...)[ey]$|(?<=..([b-df-hj-km-rtv-z]))\1$")
+"""A final vowel, or the second of two consonants: what `make` and `stopp` have over `mak` and `stop`."""
+
+
+def _stem(word: str) -> str:
+    if not word.isalpha() or word == "named":
+        return word
+    if word.endswith("ings"):
+        word = word[:-1]
+    return _ENDING.sub("", _SUFFIX.sub("", word))
+
+
+_BY_STEM = {_stem(word): meaning for word, meaning in vocabulary.SYNONYMS.items() if meaning.isalpha()}
+
+
+def term_of(word: str) -> str:
+    """`word` is in lower case."""
+    stem = _stem(vocabulary.SYNONYMS.get(word, word))
+    return _stem(_BY_STEM[stem]) if stem in _BY_STEM else stem
+
+
+def terms_of(words: str) -> frozenset[str]:
+    return frozenset(map(term_of, words.split()))
+
+
+LIGHT_VERBS = terms_of(vocabulary.LIGHT_VERBS)
+LIGHT_NOUNS = terms_of(vocabulary.LIGHT_NOUNS)
+LIGHT = LIGHT_VERBS | LIGHT_NOUNS | {"may", "atmost", "atleast", "optional"}
+SCOPES = terms_of(vocabulary.SCOPE_WORDS)
+REVERSING = terms_of(vocabulary.REVERSING_WORDS)
+ATTRIBUTES = terms_of(vocabulary.ATTRIBUTES)
+MANNERS = terms_of(vocabulary.MANNERS)
+LABELS = terms_of(vocabulary.LABELS)
+CONSENT = terms_of("ask approve permission")
+UNPROMPTED = terms_of("automatic")
+OPPOSED_VERBS = frozenset(map(terms_of, rivals.OPPOSED_VERBS.split(";")))
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class ExclusiveGroup:
+    """Terms of which one excludes the others."""
+
+    name: str
+    purpose: frozenset[str]
+    """What goes without saying once a member is named."""
+    of_tools: bool = False
+    two_sided: bool = False
+
+
+def _rivalries() -> dict[str, frozenset[ExclusiveGroup]]:
+    by_member: dict[str, set[ExclusiveGroup]] = defaultdict(set)
+
+    def enter(purpose: str, members: str, **kind: bool) -> None:
+        rivalry = ExclusiveGroup("|".join(members.split()), terms_of(purpose), **kind)
+        for member in terms_of(members):
+            by_member[member].add(rivalry)
+
+    for table in (rivals.TOOLS, rivals.CHOICES):
+        for line in table.strip().splitlines():
+            enter(*line.split(":"), of_tools=table is rivals.TOOLS)
+    for pair in rivals.OPPOSITES.split(";"):
+        enter("", pair, two_sided=True)
+    return {member: frozenset(found) for member, found in by_member.items()}
+
+
+RIVALRIES = _rivalries()
+"""By member."""
+
+
+def rivalries_of(term: str) -> frozenset[ExclusiveGroup]:
+    return RIVALRIES.get(term, frozenset())
+
+
+def tool_purposes(terms: Terms) -> Terms:
+    """What the tools among these terms are for."""
+    rivalries = (rivalry for term in terms for rivalry in rivalries_of(term) if rivalry.of_tools)
+    return frozenset().union(*(rivalry.purpose for rivalry in rivalries))

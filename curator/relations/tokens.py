@@ -1,0 +1,208 @@
+"""A text as tokens: words, numbers, paths and the punctuation that parts clauses."""
+
+import re
+import unicodedata
+from enum import Enum, auto
+from functools import lru_cache
+from itertools import chain
+from typing import NamedTuple
+
+from curator.relations import chinese
+from curator.relations.terms import term_of
+from curator.relations.vocabulary import (
+    CONNECTIVES,
+    FILLERS,
+    NEGATED_FORMS,
+    NEGATIONS,
+    PHRASES,
+    PREPOSITIONS,
+    SYNONYMS,
+    UNITS,
+)
+from curator.text.display import HIDDEN
+
+
+class Kind(Enum):
+    GRAMMAR = auto()
+    WORD = auto()
+    NUMBER = auto()
+    PATH = auto()
+
+
+class Token(NamedTuple):
+    kind: Kind
+    word: str
+    """In lower case."""
+    term: str = ""
+    """What is compared. Grammar has none."""
+    is_name: bool = False
+    """Capitalised, quoted or written as code."""
+
+
+_GRAMMAR = FILLERS | NEGATIONS | CONNECTIVES
+_INERT = FILLERS - PREPOSITIONS - {"need", "needed", "required", "require", "instead"}
+_PIECE = re.compile(
+    r"""
+      (?P<path> (?:[a-z]+://|[~.]{0,2}/|\.(?=[a-z]))[\w.*/<>{}@:~%?=&\#-]*[\w*/>}]
+              | [\w*-]{1,80}+(?:/[\w.*/<>{}@-]*[\w*/>}]|/|(?:\.[\w-]{1,40}+)*\.[a-z]\w{0,9}\b(?![.(]\w)) )
+    | (?P<name> [@\#][a-z][\w/-]* | [a-z]++(?:-[a-z]++){1,4}-\d\w* )
+    | (?P<flag> (?<!\w)--?[A-Za-z][\w-]* )
+    | (?P<number> v?(?P<digits> (?:^-|(?<=utc|gmt)-)? \d++(?:,\d{3}(?!\d))*+(?:[.:]\d++)*+ ) (?:\.x)?
+                  (?P<unit>%|[a-z]{1,3})? (?!\w) (?P<plus>\+)? )
+    | (?P<word> \w+(?:'[a-z]+)?(?:\+\+|\#)? )
+    | (?P<operator> [!=<>]=+ | && | \|\| | [-=]> | [→<>!](?=.) | ^[→<>+]$ | \#(?=\d) )
+    | (?P<stop> [.;!?—–] | ^--?$ ) | (?P<pause> [,()] ) | (?P<sign> [:=] )
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_CODE_WORD = re.compile(r"`([a-z]+)`(\W*)")
+_CODE_COMPOUND = re.compile(r"\W{0,3}?`?(?<!-)([a-z]+(?:[-:][a-z]+)+)`(\W*)")
+_CONTRACTED_NOT = re.compile(r"n't$|^(?:dont|doesnt|cannot|cant|wont|isnt|arent|shouldnt|mustnt)$")
+_REASON = re.compile(
+    r"""
+    (?: \s(?:because|so\sthat|otherwise)\s | ,\s(?:since|as\s(?:it|they))\s
+      | (?:[;.—–]|\s-) \s*+\(?                    # or a last sentence about the one before
+        (?:I|[Ii]t|[Tt]hey|[Tt]hat|[Tt]his\s(?:is|keeps|avoids|makes|prevents)) (?:'\w+)? \s )
+    (?!.*\b(?:must|should|never|always)\b)        # which gives no order
+    (?:[^.;\d]|\.(?=\S)){1,160}+ [.;]?\s*$        # and no number
+    """,
+    re.VERBOSE,
+)
+_DATE = r"\d{4}-\d\d-\d\d(?:[T ][\d:.]{5,15}Z?)?"
+_STAMP = re.compile(
+    rf"""^\[?{_DATE}(?:\]:?|:|\ -)\s
+    | [(\[] (?: (?:as\ of\ |saved\ |noted\ )?{_DATE} | (?:copy|note|seen|session|turn|memory)\ \#?\d+ ) [)\]]\.?$""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_PHRASE_STARTS = {tuple(phrase.split()[:2]) for phrase in PHRASES}
+_LONGEST_PHRASE = max(len(phrase.split()) for phrase in PHRASES)
+_LONGEST_CHUNK = 300
+
+
+def normalise(text: str) -> str:
+    """Without a stamp of when it was saved, and with Chinese cut into words."""
+    if text[:1] in "12[" or text.endswith((")", "]", ").")):
+        text = _STAMP.sub("", text)
+    if text.isascii():
+        return text
+    text = unicodedata.normalize("NFKC", HIDDEN.sub("", text)).replace("’", "'")
+    return chinese.segment(text) if chinese.IDEOGRAPH.search(text) else text
+
+
+def split_reason(text: str) -> tuple[str, str]:
+    """The statement, and the explanation that closes it, such as "; it is slow"."""
+    found = _REASON.search(text, max(8, len(text) - 200))
+    return (text[: found.start()], found.group()) if found else (text, "")
+
+
+def skeleton(text: str) -> tuple[str, ...]:
+    """Equal for texts that differ only in case, form of words, fillers and the final stop."""
+    parts = list(chain.from_iterable(map(_chunk_skeleton, normalise(text).split())))
+    return tuple(parts[:-1] if parts[-1:] == ["."] else parts)
+
+
+@lru_cache(maxsize=10_000)
+def _chunk_skeleton(chunk: str) -> tuple[str, ...]:
+    tokens = [token for token in chunk_tokens(chunk) if token.word not in _INERT]
+    return tuple(token.word if token.word in NEGATED_FORMS else token.term or token.word for token in tokens)
+
+
+def tokenise(text: str) -> list[Token]:
+    """`text` has been through `normalise`."""
+    tokens = list(chain.from_iterable(map(chunk_tokens, text.split())))
+    joined: list[Token] = []
+    index = 0
+    while index < len(tokens):
+        token, length = tokens[index], 1
+        if token.kind is Kind.NUMBER and index + 1 < len(tokens):
+            token, length = _with_unit(token, tokens[index + 1])
+        elif index + 1 < len(tokens) and (token.word, tokens[index + 1].word) in _PHRASE_STARTS:
+            token, length = _phrase(tokens[index : index + _LONGEST_PHRASE])
+        joined.append(token)
+        index += length
+    return joined
+
+
+@lru_cache(maxsize=200_000)
+def chunk_tokens(chunk: str) -> tuple[Token, ...]:
+    """The tokens of a stretch without white space."""
+    if chunk.isalpha():
+        return _word_tokens(chunk, quoted=False)
+    if len(chunk) > _LONGEST_CHUNK:
+        return (Token(Kind.WORD, chunk, chunk),)
+    if (code := _CODE_WORD.fullmatch(chunk)) and code[1] in _GRAMMAR:
+        return Token(Kind.WORD, f"`{code[1]}`", code[1], True), *chunk_tokens(code[2])
+    if (code := _CODE_COMPOUND.fullmatch(chunk)) and code[1].replace("-", " ") not in PHRASES:
+        return Token(Kind.WORD, code[1], code[1], True), *chunk_tokens(code[2])
+    quoted = chunk.lstrip("(*").startswith(("`", '"', "'")) or "`" in chunk
+    pieces = _PIECE.finditer(chunk if "/" in chunk else chunk.replace("**", "").replace("()", " "))
+    return tuple(token for piece in pieces for token in _piece_tokens(piece, quoted))
+
+
+def _piece_tokens(piece: re.Match[str], quoted: bool) -> tuple[Token, ...]:
+    text = piece.group()
+    lowered = text.lower()
+    match piece.lastgroup:
+        case "path" if lowered in ("e.g", "i.e", "and/or"):
+            return ()
+        case "path" if lowered not in SYNONYMS and not lowered.replace("/", "").isdigit():
+            return (Token(Kind.PATH, lowered, lowered.removeprefix("./").rstrip("/") or "/", True),)
+        case "number":
+            return _number_tokens(
+                piece["digits"].replace(",", ""), (piece["unit"] or "").lower(), piece["plus"]
+            )
+        case "name":
+            return (Token(Kind.WORD, lowered, lowered, True),)
+        case "flag" | "operator":
+            return (Token(Kind.WORD, lowered, text),)
+        case "stop":
+            return (Token(Kind.GRAMMAR, "."),)
+        case "pause":
+            return (Token(Kind.GRAMMAR, ","),)
+        case _:
+            return _word_tokens(text, quoted)
+
+
+def _word_tokens(text: str, quoted: bool) -> tuple[Token, ...]:
+    word = text.lower().strip("_") or text
+    if _CONTRACTED_NOT.search(word):
+        return Token(Kind.GRAMMAR, "do"), Token(Kind.GRAMMAR, "not")
+    return (word_token(word.partition("'")[0], quoted or not text.islower()),)
+
+
+def word_token(word: str, is_name: bool = False) -> Token:
+    meaning = SYNONYMS.get(word, word)
+    if meaning in CONNECTIVES or word in _GRAMMAR:
+        return Token(Kind.GRAMMAR, meaning if meaning in CONNECTIVES else word)
+    if meaning.isdigit():
+        return Token(Kind.NUMBER, word, meaning)
+    positive = NEGATED_FORMS.get(word, word)
+    return Token(
+        Kind.WORD, word, "" if positive in FILLERS else term_of(positive), is_name and word.isascii()
+    )
+
+
+def _number_tokens(digits: str, unit: str, plus: str | None) -> tuple[Token, ...]:
+    number = Token(Kind.NUMBER, digits, digits)
+    if unit:
+        number, length = _with_unit(number, Token(Kind.WORD, unit))
+        number = number if length == 2 else Token(Kind.NUMBER, digits + unit, digits + unit)
+    return (number, word_token("atleast")) if plus else (number,)
+
+
+def _with_unit(number: Token, following: Token) -> tuple[Token, int]:
+    """Amounts in one unit for each dimension, so that 60 seconds are a minute."""
+    unit = UNITS.get(following.word) or UNITS.get(following.word.removesuffix("s"))
+    if unit is None or not re.fullmatch(r"[0-9]{1,15}(?:\.[0-9]{1,15})?", number.term):
+        return number, 1
+    base, factor = unit
+    amount = f"{float(number.term) * factor:.12g} {base}"
+    return Token(Kind.NUMBER, f"{number.word} {following.word}", amount), 2
+
+
+def _phrase(tokens: list[Token]) -> tuple[Token, int]:
+    words = [token.word for token in tokens]
+    for length in range(len(words), 1, -1):
+        if meaning := PHRASES.get(" ".join(words[:length])):
+            return word_token(meaning), length
+    return tokens[0], 1

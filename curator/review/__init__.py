@@ -1,0 +1,1 @@
+"""Reviewing memories: the lists, the cards, the verdicts and their undo."""

@@ -1,0 +1,25 @@
+"""Approving cards: of near-copies the fullest wording is kept, and only a text that was seen is approved."""
+
+from collections.abc import Sequence
+
+from curator.errors import RefusedError
+from curator.review.adjustments import Adjustments
+from curator.review.cards import Card, fullest_of
+from curator.review.verdicts import Outcome, approve
+from curator.workspace import Workspace
+
+
+def approve_card(workspace: Workspace, card: Card, adjustments: Adjustments | None = None) -> Outcome:
+    kept = card.fullest
+    with workspace.store.transaction():
+        if any(one.version != kept.version for one in workspace.store.memories.get_many([kept.key])):
+            raise RefusedError("Its text has changed since it was shown", "Read it again.")
+        copies = [key for key in card.members if key != kept.key]
+        return approve(workspace, [kept.key], adjustments, {kept.key: copies})
+
+
+def approve_cards(workspace: Workspace, clusters: Sequence[Sequence[int]]) -> Outcome:
+    """Each cluster is the keys that one card stands for."""
+    kept = {keys[0] if len(keys) == 1 else fullest_of(workspace, keys).key: keys for keys in clusters}
+    copies = {key: [one for one in keys if one != key] for key, keys in kept.items() if len(keys) > 1}
+    return approve(workspace, list(kept), copies=copies)

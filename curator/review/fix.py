@@ -1,0 +1,142 @@
+"""Writing in what git recorded: a new path or name, and nothing else."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from curator.config import SHARED_MEMORIES
+from curator.errors import CuratorError, RefusedError
+from curator.model.finding import Finding
+from curator.repo.repository import Repository
+from curator.text.decoding import read_text, split_lines
+from curator.text.files import is_inside, write_atomically
+
+if TYPE_CHECKING:
+    from curator.workspace import Workspace
+
+# What may not touch a token, for it to be the whole of a path, a name or a task.
+_EDGES = {
+    "moved-path": (r"(?<![A-Za-z0-9_./-])", r"(?![A-Za-z0-9_*-]|[./][A-Za-z0-9_*])"),
+    "renamed-task": (r"(?<=[ ,])", r"(?![A-Za-z0-9_-]|[.:/][A-Za-z0-9_])"),
+    "renamed-symbol": (r"(?<![A-Za-z0-9_/])", r"(?![A-Za-z0-9_/]|\.[a-z]{1,3}\b(?!\())"),
+}
+_AFTER_A_RUNNER = re.compile(
+    r"\b(?:p?npm|yarn|bun|make|just|task|run|tox|nox|poe|rake|rails|composer)\s[^`#]*$"
+)
+_PLAIN_WORD = re.compile(r"[A-Za-z][a-z]*")
+
+
+@dataclass(slots=True)
+class Fixes:
+    fixed: list[Finding] = field(default_factory=list)
+    refused: list[str] = field(default_factory=list)
+    """Why some file or memory was left as it was."""
+
+
+def fixed_text(text: str, findings: Iterable[Finding]) -> str:
+    """`text` with each fixable finding's token replaced."""
+    fixable = {
+        finding.ref: finding for finding in findings if finding.ref and finding.fix and finding.rule in _EDGES
+    }
+    if not fixable:
+        return text
+    tokens = sorted(fixable, key=len, reverse=True)
+    pattern = "|".join(re.escape(token).join(_EDGES[fixable[token].rule]) for token in tokens)
+
+    def rewrite(found: re.Match[str]) -> str:
+        finding = fixable[found.group()]
+        return finding.fix or "" if _is_the_reference(found, finding) else found.group()
+
+    return re.sub(pattern, rewrite, text)
+
+
+def fix_file(repo: Repository, findings: Iterable[Finding]) -> list[Finding]:
+    """Mend the lines of the findings' files in the work tree. Returns the findings that were fixed."""
+    by_file: dict[str, list[Finding]] = defaultdict(list)
+    for finding in findings:
+        if finding.fix and finding.file and finding.line:
+            by_file[finding.file].append(finding)
+    return [finding for file, listed in by_file.items() for finding in _fix_one_file(repo, file, listed)]
+
+
+def fix_all(repo: Repository, db: Path | None, findings: list[Finding]) -> Fixes:
+    """Files of the repository are edited. A stored memory is superseded by its mended wording."""
+    fixes = Fixes()
+    in_files: dict[str, list[Finding]] = defaultdict(list)
+    stored: dict[str, list[Finding]] = defaultdict(list)
+    tracked = set(repo.tracked_files())
+    for finding in findings:
+        # A warning's token may mean something other than what git recorded.
+        if finding.fix and finding.is_proven_conflict:
+            if finding.file and (finding.file in tracked or finding.file.startswith(f"{SHARED_MEMORIES}/")):
+                in_files[finding.file].append(finding)
+            elif finding.memory:
+                stored[finding.memory].append(finding)
+    for listed in in_files.values():
+        with _noting_refusal(fixes):
+            fixes.fixed += fix_file(repo, listed)
+    if stored:
+        from curator.workspace import Workspace  # Imported late: files need no store.
+
+        with Workspace.open(repo.root, db) as workspace:
+            for memory_id, listed in stored.items():
+                with _noting_refusal(fixes):
+                    _supersede(workspace, memory_id, listed)
+                    fixes.fixed += listed
+    return fixes
+
+
+@contextmanager
+def _noting_refusal(fixes: Fixes) -> Iterator[None]:
+    try:
+        yield
+    except CuratorError as error:
+        fixes.refused.append(str(error))
+
+
+def _is_the_reference(found: re.Match[str], finding: Finding) -> bool:
+    """A task or symbol may also be an ordinary word of the sentence."""
+    before = found.string[max(0, found.start() - 200) : found.start()].rpartition("\n")[2]
+    if finding.rule == "renamed-task":
+        return _AFTER_A_RUNNER.search(before) is not None
+    is_code = (
+        before.count("`") % 2 == 1 or found.string.startswith("(", found.end()) or before.endswith(" cd ")
+    )
+    return is_code or not _PLAIN_WORD.fullmatch(found.group())
+
+
+def _fix_one_file(repo: Repository, file: str, findings: list[Finding]) -> list[Finding]:
+    path = repo.root / file
+    if not is_inside(path, repo.root):
+        raise RefusedError(f"{file} lies outside the repository", "Edit it by hand.")
+    saved = read_text(path)
+    lines = split_lines(saved.text)
+    by_line: dict[int, list[Finding]] = defaultdict(list)
+    for finding in findings:
+        index = (finding.line or 1) - 1
+        if index < len(lines) and fixed_text(lines[index], [finding]) != lines[index]:
+            by_line[index].append(finding)
+    for index, listed in by_line.items():
+        lines[index] = fixed_text(lines[index], listed)
+    try:
+        if by_line:
+            write_atomically(path, saved.encode("".join(lines)))
+    except UnicodeEncodeError:
+        raise RefusedError(
+            f"{file} is in {saved.encoding}, which cannot spell the new name", "Save it as UTF-8."
+        ) from None
+    except OSError as error:
+        raise RefusedError(f"Cannot write {file}: {error.strerror}", "Check its permissions.") from None
+    return [finding for listed in by_line.values() for finding in listed]
+
+
+def _supersede(workspace: "Workspace", memory_id: str, findings: list[Finding]) -> None:
+    from curator.review import verdicts
+
+    memory = workspace.find(memory_id)
+    reason = "; ".join(dict.fromkeys(finding.message for finding in findings))
+    verdicts.mend(workspace, memory.key, fixed_text(memory.content, findings), reason)

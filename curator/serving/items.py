@@ -1,0 +1,106 @@
+"""Serving: the store brought up to date with one checkout, and each memory judged as it goes out."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from curator import __version__
+from curator.clients import is_instruction_file
+from curator.model.finding import Concern, Finding
+from curator.model.lifecycle import is_past_lease
+from curator.model.memory import Attention, Memory
+from curator.repo.state import State, file_stamp, read_state
+from curator.serving.checking import ServingCheck, ServingChecks
+from curator.sharing.share import sync_shared
+from curator.store.serving import Servable
+from curator.workspace import Workspace
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    memory: Memory
+    checked: bool
+    """Against the code as it is now. Otherwise it is stated intent."""
+    cautions: tuple[str, ...]
+    withheld: str | None
+    """Why the agent must not be given it."""
+
+
+class Serving:
+    """One look at the checkout. Only what is asked for is audited, so a large store costs no more."""
+
+    def __init__(self, workspace: Workspace, state: State | None = None) -> None:
+        self.workspace = workspace
+        self.state = state or read_state(workspace.repo)
+        self.problems: list[Finding] = []
+        self._checks = ServingChecks(workspace.repo, workspace.settings, self.state.fingerprint)
+        self.catch_up()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._checks.close()
+
+    def catch_up(self) -> None:
+        self.workspace.take_inbox()
+        self.problems = sync_shared(self.workspace)
+        self._mirror_instructions()
+
+    @property
+    def servable(self) -> Servable:
+        workspace = self.workspace
+        return Servable(workspace.store.db, workspace.view, workspace.settings.policy, workspace.now())
+
+    def items(self, keys: Sequence[int]) -> list[Item]:
+        """For keys that `servable` gave. One that has had a verdict since is left out."""
+        policy, at = self.workspace.settings.policy, self.workspace.now()
+        stored = self.workspace.store.memories.get_many(keys)
+        memories = [memory for memory in stored if policy.is_authority(memory, at, in_conflict=False)]
+        rivals = self.servable.rivals(keys)
+        checks = self._checks.of(memories)
+        return [self._item(one, check, rivals[one.key]) for one, check in zip(memories, checks, strict=True)]
+
+    def _item(self, memory: Memory, check: ServingCheck, rivals: list[str]) -> Item:
+        fatal = next((one for one in check.objections if one.is_proven or one.concern == Concern.RISK), None)
+        cautions = [f"in doubt: {one.describe(memory)}" for one in check.objections[:1]]
+        cautions += [f"contradicts {one}" for one in rivals if f"contradiction:{one}" not in memory.accepted][
+            :1
+        ]
+        if is_past_lease(memory, self.workspace.now()):
+            cautions.append("due for review")
+        if memory.attention is Attention.REPORTED:
+            cautions.append("reported as wrong")
+        checked = check.confirmed and not any(one.concern == Concern.CONFLICT for one in check.objections)
+        return Item(memory, checked, tuple(cautions), fatal.describe(memory) if fatal else None)
+
+    def _mirror_instructions(self) -> None:
+        """Tracked entries are served as this checkout has them, whether or not a refresh has run."""
+        workspace, db = self.workspace, self.workspace.store.db
+        name, root = f"mirrored:{workspace.view.checkout_id}", workspace.repo.root
+        # An instruction file can link to, or import, any other Markdown file.
+        edited = [path for path in self.state.changed if path.endswith(".md") or is_instruction_file(path)]
+        place = (
+            self.state.head,
+            [(path, file_stamp(root / path)) for path in edited],
+            workspace.settings.exclude,
+        )
+        earlier = (db.get_meta(name) or "").split()
+        if self._stamp(place) in earlier:
+            return
+        files = self._checks.checker.files
+        texts = files.texts(files.paths)
+        if self._stamp((texts, edited)) not in earlier:  # Most commits leave them alone.
+            from curator.ingest.instructions import mirror_instructions
+
+            mirror_instructions(workspace, texts)
+        db.set_meta(name, f"{self._stamp(place)} {self._stamp((texts, edited))}")
+
+    def _stamp(self, facts: object) -> str:
+        """Also of what is mirrored, which a refresh on another branch may have changed."""
+        digest = hashlib.sha256(ascii((__version__, facts, self.servable.checked_out_entries())).encode())
+        return digest.hexdigest()[:16]

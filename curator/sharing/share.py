@@ -1,0 +1,87 @@
+"""Sharing memories with a team through git: what goes out, what comes in, and on whose word."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from curator.errors import RefusedError
+from curator.model.finding import Finding
+from curator.model.history import Action
+from curator.model.memory import Memory, Status
+from curator.sources.shared.folder import SharedFolder
+from curator.store.shared import SharedRows
+from curator.workspace import Workspace
+
+if TYPE_CHECKING:
+    from curator.sharing.writer import SharedFileWriter
+
+
+def sync_shared(workspace: Workspace) -> list[Finding]:
+    """Take in what has changed in the shared folder, and return a finding for each file that is broken."""
+    folder = SharedFolder(workspace.repo)
+    if not folder.exists():
+        return []
+    rows = SharedRows(workspace.store.db, workspace.project.id)
+    stamp = f"{folder.stamp()} {workspace.store.projects.get(workspace.project.id).trusted}"
+    if stamp == rows.stamp:
+        return []
+    # Imported late, here and below: the folder is nearly always absent or unchanged.
+    from curator.ingest.shared_files import Sync
+
+    Sync(workspace, folder).run()
+    rows.set_stamp(None if folder.shared.findings else stamp)
+    return folder.shared.findings
+
+
+def set_trust(workspace: Workspace, trusted: bool) -> list[Finding]:
+    """Let committed shared memories count as approved; or make candidates of those that only did so."""
+    from curator.ingest.shared_files import is_own_verdict
+
+    store = workspace.store
+    with workspace.observation(Action.EDIT, "the repository is no longer trusted") as batch:
+        store.projects.set_trusted(workspace.project.id, trusted)
+        for memory in () if trusted else shared_memories(workspace):
+            if memory.status is Status.ACTIVE and not is_own_verdict(workspace, memory):
+                batch.change(memory, status=Status.CANDIDATE, pinned=False)
+    workspace.reload()
+    return sync_shared(workspace)
+
+
+def shared_memories(workspace: Workspace) -> list[Memory]:
+    """The stored memories that have a shared file on any branch seen so far."""
+    rows = SharedRows(workspace.store.db, workspace.project.id).by_id().values()
+    return workspace.store.memories.get_many(sorted({row.memory_key for row in rows if row.memory_key}))
+
+
+def share(workspace: Workspace, keys: Sequence[int]) -> list[str]:
+    """Write approved memories to the shared folder, all or none, and return their files."""
+    writer = _writer(workspace)
+    memories = workspace.store.memories.get_many(list(dict.fromkeys(keys)))
+    for memory in memories:
+        if obstacle := writer.obstacle(memory):
+            raise RefusedError(f"{memory.id} cannot be shared: {obstacle.cause}", obstacle.remedy)
+    paths = [writer.publish(memory) for memory in memories]
+    sync_shared(workspace)
+    return paths
+
+
+def pending_tombstones(workspace: Workspace) -> list[Memory]:
+    """The memories whose shared file does not yet tell of a burial, a supersession or a restore."""
+    return _writer(workspace).pending() if SharedFolder(workspace.repo).exists() else []
+
+
+def write_tombstones(workspace: Workspace, memories: Sequence[Memory]) -> None:
+    """Bring these memories' files into line, and share the successors that may be shared."""
+    if not memories:
+        return
+    writer, chosen = _writer(workspace), {memory.key for memory in memories}
+    for memory in writer.pending():
+        if memory.key in chosen:
+            writer.settle(memory)
+    sync_shared(workspace)
+
+
+def _writer(workspace: Workspace) -> "SharedFileWriter":
+    from curator.sharing.writer import SharedFileWriter
+
+    sync_shared(workspace)
+    return SharedFileWriter(workspace)

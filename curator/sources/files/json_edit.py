@@ -1,0 +1,95 @@
+"""Changes to a JSON memory file that touch only the members concerned."""
+
+import json
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from curator.errors import RefusedError
+from curator.model.entry import Entry
+from curator.model.memory import text_hash
+from curator.sources.base import SourceEdit, Stash
+from curator.sources.columns import match_columns
+from curator.sources.files.json_text import Member, mask_strings, members
+from curator.sources.files.pieces import Cut, Pieces
+from curator.sources.files.text_file import TextFile
+
+if TYPE_CHECKING:
+    from curator.sources.files.json_files import JsonContainer, JsonSource
+
+
+class JsonEdit(SourceEdit):
+    def __init__(self, source: "JsonSource", held: Sequence[Stash]) -> None:
+        self.file = TextFile(source.path, source.load(), held)
+        shelves = list(source.shelves(self.file.text))
+        self.shelves = {shelf.name: shelf for shelf in shelves}
+        self.places = {place[0].key: place for place in source.placed_entries(shelves)}
+        self.held = held
+        self.opened: dict[str, Pieces] = {}
+
+    def find(self, key: str) -> Entry | None:
+        return self.places[key][0] if key in self.places else None
+
+    def remove(self, key: str) -> Stash:
+        pieces, position = self._locate(key)
+        return self._stash(key, pieces.cut(position, position + 1))
+
+    def replace(self, key: str, text: str) -> Stash:
+        _, shelf, index = self.places[key]
+        member = shelf.members[index]
+        old, whole = self._text_member(member), self.file.text
+        literal = json.dumps(text, ensure_ascii=not self.file.decoded.encoding.startswith("utf"))
+        pieces, position = self._locate(key)
+        new = whole[member.start : old.value_start] + literal + whole[old.value_end : member.end]
+        pieces.show(position, position + 1, new)
+        replacement = text_hash(f"{shelf.name}\0{text}")
+        return self._stash(key, pieces.describe(position, position + 1)) | {"replacement": replacement}
+
+    def restore(self, stash: Stash) -> None:
+        if stash["shelf"] not in self.shelves:
+            cause = f"{self.file.path.name} no longer has {stash['shelf']!r}, where it stood"
+            raise RefusedError(cause, "Add that again, then run apply.")
+        if stash.get("replacement") in self.places:
+            pieces, position = self._locate(stash["replacement"])
+            pieces.show(position, position + 1, stash["cut"]["texts"][0])
+        else:
+            self._open(self.shelves[stash["shelf"]]).put_back(stash["cut"])
+
+    def mask(self, key: str) -> None:
+        pieces, position = self._locate(key)
+        pieces.show(position, position + 1, mask_strings(pieces.all[position].text))
+
+    def commit(self) -> None:
+        parts, done = [], 0
+        for shelf in sorted((self.shelves[name] for name in self.opened), key=lambda shelf: shelf.opening):
+            parts += [self.file.text[done : shelf.opening + 1], ",".join(self.opened[shelf.name].shown())]
+            done = shelf.members[-1].end if shelf.members else shelf.opening + 1
+        self.file.write("".join(parts) + self.file.text[done:])
+
+    def _open(self, shelf: "JsonContainer") -> Pieces:
+        if shelf.name not in self.opened:
+            cuts = [
+                stash["cut"]
+                for stash in self.held
+                if stash["shelf"] == shelf.name
+                and self.places.keys().isdisjoint((stash["key"], stash.get("replacement")))
+            ]
+            texts = (self.file.text[member.start : member.end] for member in shelf.members)
+            self.opened[shelf.name] = Pieces(texts, cuts)
+        return self.opened[shelf.name]
+
+    def _locate(self, key: str) -> tuple[Pieces, int]:
+        _, shelf, index = self.places[key]
+        pieces = self._open(shelf)
+        return pieces, pieces.position(pieces.present[index])
+
+    def _text_member(self, member: Member) -> Member:
+        if not isinstance(member.value, dict):
+            return member
+        fields = {field.name: field for field in members(self.file.text, member.value_start)}
+        names = match_columns(member.value, {})["content"]
+        return next(fields[name] for name in names if fields[name].value not in (None, ""))
+
+    def _stash(self, key: str, cut: Cut) -> Stash:
+        texts = list(map(mask_strings, cut["texts"]))
+        saved = {"shelf": self.places[key][1].name, "cut": {**cut, "texts": texts}}
+        return self.file.stash(key) | saved | {"masked": texts != cut["texts"]}

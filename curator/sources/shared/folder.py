@@ -1,0 +1,98 @@
+"""The shared folder of one checkout: what stands in it, and how much of that is committed."""
+
+from contextlib import closing
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from curator.config import SHARED_MEMORIES
+from curator.errors import RefusedError, SourceError
+from curator.model.finding import Finding
+from curator.model.memory import text_hash
+from curator.repo.objects import ObjectReader
+from curator.repo.repository import Repository
+from curator.repo.state import file_stamp, folder_id
+from curator.text.decoding import Decoded, decode, read_text
+from curator.text.files import is_inside, write_atomically
+
+if TYPE_CHECKING:
+    from curator.sources.shared.files import Shared, SharedFile
+
+_MAX_FILE_BYTES = 1 << 20
+
+
+class SharedFolder:
+    """Reads each thing once. The format is imported late, since the folder is mostly absent or unchanged."""
+
+    def __init__(self, repo: Repository) -> None:
+        self.repo = repo
+        self.path = repo.root / SHARED_MEMORIES
+        self._unreadable: list[Finding] = []
+
+    def exists(self) -> bool:
+        return is_inside(self.path, self.repo.root) and self.path.is_dir()
+
+    def stamp(self) -> str:
+        """Changes when a file is written or committed."""
+        stamps = [(path.name, file_stamp(path)) for path in self._paths]
+        return text_hash(ascii((folder_id(self.repo, SHARED_MEMORIES), stamps)))
+
+    @cached_property
+    def shared(self) -> "Shared":
+        from curator.sources.shared.files import parse_shared
+
+        shared = parse_shared({name: decoded.text for name, decoded in self._texts.items()})
+        shared.findings.extend(self._unreadable)
+        return shared
+
+    @cached_property
+    def committed(self) -> set[str]:
+        """The files that say what HEAD says. git's own status would pass over an ignored one."""
+        with closing(ObjectReader(self.repo.git)) as objects:
+            return {
+                name
+                for name, decoded in self._texts.items()
+                if _says_the_same(objects.read_at("HEAD", name), decoded.text)
+            }
+
+    def write(self, file: "SharedFile") -> None:
+        from curator.sources.shared.files import render_shared
+
+        path = self.repo.root / file.path
+        if path.is_symlink() or not is_inside(path, self.repo.root):
+            raise RefusedError(f"{file.path} is a link, or lies behind one", "Remove the link.")
+        if problem := next((one for one in self.shared.findings if one.file == file.path), None):
+            raise RefusedError(f"Cannot write {file.path}", f"{problem.message}.")
+        form = self._texts.get(file.path, Decoded(""))
+        text = render_shared(file).replace("\n", form.newline)
+        try:
+            write_atomically(path, form.encode(text))
+        except UnicodeEncodeError:
+            write_atomically(path, text.encode())
+
+    @cached_property
+    def _paths(self) -> list[Path]:
+        return sorted(self.path.iterdir()) if self.exists() else []
+
+    @cached_property
+    def _texts(self) -> dict[str, Decoded]:
+        from curator.sources.shared.files import is_shared_file, unusable
+
+        texts = {}
+        for path in self._paths:
+            if not is_shared_file(name := f"{SHARED_MEMORIES}/{path.name}"):
+                continue
+            try:
+                if path.is_symlink():
+                    raise SourceError("It is a link", "Replace it with a file.")
+                texts[name] = read_text(path, _MAX_FILE_BYTES)
+            except SourceError as error:
+                self._unreadable.append(unusable(name, str(error).rstrip(".")))
+        return texts
+
+
+def _says_the_same(blob: bytes | None, text: str) -> bool:
+    try:
+        return blob is not None and decode(blob).text.split() == text.split()
+    except SourceError:
+        return False

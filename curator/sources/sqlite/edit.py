@@ -1,0 +1,158 @@
+"""Changes to another program's SQLite store, all in one transaction."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from curator.errors import RefusedError
+from curator.model.entry import Entry
+from curator.model.memory import text_hash
+from curator.sources.base import FILE_LOCKS, SourceEdit, Stash
+from curator.sources.sqlite import connection as database
+from curator.sources.sqlite.connection import quote, read_schema
+from curator.sources.sqlite.layout import Delete, Flag, Layout
+from curator.sources.sqlite.rows import SavedRow, mask_rows, save_row, stored_values
+from curator.text.redaction import redact
+
+
+@contextmanager
+def open_draft(path: Path, layout: Layout) -> Iterator[SourceEdit]:
+    uri = f"{path.resolve().as_uri()}?mode=rw"
+    try:
+        connection = sqlite3.connect(uri, uri=True, timeout=database.BUSY_SECONDS, isolation_level=None)
+        with FILE_LOCKS, closing(connection):
+            connection.text_factory = database.lenient_text
+            # With foreign keys on, a deletion would take rows with it that we have not saved.
+            connection.execute("PRAGMA foreign_keys = OFF")
+            connection.execute("PRAGMA secure_delete = ON")
+            connection.execute("BEGIN IMMEDIATE")
+            check_version(connection, layout)
+            yield StoreEdit(connection, layout)
+    except sqlite3.Error as error:
+        if database.is_busy(error):
+            cause = f"{path} is locked by another program"
+            raise RefusedError(cause, "Run apply again when it has finished.") from None
+        raise RefusedError(f"Cannot write to {path}: {error}", "Nothing in it was changed.") from None
+
+
+def check_version(connection: sqlite3.Connection, layout: Layout) -> None:
+    # None of these programs sets user_version today, so any value there is a format we have not seen.
+    for query, newest in filter(None, [("PRAGMA user_version", 0), layout.version]):
+        try:
+            (version,) = connection.execute(query).fetchone() or (None,)
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorname != "SQLITE_ERROR":
+                raise
+            version = None
+        if not str(version).isdecimal() or int(str(version)) > newest:
+            found = "no schema version" if version is None else f"schema version {version}"
+            cause = f"This {layout.kind} store has {found}, which memcurate has not been tried with"
+            raise RefusedError(cause, f"Upgrade memcurate, or remove the memory with {layout.kind} itself.")
+
+
+class StoreEdit(SourceEdit):
+    def __init__(self, connection: sqlite3.Connection, layout: Layout) -> None:
+        self.connection = connection
+        self.layout = layout
+        self.schema = read_schema(connection)
+
+    def find(self, key: str) -> Entry | None:
+        query = self.layout.query(self.schema, f"m.{self.layout.key} = ?")
+        row = self.connection.execute(query, (key,)).fetchone()
+        return self.layout.entry(row) if row else None
+
+    def remove(self, key: str) -> Stash:
+        rowid = self._rowid(key)
+        for guard in self.layout.guards:
+            if guard.table in self.schema and self._column(guard.query, rowid):
+                raise RefusedError(guard.cause, guard.remedy)
+        burial = self.layout.burial
+        places = [(self.layout.table, rowid)]
+        for table, query in burial.companions.items() if isinstance(burial, Delete) else ():
+            places += [(table, companion) for companion in self._column(query, rowid)]
+        rows = list(filter(None, (save_row(self.connection, *place) for place in places)))
+        with self._step():
+            if isinstance(burial, Flag):
+                self._update(rowid, f"{burial.column} = {burial.value}")
+            else:
+                for row in rows:
+                    self.connection.execute(f"DELETE FROM {row['table']} WHERE rowid = ?", (row["rowid"],))
+        return _stash(key, rows)
+
+    def replace(self, key: str, text: str) -> Stash:
+        rowid = self._rowid(key)
+        rows = list(filter(None, [save_row(self.connection, self.layout.table, rowid)]))
+        with self._step():
+            self._update(rowid, f"{self.layout.rewritable} = ?", text)
+        return _stash(key, rows) | {"replacement": text_hash(text)}
+
+    def mask(self, key: str) -> None:
+        rowid = self._rowid(key)
+        (text,) = self._column(
+            f"SELECT {self.layout.rewritable} FROM {self.layout.table} WHERE rowid = :rowid", rowid
+        )
+        with self._step():
+            self._update(rowid, f"{self.layout.rewritable} = ?", redact(text))
+
+    def restore(self, stash: Stash) -> None:
+        rowid, current, burial = self._rowid(stash["key"]), self.find(stash["key"]), self.layout.burial
+        with self._step():
+            if current and text_hash(current.content) == stash.get("replacement"):
+                column = self.layout.rewritable
+                self._update(rowid, f"{column} = ?", stash["rows"][0]["values"][column])
+            elif isinstance(burial, Flag) and rowid is not None:
+                self._update(rowid, f"{burial.column} = NULL")
+            elif isinstance(burial, Flag):
+                cause = f"{self.layout.kind} has since erased it, with its vector"
+                raise RefusedError(cause, "Have the agent save it again.")
+            else:
+                for row in stash["rows"]:
+                    self._insert(row)
+
+    def commit(self) -> None:
+        self.connection.execute("COMMIT")
+
+    def _insert(self, row: SavedRow) -> None:
+        # The owner may have dropped columns since, in an upgrade.
+        values = {
+            name: value for name, value in stored_values(row).items() if name in self.schema[row["table"]]
+        }
+        if not self._column(f"SELECT 1 FROM {row['table']} WHERE rowid = :rowid", row["rowid"]):
+            values["rowid"] = row["rowid"]
+        elif isinstance(self.layout.burial, Delete) and self.layout.burial.needs_rowid:
+            raise RefusedError("A newer memory has taken its place", "Have the agent save it again.")
+        names, marks = ", ".join(map(quote, values)), ", ".join("?" * len(values))
+        self.connection.execute(f"INSERT INTO {row['table']} ({names}) VALUES ({marks})", [*values.values()])
+
+    def _update(self, rowid: int | None, assignment: str, *values: object) -> None:
+        sql = f"UPDATE {self.layout.table} SET {assignment} WHERE rowid = ?"
+        self.connection.execute(sql, (*values, rowid))
+
+    def _rowid(self, key: str) -> int | None:
+        sql = f"SELECT rowid FROM {self.layout.table} WHERE {self.layout.key} = ?"
+        row = self.connection.execute(sql, (key,)).fetchone()
+        return row[0] if row else None
+
+    def _column(self, query: str, rowid: int | None) -> list[Any]:
+        return [row[0] for row in self.connection.execute(query, {"rowid": rowid})]
+
+    @contextmanager
+    def _step(self) -> Iterator[None]:
+        """One entry's statements, which take effect together or not at all."""
+        self.connection.execute("SAVEPOINT step")
+        try:
+            yield
+        except (sqlite3.IntegrityError, RefusedError) as error:
+            self.connection.execute("ROLLBACK TO step")
+            if isinstance(error, RefusedError):
+                raise
+            cause = f"{self.layout.kind} now holds a row that conflicts with it ({error})"
+            raise RefusedError(cause, "Have the agent save it again.") from None
+        self.connection.execute("RELEASE step")
+
+
+def _stash(key: str, rows: list[SavedRow]) -> Stash:
+    clean = mask_rows(rows)
+    return {"key": key, "rows": clean, "masked": clean != rows}

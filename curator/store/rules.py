@@ -1,0 +1,92 @@
+"""Findings that follow from the store alone. They are queries, so a verdict changes them at once."""
+
+from collections.abc import Collection
+from datetime import datetime
+from enum import StrEnum
+
+from curator.model.finding import Harm
+from curator.model.times import format_time
+from curator.store.database import Database, each
+from curator.store.view import LIVING_SQL, View
+
+
+class StoreRule(StrEnum):
+    """Each is also the name of its finding's rule."""
+
+    SECRET = "secret"
+    TOOL_OUTPUT = "from-tool-output"
+    CONTRADICTION = "contradiction"
+    LEASE_ENDED = "lease-ended"
+    REPORTED = "reported"
+    VANISHED = "vanished"
+
+
+HARM = {
+    StoreRule.SECRET: Harm.RISK,
+    StoreRule.TOOL_OUTPUT: Harm.RISK,
+    StoreRule.CONTRADICTION: Harm.CONTRADICTION,
+    StoreRule.LEASE_ENDED: Harm.DUE,
+    StoreRule.REPORTED: Harm.DUE,
+    StoreRule.VANISHED: Harm.DUE,
+}
+ACCEPTABLE = (StoreRule.TOOL_OUTPUT, StoreRule.CONTRADICTION)
+"""An approval settles these. The others end only when their cause does."""
+
+
+def standing_query(view: View, rule: StoreRule) -> str:
+    """Rows of `memory_key` and `other`, the id of a second memory. Takes the parameter `:now`."""
+    match rule:
+        case StoreRule.SECRET:
+            return "SELECT memory_key, '' AS other FROM occurrences WHERE masked AND presence = 'present'"
+        case StoreRule.TOOL_OUTPUT:
+            return "SELECT memory_key, '' AS other FROM evidence WHERE after_tool_output"
+        case StoreRule.CONTRADICTION:
+            # Between two tracked entries it is the audit of their files that speaks.
+            return (
+                "SELECT l.memory_key, o.id AS other FROM links l CROSS JOIN memories o ON o.key = l.other_key "
+                f"WHERE l.relation = 'contradiction' AND o.status {LIVING_SQL} AND {view.sees('o')} "
+                "AND NOT (o.tracked AND (SELECT tracked FROM memories WHERE key = l.memory_key))"
+            )
+        case StoreRule.LEASE_ENDED:
+            return (
+                "SELECT key AS memory_key, '' AS other FROM memories "
+                "WHERE status = 'active' AND expires_at <= :now AND NOT pinned"
+            )
+        case StoreRule.REPORTED | StoreRule.VANISHED:
+            return (
+                "SELECT key AS memory_key, '' AS other FROM memories "
+                f"WHERE attention IS NOT NULL AND attention = '{rule}'"
+            )
+
+
+def concerns_query(view: View) -> str:
+    """Every finding, cached or standing: `memory_key`, `rule`, `harm`, and a `signature` if it can be accepted."""
+    arms = [
+        "SELECT memory_key, rule, harm, CASE WHEN NOT is_error THEN signature END AS signature "
+        f"FROM findings WHERE checkout_id = {view.checkout_id:d}"
+    ]
+    for rule in StoreRule:
+        signature = f"'{rule}:' || other" if rule in ACCEPTABLE else "NULL"
+        arms.append(
+            f"SELECT memory_key, '{rule}', {HARM[rule]:d}, {signature} FROM ({standing_query(view, rule)})"
+        )
+    return " UNION ALL ".join(arms)
+
+
+def standing_of(
+    db: Database, view: View, keys: Collection[int], at: datetime
+) -> list[tuple[int, StoreRule, str]]:
+    """For each standing finding of these memories: the key, the rule, and the other memory's id or ''."""
+    parameters = {"now": format_time(at), "keys": each(keys)}
+    only = "WHERE memory_key IN (SELECT value FROM json_each(:keys))"
+    return [
+        (key, rule, other)
+        for rule in StoreRule
+        for key, other in db.rows(f"SELECT DISTINCT * FROM ({standing_query(view, rule)}) {only}", parameters)
+    ]
+
+
+def standing_keys(db: Database, view: View, at: datetime) -> set[int]:
+    """The keys of all memories with a standing finding, in any project."""
+    queries = " UNION ALL ".join(standing_query(view, rule) for rule in StoreRule)
+    return set(db.column(queries, {"now": format_time(at)}))

@@ -1,0 +1,133 @@
+"""A message's own prose, without what was pasted into it, and the plain form on which cues are matched."""
+
+import re
+from dataclasses import dataclass, replace
+
+from curator.language.sentences import split_sentences
+from curator.transcripts.wording.vocabulary import WELL_KNOWN
+
+MAX_SENTENCE_CHARS = 500
+_KEPT_OF_A_PASTE = 200
+_EDGE_CHARS = 3000
+"""Of a long message only both ends are read: people type before and after what they paste."""
+
+_BREAKS = ("\n", ". ", "。")
+_FENCE = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
+_ERROR_BLOCK = re.compile(r"^(?:[A-Z]\w+ ){1,2}Error\n+.+", re.MULTILINE)
+"""A heading such as `Console Error`, and the line below it."""
+_ITEM = re.compile(r"(?:[-*•+]|\(?\d{1,2}[.)]|[a-zA-Z]\))\s+|\d{1,2}[、）.](?=[\u3400-\u9fff])")
+_PASTED_LINE = re.compile(
+    r"""[❯➜$%#|│⎿⏺●✓✗×+{}\[]|<(?!\w+> [a-z])|\([\w:]+\)\s|//|/\*|--|==|\*\*[^*]+\*\*:?$|\d+\s*[|│:]|\d{4}-\d\d
+    |at\s\S+(?:\s\(|:\d|$)
+    |\S{0,80}(?:Error|Exception|Warning)\b:?\s|(?:error|warning|fatal|panic|hint|usage)(?:\[\w+\])?:
+    |npm\s(?:ERR|WARN|error)
+    |(?:ERROR|WARN|INFO|DEBUG|DETAIL|HINT|FAIL|Uncaught|Traceback)\b|\S{1,200}:\d+:|\S{1,60}@\S{1,60}\s.{0,80}[%$]\s
+    |(?:const|let|var|def|func|fn|import|from|class)\s[^\s]+\s?(?:[=({]|import|from)""",
+    re.VERBOSE,
+)
+_PASTE_FOLLOWS = re.compile(
+    r"\b(?:error|exception|warning|output|(?:this|following) (?:feedback|comment)|says|you (?:said|wrote))s?\s?[:：]"
+    r"|报错了?[：:]|错误[：:]|Error:|Warning:|warn\]:|:\d+:\d+:",
+)
+_TACKED_ON = re.compile(
+    r"(?:[,;]|\s[-–—])\s(?=(?:oh,? and|and yes|and also|btw|(?:and |but )?(?:from now on|next time))\b)"
+)
+
+_RULE_FILE_NAME = re.compile(
+    r"""@?`?(?:[\w./~-]{0,80}/)?(?:
+        (?:agents?|claude(?:\.local)?|gemini|memory|copilot-instructions)\.md
+      | [\w-]{0,40}(?:rules?|workflow|guidelines|conventions|preferences)\.md
+      | [\w-]{1,60}\.mdc
+      | \.(?:cursor|cline|windsurf)rules
+    )\b`?""",
+    re.IGNORECASE | re.VERBOSE | re.ASCII,
+)
+_SPAN = re.compile(r"`[^`]+`|(?P<quote>\"[^\"]+\"|“[^”]+”|(?<!\w)'[^']+'(?!\w))")
+_TOKEN_MARK = re.compile(r"[/_@$=]|[a-z][A-Z]|\w\.[A-Za-z]|(?<![\w.])\.[a-z]|--\w|\(\)")
+_PROPER_NAME_IN_USE = re.compile(r"(\bus(?:es?|ing) )[A-Z][a-z]\w*\b(?![./(]\w)")
+_NAME = re.compile(r"[a-z0-9]+")
+_TOKEN = re.compile(r"[A-Za-z0-9_@$=/~.*()-]{2,}")
+_MISSING_APOSTROPHE = re.compile(
+    r"""(?<![\w@/.-])(?:(?:do|does|did|is|are|was|wo|ca|should|would|could|has|have|must)n(?=t\b)
+    |(?:that|let|there)(?=s\b)|i(?=m\b|ve\b|d\ (?:like|prefer|rather)\b)|you(?=re\b))(?!\w+-)""",
+    re.VERBOSE,
+)
+_SPELLED_OUT = re.compile(r"\b(do|does|should|must|is|are) not\b")
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    text: str
+    line: int
+    """Sentences of one line share it."""
+    in_list: bool = False
+    is_quoted: bool = False
+    pasted: str = ""
+    """The start of an error message that follows it on its line. No cue is looked for there."""
+
+
+def sentences_of(message: str) -> list[Sentence]:
+    if "```" in message:
+        message = _FENCE.sub("\n", message)
+    if len(message) > 2 * _EDGE_CHARS:
+        message = _both_ends(message)
+    sentences = []
+    for number, raw in enumerate(_ERROR_BLOCK.sub("", message).splitlines()):
+        line = raw.strip()
+        is_quoted = line.startswith(">")
+        item = _ITEM.match(line)
+        line = line[item.end() :] if item else line.lstrip("> ")
+        is_indented = raw.startswith(("    ", "\t")) and not item
+        if not line or is_indented or _PASTED_LINE.match(line) or line.endswith(("{", "}", ");", ">", "},")):
+            continue
+        pasted = ""
+        if paste := _PASTE_FOLLOWS.search(line):
+            line, pasted = line[: paste.end()], line[paste.end() :][:_KEPT_OF_A_PASTE]
+        sentences += [
+            Sentence(part, number, bool(item), is_quoted)
+            for sentence in split_sentences(line)
+            if len(sentence) <= MAX_SENTENCE_CHARS
+            for part in _TACKED_ON.split(sentence)
+        ]
+        if pasted and sentences:
+            sentences[-1] = replace(sentences[-1], pasted=pasted)
+    return sentences
+
+
+def _both_ends(message: str) -> str:
+    """Cut between sentences: half of one can mean its opposite."""
+    head, tail = message[:_EDGE_CHARS], message[-_EDGE_CHARS:]
+    head_end = max(map(head.rfind, _BREAKS)) + 1
+    tail_start = min((tail.find(mark) + 1 for mark in _BREAKS if mark in tail), default=len(tail))
+    return f"{head[:head_end]}\n{tail[tail_start:]}"
+
+
+def plain_form(sentence: str) -> str:
+    """Lower case with one spelling of each contraction. Names become CODE, QUOTE, TOOL, SYSTEM or RULEFILE."""
+    text = sentence.replace("’", "'").replace("**", "")
+    if ".md" in text.lower() or "rules" in text:
+        text = _RULE_FILE_NAME.sub("\1", text)
+    if "`" in text or '"' in text or "“" in text or " '" in text:
+        text = _SPAN.sub(_stand_in, text)
+    if "us" in text:
+        text = _PROPER_NAME_IN_USE.sub("\\1\4", text)
+    if _TOKEN_MARK.search(text):
+        text = _TOKEN.sub(lambda token: "\3" if _TOKEN_MARK.search(token[0]) else token[0], text)
+    text = with_apostrophes(" ".join(text.lower().split()))
+    if not WELL_KNOWN.keys().isdisjoint(_NAME.findall(text)):
+        text = _NAME.sub(lambda name: WELL_KNOWN.get(name[0], name[0]), text)
+    if " not" in text:
+        text = _SPELLED_OUT.sub(r"\1n't", text)
+    return text.replace("\1", "RULEFILE").replace("\2", "QUOTE").replace("\3", "CODE").replace("\4", "TOOL")
+
+
+def _stand_in(span: re.Match[str]) -> str:
+    """A command stands for its tool."""
+    first_word = span[0][1:-1].partition(" ")[0]
+    if first_word in WELL_KNOWN:
+        return first_word
+    return "\2" if span["quote"] else "\3"
+
+
+def with_apostrophes(text: str) -> str:
+    return _MISSING_APOSTROPHE.sub(r"\g<0>'", text)

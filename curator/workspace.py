@@ -1,0 +1,107 @@
+"""What every use case works on: one checkout, the store, and the person at the keyboard."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from curator.config import Settings, load_settings, store_path
+from curator.errors import UnknownMemoryError
+from curator.model import times
+from curator.model.history import Action, Actor, Via
+from curator.model.memory import Memory
+from curator.repo.repository import Repository
+from curator.store.batch import Batch
+from curator.store.project_identity import register_project, view_of
+from curator.store.projects import Project
+from curator.store.store import Store
+from curator.store.view import View
+
+
+@dataclass
+class Workspace:
+    """One thread uses it at a time: give a worker its own with `reopen`."""
+
+    repo: Repository
+    store: Store
+    settings: Settings
+    project: Project
+    view: View
+    via: Via = Via.CLI
+    now: Callable[[], datetime] = times.now
+
+    @classmethod
+    def open(cls, folder: Path | None = None, db: Path | None = None, via: Via = Via.CLI) -> Self:
+        """Open the repository and the store, and take in what other programs have proposed."""
+        repo = Repository.open(folder or Path.cwd())
+        settings = load_settings(repo.root)
+        store = Store.open(store_path(db))
+        checkout_id = store.checkouts.find(str(repo.root))
+        known = store.projects.known_as([f"git:{repo.common_dir}"]) if checkout_id else []
+        project = known[0] if known else register_project(store, repo)
+        view = view_of(store, project, checkout_id or store.checkouts.register(str(repo.root)))
+        workspace = cls(repo, store, settings, project, view, via)
+        workspace.take_inbox()
+        return workspace
+
+    def reopen(self) -> "Workspace":
+        """The same workspace on a connection of its own."""
+        store = Store.open(self.store.path)
+        return Workspace(self.repo, store, self.settings, self.project, self.view, self.via, self.now)
+
+    def close(self) -> None:
+        self.store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def take_inbox(self) -> None:
+        """A process that stays open calls this before it reads, to see other programs' proposals."""
+        if self.store.inbox.needs_work():
+            from curator.ingest.inbox import take_inbox  # Imported late: the inbox is nearly always empty.
+
+            take_inbox(self)
+
+    def reload(self) -> None:
+        """Pick up changes to the settings and the project."""
+        self.settings = load_settings(self.repo.root)
+        self.project = self.store.projects.get(self.project.id)
+        self.view = view_of(self.store, self.project, self.view.checkout_id)
+
+    @cached_property
+    def person(self) -> str:
+        return self.repo.person()
+
+    @cached_property
+    def person_aliases(self) -> list[str]:
+        return self.repo.person_aliases()
+
+    def batch(
+        self, action: Action, reason: str | None = None, undoes: int | None = None
+    ) -> AbstractContextManager[Batch]:
+        """A transaction for what the person, or their agent, does. The person's can be undone."""
+        actor = Actor(self.person, self.via, self.project.id, self.repo.head())
+        return self.store.batch(actor, action, self.now(), reason, undoes)
+
+    def observation(self, action: Action, reason: str | None = None) -> AbstractContextManager[Batch]:
+        """A transaction for what memcurate found. It is nobody's verdict, so undo passes over it."""
+        return self.store.batch(Actor("memcurate", Via.SCAN, self.project.id), action, self.now(), reason)
+
+    def find(self, memory_id: str) -> Memory:
+        """The memory with this id, or the only one whose id begins so."""
+        wanted = memory_id.strip().encode(errors="replace").decode()
+        if exact := self.store.memories.by_id(self.view, wanted):
+            return exact
+        found = self.store.memories.by_id_prefix(self.view, wanted) if wanted else []
+        if not found:
+            raise UnknownMemoryError(f"No memory has the id {wanted!r}", "See `memcurate list --status all`.")
+        if len(found) > 1:
+            choices = ", ".join(memory.id for memory in found)
+            raise UnknownMemoryError(f"Several ids begin with {wanted!r}: {choices}", "Give more of it.")
+        return found[0]

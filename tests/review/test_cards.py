@@ -1,0 +1,79 @@
+import pytest
+
+from curator.errors import RefusedError
+from curator.ingest.refresh import refresh
+from curator.review import verdicts
+from curator.review.approval import approve_card
+from curator.review.cards import card_for, likely_reason_for
+from curator.review.git_details import backdrop_for, excerpt_for, known_backdrop
+from tests.helpers import approved, named, propose, run_sql
+
+KEY = "sk-ant-api03-" + "Zq7Lm2Xv9Rt4" * 8
+
+
+def card_of(workspace, memory):
+    refresh(workspace)
+    return card_for(workspace, memory.key)
+
+
+def test_a_broken_memory_has_its_commit_distance_and_hunk(workspace, shop):
+    shop.commit({"cart.py": f"KEY = '{KEY}'\ndef cart_total():\n    return 1\n"})
+    memory = approved(workspace, "Totals come from `cart_total()`.")
+    broke = shop.commit({"cart.py": f"KEY = '{KEY}'\ndef total_in_cents():\n    return 1\n"})
+    card, distances = card_of(workspace, memory), {}
+    assert card.likely_reason == f"stale since {broke[:8]}"
+    assert likely_reason_for(workspace, [memory.key]) == "stale"
+    assert known_backdrop(card, distances) is None
+    backdrop = backdrop_for(workspace, card, distances)
+    assert backdrop.behind == 1
+    assert "-def cart_total():" in backdrop.hunks[card.error.signature]
+    assert KEY not in str(backdrop)
+
+
+def test_opposites_are_each_others_rival(workspace):
+    one, other = propose(workspace, "Always squash commits."), propose(workspace, "Never squash commits.")
+    assert card_of(workspace, one).rival.memory.id == other.id
+    assert card_of(workspace, one).alarms == []
+    verdicts.bury(workspace, [other.key])
+    assert card_of(workspace, one).rival is None
+
+
+def test_a_cluster_offers_its_fullest_wording(workspace):
+    short, full = (
+        propose(workspace, "Don't run the build."),
+        propose(workspace, "Don't run the build; I do it."),
+    )
+    refresh(workspace)
+    card = card_for(workspace, short.key, [short.key, full.key])
+    assert (card.fullest.id, card.rival, card.likely_reason) == (full.id, None, "duplicate")
+
+
+def test_a_chain_is_the_same_from_each_of_its_links(workspace):
+    chain = [propose(workspace, "Staging runs Postgres 14.")]
+    for version in 15, 16:
+        chain.append(
+            verdicts.supersede(workspace, [chain[-1].key], f"Staging runs Postgres {version}.").successor
+        )
+    for link in chain:
+        assert [one.id for one in card_for(workspace, link.key).chain] == [one.id for one in chain]
+
+
+def test_an_excerpt_is_masked_and_stays_inside_the_repository(workspace, shop, tmp_path):
+    shop.commit({"AGENTS.md": f"# Shop\r\n\r\n- Logos are SVG.\r\n- The key is {KEY}\r\n".encode("utf-16")})
+    card = card_of(workspace, named(workspace, "Logos are SVG."))
+    excerpt = excerpt_for(workspace, card)
+    assert excerpt.lines[excerpt.line] == "- Logos are SVG."
+    assert KEY not in str(excerpt)
+    (tmp_path / "private.md").write_text("a\nb\nc\n")
+    (shop.root / "AGENTS.md").unlink()
+    (shop.root / "AGENTS.md").symlink_to(tmp_path / "private.md")
+    assert excerpt_for(workspace, card) is None
+
+
+def test_a_text_that_changed_since_it_was_shown_is_not_approved(workspace):
+    card = card_of(workspace, propose(workspace, "Logos are SVG."))
+    run_sql(workspace.store.path, "UPDATE memories SET content = 'Logos are PNG.'")
+    workspace.take_inbox()
+    with pytest.raises(RefusedError, match="changed since it was shown"):
+        approve_card(workspace, card)
+    assert named(workspace, "Logos are PNG.").status == "candidate"
