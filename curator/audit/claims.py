@@ -1,37 +1,10 @@
 """What a memory asserts about a repository, and what can be wrong with that."""
 
-from enum import StrEnum
 from typing import NamedTuple
 
+from curator.language.passage import Form, Mention, Passage
+from curator.language.stance import Stance
 from curator.model.finding import Concern, Severity
-
-
-class Stance(StrEnum):
-    """What the words around a reference make of it."""
-
-    STATES = "states"
-    EXAMPLE = "example"
-    """It may be made up, so only history can show it to be stale."""
-    MAKES = "makes"
-    """Something to be created or generated, or found at run time: it need not be there."""
-    DENIES = "denies"
-    """As in "there is no X"."""
-    NONE = "none"
-    """A prohibition, a piece of history, or about another repository."""
-
-
-class Form(StrEnum):
-    """How a reference is written."""
-
-    SPAN = "span"
-    LINK = "link"
-    PROSE = "prose"
-    COMMAND = "command"
-    TREE = "tree"
-    SNIPPET = "snippet"
-    """In a code block that is not a shell session."""
-    HEADER = "header"
-    """A glob in the frontmatter."""
 
 
 class Claim(NamedTuple):
@@ -49,6 +22,11 @@ class Claim(NamedTuple):
     """The check's own: a stated value, a task runner, a symbol's owner."""
     places: tuple[str, ...] = ()
     """The folders and files named around it, nearest first."""
+
+
+def claim_in(passage: Passage, mention: Mention, ref: str, name: str, key: str, detail: str = "") -> Claim:
+    """Make a claim on `ref`, which stands within `mention`."""
+    return Claim(ref, name, key, passage.line_of(mention, ref), mention.form, passage.stance(mention), detail)
 
 
 class ClaimLocation(NamedTuple):

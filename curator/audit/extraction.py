@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from curator.audit.cache import Cache, CacheSection
 from curator.audit.checkers import CHECKS
-from curator.audit.claims import Claim, Form, Stance
+from curator.audit.claims import Claim
+from curator.audit.path_claims import header_claim
 from curator.language import diagrams
-from curator.language.passage import Passage, context_of
-from curator.language.paths import header_claim
+from curator.language.passage import Form, Passage, context_of
+from curator.language.stance import Stance
 from curator.model.memory import Memory, entry_id
 from curator.text.decoding import split_lines
 from curator.text.patterns import lazy

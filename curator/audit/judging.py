@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 from curator.audit.cache import Cache
 from curator.audit.checkers import CHECKS
-from curator.audit.claims import Claim, ClaimLocation, Form, Problem, Stance
+from curator.audit.claims import Claim, ClaimLocation, Problem
 from curator.audit.extraction import LocatedClaim
 from curator.audit.facts.history import History
 from curator.audit.facts.repo_facts import RepoFacts
 from curator.audit.facts.tree import basename, folder_of
 from curator.audit.facts.words import longest_word
+from curator.language.passage import Form
+from curator.language.stance import Stance
 from curator.model.finding import Commit, Finding, Severity
 from curator.repo import history
 from curator.text.decoding import split_lines

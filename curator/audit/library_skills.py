@@ -2,10 +2,11 @@
 
 import re
 
-from curator.audit.claims import Claim, Form, Problem
+from curator.audit.claims import Claim, Problem
 from curator.audit.facts.manifests import declared_dependencies
 from curator.audit.facts.repo_facts import RepoFacts
 from curator.audit.facts.tree import basename, folder_of, is_within
+from curator.language.passage import Form
 
 _PUBLISHED = re.compile(r"\A---\r?\n(?:(?!---).*\n){0,40}?\s*(?:license|author):")
 _NOT_CODE = (".md", ".json", ".jsonc", ".yaml", ".yml", ".toml", ".ini")

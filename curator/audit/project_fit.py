@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from curator.audit.claims import Claim, Stance
+from curator.audit.claims import Claim
 from curator.audit.extraction import LocatedClaim
 from curator.audit.facts.repo_facts import RepoFacts
 from curator.language.paths import has_extension
-from curator.language.stance import is_placeholder
+from curator.language.stance import Stance, is_placeholder
 from curator.model.finding import Concern, Finding, Severity
 from curator.model.memory import GLOBAL_PROJECT, UNASSIGNED_PROJECT, Memory
 from curator.text.display import one_line

@@ -3,13 +3,13 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from curator.audit.claims import Claim, Form, Stance
 from curator.language import diagrams, stance
 from curator.language.shell import ShellCommand, ShellSession
-from curator.language.stance import FILLER
+from curator.language.stance import FILLER, Stance
 from curator.text.patterns import lazy
 
 _SHELLS = {"sh", "bash", "zsh", "fish", "shell", "console", "terminal", "powershell", "pwsh", "cmd", "bat"}
@@ -33,6 +33,20 @@ _PROSE_COMMAND = lazy(
 )
 _LISTING = lazy(r"(?:\s\([^()]{0,80}\))?(?:,\s|,?\s(?:and|or)\s)")
 _COMMENT_LINE = lazy(r"\s*(?:#|//|--\s|/?\*)")
+
+
+class Form(StrEnum):
+    """How a reference is written."""
+
+    SPAN = "span"
+    LINK = "link"
+    PROSE = "prose"
+    COMMAND = "command"
+    TREE = "tree"
+    SNIPPET = "snippet"
+    """In a code block that is not a shell session."""
+    HEADER = "header"
+    """A glob in the frontmatter."""
 
 
 class Mention(NamedTuple):
@@ -74,10 +88,10 @@ class Passage:
             self._read_code(language)
         self._places = [(one.start, place) for one in self.mentions if (place := _place(one))]
 
-    def claim(self, mention: Mention, ref: str, name: str, key: str, detail: str = "") -> Claim:
-        """A claim on `ref`, which stands within `mention`."""
-        line = bisect_right(self._line_starts, max(mention.start, self._find(ref, mention))) - 1
-        return Claim(ref, name, key, line, mention.form, self.stance(mention), detail)
+    def line_of(self, mention: Mention, ref: str) -> int:
+        """Return the line, counted from 0, on which `ref` stands within `mention`."""
+        position = max(mention.start, self.text.find(ref, mention.start, mention.end))
+        return bisect_right(self._line_starts, position) - 1
 
     def stance(self, mention: Mention) -> Stance:
         if mention.start not in self._stances:
@@ -122,9 +136,6 @@ class Passage:
         end = mention.end + len(stance.sentence_after(self.outline, mention.end))
         first, last = (bisect_left(self._places, (position, "")) for position in (start, end))
         return tuple(place for at, place in self._places[first:last] if at != mention.start)[:_MAX_PLACES]
-
-    def _find(self, ref: str, mention: Mention) -> int:
-        return self.text.find(ref, mention.start, mention.end)
 
     def _read_prose(self) -> None:
         self.outline = _MARKUP.sub(self._take_markup, self.text)

@@ -3,19 +3,14 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 from urllib.parse import unquote
 
-from curator.audit.claims import Claim, Form, Stance
 from curator.language import stance
-from curator.language.passage import Mention, Passage
+from curator.language.passage import Form, Mention, Passage
 from curator.language.shell import ShellCommand
-from curator.text.globs import is_glob
+from curator.language.stance import Stance
 from curator.text.patterns import lazy
-
-ANY_FILE = "*"
-"""The key of a glob, which the loss of any file may leave without a match."""
-ROOT_LABEL = "root:"
-"""Starts the detail of a diagram's name, before the top folder, which may stand for the repository."""
 
 _MAX_LENGTH = 300
 _TOKEN = lazy(
@@ -36,7 +31,26 @@ _MAKES_FILES = {"mkdir", "touch", "rm", "tee", "mv", "ln", "tar", "unzip", "sqli
 _RUNS_A_FILE = {"python", "python3", "node", "bash", "sh", "tsx", "ruby", "pytest", "source", "bun"}
 
 
-def path_claims(passage: Passage) -> Iterator[Claim]:
+class NamedPath(NamedTuple):
+    """A path that a text names."""
+
+    ref: str
+    """The path as it is written."""
+    path: str
+    line: int
+    """The line of the passage that names it, counted from 0."""
+    form: Form
+    stance: Stance
+    places: tuple[str, ...]
+    """The folders and files named around it, nearest first."""
+    cited_line: str = ""
+    """The 12 of `cart.py:12`."""
+    diagram_top: str = ""
+    """In a diagram, the outermost folder above it."""
+
+
+def named_paths(passage: Passage) -> Iterator[NamedPath]:
+    """Yield the paths in a passage's prose, commands and diagram."""
     for mention in passage.mentions:
         yield from _in_mention(passage, mention)
     for command, mention in passage.commands:
@@ -44,14 +58,10 @@ def path_claims(passage: Passage) -> Iterator[Claim]:
     for node in passage.nodes:
         if name := normal_path(node.path):
             stance = passage.stance_in_remark(node)
-            root = f"{ROOT_LABEL}{normal_path(node.top)}"
-            places = passage.context.places
-            yield Claim(node.label, name, key_of(name), node.line, Form.TREE, stance, root, places)
-
-
-def header_claim(glob: str, line: int) -> Claim | None:
-    name = normal_path(glob)
-    return Claim(glob, name, key_of(name), line, Form.HEADER, Stance.STATES) if name else None
+            top = normal_path(node.top) or ""
+            yield NamedPath(
+                node.label, name, node.line, Form.TREE, stance, passage.context.places, diagram_top=top
+            )
 
 
 def normal_path(text: str) -> str | None:
@@ -62,18 +72,11 @@ def normal_path(text: str) -> str | None:
     return name if name.strip("./*") and not _HOST.match(name) else None
 
 
-def key_of(name: str) -> str:
-    """A file's name; for anything else the last two parts, since one would be an ordinary word."""
-    parts = name.removesuffix("/*").split("/")
-    key = parts[-1] if has_extension(parts[-1]) or len(parts) == 1 else "/".join(parts[-2:])
-    return ANY_FILE if is_glob(key) else key
-
-
 def has_extension(name: str) -> bool:
     return _EXTENSION.search(name) is not None
 
 
-def _in_mention(passage: Passage, mention: Mention) -> Iterator[Claim]:
+def _in_mention(passage: Passage, mention: Mention) -> Iterator[NamedPath]:
     ref = mention.text.removeprefix("mdc:")
     if mention.form is Form.PROSE and ref.startswith("@") and (has_extension(ref) or ref.endswith("/")):
         ref, mention = ref[1:], mention._replace(form=Form.LINK if ref.endswith(".md") else Form.PROSE)
@@ -84,8 +87,8 @@ def _in_mention(passage: Passage, mention: Mention) -> Iterator[Claim]:
             return  # A page of a site.
     elif not _looks_like_a_path(ref, passage, mention):
         return
-    if claim := _claim(passage, mention, ref):
-        yield claim
+    if named := _named_path(passage, mention, ref):
+        yield named
 
 
 def _looks_like_a_path(text: str, passage: Passage, mention: Mention) -> bool:
@@ -102,7 +105,7 @@ def _looks_like_a_path(text: str, passage: Passage, mention: Mention) -> bool:
     return has_extension(bare) or _UNMARKED_FILE.fullmatch(bare) is not None
 
 
-def _in_command(passage: Passage, command: ShellCommand, mention: Mention) -> Iterator[Claim]:
+def _in_command(passage: Passage, command: ShellCommand, mention: Mention) -> Iterator[NamedPath]:
     words = command.launched
     if not words or words[0] in _RUNS_NO_FILES or words[0].isupper() or command.folder.startswith(("/", "~")):
         return
@@ -114,7 +117,7 @@ def _in_command(passage: Passage, command: ShellCommand, mention: Mention) -> It
         is_input = words[0] in _READS_ONLY_BY_OPTION and words[index - 1] in _FILE_OPTIONS
         if words[0] in _READS_ONLY_BY_OPTION and not is_input:
             continue
-        if claim := _claim(passage, mention, ref):
+        if named := _named_path(passage, mention, ref):
             is_output = (
                 words[0] in _MAKES_FILES
                 or words[index - 1] in ("-o", "--output")
@@ -122,11 +125,11 @@ def _in_command(passage: Passage, command: ShellCommand, mention: Mention) -> It
             )
             is_run = index == 0 or (words[0] in _RUNS_A_FILE and index == 1) or "test" in words[:index]
             own = Stance.MAKES if is_output else Stance.STATES if is_run or is_input else Stance.EXAMPLE
-            places = (command.folder, *claim.places) if command.folder else claim.places
-            yield claim._replace(stance=stance.weaker(own, claim.stance), places=places)
+            places = (command.folder, *named.places) if command.folder else named.places
+            yield named._replace(stance=stance.weaker(own, named.stance), places=places)
 
 
-def _claim(passage: Passage, mention: Mention, token: str) -> Claim | None:
+def _named_path(passage: Passage, mention: Mention, token: str) -> NamedPath | None:
     found = _TOKEN.fullmatch(token) if len(token) <= _MAX_LENGTH else None
     if found is None or (mention.form is Form.LINK and re.match(r"[a-z]+:\D", token)):
         return None
@@ -134,5 +137,6 @@ def _claim(passage: Passage, mention: Mention, token: str) -> Claim | None:
     name = normal_path(unquote(ref.partition("?")[0]) if mention.form is Form.LINK else ref)
     if name is None:
         return None
-    claim = passage.claim(mention, ref, name, key_of(name), found["line"] or "")
-    return claim._replace(places=passage.places_before(passage.start_of_folder_list(mention)))
+    line = passage.line_of(mention, ref)
+    places = passage.places_before(passage.start_of_folder_list(mention))
+    return NamedPath(ref, name, line, mention.form, passage.stance(mention), places, found["line"] or "")

@@ -5,15 +5,29 @@ that only the writer's own words and punctuation are read.
 """
 
 import re
+from enum import StrEnum
 from functools import lru_cache
 
-from curator.audit.claims import Stance
 from curator.text.patterns import lazy
 
 FILLER = "¤"
 
 _REACH = 400
 """How far from a reference its wording is looked for. It keeps the work linear in a line's length."""
+
+
+class Stance(StrEnum):
+    """What the words around a reference make of it."""
+
+    STATES = "states"
+    EXAMPLE = "example"
+    """It may be made up, so only history can show it to be stale."""
+    MAKES = "makes"
+    """Something to be created or generated, or found at run time: it need not be there."""
+    DENIES = "denies"
+    """As in "there is no X"."""
+    NONE = "none"
+    """A prohibition, a piece of history, or about another repository."""
 
 
 def _words(pattern: str) -> re.Pattern[str]:

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from curator.audit.claims import Claim, ClaimLocation, Form, Problem, Stance
+from curator.audit.claims import Claim, ClaimLocation, Problem, claim_in
 from curator.audit.facts.change import CodeChange
 from curator.audit.facts.repo_facts import RepoFacts
-from curator.language.passage import Mention, Passage
+from curator.language.passage import Form, Mention, Passage
+from curator.language.stance import Stance
 from curator.model.finding import Severity
 from curator.repo.branches import USUAL_DEFAULTS, Branches, read_branches
 from curator.text.patterns import lazy
@@ -34,7 +35,7 @@ def claims(passage: Passage) -> Iterator[Claim]:
         name = ref.removeprefix("origin/")
         # A text that names two of them allows for either.
         if not any(re.search(rf"\b{other}\b", passage.text) for other in USUAL_DEFAULTS if other != name):
-            yield passage.claim(Mention(ref, Form.PROSE, *found.span()), ref, name, name)
+            yield claim_in(passage, Mention(ref, Form.PROSE, *found.span()), ref, name, name)
 
 
 def touched(change: CodeChange) -> set[str]:

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from curator.audit.claims import Claim, ClaimLocation, Form, Problem, Stance, error_if
+from curator.audit.claims import Claim, ClaimLocation, Problem, claim_in, error_if
 from curator.audit.facts.change import CodeChange
 from curator.audit.facts.code import CodeQuery
 from curator.audit.facts.code_file import CodeFile, is_test
 from curator.audit.facts.repo_facts import RepoFacts
 from curator.audit.facts.words import lines_with
-from curator.language.passage import Passage
+from curator.language.passage import Form, Passage
+from curator.language.stance import Stance
 from curator.text.patterns import lazy
 
 RULES = {"changed-value": "A constant had the stated value, and now has another."}
@@ -37,7 +38,7 @@ def claims(passage: Passage) -> Iterator[Claim]:
             name, value = mention.text, after[1]
         else:
             continue
-        yield passage.claim(mention, name, name, name, value)
+        yield claim_in(passage, mention, name, name, name, value)
 
 
 def touched(change: CodeChange) -> set[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
 
-from curator.audit.claims import Claim, ClaimLocation, Form, Problem, Stance, error_if
+from curator.audit.claims import Claim, ClaimLocation, Problem, claim_in, error_if
 from curator.audit.facts.change import CodeChange
 from curator.audit.facts.code import CodeQuery, mention_of
 from curator.audit.facts.code_file import CodeFile, is_test
@@ -22,7 +22,8 @@ from curator.audit.facts.manifests import (
 )
 from curator.audit.facts.repo_facts import RepoFacts
 from curator.audit.facts.words import has_word, lines_with, longest_word, text_of
-from curator.language.passage import Mention, Passage
+from curator.language.passage import Form, Mention, Passage
+from curator.language.stance import Stance
 from curator.model.finding import Severity
 from curator.text.patterns import lazy
 
@@ -66,7 +67,7 @@ def claims(passage: Passage) -> Iterator[Claim]:
             named += [mention._replace(text=word) for word in selected if _PACKAGE.fullmatch(word)]
     for mention in named:
         name = normal_package(mention.text)
-        yield passage.claim(mention, mention.text, name, name)
+        yield claim_in(passage, mention, mention.text, name, name)
 
 
 def touched(change: CodeChange) -> set[str]:

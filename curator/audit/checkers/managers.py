@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 
-from curator.audit.claims import BreakingChange, Claim, ClaimLocation, Form, Problem, Stance, error_if
+from curator.audit.claims import BreakingChange, Claim, ClaimLocation, Problem, claim_in, error_if
 from curator.audit.facts.change import CodeChange
 from curator.audit.facts.history import Fact
 from curator.audit.facts.manifests import parse_json, table
 from curator.audit.facts.repo_facts import RepoFacts
 from curator.audit.facts.tree import basename, upwards
 from curator.audit.facts.words import has_word, text_of
-from curator.language.passage import Mention, Passage
+from curator.language.passage import Form, Mention, Passage
+from curator.language.stance import Stance
 from curator.text.patterns import lazy
 
 RULES = {"wrong-package-manager": "The lockfiles or `packageManager` name another package manager."}
@@ -63,7 +64,7 @@ def claims(passage: Passage) -> Iterator[Claim]:
             is_bare = all(word.startswith("-") for word in arguments[1:])
             is_choice = is_bare and arguments[0] in _INSTALLING
             if is_bare or arguments[0] not in _OF_ANY_PACKAGE:
-                claim = passage.claim(mention, manager, manager, manager, _CHOICE if is_choice else "")
+                claim = claim_in(passage, mention, manager, manager, manager, _CHOICE if is_choice else "")
                 places = (
                     command.folder,
                     *passage.places_beside(mention),
@@ -77,7 +78,9 @@ def claims(passage: Passage) -> Iterator[Claim]:
     if passage.language is None:
         for found in _CHOSEN.finditer(passage.text):
             name = found[1].lower()
-            yield passage.claim(Mention(found[1], Form.PROSE, *found.span(1)), found[1], name, name, _CHOICE)
+            yield claim_in(
+                passage, Mention(found[1], Form.PROSE, *found.span(1)), found[1], name, name, _CHOICE
+            )
 
 
 def _is_a_runtime(arguments: list[str]) -> bool:

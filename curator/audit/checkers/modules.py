@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from curator.audit.claims import Claim, ClaimLocation, Form, Problem, Stance, error_if
+from curator.audit.claims import Claim, ClaimLocation, Problem, claim_in, error_if
 from curator.audit.facts.change import CodeChange
 from curator.audit.facts.code import mention_of
 from curator.audit.facts.code_file import is_test
 from curator.audit.facts.repo_facts import RepoFacts
 from curator.audit.facts.tree import Tree, folder_of
-from curator.language.passage import Passage
-from curator.language.paths import key_of
-from curator.language.stance import sentence_after, sentence_before
+from curator.audit.path_claims import key_of
+from curator.language.passage import Form, Passage
+from curator.language.stance import Stance, sentence_after, sentence_before
 from curator.model.finding import Severity
 from curator.text.patterns import lazy
 
@@ -35,13 +35,13 @@ def claims(passage: Passage) -> Iterator[Claim]:
         if found := _FROM_A_PACKAGE.fullmatch(mention.text) or _IMPORT.search(mention.text):
             name = found[found.lastindex or 0]
             path = name.replace(".", "/")
-            yield passage.claim(mention, name, path, key_of(path))
+            yield claim_in(passage, mention, name, path, key_of(path))
     for mention in passage.mentions:
         if mention.form is Form.SPAN and (part := _PART_NAME.fullmatch(mention.text)):
             sentence = sentence_before(passage.outline, mention.start)
             sentence += sentence_after(passage.outline, mention.end)
             if kinds := sorted(set(_KIND.findall(sentence.lower()))):
-                yield passage.claim(mention, part[1], part[1], part[1], " ".join(kinds))
+                yield claim_in(passage, mention, part[1], part[1], part[1], " ".join(kinds))
 
 
 def touched(change: CodeChange) -> set[str]:

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from curator.audit.claims import Claim, ClaimLocation, Form, Problem, Stance
+from curator.audit.claims import Claim, ClaimLocation, Problem, claim_in
 from curator.audit.facts.change import CodeChange
 from curator.audit.facts.code import CodeQuery
 from curator.audit.facts.code_file import CodeFile, is_test
 from curator.audit.facts.repo_facts import RepoFacts
 from curator.audit.facts.words import has_word
-from curator.language.passage import Passage
+from curator.language.passage import Form, Passage
+from curator.language.stance import Stance
 from curator.model.finding import Severity
 from curator.text.patterns import lazy
 
@@ -26,7 +27,7 @@ def claims(passage: Passage) -> Iterator[Claim]:
             names = _PARAMETER.findall(listed)
             # A lone bare word is as likely the caller's own variable.
             if len(names) > 1 or "=" in listed:
-                yield from (passage.claim(mention, name, name, function, function) for name in names)
+                yield from (claim_in(passage, mention, name, name, function, function) for name in names)
 
 
 def touched(change: CodeChange) -> set[str]:

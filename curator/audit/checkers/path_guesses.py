@@ -1,13 +1,14 @@
 """Paths that history never shows. Most are harmless, so only the likely kinds get a warning."""
 
-from curator.audit.claims import Claim, ClaimLocation, Form, Problem, Stance
+from curator.audit.claims import Claim, ClaimLocation, Problem
 from curator.audit.facts.code import mention_of
 from curator.audit.facts.code_file import language_of
 from curator.audit.facts.repo_facts import RepoFacts
 from curator.audit.facts.tree import basename, folder_of, upwards
 from curator.audit.facts.words import is_compound
+from curator.language.passage import Form
 from curator.language.paths import has_extension
-from curator.language.stance import is_placeholder
+from curator.language.stance import Stance, is_placeholder
 from curator.model.finding import Severity
 from curator.text.globs import is_glob
 from curator.text.patterns import lazy

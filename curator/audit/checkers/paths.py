@@ -5,16 +5,17 @@ import re
 from collections.abc import Iterator
 
 from curator.audit.checkers.path_guesses import never_there
-from curator.audit.claims import BreakingChange, Claim, ClaimLocation, Form, Problem, Stance, error_if
+from curator.audit.claims import BreakingChange, Claim, ClaimLocation, Problem, error_if
 from curator.audit.facts.change import CodeChange
 from curator.audit.facts.code import CodeQuery
 from curator.audit.facts.code_file import is_test, language_of
 from curator.audit.facts.repo_facts import RepoFacts
 from curator.audit.facts.tree import Tree, basename, folder_of, is_within, upwards
 from curator.audit.facts.words import lines_with, longest_word
-from curator.language.passage import Passage
-from curator.language.paths import ANY_FILE, ROOT_LABEL, has_extension, key_of, path_claims
-from curator.language.stance import is_placeholder
+from curator.audit.path_claims import ANY_FILE, ROOT_LABEL, key_of, path_claims
+from curator.language.passage import Form, Passage
+from curator.language.paths import has_extension
+from curator.language.stance import Stance, is_placeholder
 from curator.model.finding import Severity
 from curator.text.globs import is_glob
 from curator.text.patterns import lazy

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from curator.audit.claims import Claim, ClaimLocation, Form, Problem, Stance
+from curator.audit.claims import Claim, ClaimLocation, Problem, claim_in
 from curator.audit.facts.change import CodeChange
 from curator.audit.facts.code import CodeQuery, mention_of
 from curator.audit.facts.code_file import CodeFile, is_test
 from curator.audit.facts.manifests import own_programs
 from curator.audit.facts.repo_facts import RepoFacts
 from curator.audit.facts.words import lines_with, longest_word, positions
-from curator.language.passage import Passage
+from curator.language.passage import Form, Passage
+from curator.language.stance import Stance
 from curator.model.finding import Severity
 from curator.text.patterns import lazy
 
@@ -66,7 +67,7 @@ _REGISTERED = lazy(
 def claims(passage: Passage) -> Iterator[Claim]:
     for mention in passage.mentions:
         if mention.form is Form.SPAN and _OPTION.fullmatch(option := mention.text.partition("=")[0]):
-            yield passage.claim(mention, option, option, option)
+            yield claim_in(passage, mention, option, option, option)
     for command, mention in passage.commands:
         program, *arguments = command.launched or ("",)
         program = program.rpartition("/")[2]
@@ -76,10 +77,10 @@ def claims(passage: Passage) -> Iterator[Claim]:
         for word in arguments[:3]:
             if not _WORD.fullmatch(word):
                 break
-            yield passage.claim(mention, word, word, word, " ".join(above))
+            yield claim_in(passage, mention, word, word, word, " ".join(above))
             above.append(word)
         for option in filter(_OPTION.fullmatch, (word.partition("=")[0] for word in arguments)):
-            yield passage.claim(mention, option, option, option, program)
+            yield claim_in(passage, mention, option, option, option, program)
 
 
 def touched(change: CodeChange) -> set[str]:

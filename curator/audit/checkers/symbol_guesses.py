@@ -2,10 +2,12 @@
 
 from collections import Counter
 
-from curator.audit.claims import Claim, ClaimLocation, Form, Problem, Stance
+from curator.audit.claims import Claim, ClaimLocation, Problem
 from curator.audit.facts.code import mention_of
 from curator.audit.facts.code_file import is_test, language_of
 from curator.audit.facts.repo_facts import RepoFacts
+from curator.language.passage import Form
+from curator.language.stance import Stance
 from curator.model.finding import Severity
 from curator.text.patterns import lazy
 

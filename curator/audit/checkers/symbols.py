@@ -6,14 +6,14 @@ from functools import partial
 from itertools import pairwise
 
 from curator.audit.checkers.symbol_guesses import never_defined
-from curator.audit.claims import BreakingChange, Claim, ClaimLocation, Form, Problem, Stance, error_if
+from curator.audit.claims import BreakingChange, Claim, ClaimLocation, Problem, claim_in, error_if
 from curator.audit.facts.change import CodeChange
 from curator.audit.facts.code import CodeQuery, definition_of, mention_of
 from curator.audit.facts.code_file import CodeFile, is_test, language_of
 from curator.audit.facts.repo_facts import RepoFacts
 from curator.audit.facts.words import has_word, is_compound, lines_with, text_of
-from curator.language.passage import Mention, Passage
-from curator.language.stance import is_placeholder
+from curator.language.passage import Form, Mention, Passage
+from curator.language.stance import Stance, is_placeholder
 from curator.model.finding import Severity
 from curator.text.patterns import lazy
 
@@ -73,7 +73,7 @@ def claims(passage: Passage) -> Iterator[Claim]:
         for before, word in pairwise(command.words):
             name = word.rpartition("::")[2]
             if (before in _TEST_OPTIONS or "::" in word) and name.isidentifier() and is_compound(name):
-                yield passage.claim(mention, name, name, name)
+                yield claim_in(passage, mention, name, name, name)
 
 
 def touched(change: CodeChange) -> set[str]:
@@ -103,7 +103,7 @@ def _in_mention(passage: Passage, mention: Mention) -> Iterator[Claim]:
     file, _, member = text.partition("::" if "::" in text else ":")
     if mention.form is not Form.SNIPPET and _FILE_NAME.search(file):
         if (name := member.rpartition("::")[2].removesuffix("()")).isidentifier():
-            yield passage.claim(mention, name, name, name)._replace(places=(file,))
+            yield claim_in(passage, mention, name, name, name)._replace(places=(file,))
         return
     for chain in _CHAIN.finditer(text):
         yield from _in_chain(passage, mention, chain)
@@ -127,11 +127,11 @@ def _in_chain(passage: Passage, mention: Mention, chain: re.Match[str]) -> Itera
         if len(name) < _SHORTEST or not is_symbol:
             continue
         if before or is_operand or not is_subject or not (is_quoted or is_called):
-            yield passage.claim(mention, name, name, name, owner)
+            yield claim_in(passage, mention, name, name, name, owner)
             continue
         is_housed = _HOUSING.match(passage.outline, mention.end) is not None
         detail = _CALL if is_called and is_quoted and not is_compound(name) else _HOUSED * is_housed
-        yield passage.claim(mention, name, name, name, detail)._replace(places=_homes(passage, mention))
+        yield claim_in(passage, mention, name, name, name, detail)._replace(places=_homes(passage, mention))
 
 
 def _homes(passage: Passage, mention: Mention) -> tuple[str, ...]:

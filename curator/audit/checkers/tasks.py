@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from curator.audit.claims import BreakingChange, Claim, ClaimLocation, Form, Problem, Stance
+from curator.audit.claims import BreakingChange, Claim, ClaimLocation, Problem, claim_in
 from curator.audit.facts.change import CodeChange
 from curator.audit.facts.code_file import is_source
 from curator.audit.facts.history import Fact
@@ -14,8 +14,8 @@ from curator.audit.facts.task_files import RUNNERS, Tasks
 from curator.audit.facts.tree import basename, folder_of, upwards
 from curator.audit.facts.words import has_word, plain_names, text_of
 from curator.language.invocations import invocations
-from curator.language.passage import Passage
-from curator.language.stance import is_placeholder, weaker
+from curator.language.passage import Form, Passage
+from curator.language.stance import Stance, is_placeholder, weaker
 from curator.model.finding import Severity
 from curator.text.patterns import lazy
 
@@ -31,7 +31,7 @@ _COMPUTED_TARGETS = lazy(r"^(?:-?include\s|[^\s#:=]*\$[({][^=\n]*:(?!=)|import\s
 def claims(passage: Passage) -> Iterator[Claim]:
     for command, mention in passage.commands:
         for runner, task, place, is_explicit in invocations(command):
-            claim = passage.claim(mention, task, task, _last_part(task), f"{runner} {place}")
+            claim = claim_in(passage, mention, task, task, _last_part(task), f"{runner} {place}")
             # In a code block of no language, "make sure" and "just run" may be prose.
             is_sure = is_explicit and (
                 runner == "package" or passage.language != "" or len(command.words) == 2

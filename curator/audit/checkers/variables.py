@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from curator.audit.claims import Claim, ClaimLocation, Form, Problem, Stance
+from curator.audit.claims import Claim, ClaimLocation, Problem, claim_in
 from curator.audit.facts.change import CodeChange
 from curator.audit.facts.code import CodeQuery, mention_of
 from curator.audit.facts.code_file import CodeFile, is_test
 from curator.audit.facts.repo_facts import RepoFacts
 from curator.audit.facts.words import lines_with
-from curator.language.passage import Passage
-from curator.language.stance import is_placeholder
+from curator.language.passage import Form, Passage
+from curator.language.stance import Stance, is_placeholder
 from curator.model.finding import Severity
 from curator.text.patterns import lazy
 
@@ -29,15 +29,15 @@ def claims(passage: Passage) -> Iterator[Claim]:
     for mention in passage.mentions:
         if mention.form is not Form.LINK and "_" in mention.text:
             for name in _NAME.findall(mention.text):
-                yield passage.claim(mention, name, name, name)
+                yield claim_in(passage, mention, name, name, name)
     if passage.language is not None:
         for command, mention in passage.commands:
             for name in filter(_NAME.fullmatch, command.variables):
-                yield passage.claim(mention, name, name, name)
+                yield claim_in(passage, mention, name, name, name)
     if passage.language in _SETTINGS_LANGUAGES:
         for line in passage.snippet:
             if found := _SETTING.match(line.text):
-                yield passage.claim(line, found[1], found[1], found[1])
+                yield claim_in(passage, line, found[1], found[1], found[1])
 
 
 def touched(change: CodeChange) -> set[str]:

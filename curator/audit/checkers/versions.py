@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from curator.audit.claims import Claim, ClaimLocation, Form, Problem, Stance, error_if
+from curator.audit.claims import Claim, ClaimLocation, Problem, claim_in, error_if
 from curator.audit.facts.change import CodeChange
 from curator.audit.facts.declared_versions import (
     IMAGE,
@@ -23,7 +23,8 @@ from curator.audit.facts.repo_facts import RepoFacts
 from curator.audit.facts.tree import basename, folder_of, upwards
 from curator.audit.facts.words import text_of
 from curator.language import stance
-from curator.language.passage import Mention, Passage
+from curator.language.passage import Form, Mention, Passage
+from curator.language.stance import Stance
 from curator.text.patterns import lazy
 
 RULES = {"wrong-version": "A manifest or version file declares another version than the one stated."}
@@ -80,8 +81,8 @@ def claims(passage: Passage) -> Iterator[Claim]:
             continue
         is_minimum = found["from"] or found["plus"] or found["later"] or _AT_LEAST.search(before)
         mention = Mention(found["ref"], Form.PROSE, *found.span())
-        claim = passage.claim(
-            mention, found["ref"], name, name, found["number"] + _MINIMUM * bool(is_minimum)
+        claim = claim_in(
+            passage, mention, found["ref"], name, name, found["number"] + _MINIMUM * bool(is_minimum)
         )
         is_declaration = _DECLARING.search(before[-40:]) and not re.match(
             r"\s(?!and|or|for|with)[a-z]", passage.text[found.end() :][:9]
@@ -89,7 +90,7 @@ def claims(passage: Passage) -> Iterator[Claim]:
         yield claim if is_declaration else claim._replace(stance=stance.weaker(claim.stance, Stance.EXAMPLE))
     for found in _IMAGE.finditer(passage.text):
         mention = Mention(found[0], Form.PROSE, *found.span())
-        yield passage.claim(mention, found[0], IMAGE + found[1], found[1], found[2])
+        yield claim_in(passage, mention, found[0], IMAGE + found[1], found[1], found[2])
 
 
 def _dates_a_feature(name: str, before: str, text: str, end: int) -> bool:
