@@ -18,10 +18,12 @@ def test_the_repositorys_settings_lie_over_the_users(shop):
     ("text", "complaint"),
     [
         ("[lifecycle", "line 1|end of document"),
-        ("[lifecycle]\ngrace = 3", "no setting 'grace'"),
-        ("[lifecycle.lease_days]\nfact = 'long'", "whole number"),
-        ("[audit]\nexclude = 'docs'", "must be a list"),
+        ("[lifecycle]\ngrace = 3", "unknown field `grace`.*lifecycle"),
+        ("[lifecycle.lease_days]\nfact = 'long'", "Expected `int`.*lifecycle.lease_days"),
+        ("[audit]\nexclude = 'docs'", "Expected `array`.*audit.exclude"),
         ("[[audit.dismiss]]\nref = 'a.py'", "needs a reason"),
+        ("[lifecycle]\ngrace_days = -1", ">= 0.*grace_days"),
+        ("[lifecycle.lease_days]\nrumour = 3", "'rumour'"),
         ("# café".encode("latin-1"), "not in UTF-8"),
         ("[audit]".encode("utf-16-le"), "not in UTF-8"),
         pytest.param("#" * 2**21, "over the limit", id="huge"),
@@ -30,6 +32,14 @@ def test_the_repositorys_settings_lie_over_the_users(shop):
 def test_a_mistake_is_named_with_its_file(shop, text, complaint):
     shop.write({".memcurate/config.toml": text})
     with pytest.raises(SettingsError, match=f"config.toml.*({complaint})"):
+        load_settings(shop.root)
+
+
+def test_only_the_person_chooses_keys(shop):
+    write_files("/", {user_settings_path(): "[keys]\nbury = 'a'\n"})
+    assert load_settings(shop.root).keys == {"bury": "a"}
+    shop.write({".memcurate/config.toml": "[keys]\nbury = 'a'\n"})
+    with pytest.raises(SettingsError, match="cannot choose your keys"):
         load_settings(shop.root)
 
 
