@@ -9,13 +9,15 @@ from pathlib import Path
 from textual import events
 from textual.app import App
 
+from curator.config import user_settings
 from curator.errors import CuratorError
 from curator.model import times
 from curator.model.history import Via
 from curator.text.display import count, one_line
-from curator.tui import themes
-from curator.tui.commands import Tab
+from curator.tui import keymap, themes
+from curator.tui.commands import COMMANDS
 from curator.tui.screen import ReviewScreen
+from curator.tui.screen_state import Tab
 from curator.tui.session import AppSession
 from curator.tui.typeahead import Typeahead
 from curator.workspace import Workspace
@@ -43,6 +45,7 @@ class ReviewApp(App[None]):
     ) -> None:
         super().__init__()
         self._folder, self._db, self._now = folder, db, now
+        keymap.choose(user_settings().keys, {name: command.keys for name, command in COMMANDS.items()})
         self.failure: CuratorError | None = None
         self.main = ReviewScreen(self._connect, Tab(tab), one_line(query), scans=scan)
         self.typeahead = Typeahead(self, super().on_event, self._takes_keys)
@@ -54,6 +57,8 @@ class ReviewApp(App[None]):
         return self.main
 
     def on_ready(self) -> None:
+        if keymap.chosen:
+            self.set_keymap(keymap.chosen)
         self.run_worker(self._start())
 
     async def on_event(self, event: events.Event) -> None:

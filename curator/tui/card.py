@@ -12,6 +12,7 @@ from curator.review.describe import expiry_text, place_text, reuse_text, revisio
 from curator.review.git_details import CardGitDetails
 from curator.text.display import count, relative_time
 from curator.tui import styled_text
+from curator.tui.commands import hint_for
 from curator.tui.marks import finding_mark, status_mark
 from curator.tui.page import Page
 
@@ -85,7 +86,7 @@ def _wording(page: Page, card: Card) -> None:
         _stressed(text, tuple(finding.ref for finding in card.findings), f"underline {styled_text.BAD}")
     )
     if (unshown := len(memory.content) - LONGEST_TEXT) > 0:
-        page.text(styled_text.hint("enter", f"shows the other {count(unshown, 'character')}"))
+        page.text(hint_for("open_source", f"shows the other {count(unshown, 'character')}"))
     if card.previous_text is not None:
         page.gap()
         page.text(Content.styled("~ Edited outside memcurate", styled_text.WARN))
@@ -106,7 +107,7 @@ def _rivalry(page: Page, card: Card, rival: Related, backdrop: CardGitDetails | 
     texts = styled_text.compared(
         card.memory.content[:LONGEST_TEXT], rival.memory.content[:LONGEST_TEXT], _DIFFERING
     )
-    hints = styled_text.hint("<", "keep this"), styled_text.hint(">", "keep the other")
+    hints = hint_for("keep_this", "keep this"), hint_for("keep_other", "keep the other")
     for column, memory, text, hint in zip(columns, sides, texts, hints, strict=True):
         column.text(hint)
         column.text(text)
@@ -136,7 +137,7 @@ def _near_copies(page: Page, card: Card) -> None:
         others = [one for one in (card.memory, *alike) if one.key != card.fullest.key]
         others = [one for one in others if one.key in card.members]
         kept, rest = page.split(2)
-        kept.text(styled_text.hint("a", "keeps the fullest"))
+        kept.text(hint_for("approve", "keeps the fullest"))
         kept.text(styled_text.literal(card.fullest.content[:LONGEST_TEXT]))
         rest.text(Content.styled("and supersedes", styled_text.MUTED))
         for other in others[:3]:

@@ -13,8 +13,8 @@ from curator.model.memory import Status
 from curator.review.lists import ListKind
 from curator.text.display import count, home_relative
 from curator.tui import styled_text
-from curator.tui.commands import Tab
 from curator.tui.marks import STATUS_MARKS
+from curator.tui.screen_state import Tab
 from curator.workspace import Workspace
 
 _MOST_BARS = 9

@@ -2,130 +2,44 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
-from enum import StrEnum
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import Any
 
-from curator.model.memory import LIVING, Presence, Status
+from textual.content import Content
 
-if TYPE_CHECKING:
-    from curator.tui.screen import ReviewScreen
-
-
-class Tab(StrEnum):
-    QUEUE = "queue"
-    MEMORIES = "memories"
-    GRAVE = "grave"
-    HEALTH = "health"
-
-    @classmethod
-    def of(cls, status: Status) -> "Tab":
-        """Where a memory of this status is listed."""
-        return {Status.CANDIDATE: cls.QUEUE, Status.ACTIVE: cls.MEMORIES}.get(status, cls.GRAVE)
-
-
-TABS = tuple(Tab)
-
-
-@dataclass(frozen=True, slots=True)
-class Need:
-    holds: Callable[["ReviewScreen"], object]
-    otherwise: str
-
-
-NOTHING = Need(lambda _: True, "")
-LIST = Need(lambda screen: screen.tab is not Tab.HEALTH, "That works in a list: press 1, 2 or 3.")
-QUEUED = Need(lambda screen: screen.tab is Tab.QUEUE and screen.card, "That needs a card of the queue.")
-MEMORIES = Need(lambda screen: screen.tab is Tab.MEMORIES, "That works among the memories: press 2.")
-CARD = Need(lambda screen: screen.card, "There is no memory under the cursor.")
-ALIVE = Need(
-    lambda screen: screen.card and screen.card.memory.status in LIVING,
-    "That needs a memory in the queue or an active one.",
-)
-UNBURIED = Need(
-    lambda screen: (
-        screen.card and (screen.deck.selected or screen.card.memory.status in (*LIVING, Status.EXPIRED))
-    ),
-    "That needs a memory that is not buried yet.",
-)
-LOST = Need(
-    lambda screen: (
-        screen.card
-        and (
-            screen.tab is Tab.GRAVE
-            or any(one.presence is Presence.VANISHED for one in screen.card.occurrences)
-        )
-    ),
-    "Only what is in the grave, or has vanished from its origin, can be restored.",
-)
-FIXABLE = Need(
-    lambda screen: screen.card and any(finding.fix for finding in screen.card.findings),
-    "git recorded no replacement for this one. Press s to reword it.",
-)
-ALARM = Need(
-    lambda screen: screen.card and screen.card.alarms, "The audit has raised no alarm about this memory."
-)
-PAIRED = Need(
-    lambda screen: screen.tab is not Tab.GRAVE and screen.card and screen.card.rival,
-    "This memory has no opposite or duplicate beside it.",
-)
-CHAINED = Need(
-    lambda screen: screen.card and screen.card.chain, "This memory is in no chain of supersessions."
-)
-ELSEWHERE = Need(
-    lambda screen: screen.card and screen.card.memory.project_id != screen.session.workspace.project.id,
-    "This memory belongs to this project already.",
-)
-FOLDED = Need(
-    lambda screen: screen.tab is Tab.QUEUE and (screen.counts.folded or "is:low" in screen.deck.query),
-    "Nothing is folded away here.",
-)
-OPENABLE = Need(lambda screen: screen.card or screen.tab is Tab.HEALTH, CARD.otherwise)
+from curator.tui import keymap, needs, styled_text
+from curator.tui.needs import NOTHING, Need
+from curator.tui.screen_state import Tab
 
 
 @dataclass(frozen=True, slots=True)
 class Command:
     name: str
     keys: str
-    """As Textual names them, with commas between. Without one, it is in the palette only."""
+    """Its default keys as Textual names them, with commas between. With none, it is only in the palette."""
     label: str
     help: str
     needs: Need = NOTHING
     module: str = ""
-    """In `actions/`. It has a coroutine function of the command's name, and is imported on first use."""
+    """The module in `actions/` that has a coroutine function of this name. It is imported on first use."""
 
     @property
     def key(self) -> str:
-        return self.shown_keys[0] if self.keys else ""
+        """The key that hints show, or nothing if the command has none."""
+        shown = self.shown_keys
+        return shown[0] if shown else ""
 
     @property
     def shown_keys(self) -> list[str]:
-        return [_SHOWN.get(key, key) for key in self.keys.split(",") if key]
+        """The keys that run it now, as a person reads them."""
+        return [keymap.shown(key) for key in keymap.chosen.get(self.name, self.keys).split(",") if key]
 
     @property
-    def action(self) -> Callable[["ReviewScreen"], Awaitable[None]]:
-        found: Callable[[ReviewScreen], Awaitable[None]] = getattr(
-            import_module(f"curator.tui.actions.{self.module}"), self.name
-        )
-        return found
-
-
-_SHOWN = {
-    "less_than_sign": "<",
-    "greater_than_sign": ">",
-    "left_square_bracket": "[",
-    "right_square_bracket": "]",
-    "slash": "/",
-    "plus": "+",
-    "asterisk": "*",
-    "question_mark": "?",
-    "colon": ":",
-    "escape": "esc",
-    "up": "↑",
-    "down": "↓",
-    "pageup": "pgup",
-    "pagedown": "pgdn",
-}
+    def action(self) -> Callable[[Any], Awaitable[None]]:
+        """The function that does it, which takes the main screen."""
+        module = import_module(f"curator.tui.actions.{self.module}")
+        function: Callable[[Any], Awaitable[None]] = getattr(module, self.name)
+        return function
 
 
 def _group(module: str, *commands: Command) -> tuple[Command, ...]:
@@ -135,25 +49,35 @@ def _group(module: str, *commands: Command) -> tuple[Command, ...]:
 GROUPS = {
     "Verdicts": _group(
         "verdicts",
-        Command("approve", "a", "approve", "Approve, or renew the lease", ALIVE),
+        Command("approve", "a", "approve", "Approve, or renew the lease", needs.ALIVE),
         Command(
             "adjust",
             "A",
             "approve with changes",
             "Approve with another wording, type, owner or expiry",
-            ALIVE,
+            needs.ALIVE,
         ),
-        Command("supersede", "s", "supersede", "Supersede with new text or an existing memory", ALIVE),
-        Command("bury", "b", "bury", "Bury, for the likely reason", UNBURIED),
-        Command("bury_because", "B", "bury with a reason", "Bury, for a reason that you type", UNBURIED),
-        Command("skip", "n", "skip", "Skip: leave it for later", QUEUED, "moving"),
-        Command("keep_this", "less_than_sign", "keep this", "Of two side by side, keep this one", PAIRED),
+        Command("supersede", "s", "supersede", "Supersede with new text or an existing memory", needs.ALIVE),
+        Command("bury", "b", "bury", "Bury, for the likely reason", needs.UNBURIED),
         Command(
-            "keep_other", "greater_than_sign", "keep other", "Of two side by side, keep the other", PAIRED
+            "bury_because", "B", "bury with a reason", "Bury, for a reason that you type", needs.UNBURIED
         ),
-        Command("fix", "f", "fix", "Fix a stale reference with what git recorded", FIXABLE, "alarms"),
-        Command("dismiss", "d", "dismiss", "Dismiss a false alarm, with a reason", ALARM, "alarms"),
-        Command("restore", "r", "restore", "Restore from the grave, or to the origin it vanished from", LOST),
+        Command("skip", "n", "skip", "Skip: leave it for later", needs.QUEUED, "moving"),
+        Command(
+            "keep_this", "less_than_sign", "keep this", "Of two side by side, keep this one", needs.PAIRED
+        ),
+        Command(
+            "keep_other",
+            "greater_than_sign",
+            "keep other",
+            "Of two side by side, keep the other",
+            needs.PAIRED,
+        ),
+        Command("fix", "f", "fix", "Fix a stale reference with what git recorded", needs.FIXABLE, "alarms"),
+        Command("dismiss", "d", "dismiss", "Dismiss a false alarm, with a reason", needs.ALARM, "alarms"),
+        Command(
+            "restore", "r", "restore", "Restore from the grave, or to the origin it vanished from", needs.LOST
+        ),
         Command("undo", "u", "undo", "Undo the last verdict, also from an earlier day"),
         Command(
             "apply", "w", "apply", "Write the verdicts to the agents' files, after a preview", module="apply"
@@ -169,10 +93,15 @@ GROUPS = {
         Command("last", "G,end", "last", "Last card"),
         Command("other_pane", "tab", "next", "To the card and back; or to the next chart"),
         Command(
-            "open_source", "enter", "open", "Open the transcript or file at that place", OPENABLE, "reading"
+            "open_source",
+            "enter",
+            "open",
+            "Open the transcript or file at that place",
+            needs.OPENABLE,
+            "reading",
         ),
-        Command("earlier", "left_square_bracket", "earlier", "Go to what it superseded", CHAINED),
-        Command("later", "right_square_bracket", "later", "Go to its successor", CHAINED),
+        Command("earlier", "left_square_bracket", "earlier", "Go to what it superseded", needs.CHAINED),
+        Command("later", "right_square_bracket", "later", "Go to its successor", needs.CHAINED),
         Command("queue", "1", "queue", "The queue"),
         Command("memories", "2", "memories", "The active memories"),
         Command("grave", "3", "grave", "The grave"),
@@ -180,31 +109,33 @@ GROUPS = {
     ),
     "Choosing": _group(
         "choosing",
-        Command("start_filter", "slash", "filter", "Filter as you type", LIST),
-        Command("mine", "m", "mine", "Only what you own, and back", LIST),
-        Command("unfold", "z", "unfold", "The low-confidence candidates, and back", FOLDED),
-        Command("select", "space", "select", "Select this card", CARD),
-        Command("select_all", "asterisk", "select all", "Select all that fit the filter", CARD),
+        Command("start_filter", "slash", "filter", "Filter as you type", needs.LIST),
+        Command("mine", "m", "mine", "Only what you own, and back", needs.LIST),
+        Command("unfold", "z", "unfold", "The low-confidence candidates, and back", needs.FOLDED),
+        Command("select", "space", "select", "Select this card", needs.CARD),
+        Command("select_all", "asterisk", "select all", "Select all that fit the filter", needs.CARD),
         Command("back", "escape", "back", "Clear the selection, then the filter"),
-        Command("order", "o", "order", "Order by path, owner, expiry or newest", MEMORIES),
+        Command("order", "o", "order", "Order by path, owner, expiry or newest", needs.MEMORIES),
         Command("project", "p", "project", "Switch to another project, or to all"),
     ),
     "Upkeep": _group(
         "upkeep",
         Command("add", "plus", "add", "Add a memory of your own"),
-        Command("edit", "e", "edit", "Edit type, owner, expiry, paths, tags, project and pin", ALIVE),
+        Command("edit", "e", "edit", "Edit type, owner, expiry, paths, tags, project and pin", needs.ALIVE),
         Command("preview", "v", "agent's view", "Preview exactly what an agent is given", module="reading"),
         Command("sweep", "x", "sweep", "Sweep what has run out, then bury the expired"),
-        Command("pin", "", "pin or unpin", "A pinned memory never expires", ALIVE),
+        Command("pin", "", "pin or unpin", "A pinned memory never expires", needs.ALIVE),
         Command(
             "claim",
             "",
             "move to this project",
             "For a global memory that is true of this one only",
-            ELSEWHERE,
+            needs.ELSEWHERE,
         ),
-        Command("purge", "", "purge", "Scrub every trace of this text, for good", CARD),
-        Command("share", "", "share", "Write it to a file for the team to review in git", ALIVE, "sharing"),
+        Command("purge", "", "purge", "Scrub every trace of this text, for good", needs.CARD),
+        Command(
+            "share", "", "share", "Write it to a file for the team to review in git", needs.ALIVE, "sharing"
+        ),
         Command("export", "", "export", "Write the memories in another format", module="sharing"),
         Command(
             "trust", "", "trust", "Count this repository's shared memories as approved", module="sharing"
@@ -221,12 +152,29 @@ GROUPS = {
     ),
 }
 COMMANDS = {command.name: command for group in GROUPS.values() for command in group}
-MOVING_KEYS = {
-    key
-    for name in ("down", "up", "page_down", "page_up", "first", "last")
-    for key in COMMANDS[name].keys.split(",")
-}
-"""They go on working while a slow command keeps the other keys waiting."""
+MOVES = ("down", "up", "page_down", "page_up", "first", "last")
+"""These commands go on working while a slow command keeps the other keys waiting."""
+
+
+def key_of(name: str) -> str:
+    """Return the key to name in a hint. A command with no key is reached through the palette."""
+    return COMMANDS[name].key or COMMANDS["palette"].key
+
+
+def hint_for(name: str, effect: str) -> Content:
+    return styled_text.hint(key_of(name), effect)
+
+
+def with_keys(sentence: str) -> str:
+    """Put each command's key in the place of its `{name}`."""
+    return sentence.format_map({name: key_of(name) for name in COMMANDS})
+
+
+def command_for(key: str) -> str | None:
+    """Return the name of the command that a pressed key runs."""
+    shown = keymap.shown(key)
+    return next((command.name for command in COMMANDS.values() if shown in command.shown_keys), None)
+
 
 _VERDICTS = ("approve", "supersede", "bury", "fix", "keep_this", "keep_other")
 KEY_BARS = {

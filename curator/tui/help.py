@@ -35,12 +35,12 @@ _SIGNS = (
 def draw_help(page: Page) -> None:
     columns = page.split(2, "   ") if page.width >= _TWO_COLUMNS_FROM else [page]
     for number, (title, commands) in enumerate(GROUPS.items()):
-        rows = [(" ".join(one.shown_keys), one.help) for one in commands if one.keys]
+        rows = [(" ".join(one.shown_keys), one.help) for one in commands if one.key]
         _table(columns[0 if number in (0, 2) else -1], title, rows, 10)
     if len(columns) > 1:
         page.join(columns, "   ")
     page.heading("Only in the palette")
-    page.text(", ".join(one.label for commands in GROUPS.values() for one in commands if not one.keys))
+    page.text(", ".join(one.label for commands in GROUPS.values() for one in commands if not one.key))
     _table(page, "Filters", _TERMS, 22)
     _table(page, "Signs", _SIGNS, 22)
 

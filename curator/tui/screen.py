@@ -19,7 +19,8 @@ from curator.errors import CuratorError
 from curator.review.cards import Card
 from curator.review.lists import Counts, ListKind
 from curator.tui import guidance, styled_text
-from curator.tui.commands import COMMANDS, MOVING_KEYS, Tab
+from curator.tui.commands import COMMANDS, MOVES, command_for, with_keys
+from curator.tui.screen_state import Tab
 from curator.tui.session import AppSession
 from curator.tui.tab_state import TabState
 from curator.tui.tally import Tally
@@ -35,14 +36,19 @@ if TYPE_CHECKING:
 
 Answer = TypeVar("Answer")
 
-_SHELVES = {Tab.QUEUE: ListKind.QUEUE, Tab.MEMORIES: ListKind.ACTIVE, Tab.GRAVE: ListKind.GRAVE}
+_LIST_KINDS = {Tab.QUEUE: ListKind.QUEUE, Tab.MEMORIES: ListKind.ACTIVE, Tab.GRAVE: ListKind.GRAVE}
 _SIDE_BY_SIDE_FROM = 110
 _SLOW_SECONDS = 0.5
-_CHART_KEYS = {*MOVING_KEYS, "tab", "enter"}
+_CHART_COMMANDS = {*MOVES, "other_pane", "open_source"}
+_NO_KEY = "unassigned"
+"""Textual remaps only bindings that exist, so a command with no key is bound to one that nobody can press."""
 
 
 class ReviewScreen(Screen[None], inherit_bindings=False):
-    BINDINGS = [Binding(one.keys, f"command('{one.name}')") for one in COMMANDS.values() if one.keys]  # noqa: RUF012
+    BINDINGS = [  # noqa: RUF012
+        Binding(one.keys or f"{_NO_KEY}_{name}", f"command('{name}')", id=name)
+        for name, one in COMMANDS.items()
+    ]
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (_SIDE_BY_SIDE_FROM, "-wide")]  # noqa: RUF012
     AUTO_FOCUS = "MemoryList"
 
@@ -56,7 +62,9 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
         self._connect, self._scans = connect, scans
         self.tab: Tab = tab
         self.tally = Tally()
-        self.decks = {name: TabState(shelf, query if name is tab else "") for name, shelf in _SHELVES.items()}
+        self.decks = {
+            name: TabState(kind, query if name is tab else "") for name, kind in _LIST_KINDS.items()
+        }
         self.pane = ListPane(self.decks.get(tab, self.decks[Tab.QUEUE]), self.tally)
         self.health: HealthView | None = None
         self.top_bar, self.status_bar, self.key_bar = TopBar(tab), StatusBar(), KeyBar()
@@ -81,18 +89,25 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
         return self.pane.counts
 
     @property
+    def is_filtering(self) -> bool:
+        return self.focused is self.pane.filter_box
+
+    @property
     def is_ready(self) -> bool:
         """Whether a key would land where the person expects."""
-        typing = self.focused is self.pane.filter_box
-        return (
-            self.pane.session is not None and not self.commands_running and (typing or not self.pane.awaited)
-        )
+        if self.pane.session is None or self.commands_running:
+            return False
+        return self.is_filtering or not self.pane.awaited
 
     def takes(self, key: str | None) -> bool:
-        """Moves pass a slow command. Keys for the charts wait for them, and no others do."""
-        if self.health and self.tab is Tab.HEALTH and self.health.is_counting and key in _CHART_KEYS:
+        """Whether this key can be delivered now. Moves pass a slow command, but wait for the charts."""
+        command = command_for(key) if key else None
+        charts_are_loading = self.health and self.tab is Tab.HEALTH and self.health.is_counting
+        if charts_are_loading and command in _CHART_COMMANDS:
             return False
-        return self.is_ready or (key in MOVING_KEYS and time.monotonic() > self._slow_from)
+        if self.is_ready:
+            return True
+        return command in MOVES and time.monotonic() > self._slow_from
 
     def compose(self) -> ComposeResult:
         # Textual applies the breakpoints only after a first frame in neither layout.
@@ -125,7 +140,7 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
             self.commands_running += 1
             self._run(command.action)
         else:
-            self.say(command.needs.otherwise, "·", styled_text.MUTED)
+            self.say(with_keys(command.needs.otherwise), "·", styled_text.MUTED)
 
     async def ask(self, dialog: "Dialog[Answer]") -> Answer | None:
         """None if the person backs out."""
@@ -178,7 +193,7 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
 
     @on(Input.Changed)
     def filter_typed(self) -> None:
-        if self.focused is self.pane.filter_box:
+        if self.is_filtering:
             self.status_bar.tell(Content(""))
 
     @on(ListPane.Failed)

@@ -9,6 +9,7 @@ from curator.text.display import home_relative
 from curator.tui import styled_text
 from curator.tui.actions.judging import current_card, this_card
 from curator.tui.actions.verdicts import reword
+from curator.tui.commands import with_keys
 from curator.tui.dialogs.questions import Choice, Choose, PromptDialog, among
 from curator.tui.screen import ReviewScreen
 
@@ -19,7 +20,8 @@ async def fix(screen: ReviewScreen) -> None:
     text = fixed_text(card.memory.content, card.findings)
     if text == card.memory.content:
         raise RefusedError(
-            "The stale name could not be told from the words around it", "Press s to reword it."
+            "The stale name could not be told from the words around it",
+            with_keys("Press {supersede} to reword it."),
         )
     reason = "; ".join(f"{one.ref} is now {one.fix}" for one in card.findings if one.fix)
     reword(screen, this_card(card), text, reason)

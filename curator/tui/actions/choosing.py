@@ -9,9 +9,9 @@ from curator.review.lists import Order
 from curator.store.projects import Project
 from curator.text.display import count, home_relative
 from curator.tui import styled_text
-from curator.tui.commands import Tab
 from curator.tui.dialogs.questions import Choice, Choose, among
 from curator.tui.screen import ReviewScreen
+from curator.tui.screen_state import Tab
 
 _ORDERS = (Order.PATH, Order.OWNER, Order.EXPIRY, Order.NEWEST)
 _EVERY_PROJECT = Project(0, "all projects", None)

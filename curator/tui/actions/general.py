@@ -15,7 +15,7 @@ _NOT_IN_THE_PALETTE = ("down", "up", "page_down", "page_up", "other_pane", "back
 async def palette(screen: ReviewScreen) -> None:
     """Commands that have no key come first: they are what it is opened for."""
     usable = [one for group in GROUPS.values() for one in group if one.needs.holds(screen)]
-    usable.sort(key=lambda command: bool(command.keys))
+    usable.sort(key=lambda command: bool(command.key))
     choices = [Choice(one.name, _entry(one)) for one in usable if one.name not in _NOT_IN_THE_PALETTE]
     if name := await screen.ask(Choose("Commands", among(choices), "run")):
         screen.action_command(name)

@@ -8,8 +8,8 @@ from curator.errors import CuratorError, RefusedError
 from curator.review.cards import Card
 from curator.review.verdicts import Outcome
 from curator.text.display import count, one_line
-from curator.tui.commands import Tab
 from curator.tui.screen import ReviewScreen
+from curator.tui.screen_state import Tab
 from curator.workspace import Workspace
 
 Verdict = Callable[[Workspace], Outcome]

@@ -1,8 +1,8 @@
 """Moving the cursor, the focus and between tabs."""
 
 from curator.tui.actions.judging import current_card
-from curator.tui.commands import Tab
 from curator.tui.screen import ReviewScreen
+from curator.tui.screen_state import Tab
 from curator.tui.widgets.lines import PageView
 
 _ALL_THE_WAY = 10**9

@@ -14,11 +14,11 @@ from curator.text.display import count, home_relative
 from curator.tui import styled_text
 from curator.tui.actions.judging import current_card
 from curator.tui.card import LONGEST_TEXT
-from curator.tui.commands import Tab
 from curator.tui.dialogs.reader import Offer, ReaderDialog
 from curator.tui.editor import edit_file
 from curator.tui.page import Page
 from curator.tui.screen import ReviewScreen
+from curator.tui.screen_state import Tab
 from curator.workspace import Workspace
 
 _MOST_TRANSCRIPTS = 3

@@ -14,13 +14,13 @@ from curator.review.lists import ListKind, browse
 from curator.text.display import count, home_relative
 from curator.tui import styled_text
 from curator.tui.actions.judging import Targets, current_card, judge, quoted, targets_of
-from curator.tui.commands import Tab
 from curator.tui.dialogs.details import DetailsDialog, DetailsForm
 from curator.tui.dialogs.questions import Confirm, PromptDialog
 from curator.tui.dialogs.reader import ReaderDialog
 from curator.tui.dialogs.text_editor import TextEditorDialog
 from curator.tui.page import Page
 from curator.tui.screen import ReviewScreen
+from curator.tui.screen_state import Tab
 
 
 async def add(screen: ReviewScreen) -> None:

@@ -14,10 +14,11 @@ from curator.review.verdicts import Outcome
 from curator.text.display import count, relative_time
 from curator.tui import styled_text
 from curator.tui.actions.judging import Targets, current_card, judge, left_out, quoted, targets_of, this_card
-from curator.tui.commands import Tab
+from curator.tui.commands import key_of
 from curator.tui.dialogs.questions import Choice, Choose, Confirm, PromptDialog
 from curator.tui.marks import status_mark
 from curator.tui.screen import ReviewScreen
+from curator.tui.screen_state import Tab
 from curator.workspace import Workspace
 
 _MOST_CHOICES = 50
@@ -114,7 +115,7 @@ async def restore(screen: ReviewScreen) -> None:
         if first is None or targets.is_bulk:
             return f"Restored {count(len(outcome.changed), 'memory')}."
         if first.put_back:
-            return f"Restored {targets.name}. w puts it back in its origin."
+            return f"Restored {targets.name}. {key_of('apply')} puts it back in its origin."
         return f"Restored {targets.name} to the {'memories' if first.status is Status.ACTIVE else 'queue'}."
 
     verdict = partial(verdicts.restore, keys=targets.keys)

@@ -8,7 +8,8 @@ from textual.content import Content
 from textual.widget import Widget
 
 from curator.tui import styled_text
-from curator.tui.commands import TABS, Tab
+from curator.tui.commands import key_of
+from curator.tui.screen_state import TABS, Tab
 
 Result = TypeVar("Result")
 
@@ -58,7 +59,7 @@ class TopBar(_Bar):
             self.refresh()
 
     def render(self) -> Content:
-        tabs = Content("").join(self._tab(number, tab) for number, tab in enumerate(TABS, 1))
+        tabs = Content("").join(self._tab(tab) for tab in TABS)
         project = styled_text.clickable(styled_text.line(self.project, "bold"), "screen.command('project')")
         left = " " + styled_text.dotted(project, styled_text.line(self.place, styled_text.MUTED))
         name = Content.styled(" memcurate ", f"bold {styled_text.ACCENT}")
@@ -66,13 +67,14 @@ class TopBar(_Bar):
             left = name + left
         return styled_text.spread(left, tabs, self.size.width)
 
-    def _tab(self, number: int, tab: Tab) -> Content:
+    def _tab(self, tab: Tab) -> Content:
+        key = key_of(tab)
         total = f" {self.totals[tab]:,}" if tab in self.totals else ""
         if tab is self.tab:
-            label = Content.styled(f" {number} {tab.title()}{total} ", f"bold reverse {styled_text.INFO}")
+            label = Content.styled(f" {key} {tab.title()}{total} ", f"bold reverse {styled_text.INFO}")
         else:
             label = Content.assemble(
-                (f" {number} ", styled_text.KEY), tab.title(), (f"{total} ", styled_text.MUTED)
+                (f" {key} ", styled_text.KEY), tab.title(), (f"{total} ", styled_text.MUTED)
             )
         return styled_text.clickable(label, f"screen.command('{tab}')")
 
