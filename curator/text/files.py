@@ -1,20 +1,28 @@
 """Writing files so that a crash leaves either the old bytes or the new."""
 
+import errno
 import glob
 import os
 import secrets
 import shutil
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 _SCRATCH = ".memcurate-tmp"
 
 
 def write_atomically(path: Path, data: bytes, mode: int = 0o666) -> None:
-    """Replace a file's bytes, keeping its mode and any link to it. `mode` is for a new file."""
+    """Replace a file's bytes, keeping its mode, owner and symbolic links. `mode` is for a new file."""
     target = path.resolve()
-    if target.exists() and not is_writable(target):
-        raise PermissionError(13, "the file is read-only", str(path))
+    with scratch_copy(target, data, mode) as scratch:
+        scratch.replace(target)
+
+
+@contextmanager
+def scratch_copy(target: Path, data: bytes, mode: int) -> Iterator[Path]:
+    """Write `data` to a file beside `target` that is ready to be renamed over it."""
+    require_replaceable(target)
     target.parent.mkdir(parents=True, exist_ok=True)
     _clear_leftovers(target)
     scratch = target.with_name(f".{target.name}.{os.getpid()}.{secrets.token_hex(4)}{_SCRATCH}")
@@ -22,13 +30,29 @@ def write_atomically(path: Path, data: bytes, mode: int = 0o666) -> None:
     try:
         with os.fdopen(os.open(scratch, flags, mode), "wb") as file:
             if target.exists():
-                shutil.copymode(target, scratch)
+                _copy_ownership(target, scratch)
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        scratch.replace(target)
+        yield scratch
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def require_replaceable(path: Path) -> None:
+    """Raise PermissionError if a new file in this one's place would lose something that it has."""
+    if not path.exists():
+        return
+    status = path.stat()
+    if not is_writable(path):
+        reason = "the file is read-only"
+    elif status.st_nlink > 1:
+        reason = "it has a hard link, which would keep the old text; use a symbolic link instead"
+    elif not _can_give_to(status.st_uid, status.st_gid, path.parent):
+        reason = "it belongs to another user or group, which would lose it; run this as its owner"
+    else:
+        return
+    raise PermissionError(errno.EACCES, reason, str(path))
 
 
 def is_writable(path: Path) -> bool:
@@ -39,6 +63,23 @@ def is_writable(path: Path) -> bool:
 def is_inside(path: Path, folder: Path) -> bool:
     """Whether `path` stays within `folder` once every link is followed."""
     return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+
+
+def _can_give_to(user: int, group: int, folder: Path) -> bool:
+    if os.name != "posix" or os.geteuid() == 0:
+        return True
+    # A new file may also get its group from its folder.
+    groups = {os.getegid(), *os.getgroups(), folder.stat().st_gid}
+    return user == os.geteuid() and group in groups
+
+
+def _copy_ownership(original: Path, copy: Path) -> None:
+    """Give the copy the original's owner, group, mode and access lists."""
+    wanted, given = original.stat(), copy.stat()
+    if (wanted.st_uid, wanted.st_gid) != (given.st_uid, given.st_gid):
+        os.chown(copy, wanted.st_uid, wanted.st_gid)
+    shutil.copystat(original, copy)
+    os.utime(copy)
 
 
 def _clear_leftovers(target: Path) -> None:
