@@ -6,14 +6,11 @@ import os
 import threading
 import zlib
 from contextlib import suppress
-from functools import cache
-from pathlib import Path
 from typing import Any
 
-from curator import __version__
-from curator.audit.facts.code_file import has_parser
 from curator.config import cache_folder
 from curator.repo.repository import Repository
+from curator.rules_version import rules_version
 
 CacheSection = dict[str, Any]
 
@@ -57,11 +54,4 @@ class Cache:
 
 
 def _seal(data: bytes) -> bytes:
-    return f"{_edition()} {zlib.crc32(data)}".encode()
-
-
-@cache
-def _edition() -> str:
-    """Changes with the rules, also between releases, since what is cached follows from them."""
-    sizes = (source.stat().st_size for source in Path(__file__).parent.rglob("*.py"))
-    return f"{__version__}-{sum(sizes)}-{has_parser()}"
+    return f"{rules_version()} {zlib.crc32(data)}".encode()

@@ -1,6 +1,5 @@
 """From citations to findings."""
 
-import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import NamedTuple
@@ -13,6 +12,7 @@ from curator.audit.facts.history import History
 from curator.audit.facts.repo_facts import RepoFacts
 from curator.audit.facts.tree import basename, folder_of
 from curator.audit.facts.words import longest_word
+from curator.ecosystems.folders import SELF_CONTAINED
 from curator.language.passage import Form
 from curator.language.stance import Stance
 from curator.model.finding import Commit, Finding, Severity
@@ -23,12 +23,6 @@ from curator.text.patterns import lazy
 
 _EXCERPT_LENGTH = 160
 _CLIENT_FOLDER = lazy(r"(?:^|/)(?:\.[^/]+|memory-bank)(?:/.*)?$")
-_SPECIMEN = lazy(
-    r"""(?:.*/)?(?:(?:[\w-]*fixtures?_*|test[-_]?data|templates)/[^/]+|[\w-]+[-_]template|\{\{[^/]+)/
-    | (?:docs?/)?_?archived?/""",
-    re.VERBOSE,
-)
-"""A folder that is kept for tests, to be copied or as a record. Its instructions speak only of itself."""
 
 
 class AuditedText(NamedTuple):
@@ -105,7 +99,7 @@ class Judge:
             return True  # Its folder became a submodule, where it may live on unseen.
         if origin.file is None:
             return False
-        if specimen := _SPECIMEN.match(f"{origin.folder}/"):
+        if specimen := SELF_CONTAINED.match(f"{origin.folder}/"):
             return problem.loss is None or not problem.loss.path.startswith(specimen[0])
         if claim.form is Form.LINK or basename(origin.file).lower() != "skill.md":
             return False

@@ -3,7 +3,7 @@
 import re
 
 from curator.audit.claims import Claim, Problem
-from curator.audit.facts.manifests import declared_dependencies
+from curator.audit.facts.packages import declared_dependencies
 from curator.audit.facts.repo_facts import RepoFacts
 from curator.audit.facts.tree import basename, folder_of, is_within
 from curator.language.passage import Form

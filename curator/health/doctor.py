@@ -8,12 +8,12 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from curator.audit.facts.code_file import has_parser
 from curator.config import load_settings, store_path, user_settings
 from curator.errors import CuratorError
 from curator.ingest.scan import describe_loss, sources_of
 from curator.repo.git import Git
 from curator.repo.repository import Repository
+from curator.rules_version import has_parser
 from curator.sources.base import Source
 from curator.sources.places import is_gone
 from curator.store.database import missing_features

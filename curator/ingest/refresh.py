@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from curator import __version__
 from curator.errors import UnknownMemoryError
 from curator.model.finding import Finding
 from curator.model.memory import LIVING, Memory, text_hash
 from curator.model.progress import Progress, quietly
 from curator.repo.state import read_state
+from curator.rules_version import rules_version
 from curator.sharing.share import sync_shared
 from curator.store.checkouts import AuditMark
 from curator.workspace import Workspace
@@ -24,7 +24,7 @@ def refresh(workspace: Workspace, progress: Progress = quietly) -> bool:
     store, view = workspace.store, workspace.view
     earlier = store.checkouts.mark(view)
     checkout = read_state(workspace.repo).fingerprint
-    fingerprint = text_hash(f"{__version__} {checkout} {workspace.settings} {view}")
+    fingerprint = text_hash(f"{rules_version()} {checkout} {workspace.settings} {view}")
     if earlier == AuditMark(fingerprint, store.log.last_id()):
         return False
     # Imported late, here and below: most commands find everything up to date.

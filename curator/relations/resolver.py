@@ -5,6 +5,9 @@ import re
 from contextlib import closing
 from functools import cached_property
 
+from curator.ecosystems.manifests import MANIFEST_NAMES
+from curator.ecosystems.tools import marker_files
+from curator.ecosystems.versions import BARE_VERSION_FILES, COMPOSE_FILES, SHARED_VERSION_FILES
 from curator.relations.statement import Statement, parse
 from curator.relations.terms import rivalries_of, term_of
 from curator.relations.tokens import Kind, Token
@@ -12,38 +15,12 @@ from curator.repo.branches import read_branches
 from curator.repo.repository import Repository
 from curator.repo.snapshot import WorkTree, parents_of
 
-_MARKER_TABLE = """
-    pnpm: pnpm-lock.yaml; npm: package-lock.json npm-shrinkwrap.json; yarn: yarn.lock; bun: bun.lock bun.lockb;
-    uv: uv.lock; poetry: poetry.lock; pipenv: Pipfile; pdm: pdm.lock; pixi: pixi.lock; conda: environment.yml;
-    maven: pom.xml; gradle: build.gradle; sbt: build.sbt; bazel: MODULE.bazel; cmake: CMakeLists.txt;
-    meson: meson.build; cocoapods: Podfile; carthage: Cartfile; spm: Package.swift; conan: conanfile.;
-    vcpkg: vcpkg.json; deno: deno.json; nx: nx.json; turborepo: turbo.json; lerna: lerna.json; makefile: Makefile;
-    justfile: justfile; taskfile: Taskfile.; githubactions: .github/workflows; gitlabci: .gitlab-ci.yml;
-    circleci: .circleci; jenkins: Jenkinsfile; travis: .travis.yml; buildkite: .buildkite; vercel: vercel.json;
-    netlify: netlify.toml; fly.io: fly.toml; cloudflare: wrangler.; pulumi: Pulumi.yaml; terraform: main.tf;
-    cdk: cdk.json; ruff: ruff.toml .ruff.toml; biome: biome.json; prettier: .prettierrc; tox: tox.ini;
-    nox: noxfile.py; mkdocs: mkdocs.yml; husky: .husky; lefthook: lefthook.yml; nvm: .nvmrc; mise: mise.toml;
-    asdf: .tool-versions; typescript: tsconfig.json
-"""
-_MARKERS = {
-    term_of(tool.strip()): tuple(starts.split())
-    for tool, starts in (entry.split(":") for entry in _MARKER_TABLE.split(";"))
-}
-"""By tool, how the names of the files that show its use begin."""
+_MARKERS = {term_of(tool): starts for tool, starts in marker_files().items()}
 _KNOWN_BY_LOCKFILE = frozenset(map(term_of, ("npm", "pnpm", "yarn", "bun", "pip", "uv", "node")))
 """A manifest may name these without the project using them."""
-_MANIFESTS = (
-    *("package.json", "pyproject.toml", "requirements.txt", "requirements-dev.txt", "Cargo.toml", "go.mod"),
-    *("Gemfile", "composer.json", "pom.xml", "build.gradle", "build.gradle.kts", "pubspec.yaml"),
-    *("docker-compose.yml", "docker-compose.yaml", "compose.yml", "compose.yaml"),
-)
-_VERSION_FILES = (".tool-versions", "mise.toml", "Dockerfile", *_MANIFESTS)
-_VERSION_ALONE = {
-    term_of("node"): (".nvmrc", ".node-version"),
-    term_of("python"): (".python-version",),
-    term_of("ruby"): (".ruby-version",),
-    term_of("java"): (".java-version",),
-}
+_MANIFESTS = (*MANIFEST_NAMES, *COMPOSE_FILES)
+_VERSION_FILES = (*SHARED_VERSION_FILES, "Dockerfile", *_MANIFESTS)
+_VERSION_ALONE = {term_of(tool): names for tool, names in BARE_VERSION_FILES.items()}
 _LONGEST_READ = 200_000
 
 

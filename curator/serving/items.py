@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from curator import __version__
 from curator.clients import is_instruction_file
 from curator.model.finding import Concern, Finding
 from curator.model.lifecycle import is_past_lease
 from curator.model.memory import Attention, Memory
 from curator.repo.state import State, file_stamp, read_state
+from curator.rules_version import rules_version
 from curator.serving.checking import ServingCheck, ServingChecks
 from curator.sharing.share import sync_shared
 from curator.store.serving import Servable
@@ -102,5 +102,5 @@ class Serving:
 
     def _stamp(self, facts: object) -> str:
         """Also of what is mirrored, which a refresh on another branch may have changed."""
-        digest = hashlib.sha256(ascii((__version__, facts, self.servable.checked_out_entries())).encode())
+        digest = hashlib.sha256(ascii((rules_version(), facts, self.servable.checked_out_entries())).encode())
         return digest.hexdigest()[:16]

@@ -16,6 +16,7 @@ from curator.clients import (
     claude_slug,
     is_instruction_file,
 )
+from curator.ecosystems.folders import PACKAGE_FOLDERS
 from curator.sources.files.claude import claude_source
 from curator.sources.files.markdown import (
     CodexMemory,
@@ -27,7 +28,7 @@ from curator.sources.files.markdown import (
 )
 from curator.sources.files.source import FileScope, FileSource, read_head
 from curator.sources.loading import NOT_LOADED, project_note, user_note
-from curator.sources.places import PACKAGE_FOLDERS, at_home, children, files_below, is_file, is_folder
+from curator.sources.places import at_home, children, files_below, is_file, is_folder
 from curator.text.files import is_inside
 
 WORKTREE_REMOVED = "no longer loaded: its worktree was removed"

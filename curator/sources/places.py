@@ -5,6 +5,7 @@ import os
 import tomllib
 from pathlib import Path
 
+from curator.ecosystems.folders import PACKAGE_FOLDERS
 from curator.errors import SourceError
 from curator.text.decoding import read_text
 from curator.text.files import is_inside
@@ -68,9 +69,6 @@ def files_below(folder: Path) -> list[Path]:
         folders[:] = sorted(name for name in folders if name != ".git" and name not in PACKAGE_FOLDERS)
         found += [Path(parent, name) for name in sorted(names)]
     return found
-
-
-PACKAGE_FOLDERS = frozenset({"node_modules", "site-packages", ".venv", "__pycache__"})
 
 
 def _named_path(value: object, below: str) -> Path | None:

@@ -1,12 +1,9 @@
 """What was last read from each checkout: its tracked entries and the audit's findings."""
 
-import json
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, fields
-from datetime import datetime
-from typing import Any
+from dataclasses import dataclass
 
-from curator.model.finding import Commit, Concern, Finding, Severity
+from curator.model.finding import Finding, Severity
 from curator.store.batch import unlink
 from curator.store.database import EACH, Database, each
 from curator.store.search import Search
@@ -77,6 +74,8 @@ class Checkouts:
         self, view: View, keys: Collection[int], findings: Iterable[tuple[int, Finding]]
     ) -> None:
         """Make these the only findings of the memories with those keys."""
+        from curator.model.finding_json import encode_finding  # Imported late: the hook opens the store.
+
         sql = f"DELETE FROM findings WHERE checkout_id = ? AND memory_key IN {EACH}"
         self.db.execute(sql, (view.checkout_id, each(keys)))
         self.db.execute_many(
@@ -90,28 +89,17 @@ class Checkouts:
                     int(one.harm),
                     one.severity is Severity.ERROR,
                     one.signature,
-                    _dump(one),
+                    encode_finding(one),
                 )
                 for key, one in findings
             ],
         )
 
     def findings(self, view: View, keys: Collection[int]) -> list[tuple[int, Finding]]:
+        from curator.model.finding_json import decode_finding
+
         sql = f"SELECT memory_key, details FROM findings WHERE checkout_id = ? AND memory_key IN {EACH}"
-        return [(key, _load(details)) for key, details in self.db.rows(sql, (view.checkout_id, each(keys)))]
-
-
-def _dump(finding: Finding) -> str:
-    values = {field.name: getattr(finding, field.name) for field in fields(finding)}
-    if commit := finding.broken_by:
-        values["broken_by"] = [commit.id, commit.subject, commit.author, commit.date.isoformat()]
-    return json.dumps({name: value for name, value in values.items() if value is not None})
-
-
-def _load(details: str) -> Finding:
-    values: dict[str, Any] = json.loads(details)
-    values |= {"severity": Severity(values["severity"]), "concern": Concern(values["concern"])}
-    if "broken_by" in values:
-        commit_id, subject, author, date = values["broken_by"]
-        values["broken_by"] = Commit(commit_id, subject, author, datetime.fromisoformat(date))
-    return Finding(**values)
+        return [
+            (key, decode_finding(details))
+            for key, details in self.db.rows(sql, (view.checkout_id, each(keys)))
+        ]

@@ -9,19 +9,17 @@ from curator.audit.facts.change import CodeChange
 from curator.audit.facts.code import CodeQuery, mention_of
 from curator.audit.facts.code_file import CodeFile, is_test
 from curator.audit.facts.history import Fact
-from curator.audit.facts.manifests import (
+from curator.audit.facts.packages import (
     declared_dependencies,
-    dependencies_in,
     dropped_names,
     edited_dependencies,
     manifests,
     manifests_ever,
-    normal_package,
-    provided_in,
     withdrawn_names,
 )
 from curator.audit.facts.repo_facts import RepoFacts
 from curator.audit.facts.words import has_word, lines_with, longest_word, text_of
+from curator.ecosystems.manifests import dependencies_in, normal_package, provided_in
 from curator.language.passage import Form, Mention, Passage
 from curator.language.stance import Stance
 from curator.model.finding import Severity

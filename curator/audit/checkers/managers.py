@@ -5,24 +5,17 @@ from collections.abc import Iterator
 from curator.audit.claims import BreakingChange, Claim, ClaimLocation, Problem, claim_in, error_if
 from curator.audit.facts.change import CodeChange
 from curator.audit.facts.history import Fact
-from curator.audit.facts.manifests import parse_json, table
 from curator.audit.facts.repo_facts import RepoFacts
 from curator.audit.facts.tree import basename, upwards
 from curator.audit.facts.words import has_word, text_of
+from curator.ecosystems.manifests import parse_json, table
+from curator.ecosystems.tools import LOCKFILES, NODE_LOCKFILES, PYTHON_LOCKFILES, declared_manager
 from curator.language.passage import Form, Mention, Passage
 from curator.language.stance import Stance
 from curator.text.patterns import lazy
 
 RULES = {"wrong-package-manager": "The lockfiles or `packageManager` name another package manager."}
 
-_NODE = {
-    "npm": ("package-lock.json", "npm-shrinkwrap.json"),
-    "pnpm": ("pnpm-lock.yaml",),
-    "yarn": ("yarn.lock",),
-    "bun": ("bun.lock", "bun.lockb"),
-}
-_PYTHON = {"uv": ("uv.lock",), "poetry": ("poetry.lock",), "pdm": ("pdm.lock",), "pipenv": ("Pipfile.lock",)}
-_LOCKFILES = _NODE | _PYTHON
 _INSTALLING = {"install", "i", "ci", "add", "sync", "lock"}
 _OF_ANY_PACKAGE = _INSTALLING - {"add"} | {"update", "upgrade", "uninstall"}
 """With a package's name, these may be what a user of that package runs."""
@@ -43,7 +36,7 @@ _INDEPENDENT = {
 _INDEPENDENT |= {"create", "init", "link", "tool", "pip", "venv", "python", "dist-tag", "x", "--version"}
 _CHOSEN = lazy(
     r"(?i)(?:\buses?|\busing|\bmanaged (?:with|by)|package manage(?:r|ment)\W{0,5}(?: is)?|\binstall\w* with|使用|用)"
-    rf"\s?[`*]{{0,2}}({'|'.join(_LOCKFILES)})(?![A-Za-z/-]|\.\w|['’]s"
+    rf"\s?[`*]{{0,2}}({'|'.join(LOCKFILES)})(?![A-Za-z/-]|\.\w|['’]s"
     r"| (?:packages?|registry|publish|scripts?|link|pack)\b)"
 )
 _CHOICE = "choice"
@@ -60,7 +53,7 @@ def claims(passage: Passage) -> Iterator[Claim]:
         manager, *arguments = command.words or ("",)
         if manager == "bun" and _is_a_runtime(arguments):
             continue
-        if manager in _LOCKFILES and arguments and _INDEPENDENT.isdisjoint(arguments):
+        if manager in LOCKFILES and arguments and _INDEPENDENT.isdisjoint(arguments):
             is_bare = all(word.startswith("-") for word in arguments[1:])
             is_choice = is_bare and arguments[0] in _INSTALLING
             if is_bare or arguments[0] not in _OF_ANY_PACKAGE:
@@ -71,8 +64,10 @@ def claims(passage: Passage) -> Iterator[Claim]:
                     *passage.places_before(mention.start),
                 )
                 # Beside its own lockfile, it is what to run in a project that has one.
-                is_conditional = any(place in _LOCKFILES[manager] for place in places)
-                rivals = commanded & (_NODE if manager in _NODE else _PYTHON).keys()
+                is_conditional = any(place in LOCKFILES[manager] for place in places)
+                rivals = (
+                    commanded & (NODE_LOCKFILES if manager in NODE_LOCKFILES else PYTHON_LOCKFILES).keys()
+                )
                 if len(rivals) == 1 and not is_conditional:
                     yield claim._replace(places=places)
     if passage.language is None:
@@ -91,17 +86,18 @@ def _is_a_runtime(arguments: list[str]) -> bool:
 
 
 def touched(change: CodeChange) -> set[str]:
-    names = {name for name, files in _LOCKFILES.items() if not change.vanished_names.isdisjoint(files)}
+    names = {name for name, files in LOCKFILES.items() if not change.vanished_names.isdisjoint(files)}
     for one in change.files:
         if basename(one.path) == "package.json":
-            before, after = (_declared(text_of(data)) for data in change.contents(one))
+            before, after = (declared_manager(text_of(data)) for data in change.contents(one))
             names |= {before} - {after, ""}
     return names
 
 
 def confirms(claim: Claim, origin: ClaimLocation, scene: RepoFacts) -> bool:
     return any(
-        claim.name in scene.once(_managers, folder, claim.name in _NODE) for folder in upwards(origin.folder)
+        claim.name in scene.once(_managers, folder, claim.name in NODE_LOCKFILES)
+        for folder in upwards(origin.folder)
     )
 
 
@@ -110,10 +106,10 @@ def judge(claim: Claim, origin: ClaimLocation, scene: RepoFacts) -> Problem | No
         return None
     name = claim.name
     named = (folder for place in claim.places if place for folder in scene.files.ending_in(place))
-    if any(name in scene.once(_managers, folder, name in _NODE) for folder in named):
+    if any(name in scene.once(_managers, folder, name in NODE_LOCKFILES) for folder in named):
         return None
     for folder in upwards(origin.folder):
-        if managers := scene.once(_managers, folder, name in _NODE):
+        if managers := scene.once(_managers, folder, name in NODE_LOCKFILES):
             return None if name in managers else _conflict(claim, origin, folder, managers, scene)
     return None
 
@@ -121,9 +117,9 @@ def judge(claim: Claim, origin: ClaimLocation, scene: RepoFacts) -> Problem | No
 def _managers(scene: RepoFacts, folder: str, is_node: bool) -> dict[str, str]:
     """The managers in use in a folder, each with the file that shows it."""
     manifest = _inside(folder, "package.json")
-    if is_node and manifest in scene.now.files and (declared := _declared(scene.text(manifest))):
+    if is_node and manifest in scene.now.files and (declared := declared_manager(scene.text(manifest))):
         return {declared: manifest}
-    family = _NODE if is_node else _PYTHON
+    family = NODE_LOCKFILES if is_node else PYTHON_LOCKFILES
     lockfiles = ((name, _inside(folder, lockfile)) for name in family for lockfile in family[name])
     return {name: path for name, path in lockfiles if path in scene.now.files}
 
@@ -138,7 +134,7 @@ def _conflict(
     if loss and not scene.dating.was_cited(claim.ref, origin, loss):
         loss = None
     if loss is None:
-        is_used_elsewhere = any(scene.files.named(lockfile) for lockfile in _LOCKFILES[claim.name])
+        is_used_elsewhere = any(scene.files.named(lockfile) for lockfile in LOCKFILES[claim.name])
         if claim.detail != _CHOICE or claim.stance is not Stance.STATES or is_used_elsewhere:
             return None
     message = f"This project uses {manager}, not {claim.name}: see `{evidence}`"
@@ -155,19 +151,15 @@ def _is_run_by_the_scripts(name: str, folder: str, scene: RepoFacts) -> bool:
 
 
 def _departure(scene: RepoFacts, name: str, folder: str) -> BreakingChange | None:
-    for lockfile in _LOCKFILES[name]:
+    for lockfile in LOCKFILES[name]:
         path = _inside(folder, lockfile)
         if path not in scene.now.files and path in scene.past.gone:
             return scene.past.deletion(path)
     manifest = _inside(folder, "package.json")
     return scene.past.last_loss(
         [manifest],
-        Fact(f"manager {name}", "packageManager", lambda _, data: _declared(text_of(data)) == name),
+        Fact(f"manager {name}", "packageManager", lambda _, data: declared_manager(text_of(data)) == name),
     )
-
-
-def _declared(manifest: str) -> str:
-    return str(parse_json(manifest).get("packageManager") or "").partition("@")[0]
 
 
 def _inside(folder: str, name: str) -> str:

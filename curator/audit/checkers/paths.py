@@ -13,6 +13,7 @@ from curator.audit.facts.repo_facts import RepoFacts
 from curator.audit.facts.tree import Tree, basename, folder_of, is_within, upwards
 from curator.audit.facts.words import lines_with, longest_word
 from curator.audit.path_claims import ANY_FILE, ROOT_LABEL, key_of, path_claims
+from curator.ecosystems.folders import SELDOM_MEANT
 from curator.language.passage import Form, Passage
 from curator.language.paths import has_extension
 from curator.language.stance import Stance, is_placeholder
@@ -28,10 +29,6 @@ RULES = {
     "now-exists": "The memory says that there is no such file or symbol, and now there is.",
 }
 
-_ASIDE = lazy(
-    r"(?:^|/)(?:[_\w-]*fixtures?_*|testdata|test[-_]data|examples?|samples?|vendor|third[-_]party|node_modules|archived?)/"
-)
-"""Where a namesake is seldom the file that was meant."""
 _MADE_UP_TOP = lazy(r"(?i)(?:my|your)(?:[-_][\w-]+|project|app|site|package|plugin)|\w+[-_]name")
 _TOOL_FOLDER = lazy(r"\.(?!github/)")
 
@@ -130,7 +127,7 @@ def _fit(path: str, claim: Claim, origin: ClaimLocation) -> tuple[int, int]:
             return _NAMED, -nearness
     if base in upwards(origin.folder) or (origin.file and base == folder_of(origin.file)):
         return _ANCHORED, len(base)
-    if _ASIDE.search(f"{base}/") and not _ASIDE.search(f"{origin.folder}/"):
+    if SELDOM_MEANT.search(f"{base}/") and not SELDOM_MEANT.search(f"{origin.folder}/"):
         return _SET_ASIDE, -len(base)
     if any(f"/{place}/" in f"/{base}/" for place in claim.places):
         return _BELOW_NAMED, -len(base)

@@ -7,7 +7,7 @@ from curator.audit.claims import Claim, ClaimLocation, Problem, claim_in
 from curator.audit.facts.change import CodeChange
 from curator.audit.facts.code import CodeQuery, mention_of
 from curator.audit.facts.code_file import CodeFile, is_test
-from curator.audit.facts.manifests import own_programs
+from curator.audit.facts.packages import own_programs
 from curator.audit.facts.repo_facts import RepoFacts
 from curator.audit.facts.words import lines_with, longest_word, positions
 from curator.language.passage import Form, Passage

@@ -8,11 +8,12 @@ from curator.audit.claims import BreakingChange, Claim, ClaimLocation, Problem, 
 from curator.audit.facts.change import CodeChange
 from curator.audit.facts.code_file import is_source
 from curator.audit.facts.history import Fact
-from curator.audit.facts.manifests import dependencies_in, is_malformed, own_files, parse_json
+from curator.audit.facts.packages import own_files
 from curator.audit.facts.repo_facts import RepoFacts
-from curator.audit.facts.task_files import RUNNERS, Tasks
 from curator.audit.facts.tree import basename, folder_of, upwards
 from curator.audit.facts.words import has_word, plain_names, text_of
+from curator.ecosystems.manifests import dependencies_in, is_malformed, parse_json
+from curator.ecosystems.task_files import RUNNERS, Tasks
 from curator.language.invocations import invocations
 from curator.language.passage import Form, Passage
 from curator.language.stance import Stance, is_placeholder, weaker

@@ -6,7 +6,12 @@ from functools import partial
 
 from curator.audit.claims import Claim, ClaimLocation, Problem, claim_in, error_if
 from curator.audit.facts.change import CodeChange
-from curator.audit.facts.declared_versions import (
+from curator.audit.facts.history import Fact
+from curator.audit.facts.packages import dropped_names, edited_dependencies, own_files
+from curator.audit.facts.repo_facts import RepoFacts
+from curator.audit.facts.tree import basename, folder_of, upwards
+from curator.audit.facts.words import text_of
+from curator.ecosystems.versions import (
     IMAGE,
     TOOLS,
     Declared,
@@ -17,11 +22,6 @@ from curator.audit.facts.declared_versions import (
     may_declare,
     number_of,
 )
-from curator.audit.facts.history import Fact
-from curator.audit.facts.manifests import dropped_names, edited_dependencies, own_files
-from curator.audit.facts.repo_facts import RepoFacts
-from curator.audit.facts.tree import basename, folder_of, upwards
-from curator.audit.facts.words import text_of
 from curator.language import stance
 from curator.language.passage import Form, Mention, Passage
 from curator.language.stance import Stance

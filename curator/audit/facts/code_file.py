@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable
-from functools import cache, cached_property, lru_cache
-from importlib.util import find_spec
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from curator.audit.facts.words import has_word, lines_with
+from curator.ecosystems import folders
+from curator.rules_version import has_parser
 from curator.text.patterns import lazy
 
 if TYPE_CHECKING:
@@ -52,12 +53,12 @@ _DOCSTRING = {"kind": "string", "inside": {"kind": "expression_statement"}}
 _NOT_SOURCE = lazy(
     r"""\.(?:md|mdx|mdc|markdown|rst|txt|adoc|lock|lockb|sum|snap|golden|map|log|patch|diff|csv|tsv|jsonl|po|svg
         |png|jpe?g|gif|webp|ico|icns|pdf|woff2?|[ot]tf|eot|wasm|zip|gz|mp[34]|wav|node|bin|db|cast|min\.(?:js|css))$
-    | (?:^|/)(?:node_modules|dist|dist-\w+|\.yarn|\.memcurate|\.changeset|__snapshots__|cassettes)/
-    | (?:^|/)(?:[\w-]*-lock\.\w+|change(?:log|s)|licen[cs]e[\w-]*|[\w-]*notices?|\.\w+rules)$""",
+    | (?:^|/)(?:[\w-]*-lock\.\w+|change(?:log|s)|licen[cs]e[\w-]*|[\w-]*notices?|\.\w+rules)$ | """
+    + folders.in_folder(folders.INSTALLED, folders.BUILT, folders.RECORDINGS),
     re.VERBOSE | re.IGNORECASE,
 )
 _TEST = lazy(
-    r"(?:^|/)(?:tests?|__tests__|spec|e2e|testdata|fixtures?|test[-_]\w+)/|(?:^|/)test_|[._](?:test|spec)\.|Tests?\.\w+$"
+    folders.in_folder(folders.TESTS, folders.FIXTURES) + r"|(?:^|/)test_|[._](?:test|spec)\.|Tests?\.\w+$"
 )
 _DATA = (".json", ".yaml", ".yml", ".html", ".xml")
 _PLAIN_COMMENT = lazy(
@@ -105,11 +106,6 @@ def is_test(path: str) -> bool:
 
 def language_of(path: str) -> str | None:
     return _LANGUAGE_OF.get(path.rpartition(".")[2])
-
-
-@cache
-def has_parser() -> bool:
-    return find_spec("ast_grep_py") is not None
 
 
 def is_readable(data: bytes) -> bool:

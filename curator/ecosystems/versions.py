@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from posixpath import basename
 from typing import NamedTuple
 
-from curator.audit.facts.manifests import dependencies_in, is_manifest
-from curator.audit.facts.tree import basename
+from curator.ecosystems.manifests import dependencies_in, is_manifest
 from curator.text.patterns import lazy
 
 Number = tuple[int, ...]
@@ -20,18 +20,35 @@ class Declared(NamedTuple):
 _VERSION = lazy(r"(>=?|\^|~[=>]?|==?)?\s*v?(\d{1,4}(?:\.\d{1,4}){0,2})")
 _IMAGE = lazy(r"(?:FROM|image:)\s.{0,80}?(?<![\w-])([a-z][a-z-]+):([\w.-]+)")
 _VALUE = r"""["']?([^"'\n]+)"""
-_VERSION_FILES = r"\.tool-versions|\.?mise\.toml"
+
+COMPOSE_FILES = ("docker-compose.yml", "docker-compose.yaml", "compose.yml", "compose.yaml")
+SHARED_VERSION_FILES = (".tool-versions", "mise.toml", ".mise.toml")
+"""These files pin the versions of several tools."""
+BARE_VERSION_FILES = {
+    "python": (".python-version",),
+    "node": (".nvmrc", ".node-version"),
+    "ruby": (".ruby-version",),
+    "java": (".java-version",),
+}
+"""These files hold one tool's version and nothing else."""
+
+
+def _one_of(names: tuple[str, ...]) -> str:
+    return "|".join(map(re.escape, names))
+
+
+_VERSION_FILES = _one_of(SHARED_VERSION_FILES)
 
 # For each tool: a file's name, where the version stands in it, and whether a bare number is a minimum.
 _TOOLS = {
     "python": [
         (r"pyproject\.toml", rf"^(?:requires-)?python\s*=\s*{_VALUE}", False),
         (r"setup\.(?:py|cfg)", rf"python_requires\s*=\s*{_VALUE}", False),
-        (r"\.python-version", r"^(\d.*)", False),
+        (_one_of(BARE_VERSION_FILES["python"]), r"^(\d.*)", False),
     ],
     "node": [
         (r"package\.json", r'"node":\s*"([^"]+)', False),
-        (r"\.nvmrc|\.node-version", r"^(v?\d.*)", False),
+        (_one_of(BARE_VERSION_FILES["node"]), r"^(v?\d.*)", False),
     ],
     "go": [(r"go\.mod", r"^go (\S+)", True)],
     "rust": [
@@ -39,11 +56,11 @@ _TOOLS = {
         (r"rust-toolchain(?:\.toml)?", rf"^(?:channel\s*=\s*)?{_VALUE}", False),
     ],
     "ruby": [
-        (r"\.ruby-version", r"^(?:ruby-)?(\d.*)", False),
+        (_one_of(BARE_VERSION_FILES["ruby"]), r"^(?:ruby-)?(\d.*)", False),
         (r"Gemfile", r"""^ruby ["']([^"']+)""", False),
     ],
     "java": [
-        (r"\.java-version", r"^(\d.*)", False),
+        (_one_of(BARE_VERSION_FILES["java"]), r"^(\d.*)", False),
         (r"pom\.xml", r"<(?:java\.version|maven\.compiler\.release)>([^<]+)", True),
         (r"build\.gradle(?:\.kts)?", r"(?:JavaLanguageVersion\.of|jvmToolchain)\((\d+)", True),
     ],
@@ -56,7 +73,7 @@ _TOOLS = {
 }
 TOOLS = frozenset(_TOOLS)
 IMAGE = "image:"
-"""Starts the name of a container image."""
+"""This starts the name of a container image."""
 
 _ANY_FILE = lazy(
     "|".join(
@@ -70,21 +87,19 @@ _ANY_FILE = lazy(
 
 
 def may_declare(name: str) -> bool:
-    """Whether a file of this name can declare any version."""
+    """Tell whether a file of this name can declare any version."""
     return _ANY_FILE.fullmatch(name) is not None or is_manifest(name)
 
 
 def declares(file_name: str, name: str) -> bool:
-    """Whether a file of this name can declare a version of `name`."""
+    """Tell whether a file of this name can declare a version of `name`."""
     if name in _TOOLS:
         return any(
             re.fullmatch(files, file_name) for files in (_VERSION_FILES, *(row[0] for row in _TOOLS[name]))
         )
-    return (
-        "Dockerfile" in file_name or "compose" in file_name
-        if name.startswith(IMAGE)
-        else is_manifest(file_name)
-    )
+    if name.startswith(IMAGE):
+        return "Dockerfile" in file_name or "compose" in file_name
+    return is_manifest(file_name)
 
 
 def declared_in(path: str, text: str, name: str) -> list[Declared]:
@@ -92,9 +107,9 @@ def declared_in(path: str, text: str, name: str) -> list[Declared]:
     for written, is_minimum in _written(basename(path), text, name):
         for choice in written.split("||"):
             if version := _VERSION.match(choice.strip()):
-                is_range = (version[1] or "").startswith(">") or (
-                    version[1] == "^" and name in ("python", "php", "bun")
-                )
+                operator = version[1] or ""
+                caret_is_minimum = name in ("python", "php", "bun")
+                is_range = operator.startswith(">") or (operator == "^" and caret_is_minimum)
                 found.append(
                     Declared(number_of(version[2]), is_minimum or is_range, written.strip().partition("+")[0])
                 )
@@ -102,7 +117,7 @@ def declared_in(path: str, text: str, name: str) -> list[Declared]:
 
 
 def images_in(text: str) -> set[tuple[str, str]]:
-    """The name and tag of each container image."""
+    """Return the name and tag of each container image."""
     return set(_IMAGE.findall(text))
 
 

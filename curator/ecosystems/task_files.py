@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from curator.audit.facts.manifests import parse_json, parse_toml, table
+from curator.ecosystems.manifests import parse_json, parse_toml, table
 from curator.text.globs import expand_braces
 from curator.text.patterns import lazy
 
@@ -30,10 +30,10 @@ _PYPROJECT_TABLES = (
 class Runner(NamedTuple):
     noun: str
     files: re.Pattern[str]
-    """Fits the names of its files."""
+    """This matches the names of its files."""
     read: Callable[[str], Tasks]
     is_listed_whole: bool = True
-    """False where tasks also come from places that are not read, so that only history can prove one gone."""
+    """This is false where tasks also come from places that we do not read. Then only history proves one gone."""
 
 
 def _scripts(text: str) -> Tasks:

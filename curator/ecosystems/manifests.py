@@ -4,19 +4,11 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
-from typing import Any, TypeVar
+from posixpath import basename
+from typing import Any
 
-from curator.audit.facts.change import CodeChange
-from curator.audit.facts.repo_facts import RepoFacts
-from curator.audit.facts.tree import Tree, basename, folder_of
-from curator.audit.facts.words import text_of
 from curator.text.patterns import lazy
 
-Found = TypeVar("Found")
-
-_NOT_OURS = lazy(
-    r"(?:^|/)(?:[_\w-]*fixtures?_*|testdata|node_modules|vendor|third[-_]party|templates?|resources)/"
-)
 _REQUIREMENT = lazy(r"\s*([A-Za-z0-9][\w.-]*)\s*(?:\[[^\]]*\])?\s*([<>=~!^][^;#]*)?")
 _GO_REQUIREMENT = lazy(r"^(?:require)?[ \t]+([\w.~/-]+) v(\S++)(?! // indirect)", re.MULTILINE)
 _GEM = lazy(r"""^[ \t]*gem ["']([\w.-]+)["'](?:, ["']([^"']+))?""", re.MULTILINE)
@@ -29,7 +21,7 @@ _NODE_SECTIONS = ("dependencies", "devDependencies", "peerDependencies", "option
 
 @lru_cache(maxsize=64)
 def parse_json(text: str) -> Mapping[str, Any]:
-    """Empty for a broken file, as are `parse_toml` and `table`."""
+    """Return the file's object. It is empty for a broken file, as are those of `parse_toml` and `table`."""
     try:
         return table(json.loads(text))
     except (ValueError, RecursionError):
@@ -47,10 +39,12 @@ def parse_toml(text: str) -> Mapping[str, Any]:
 
 
 def is_malformed(path: str, text: str) -> bool:
-    """Of a file in which nothing was found. A Taskfile with no tasks is taken to be."""
+    """Tell whether a file in which nothing was found is broken. A Taskfile with no tasks counts as broken."""
     if path.endswith(".json"):
         return not parse_json(text)
-    return not parse_toml(text) if path.endswith(".toml") else path.endswith((".yml", ".yaml"))
+    if path.endswith(".toml"):
+        return not parse_toml(text)
+    return path.endswith((".yml", ".yaml"))
 
 
 def table(value: object, *keys: str) -> Mapping[str, Any]:
@@ -59,31 +53,8 @@ def table(value: object, *keys: str) -> Mapping[str, Any]:
     return value if isinstance(value, Mapping) else {}
 
 
-def own_files(tree: Tree, is_wanted: Callable[[str], object]) -> list[str]:
-    """The files whose name is wanted, but for fixtures and vendored code."""
-    paths = (path for name in filter(is_wanted, tree.by_name) for path in tree.named(name))
-    return [path for path in paths if path in tree.files and not _NOT_OURS.search(path)]
-
-
 def is_manifest(name: str) -> bool:
     return _kind(name) in _DEPENDENCY_READERS or (name.startswith("requirements") and name.endswith(".txt"))
-
-
-def manifests(scene: RepoFacts) -> list[str]:
-    return own_files(scene.files, is_manifest)
-
-
-def manifests_ever(scene: RepoFacts) -> frozenset[str]:
-    return frozenset([*scene.once(manifests), *own_files(scene.past.gone, is_manifest)])
-
-
-def declared_dependencies(scene: RepoFacts) -> set[str]:
-    return {name for path in scene.once(manifests) for name in dependencies_in(path, scene.text(path))}
-
-
-def dropped_names(scene: RepoFacts) -> set[str]:
-    """At least the packages whose line in a manifest was ever changed or removed."""
-    return scene.past.dropped_names("manifests", scene.once(manifests_ever))
 
 
 def normal_package(name: str) -> str:
@@ -91,7 +62,7 @@ def normal_package(name: str) -> str:
 
 
 def dependencies_in(path: str, text: str) -> dict[str, str]:
-    """Each dependency's name, as `normal_package` spells it, with its version or range."""
+    """Return each dependency's name, as `normal_package` spells it, with its version or range."""
     reader = _DEPENDENCY_READERS.get(_kind(basename(path)), _requirements)
     return {
         normal_package(name): version if isinstance(version, str) else "" for name, version in reader(text)
@@ -99,7 +70,7 @@ def dependencies_in(path: str, text: str) -> dict[str, str]:
 
 
 def provided_in(path: str, text: str) -> set[str]:
-    """The names of the manifest's own package and programs, but for those that are ordinary words."""
+    """Return the names of the manifest's own package and programs, but for those that are ordinary words."""
     names: list[object] = []
     if path.endswith(".json"):
         names = [parse_json(text).get("name"), *table(parse_json(text), "bin")]
@@ -111,43 +82,21 @@ def provided_in(path: str, text: str) -> set[str]:
     return {normal_package(name) for name in names if isinstance(name, str) and not name.isalnum()}
 
 
-def withdrawn_names(change: CodeChange) -> Iterator[str]:
-    """The packages and programs that a change takes out of a manifest's own."""
-    return (name for before, after in _edited(change, provided_in) for name in before - after)
-
-
-def edited_dependencies(change: CodeChange) -> Iterator[tuple[dict[str, str], dict[str, str]]]:
-    """The dependencies of each manifest that a change edits, before and after."""
-    return _edited(change, dependencies_in)
-
-
-def _edited(change: CodeChange, read: Callable[[str, str], Found]) -> Iterator[tuple[Found, Found]]:
-    for one in change.files:
-        if one.old and is_manifest(basename(one.path)):
-            before, after = (read(one.path, text_of(data)) for data in change.contents(one))
-            yield before, after
-
-
-def own_programs(scene: RepoFacts) -> set[str]:
-    """The commands that the project builds or installs."""
-    names = {basename(folder) for folder in scene.files.folders if basename(folder_of(folder)) == "cmd"}
-    for path in scene.once(manifests):
-        text = scene.text(path)
-        if path.endswith("package.json") and '"bin"' in text:
-            programs = parse_json(text).get("bin")
-            names.update(
-                programs if isinstance(programs, dict) else [basename(str(parse_json(text).get("name")))]
-            )
-        elif path.endswith("pyproject.toml") and "scripts" in text:
-            names.update(
-                table(parse_toml(text), "project", "scripts"),
-                table(parse_toml(text), "tool", "poetry", "scripts"),
-            )
-        elif path.endswith("Cargo.toml"):
-            names.update(_CRATE_NAME.findall(text))
-        elif path.endswith("go.mod"):
-            names.update(re.findall(r"^module \S{0,200}?([\w-]{1,100})(?:/v\d+)?$", text, re.MULTILINE))
-    return names
+def programs_in(path: str, text: str) -> set[str]:
+    """Return the commands that a manifest builds or installs."""
+    if path.endswith("package.json") and '"bin"' in text:
+        programs = parse_json(text).get("bin")
+        if isinstance(programs, dict):
+            return set(programs)
+        return {basename(str(parse_json(text).get("name")))}
+    if path.endswith("pyproject.toml") and "scripts" in text:
+        document = parse_toml(text)
+        return {*table(document, "project", "scripts"), *table(document, "tool", "poetry", "scripts")}
+    if path.endswith("Cargo.toml"):
+        return set(_CRATE_NAME.findall(text))
+    if path.endswith("go.mod"):
+        return set(re.findall(r"^module \S{0,200}?([\w-]{1,100})(?:/v\d+)?$", text, re.MULTILINE))
+    return set()
 
 
 def _kind(name: str) -> str:
@@ -206,3 +155,9 @@ _DEPENDENCY_READERS: Mapping[str, Callable[[str], Iterable[tuple[str, object]]]]
     ".csproj": lambda text: _NUGET.findall(text),
     "Directory.Packages.props": lambda text: _NUGET.findall(text),
 }
+_WITHOUT_A_READER = ("pom.xml", "build.gradle", "build.gradle.kts", "pubspec.yaml")
+MANIFEST_NAMES = (
+    *(name for name in _DEPENDENCY_READERS if not name.startswith(".")),
+    *("requirements.txt", "requirements-dev.txt", *_WITHOUT_A_READER),
+)
+"""The manifests with a fixed name, including those whose dependencies we cannot list."""

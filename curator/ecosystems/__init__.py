@@ -1,0 +1,1 @@
+"""What is known of languages and their tools: manifests, lockfiles, versions, task files and usual folders."""
