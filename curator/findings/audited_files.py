@@ -8,13 +8,14 @@ from functools import cached_property, partial
 from curator.audit.cache import Cache
 from curator.audit.extraction import FileClaims, LocatedClaim
 from curator.audit.facts.history import hash_of
+from curator.audit.facts.texts import decode_cached
 from curator.clients import is_instruction_file
 from curator.config import SHARED_MEMORIES, Settings
 from curator.errors import SourceError
 from curator.model.finding import Concern, Finding, Severity
 from curator.model.memory import Memory, Status, entry_id
 from curator.repo.snapshot import Snapshot
-from curator.text.decoding import MAX_FILE_BYTES, decode
+from curator.text.decoding import MAX_FILE_BYTES
 from curator.text.globs import covers
 
 RULES = {"unreadable-file": "An instruction file is not text, is beyond a limit, or links out or to nothing."}
@@ -29,6 +30,8 @@ class InstructionFiles:
         self._texts: dict[str, str] = {}
         self.unreadable: dict[str, str] = {}
         """Each file that could not be read so far, with the reason."""
+        self.encoding_notices: dict[str, str] = {}
+        """What to tell the person of each file read so far that is not in Unicode."""
         self.real_paths: dict[str, str] = {}
         """By the name under which agents find it."""
         for path in filter(is_instruction_file, now.tracked):
@@ -64,7 +67,10 @@ class InstructionFiles:
             if (data := self._now.read(path)) is None:
                 cause = f"{path} cannot be read, or is over the limit of {MAX_FILE_BYTES >> 20} MiB"
                 raise SourceError(cause, "Check its size and permissions.")
-            self._texts[path] = decode(data, path).text
+            decoded = decode_cached(self._cache, data, path)
+            self._texts[path] = decoded.text
+            if notice := decoded.notice(path):
+                self.encoding_notices[path] = notice
         return self._texts[path]
 
     def texts(self, paths: list[str]) -> dict[str, str]:

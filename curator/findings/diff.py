@@ -11,7 +11,8 @@ from curator.audit.checkers import CHECKS
 from curator.audit.extraction import ARRIVALS, LocatedClaim, trigger
 from curator.audit.facts.change import CodeChange
 from curator.audit.facts.history import History
-from curator.audit.facts.words import has_word, text_of
+from curator.audit.facts.texts import earlier_text
+from curator.audit.facts.words import has_word
 from curator.audit.judging import AuditedText, Judge, origin_of
 from curator.clients import is_instruction_file
 from curator.config import REPO_SETTINGS, Settings, load_settings, merge_settings, user_settings
@@ -81,6 +82,7 @@ class _ChangeAudit:
         memories = self._active_memories(db)
         findings = [*self._broken(memories), *self._added()]
         findings += [failure for failure in self._files.failures() if failure.file in self._edited]
+        self._notes += [note for path, note in self._files.encoding_notices.items() if path in self._edited]
         self._cache.save()
         return Report(
             scope,
@@ -182,4 +184,4 @@ class _ChangeAudit:
         own = {*self._files.paths, *self._files.shared_paths}
         changes = (one for change in self._changes for one in change.files)
         blobs = {one.old for one in changes if one.old and (one.path in own or is_instruction_file(one.path))}
-        return "\n".join(map(text_of, self._now.objects.read_each(blobs)))
+        return "\n".join(earlier_text(self._cache, data) for data in self._now.objects.read_each(blobs))

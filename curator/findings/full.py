@@ -155,8 +155,9 @@ def audit_everything(repo: Repository, settings: Settings, db: Path | None) -> R
         if memories:
             findings += checker.check(memories, confirming=False)[0]
         files = len(checker.files.paths)
+        notes = [*history_notes(repo), *checker.files.encoding_notices.values()]
     scope = "everything against the work tree"
-    return Report(scope, findings, files, len(memories), history_notes(repo), sources_of(memories))
+    return Report(scope, findings, files, len(memories), notes, sources_of(memories))
 
 
 def sources_of(memories: list[Memory]) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """What other programs wrote to the store, waiting to be taken in."""
 
 from collections.abc import Collection
+from contextlib import suppress
 
 from curator.errors import SourceError
 from curator.store.database import EACH, Database, each
@@ -46,9 +47,9 @@ class Inbox:
 
 
 def _text(value: bytes | None) -> str | None:
-    """A program may have stored a file's bytes as they were."""
-    try:
-        text = decode(value or b"").text
-    except SourceError:
-        text = (value or b"").decode(errors="replace")
+    """SQLite's texts are UTF-8, but a program may have stored a file's bytes as they were."""
+    text = (value or b"").decode("utf-8-sig", errors="replace")
+    if value and "\ufffd" in text:
+        with suppress(SourceError):  # A row that raised would block the inbox for good.
+            text = decode(value).text
     return text.replace("\r\n", "\n").strip() or None

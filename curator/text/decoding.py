@@ -1,4 +1,7 @@
-"""Text files as people save them, and the way back to the same bytes."""
+"""Turns the bytes of a file that a person saved into text, and that text back into the same bytes.
+
+This is the only place that works out an encoding. A format that is UTF-8 by definition does not need it.
+"""
 
 import codecs
 import errno
@@ -11,19 +14,14 @@ from curator.errors import SourceError
 
 MAX_FILE_BYTES = 16 * 1024 * 1024
 
-# UTF-32's mark begins with UTF-16's, so it is tried first.
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
-_WESTERN = ["cp1252", "latin-1"]
+# Python's codecs for marked files always write this machine's byte order, so we keep the mark ourselves.
+_CODECS_BY_MARK = {
+    "utf-8-sig": {codecs.BOM_UTF8: "utf-8"},
+    "utf-16": {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"},
+    "utf-32": {codecs.BOM_UTF32_LE: "utf-32-le", codecs.BOM_UTF32_BE: "utf-32-be"},
+}
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-_CONTROL = re.compile(r"[\x01-\x08\x0e-\x1a]")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
-_HIGH_BYTES = re.compile(rb"[\x80-\xff]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,14 +31,24 @@ class Decoded:
     text: str
     encoding: str = "utf-8"
     mark: bytes = b""
+    is_reversible: bool = True
+    """False where the encoding spells a character in two ways, so that a write would change other lines."""
 
     @property
     def newline(self) -> str:
         found = re.search(r"\r\n|\r|\n", self.text)
         return found.group() if found else "\n"
 
+    def notice(self, name: str) -> str | None:
+        """Tell the person that the encoding is a guess. A file in Unicode needs no notice."""
+        if self.encoding.startswith("utf"):
+            return None
+        return f"{name} is not UTF-8, and was read as {self.encoding}. If its text looks wrong, save it as UTF-8."
+
     def encode(self, text: str) -> bytes:
-        """`text` in this file's form. Raises UnicodeEncodeError where the encoding lacks a character."""
+        """Return `text` in this file's form. Raises UnicodeEncodeError if that form cannot be kept."""
+        if not self.is_reversible:
+            raise UnicodeEncodeError(self.encoding, text, 0, 0, "the file's other bytes would change")
         return self.mark + text.encode(self.encoding)
 
 
@@ -54,15 +62,45 @@ def split_lines(text: str) -> list[str]:
     return _LINE.findall(text)
 
 
+def encoding_of(data: bytes) -> str | None:
+    """Return Python's name for the encoding of `data`, or None if it is not text."""
+    import chardet  # Imported late: its first call takes 0.1 s, which the commit hook avoids with a cache.
+
+    # Mainframe, DOS and old Mac code pages are left out: a short Windows file is often mistaken for one.
+    era = chardet.EncodingEra.MODERN_WEB
+    name = chardet.detect(data, max_bytes=len(data) or 1, encoding_era=era, prefer_superset=False)["encoding"]
+    if name is None:
+        return None
+    # An ASCII file is also UTF-8, and as that it can take any new text.
+    return "utf-8" if name == "ascii" else codecs.lookup(name).name
+
+
 def decode(data: bytes, name: str = "the file") -> Decoded:
-    """Decode UTF-8, UTF-16, UTF-32, GBK or a Western code page. Raises SourceError for binary data."""
-    for mark, encoding in _MARKS:
-        if data.startswith(mark) and (text := _round_trip(data[len(mark) :], encoding)) is not None:
-            return Decoded(text, encoding, mark)
-    for encoding in _likely_encodings(data):
-        if (text := _round_trip(data, encoding)) is not None and not _is_binary(text, encoding):
-            return Decoded(text, encoding)
-    raise SourceError(f"{name} is not a text file", "Save it as UTF-8 text.")
+    """Read `data` in whichever encoding it was saved. Raises SourceError if it is not text."""
+    return decode_as(encoding_of(data), data, name)
+
+
+def decode_as(encoding: str | None, data: bytes, name: str) -> Decoded:
+    """Like `decode`, for a caller who remembers what `encoding_of` said of the same bytes."""
+    if encoding is None:
+        raise SourceError(f"{name} is not a text file", "Save it as UTF-8 text.")
+    marks = _CODECS_BY_MARK.get(encoding, {})
+    mark = next(filter(data.startswith, marks), b"")
+    encoding = marks.get(mark, encoding)
+    try:
+        text = data.removeprefix(mark).decode(encoding)
+    except UnicodeDecodeError as error:
+        cause = f"{name} is damaged: byte {len(mark) + error.start + 1:,} is not valid in {encoding}"
+        raise SourceError(cause, "Save it as UTF-8 text.") from None
+    if "\0" in text:
+        raise SourceError(f"{name} is not a text file: it holds a NUL character", "Save it as UTF-8 text.")
+    is_reversible = encoding.startswith("utf") or text.encode(encoding, errors="replace") == data
+    return Decoded(text, encoding, mark, is_reversible)
+
+
+def skim(data: bytes) -> str:
+    """Read `data` as UTF-8, only to look for names and markers. ASCII comes through from any encoding."""
+    return data.replace(b"\0", b"").decode("utf-8-sig", errors="replace").lstrip("\ufffd")
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -88,28 +126,3 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> Decoded:
     return decode(read_bytes(path, limit), str(path))
-
-
-def _round_trip(data: bytes, encoding: str) -> str | None:
-    try:
-        text = data.decode(encoding)
-        return text if encoding.startswith("utf") or text.encode(encoding) == data else None
-    except UnicodeError:
-        return None
-
-
-def _is_binary(text: str, encoding: str) -> bool:
-    """Nearly any bytes decode as UTF-16, so without a mark it takes more to count as text."""
-    return "\0" in text or (encoding.startswith("utf-16") and _CONTROL.search(text) is not None)
-
-
-def _likely_encodings(data: bytes) -> list[str]:
-    if b"\0" in data:
-        even, odd = data[0::2].count(0), data[1::2].count(0)
-        return ["utf-16-le" if odd > even else "utf-16-be"] if abs(odd - even) > len(data) // 16 else []
-    if data.isascii() or _round_trip(data, "utf-8") is not None:
-        return ["utf-8"]
-    # Chinese comes in runs of high bytes; Western accents stand alone among ASCII letters.
-    runs = [len(run) for run in _HIGH_BYTES.findall(data)]
-    chinese = sum(length for length in runs if length >= 4) * 2 > sum(runs)
-    return ["gb18030", *_WESTERN] if chinese else _WESTERN

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import BinaryIO, cast
 
 from curator.errors import SourceError
-from curator.text.decoding import read_text
+from curator.text.decoding import encoding_of, read_text
 
 LONG_LINE_BYTES = 4 * 1024 * 1024
 """In a longer line, the middle of each long string is left out."""
@@ -19,6 +19,7 @@ MAX_DOCUMENT_BYTES = 256 * 1024 * 1024
 """For the formats that cannot be streamed."""
 
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
+_START_BYTES = 128
 _BUFFER_BYTES = 256 * 1024
 
 
@@ -29,22 +30,18 @@ def open_transcript(path: Path, buffer_bytes: int = _BUFFER_BYTES) -> Iterator[B
         if not stat.S_ISREG(path.stat().st_mode):
             raise SourceError(f"{path} is not a regular file", "Name a file instead.")
         with path.open("rb", buffering=buffer_bytes) as file:
-            start = file.read(4)
+            start = file.read(_START_BYTES)
             file.seek(len(codecs.BOM_UTF8) if start.startswith(codecs.BOM_UTF8) else 0)
-            if start == _ZSTD_MAGIC:
+            if start.startswith(_ZSTD_MAGIC):
                 with _decompressed(file, path, buffer_bytes) as stream:
                     yield stream
-            elif _is_wide(start):
+            elif (encoding_of(start) or "").startswith(("utf-16", "utf-32")):
+                # A redirection in PowerShell writes these, and their lines cannot be split as bytes.
                 yield io.BytesIO(read_text(path, MAX_DOCUMENT_BYTES).text.encode())
             else:
                 yield file
     except OSError as error:
         raise SourceError(f"Cannot read {path}: {error.strerror}", "Check the file.") from None
-
-
-def _is_wide(start: bytes) -> bool:
-    """UTF-16 or UTF-32, as a redirection in PowerShell writes it."""
-    return start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, b"{\0", b"\0{", b"<\0", b"#\0"))
 
 
 @contextmanager

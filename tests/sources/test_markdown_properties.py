@@ -13,7 +13,7 @@ from curator.sources.discovery import open_source
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=120)
 
-WORDS = ["use", "pnpm", "never", "`src/a.py`", "naïve", "café", "ports", "**only**", "8080", "CI", "tests"]
+WORDS = ["use", "pnpm", "never", "`src/a.py`", "résumé", "café", "ports", "**only**", "8080", "CI", "tests"]
 sentences = st.lists(st.sampled_from(WORDS), min_size=1, max_size=4).map(
     lambda words: "Do " + " ".join(words)
 )

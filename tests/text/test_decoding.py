@@ -1,3 +1,4 @@
+import codecs
 import os
 
 import pytest
@@ -18,13 +19,43 @@ CHINESE = "- 金额一律以分为单位，见 `money.py`。\n"
         ],
         ("- Größe und Maße prüfen.\n", "latin-1"),
         *[(CHINESE, name) for name in ("utf-8", "gbk", "utf-16", "utf-16-le")],
+        ("- 金額は常に整数で保存してください。\n", "shift_jis"),
+        ("- 커밋 메시지는 영어로 작성하세요.\n", "euc_kr"),
+        ("- Суммы храним в копейках.\n", "cp1251"),
+        ("- Don’t round twice.\n", "cp1252"),
+        ("✓ 🎉\n" + "│   └── a\n" * 30, "utf-8"),
+        ("x" * 300_000 + WESTERN, "utf-8"),
         ("", "utf-8"),
     ],
+    ids=lambda value: value[:12],
 )
 def test_a_file_reads_the_same_and_writes_back_the_same(text, encoding):
     decoded = decode(text.encode(encoding))
     assert decoded.text == text
     assert decoded.encode(text) == text.encode(encoding)
+    assert (decoded.notice("a.md") is None) == encoding.startswith("utf")
+
+
+def test_a_marked_file_keeps_its_byte_order():
+    data = codecs.BOM_UTF16_BE + WESTERN.encode("utf-16-be")
+    assert decode(data).encode(WESTERN) == data
+
+
+def test_an_ascii_file_takes_any_new_text():
+    assert decode(b"- Use cents.\n").encode(CHINESE) == CHINESE.encode()
+
+
+def test_a_write_that_would_change_other_bytes_is_refused():
+    # Windows has two codes for this sign, and Python writes the other one.
+    decoded = decode("- 金額は常に整数で保存してください。".encode("cp932") + b"\x87\x90\n")
+    assert decoded.text.endswith("≒\n")
+    with pytest.raises(UnicodeEncodeError):
+        decoded.encode(decoded.text)
+
+
+def test_a_file_cut_inside_a_character_says_so():
+    with pytest.raises(SourceError, match="damaged"):
+        decode(CHINESE.encode()[:-2])
 
 
 def test_only_cr_and_lf_end_a_line():

@@ -38,7 +38,7 @@ class History:
         self.head = head
         self.since = since
         self._repo = now.repo
-        self._cache = cache
+        self.cache = cache
         self._changes: dict[str, list[FileChange]] = {}
         self._versions: dict[tuple[str, ...], list[FileChange]] = {}
         self._read = lru_cache(maxsize=16)(now.objects.read)
@@ -154,7 +154,7 @@ class History:
     def _shelf(self) -> CacheSection:
         if self.since or not self.head:
             return {}
-        shelf = self._cache.shelf("history")
+        shelf = self.cache.shelf("history")
         boundary = hash_of([history.shallow_boundary(self._repo)])
         last = shelf.get("head")
         has_grown = last == self.head or (last and history.is_ancestor(self._repo, last, self.head))

@@ -6,8 +6,9 @@ from itertools import takewhile
 
 from curator.audit.claims import BreakingChange, ClaimLocation
 from curator.audit.facts.history import History, hash_of
+from curator.audit.facts.texts import earlier_text
 from curator.audit.facts.tree import folder_of
-from curator.audit.facts.words import has_word, split_into_words, text_of, words_in
+from curator.audit.facts.words import has_word, split_into_words, words_in
 from curator.clients import is_instruction_file
 from curator.repo import history
 from curator.repo.diffs import FileChange
@@ -89,7 +90,8 @@ class ReferenceHistory:
 
     def _text(self, name: str) -> str:
         if name not in self._texts:
-            self._texts[name] = "" if "\n" in name else text_of(self._now.objects.read(name))
+            data = None if "\n" in name else self._now.objects.read(name)
+            self._texts[name] = earlier_text(self._past.cache, data)
         return self._texts[name]
 
     @cached_property

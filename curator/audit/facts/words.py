@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from curator.errors import SourceError
-from curator.text.decoding import decode
+from curator.text.decoding import skim
 from curator.text.patterns import lazy
 
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
@@ -14,11 +13,8 @@ _WORD = lazy(r"\w+", re.ASCII)
 
 
 def text_of(data: bytes | None) -> str:
-    """Empty for a file that is absent or is not text."""
-    try:
-        return decode(data or b"").text
-    except SourceError:
-        return ""
+    """Return a source file or a manifest as text in which to look for names. An absent file is empty."""
+    return skim(data or b"")
 
 
 def words_in(data: bytes) -> set[str]:

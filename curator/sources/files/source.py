@@ -9,7 +9,7 @@ from curator.errors import SourceError
 from curator.model.entry import Entry
 from curator.sources.base import FILE_LOCKS, Source
 from curator.sources.places import is_folder
-from curator.text.decoding import MAX_FILE_BYTES, Decoded, decode, read_bytes
+from curator.text.decoding import MAX_FILE_BYTES, Decoded, decode, read_bytes, skim
 from curator.text.files import is_inside
 
 EXPORT_MARK = "memcurate:export"
@@ -39,6 +39,7 @@ class FileSource(Source):
     keyed_by_text = True
     can_rewrite = True
     limit = MAX_FILE_BYTES
+    notice: str | None = None
     in_memory_folder = False
     """Agents delete such files one by one. While the folder remains, a missing file's entries are gone."""
 
@@ -50,8 +51,9 @@ class FileSource(Source):
         self.belonging = belonging
 
     def read(self) -> Iterator[Entry]:
-        data = self.load()
-        text = self.decode(data).text
+        decoded = self.decode(self.load())
+        self.notice = decoded.notice("it")
+        text = decoded.text
         if is_export(text):
             return
         for entry in self.parse(text):
@@ -94,8 +96,8 @@ def read_head(path: Path, size: int = 8192) -> bytes:
 
 
 def head_text(head: bytes) -> str:
-    """The ASCII in a file's first bytes, whatever its encoding."""
-    return head.replace(b"\0", b"").decode("ascii", errors="ignore").lstrip()
+    """Return a file's first bytes as text in which to look for a marker."""
+    return skim(head).lstrip()
 
 
 def _is_missing(path: Path) -> bool:
