@@ -56,7 +56,11 @@ def write_rekal(home: Path, notes: Sequence[DemoNote], today: datetime) -> None:
     path = home / ".rekal" / "memory.db"
     path.parent.mkdir(exist_ok=True)
     rows = [
-        (text_hash(f"{note} {copy}"), note.text, f"{today - timedelta(days=note.days_ago):%Y-%m-%d %H:%M:%S}")
+        (
+            text_hash(f"{note.text} {note.days_ago} {copy}"),
+            note.text,
+            f"{today - timedelta(days=note.days_ago):%Y-%m-%d %H:%M:%S}",
+        )
         for note in notes
         if not note.rewrites
         for copy in range(note.copies)
