@@ -224,6 +224,7 @@ MOVED = {
     "store.ledger:Ledger": "store.apply_journal:ApplyJournal",
     "store.ledger:Saved": "store.apply_journal:JournalRow",
     "store.listing:Shelf": "store.listing:ListKind",
+    "store.schema:migrate": "store.migrations:migrate",
     "store.standing": "store.rules",
     "store.standing:Standing": "store.rules:StoreRule",
     "text.sentences": "language.sentences",

@@ -8,15 +8,14 @@ import pytest
 from curator.review import verdicts
 from curator.review.cards import card_for
 from curator.review.undo import undo
-from curator.store.schema import FORMAT_VERSION
 from curator.workspace import Workspace
 from tests.support import PROJECT
 
 STORES = PROJECT / "tests" / "fixtures" / "stores"
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
-def test_a_store_of_each_format_opens_whole(version, shop, home):
+@pytest.mark.parametrize("version", [1])
+def test_a_store_of_each_released_format_opens_whole(version, shop, home):
     db = home / "memory.db"
     db.write_bytes(gzip.decompress((STORES / f"format-{version}.db.gz").read_bytes()))
     expected = json.loads((STORES / f"format-{version}.json").read_text("utf-8"))

@@ -19,7 +19,6 @@ from curator.sources.places import is_gone
 from curator.store.database import missing_features
 from curator.store.origins import SourceRecord
 from curator.store.project_identity import find_project
-from curator.store.schema import FORMAT_VERSION
 from curator.store.scrub import scrub_is_pending
 from curator.store.store import Store
 from curator.text.display import count, home_relative
@@ -101,7 +100,7 @@ def _store_checks(store: Store) -> Iterator[Diagnosis]:
         remedy = "Restore it from a backup, or rescue it with the `.recover` command of sqlite3."
         yield Diagnosis("store", f"{shown} is damaged: {problems[0]}. {remedy}", False)
         return
-    yield Diagnosis("store", f"{shown} is whole, in format {FORMAT_VERSION}")
+    yield Diagnosis("store", f"{shown} is whole, in format {store.db.value('PRAGMA user_version')}")
     if os.name == "posix" and store.path.stat().st_mode & 0o077:
         yield Diagnosis("store", f"Other users can read it. Run `chmod 600 {shown}`.", False)
     if scrub_is_pending(store.db):

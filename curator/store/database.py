@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from curator.errors import StoreError
-from curator.store.schema import APPLICATION_ID, FORMAT_VERSION, migrate
+from curator.store.migrations import add_stand_ins, migrate
+from curator.store.schema import APPLICATION_ID, FORMAT_VERSION
 
 BUSY_SECONDS = 60.0
 _CACHE_KIB = 16_000
@@ -48,11 +49,14 @@ class Database:
 
     @classmethod
     def open_to_read(cls, path: Path) -> "Database | None":
-        """None where there is no store yet."""
+        """Open the store without creating or migrating it. Return None if there is none yet."""
         with _explained(path):
-            if not path.exists() or _format_of(path) == 0:
+            version = _format_of(path) if path.exists() else 0
+            if version == 0:
                 return None
             database = cls(path)
+            if version < FORMAT_VERSION:
+                add_stand_ins(database.connection)
             database.execute("PRAGMA query_only = ON")
         return database
 

@@ -1,15 +1,9 @@
-"""The store's format. A released migration is never changed: a new one is added after it."""
-
-import sqlite3
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from sqlite_utils import Database
+"""The tables of the store's first format. `migrations.py` holds what later formats add."""
 
 APPLICATION_ID = 0x4D435552  # "MCUR"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
-_FORMAT_1 = """
+FORMAT_1 = """
 CREATE TABLE projects (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL,
@@ -171,18 +165,3 @@ CREATE TRIGGER batches_delete BEFORE DELETE ON batches BEGIN
     SELECT RAISE(ABORT, 'memcurate: the log is append-only');
 END;
 """
-
-
-def migrate(connection: sqlite3.Connection) -> None:
-    """Bring the store up to this version's format. The caller holds the write lock."""
-    import sqlite_utils  # Imported late: a store that is up to date opens without it.
-
-    migrations = sqlite_utils.Migrations("memcurate")
-
-    @migrations()
-    def format_1(db: "Database") -> None:
-        db.executescript(_FORMAT_1)
-
-    migrations.apply(sqlite_utils.Database(connection, recursive_triggers=False, execute_plugins=False))
-    connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-    connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")

@@ -1,0 +1,65 @@
+"""Brings an older store up to this version's format. A released migration is never changed.
+
+Format 2 is written as data, because it is used in two ways. `migrate` changes the file. `add_stand_ins` lets the
+audit, which must not write, read a store that nothing has migrated yet.
+"""
+
+import sqlite3
+from typing import TYPE_CHECKING, NamedTuple
+
+from curator.store.schema import APPLICATION_ID, FORMAT_1, FORMAT_VERSION
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
+
+
+class NewColumn(NamedTuple):
+    table: str
+    name: str
+    type: str
+    default: str = "NULL"
+    """The SQL value that rows of format 1 get."""
+
+
+FORMAT_2_COLUMNS: list[NewColumn] = []
+
+FORMAT_2_TABLES: dict[str, str] = {}
+"""For each new table, this holds what follows its name in `CREATE TABLE`."""
+
+FORMAT_2_STATEMENTS: list[str] = []
+"""These run last, to make indexes and to correct the rows of format 1."""
+
+
+def migrate(connection: sqlite3.Connection) -> None:
+    """Apply the migrations that the store lacks. The caller holds the write lock."""
+    import sqlite_utils  # Imported late: a store that is up to date opens without it.
+
+    migrations = sqlite_utils.Migrations("memcurate")
+
+    @migrations()
+    def format_1(db: "Database") -> None:
+        db.executescript(FORMAT_1)
+
+    @migrations()
+    def format_2(db: "Database") -> None:
+        # This avoids the library's `transform`, which would drop the triggers that guard the log.
+        for table, name, sql_type, default in FORMAT_2_COLUMNS:
+            db.execute(f"ALTER TABLE {table} ADD COLUMN {name} {sql_type} DEFAULT {default}")
+        for table, definition in FORMAT_2_TABLES.items():
+            db.execute(f"CREATE TABLE {table} {definition}")
+        for statement in FORMAT_2_STATEMENTS:
+            db.execute(statement)
+
+    migrations.apply(sqlite_utils.Database(connection, recursive_triggers=False, execute_plugins=False))
+    connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+
+def add_stand_ins(connection: sqlite3.Connection) -> None:
+    """Make a store of format 1 answer this connection's queries for format 2, without changing its file."""
+    for table, definition in FORMAT_2_TABLES.items():
+        connection.execute(f"CREATE TEMP TABLE {table} {definition}")
+    # SQLite looks a name up among the temporary ones first, so each view hides its table.
+    for table in {column.table for column in FORMAT_2_COLUMNS}:
+        added = [f"{column.default} AS {column.name}" for column in FORMAT_2_COLUMNS if column.table == table]
+        connection.execute(f"CREATE TEMP VIEW {table} AS SELECT *, {', '.join(added)} FROM main.{table}")
