@@ -3,7 +3,6 @@
 import functools
 import hashlib
 import json
-import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -11,12 +10,11 @@ from curator.audit.cache import Cache, CacheSection
 from curator.audit.checkers import CHECKS
 from curator.audit.claims import Claim
 from curator.audit.path_claims import header_claim
-from curator.language import diagrams
-from curator.language.passage import Form, Passage, context_of
+from curator.language.blocks import passage_of, passages_in
+from curator.language.passage import Form, Passage
 from curator.language.stance import Stance
 from curator.model.memory import Memory, entry_id
 from curator.text.decoding import split_lines
-from curator.text.patterns import lazy
 
 if TYPE_CHECKING:
     from curator.text.markdown import Block
@@ -25,7 +23,6 @@ ARRIVALS = "arrivals"
 """Stands in a trigger for the check of a denial, which only something new can break."""
 
 _GLOB_FIELDS = ("globs", "paths", "applyTo")
-_ITEM_START = lazy(r"\n(?=[ \t]*(?:[-*+•]|\d{1,3}[.)]|#{1,6})[ \t]|\n)")
 
 
 class LocatedClaim(NamedTuple):
@@ -83,45 +80,15 @@ def in_file(path: str, text: str, entries: CacheSection | None = None) -> list[L
 def _in_block(path: str, block: "Block", masked: Callable[[str], str]) -> list[LocatedClaim]:
     from curator.text.markdown import BlockKind
 
-    content, headings = masked(block.text), tuple(map(masked, block.headings))
-    if block.kind is BlockKind.HTML and content.startswith("<!--"):
-        return []
-    if block.kind is BlockKind.HEADING:
-        return list(in_passage(Passage(content, context_of((*headings, content)))))
-    context = context_of(headings, tuple(map(masked, filter(None, (block.lead, *block.parents)))))
-    passage = Passage(content, context, block.language if block.kind is BlockKind.CODE else None)
-    return list(in_passage(passage, memory=entry_id(path, content)))
+    passage = passage_of(block, mask=masked)
+    memory = None if block.kind is BlockKind.HEADING else entry_id(path, passage.text)
+    return list(in_passage(passage, memory=memory))
 
 
 def in_memory(memory: Memory) -> list[LocatedClaim]:
     headings = tuple(memory.title.split(" › ")) if memory.title and memory.file else ()
-    passages = _passages(memory.content, headings)
+    passages = passages_in(memory.content, headings)
     return [found for line, passage in passages for found in in_passage(passage, line, memory.id)]
-
-
-def _passages(text: str, headings: tuple[str, ...]) -> Iterator[tuple[int, Passage]]:
-    """Without the Markdown parser, which takes longer to load than a few memories take to check."""
-    context = context_of(headings)
-    if "\n" not in text:
-        yield 0, Passage(text, context)
-        return
-    line = 0
-    for index, part in enumerate(re.split(r"(?m)^[ \t]*```", text)):
-        if index % 2:
-            language, _, code = part.partition("\n")
-            yield line + 1, Passage(code, context, language.strip().lower())
-        elif diagrams.is_diagram(part.split("\n")):
-            yield line, Passage(part, context, "")
-        else:
-            at = line
-            for item in _ITEM_START.split(part):
-                yield at, Passage(item, context)
-                at += item.count("\n") + 1
-                if item.rstrip("*_ \n").endswith((":", "：")):
-                    context = context_of(headings, (item.strip(),))
-                elif item.startswith("#"):
-                    context = context_of((item.partition("\n")[0],))
-        line += part.count("\n")
 
 
 class FileClaims:

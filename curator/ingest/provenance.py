@@ -1,11 +1,11 @@
 """Placing a memory in its repository: the paths it governs, their owner, and the commit it was true at."""
 
-import re
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
 
+from curator.language.paths import has_extension, paths_in
 from curator.model.memory import Memory
 from curator.repo.owners import read_codeowners
 from curator.repo.provenance import Timeline
@@ -13,11 +13,6 @@ from curator.repo.repository import Repository
 from curator.text.globs import matches
 from curator.workspace import Workspace
 
-_PATH = re.compile(
-    r"(?<![\w/:@~.$*-])(?:\./)?([\w.-]{1,100}(?:/[\w.*@+-]{1,100}){0,20}/[\w.*@+-]{0,100})", re.ASCII
-)
-_FILE_ENDING = re.compile(r"\w\.[a-z]{1,5}$")
-_HOST = re.compile(r"[\w-]+\.[\w.-]+/")
 _MOST_PATHS = 12
 _CHUNK = 2000
 
@@ -56,9 +51,7 @@ class ProvenanceResolver:
     def cited_paths(self, content: str) -> tuple[str, ...]:
         if "/" not in content:
             return ()
-        tokens = (token.rstrip(".") for token in _PATH.findall(content))
-        paths = dict.fromkeys(token.rstrip("/") for token in tokens if self._is_path(token))
-        return tuple(paths)[:_MOST_PATHS]
+        return tuple(filter(self._may_be_in_repository, paths_in(content)))[:_MOST_PATHS]
 
     def code_owner(self, paths: tuple[str, ...]) -> str | None:
         for path in paths if self._rules else ():
@@ -69,10 +62,12 @@ class ProvenanceResolver:
                 return owner
         return None
 
-    def _is_path(self, token: str) -> bool:
-        if token.partition("/")[0] in self._top_level:
+    def _may_be_in_repository(self, path: str) -> bool:
+        """Tell a path from "and/or", and from an address such as `example.de/index.html`."""
+        top = path.partition("/")[0]
+        if top in self._top_level:
             return True
-        return bool(_FILE_ENDING.search(token)) and not _HOST.match(token) and not token.startswith("..")
+        return has_extension(path) and "." not in top[1:]
 
     def _relative(self, path: str) -> str:
         return path.replace("\\", "/").removeprefix(f"{self.repo.root.as_posix()}/").removeprefix("./")

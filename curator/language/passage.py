@@ -8,8 +8,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from curator.language import diagrams, stance
+from curator.language.negation import FILLER
 from curator.language.shell import ShellCommand, ShellSession
-from curator.language.stance import FILLER, Stance
+from curator.language.stance import Stance
+from curator.language.words import code_words
 from curator.text.patterns import lazy
 
 _SHELLS = {"sh", "bash", "zsh", "fish", "shell", "console", "terminal", "powershell", "pwsh", "cmd", "bat"}
@@ -24,8 +26,6 @@ _MARKUP = lazy(
     | \b[a-z]{2,12}://\S+""",
     re.VERBOSE | re.MULTILINE,
 )
-_WORD = lazy(r"[A-Za-z0-9À-ɏ_@~$./<{*\[\\][A-Za-z0-9À-ɏ_@~$./<>{}*\[\]\\:+#-]*(?:\(\))?")
-_CODE_LIKE = lazy(r"[\w*][./_]\w|\w/|[a-z][A-Z]|\(\)|^\.\w")
 _PLACE = lazy(r"[\w.@-]+(?:/[\w.@-]+)*/?")
 _ONLY_PLACES = lazy(r"/|\w\.[a-z]{1,6}$")
 _PROSE_COMMAND = lazy(
@@ -139,13 +139,8 @@ class Passage:
 
     def _read_prose(self) -> None:
         self.outline = _MARKUP.sub(self._take_markup, self.text)
-        for found in _WORD.finditer(self.outline):
-            if _CODE_LIKE.search(word := found.group()):
-                bare = word.lstrip("*[").rstrip(".:*]#")
-                if bare.startswith("_") and bare.endswith("_") and not bare.startswith("__"):
-                    bare = bare[1:-1]  # Emphasis.
-                start = found.start() + word.index(bare)
-                self.mentions.append(Mention(bare, Form.PROSE, start, start + len(bare)))
+        for start, word in code_words(self.outline):
+            self.mentions.append(Mention(word, Form.PROSE, start, start + len(word)))
         self.mentions.sort(key=lambda mention: mention.start)
         for mention in self.mentions:
             if mention.form is Form.SPAN and (" " in mention.text or "=" in mention.text):

@@ -10,6 +10,7 @@ from curator.language import stance
 from curator.language.passage import Form, Mention, Passage
 from curator.language.shell import ShellCommand
 from curator.language.stance import Stance
+from curator.language.words import code_words
 from curator.text.patterns import lazy
 
 _MAX_LENGTH = 300
@@ -23,6 +24,7 @@ _ATTACHED = lazy(r"@[\w.-]+\.(?:[jt]sx?|py|rs|go|rb|mdc?|vue|css)")
 """As a file is named in a chat with an agent."""
 _VARIABLE_PART = lazy(r"\{[^,{}]*\}|\.\.\.|\w\(|^[\d./]+$|//|^-")
 _HOST = lazy(r"[\w.-]+\.(?:com|org|net|io|dev|ai|cn|land|in|app)(?:/|$)")
+_PLACEHOLDER_ONWARDS = lazy(r"(?<=/)[^/]*?(?:<|\{[^,{}]*\}|\$).*")
 _ABOUT_LAYOUT = lazy(r"director|folder|structure|layout|organi[sz]")
 _RUNS_NO_FILES = {"git", "gh", "curl", "wget", "echo", "ssh", "export"}
 _READS_ONLY_BY_OPTION = {"docker", "docker-compose", "podman", "kubectl"}
@@ -62,6 +64,36 @@ def named_paths(passage: Passage) -> Iterator[NamedPath]:
             yield NamedPath(
                 node.label, name, node.line, Form.TREE, stance, passage.context.places, diagram_top=top
             )
+
+
+def paths_in(text: str) -> list[str]:
+    """Return the relative paths with a `/` that a text names, whatever it says about them.
+
+    This reads each word as `named_paths` does, but nothing around it, so it is quick enough for every memory
+    of a scan. A path with a placeholder, such as `plugins/<name>/main.py`, stands for the folder above that.
+    """
+    paths = []
+    for word in _words_with_a_slash(text):
+        word = _PLACEHOLDER_ONWARDS.sub("", word.removeprefix("mdc:").removeprefix("@"))
+        found = _TOKEN.fullmatch(word) if len(word) <= _MAX_LENGTH else None
+        if found is None or "/" not in found["path"] or word.startswith(("/", "../")):
+            continue
+        if path := normal_path(found["path"]):
+            paths.append(path)
+    return list(dict.fromkeys(paths))
+
+
+def _words_with_a_slash(text: str) -> Iterator[str]:
+    for chunk in text.split():
+        if "/" not in chunk:
+            continue
+        parts = chunk.split("`")
+        for index, part in enumerate(parts):
+            is_whole_code_span = index % 2 == 1 and index < len(parts) - 1
+            if is_whole_code_span and _PATH.fullmatch(part):
+                yield part
+            else:
+                yield from (word for _, word in code_words(part))
 
 
 def normal_path(text: str) -> str | None:

@@ -1,38 +1,54 @@
-"""Sentences of English and Chinese prose, and which of their words are negated."""
+"""Finds where the sentences of English and Chinese prose begin and end."""
 
-import re
+from curator.text.patterns import lazy
 
-CHINESE = re.compile(r"[\u3400-\u9fff]")
+CHINESE = lazy(r"[\u3400-\u9fff]")
 
-# Code spans and short quotations are matched only so that nothing inside them ends a sentence.
-_BOUNDARY = re.compile(
-    r"""(?=[`"“.!?;。！？；])(?:`[^`\n]{1,300}`|"[^"\n]{1,200}"|“[^”\n]{1,200}”"""
-    r"|(?P<end>[.!?]{1,10}[)\"”]?(?=\s|$)|[。！？；]{1,10}|[!?](?=[\u3400-\u9fff])))"
+REACH = 400
+"""A sentence is followed for this many characters, which keeps the work linear in a line's length."""
+
+WITHIN_SENTENCE = r"(?:[^.;\n。；]|\.(?=\S)|\n(?=[a-z]))"
+"""A piece for other patterns: one character that does not end the sentence or its part before a semicolon."""
+
+_ABBREVIATIONS = ("e.g", "eg", "i.e", "ie", "etc", "vs", "cf", "approx", "incl")
+_AFTER_NO_ABBREVIATION = "".join(rf"(?<!\b{word.replace('.', '[.]')})" for word in _ABBREVIATIONS)
+# A dot after a space is an argument, as in `git add . first`.
+_FULL_STOP = rf"(?<!\s)(?i:{_AFTER_NO_ABBREVIATION})\."
+_ENDINGS = (
+    rf"(?:[.!?]{{2,10}}|[!?]|{_FULL_STOP})[*_)\"”]{{0,3}}(?:\s|\Z)",
+    r"[。！？；]{1,10}",
+    rf"[!?](?={CHINESE.pattern})",
+    r"\n[ \t]*\n",
 )
-_ABBREVIATION = re.compile(r"(?:\b(?:e\.?g|i\.?e|etc|vs|cf|approx|incl)|\s)$", re.IGNORECASE)
-_CLAUSE_END = re.compile(r"[,;:，；：。]|[.!?]\s|\s(?:but|and|so|then|[-–—])\s")
-_NEGATION = re.compile(
-    r"\b(?:not|never|no|avoid\w*|stop|without|instead of|rather than|over|dont)\b|n['’]t\b|不|别|勿|禁止|避免",
-    re.IGNORECASE,
+# The look-ahead lets the search pass quickly over all other characters.
+_END = lazy(rf"(?=[.!?。！？；\n])(?:{'|'.join(_ENDINGS)})")
+_QUOTATION_OR_END = lazy(
+    rf"""`[^`\n]{{1,300}}`|"[^"\n]{{1,200}}"|“[^”\n]{{1,200}}”|(?P<end>{_END.pattern})"""
 )
 
 
 def split_sentences(line: str) -> list[str]:
-    """The sentences of one paragraph or list item, with their closing marks."""
+    """Return the sentences of a paragraph, with their closing marks. Code and quotations are kept whole."""
     sentences, start = [], 0
-    for found in _BOUNDARY.finditer(line):
-        if found["end"] and not (found["end"] == "." and _is_abbreviation(line, found.start())):
+    for found in _QUOTATION_OR_END.finditer(line):
+        if found["end"]:
             sentences.append(line[start : found.end()].strip())
             start = found.end()
-    return [sentence for sentence in (*sentences, line[start:].strip()) if sentence]
+    sentences.append(line[start:].strip())
+    return [sentence for sentence in sentences if sentence]
 
 
-def _is_abbreviation(line: str, dot: int) -> bool:
-    """Or a dot that stands alone, as in `git add . first`."""
-    return _ABBREVIATION.search(line, max(0, dot - 7), dot) is not None
+def sentence_start(text: str, position: int) -> int:
+    """Return where the sentence that holds `position` begins."""
+    start = max(0, position - REACH)
+    # The search sees the character at `position`, which tells a full stop from the dot in a name.
+    for found in _END.finditer(text, start, position + 1):
+        if found.end() <= position:
+            start = found.end()
+    return start
 
 
-def is_negated(text: str, position: int) -> bool:
-    """Whether the words at `position` stand in a clause that has denied or forbidden them."""
-    clause = _CLAUSE_END.split(text[max(0, position - 200) : position])[-1]
-    return _NEGATION.search(clause) is not None
+def sentence_end(text: str, position: int) -> int:
+    """Return where the sentence that holds `position` ends, without its closing mark."""
+    found = _END.search(text, position, position + REACH)
+    return found.start() if found else min(len(text), position + REACH)

@@ -8,12 +8,10 @@ import re
 from enum import StrEnum
 from functools import lru_cache
 
+from curator.language.negation import FILLER as FILLER
+from curator.language.negation import ends_negated, last_clause
+from curator.language.sentences import REACH, sentence_end, sentence_start
 from curator.text.patterns import lazy
-
-FILLER = "¤"
-
-_REACH = 400
-"""How far from a reference its wording is looked for. It keeps the work linear in a line's length."""
 
 
 class Stance(StrEnum):
@@ -34,18 +32,8 @@ def _words(pattern: str) -> re.Pattern[str]:
     return lazy(pattern, re.IGNORECASE | re.VERBOSE)
 
 
-_SENTENCE_END = lazy(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)[.!?][*_)\"]{0,3}\s|[。！？]|\s\|\s")
-_ASIDE = lazy(r"\([^()]*\)|（[^（）]*）")
-_TURN = _words(
-    r"""[;；] | \s[—–-]{1,2}\s | — | \b(?:but|because|since|so|unless|until|except|see|now|currently)\b
-    | \binstead\b(?!\sof) | \bin\sfavou?r\sof\b | \b(?:moved|renamed|migrated|switched)\s(?:it\s)?(?:in)?to\b
-    | \b(?:replaced|superseded)\s(?:by|with)\b
-    | (?:[,:(]|\band|\bthen)[\s*]{1,4}(?:always\s|just\s|please\s)?(?:use|prefer|run|call|edit|put|go)\b
-    | 改用|请用|而是|应该?使用"""
-)
 _NOT_ASSERTED = _words(
-    r"""\b(?:never|not(?!\s(?:only|forget|sure))|(?:do|does|did|should|must|wo|ca|is|are)n['’]t(?!\sforget)
-        |cannot|no\slonger|(?<!\bto\s)avoid|forbid\w*|prohibit\w*|banned|instead\sof|rather\sthan|unlike
+    r"""\b(?:unlike
         |former(?:ly)?|previously|originally|historically|used\sto\s(?:be|live|have)|old|legacy
         |obsolete|retired|deprecated|removed|deleted|dropped|replac(?:es|ed|ing)|supersed(?:es|ed)
         |(?:was|were)(?=\W*$|\s(?:in|at|called|named|located)\b)|renamed|removal\sof|removing|predecessor|wrong|bad
@@ -53,8 +41,7 @@ _NOT_ASSERTED = _words(
         |(?:extracted|moved|migrat\w+|ported|split|switched|derived|adapted|copied)
          \s(?:\w+\s){0,2}(?:from|out\sof)
         )\b(?![-/.]\w)
-    | \b(?:no|without|over|nor)\s(?:[\w-]+\s){0,2}[*_]*(?:¤+[\s,/]+(?:or\s|and\s)?){0,6}$
-    | [❌🚫✗⛔] | 不要|禁止|不得|不再|切勿|避免|已删除|已移除|废弃|旧的|原来|以前"""
+    | 已删除|已移除|废弃|旧的|原来|以前"""
 )
 _MORE_REFERENCES = r"(?:[\s,/+*_)\]]|¤|\band\b|\bor\b){0,200}+"
 _GONE = _words(
@@ -116,11 +103,16 @@ _PLACEHOLDER = lazy(
 def stance_at(outline: str, start: int, end: int) -> Stance:
     """Of the reference that stands at `outline[start:end]`."""
     sentence = sentence_before(outline, start)
-    clause = _clause_end(sentence)
+    clause = last_clause(sentence)
     rest = sentence_after(outline, end)
     if (_DENIAL.search(clause[-40:]) and _WHOLE_DENIAL.match(rest)) or _DENIED_AFTER.match(rest):
         return Stance.DENIES
-    if _NOT_ASSERTED.search(clause) or _GONE.match(rest) or _ELSEWHERE.search(f"{sentence}{FILLER}{rest}"):
+    if (
+        ends_negated(clause)
+        or _NOT_ASSERTED.search(clause)
+        or _GONE.match(rest)
+        or _ELSEWHERE.search(f"{sentence}{FILLER}{rest}")
+    ):
         return Stance.NONE
     if _belongs_to_another_repository(outline, start, clause):
         return Stance.NONE
@@ -154,19 +146,14 @@ def is_placeholder(name: str) -> bool:
 
 
 def sentence_before(outline: str, start: int) -> str:
-    return _SENTENCE_END.split(outline[max(0, start - _REACH) : start])[-1]
+    return outline[sentence_start(outline, start) : start].rpartition(" | ")[2]
 
 
 def sentence_after(outline: str, end: int) -> str:
-    return _SENTENCE_END.split(outline[end : end + _REACH], maxsplit=1)[0]
+    return outline[end : sentence_end(outline, end)].partition(" | ")[0]
 
 
 def _belongs_to_another_repository(outline: str, start: int, clause: str) -> bool:
     """As in "the web-app repo ... run web-app's `build`"."""
     owner = _OWNER.search(clause[-60:])
-    return owner is not None and f"{owner[1]} repo" in outline[max(0, start - 4 * _REACH) : start]
-
-
-def _clause_end(sentence: str) -> str:
-    """The part of a sentence's beginning that governs what comes next."""
-    return _TURN.split(_ASIDE.sub("", sentence))[-1]
+    return owner is not None and f"{owner[1]} repo" in outline[max(0, start - 4 * REACH) : start]

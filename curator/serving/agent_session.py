@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from curator.errors import RefusedError, UnknownMemoryError
 from curator.ingest import intake
 from curator.ingest.renewal import Renewer
+from curator.language.paths import paths_in
 from curator.model.entry import Entry
 from curator.model.history import Action
 from curator.model.memory import GLOBAL_PROJECT, GRAVE, Evidence, Memory, MemoryType, Role, Status
@@ -14,7 +15,7 @@ from curator.repo.state import git_stamp, read_state
 from curator.review import verdicts
 from curator.serving import render
 from curator.serving.items import Item, Serving
-from curator.serving.ranking import PathsInHand, Section, paths_in, rank, relative_paths
+from curator.serving.ranking import PathsInHand, Section, rank, relative_paths
 from curator.text.display import one_line
 from curator.text.redaction import redact
 from curator.workspace import Workspace

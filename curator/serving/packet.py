@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from curator.language.paths import paths_in
 from curator.model.finding import Finding
 from curator.repo.state import State
 from curator.serving import render
 from curator.serving.items import Item, Serving
-from curator.serving.ranking import PathsInHand, Ranked, Section, paths_in, rank, relative_paths
+from curator.serving.ranking import PathsInHand, Ranked, Section, rank, relative_paths
 from curator.text.display import count, one_line
 from curator.text.tokens import estimate_tokens
 from curator.workspace import Workspace

@@ -2,7 +2,6 @@
 
 import json
 import posixpath
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from enum import Enum
@@ -33,7 +32,6 @@ _LESSON_TYPES = {MemoryType.CONSTRAINT, MemoryType.BUG, MemoryType.PROCEDURE, Me
 _LESSON_DAYS = 30
 _EPOCH_JULIAN_DAY = 2440587.5
 _MOST_PATHS = 200
-_PATH_IN_TASK = re.compile(r"(?<![\w./-])[\w.-]{1,100}(?:/[\w.-]{1,100}){1,20}")
 
 
 class Section(Enum):
@@ -111,10 +109,6 @@ def relative_paths(root: Path, paths: Iterable[str]) -> list[str]:
     return [
         name for name in inside if name != "." and not name.startswith("../") and not Path(name).is_absolute()
     ]
-
-
-def paths_in(task: str) -> list[str]:
-    return [path.rstrip(".") for path in _PATH_IN_TASK.findall(task)]
 
 
 def _section(outline: Outline, governs: bool, today: float) -> Section:

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from curator.language.sentences import is_negated
+from curator.language.negation import is_negated
+from curator.language.shell import plain_steps, split_steps, without_variables
 from curator.text.redaction import redact
 from curator.transcripts.events import ToolCall
 from curator.transcripts.records import text_of
-
-MAX_COMMAND_CHARS = 1000
 
 _SHELL_TOOLS = {"bash", "shell", "powershell", "run_shell_command", "exec_command", "shell_command"}
 _LOOKUPS = re.compile(
@@ -16,10 +15,6 @@ _LOOKUPS = re.compile(
     r"|rm|mv|cp|mkdir|touch|kill|pkill|ps|lsof|curl|true|for|if|export"
     r"|git(?: -C \S+)? (?:status|log|diff|show|branch|add|ls-\w+|rev-\w+|cat-file|grep|blame))(?: |$)"
 )
-_REDIRECTION = re.compile(r"\s(?:\d|&)?>>?\s?(?:&\d|\S+)")
-_HIDES_THE_STATUS = re.compile(r"[|;\n]|(?<!&)&(?!&)|<<")
-_QUOTED = re.compile(r"\"[^\"]*\"|'[^']*'")
-_VARIABLES = re.compile(r"^(?:\w+=\S*\s+)+")
 _NAMED_COMMAND = re.compile(
     r"`(?:\$ )?(?P<quoted>[^`\n]{3,200})`"
     r"|(?<![\w`./-])(?P<bare>(?:(?:npm|pnpm|yarn|bun|deno|uv|poetry|mise) (?:run |task |exec )?|cargo |npx |uvx |"
@@ -51,21 +46,9 @@ def runs_in_background(call: ToolCall) -> bool:
 
 def is_lookup(command: str) -> bool:
     """Looking around and moving files, which fail and succeed for reasons not worth remembering."""
-    return _LOOKUPS.match(command) is not None and "&&" not in command
-
-
-def plain_steps(command: str) -> list[str]:
-    """The commands that all succeeded if this one did. None after a pipe or `;`, which hide a failure."""
-    if len(command) > MAX_COMMAND_CHARS:
-        return []
-    command = _REDIRECTION.sub("", command)
-    if _HIDES_THE_STATUS.search(_QUOTED.sub("", command)):
-        return []
-    return [" ".join(step.split()) for step in command.split("&&") if step.strip()]
-
-
-def without_variables(step: str) -> str:
-    return _VARIABLES.sub("", step)
+    if not _LOOKUPS.match(command):
+        return False
+    return "&&" not in command or all(step.operator != "&&" for step in split_steps(command))
 
 
 def commands_named_in(memory: str) -> Iterator[str]:

@@ -1,13 +1,13 @@
 """The agent's dealings with memory: what it saved, by a tool or in a file, and what it fetched."""
 
 import re
-import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
 from curator.clients import is_instruction_file
 from curator.errors import SourceError
+from curator.language.shell import split_steps
 from curator.text.markdown import BlockKind, parse_markdown
 from curator.transcripts.events import ToolCall
 from curator.transcripts.records import as_record, as_records, as_string
@@ -40,10 +40,6 @@ _OLD_TEXT = ("old_string", "oldString", "old")
 _MEMORY_FOLDER = re.compile(r"(?:^|/)(?:memory|memories)/(?:[^/]+/)?[^/]+\.md$|/memory\.md$", re.IGNORECASE)
 _FRONTMATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:Add|Update) File: (.+)$", re.MULTILINE)
-_APPENDED = re.compile(
-    r"(?:echo|printf)(?: -e)? (?P<quote>[\"'])(?P<text>.+)(?P=quote) ?>>? ?(?P<path>\S{1,300}\.md)$",
-    re.DOTALL,
-)
 _HERE_DOCUMENT = re.compile(
     r"cat >>? ?(?P<path>\S{1,300}\.md) <<-? ?['\"]?(?P<end>\w+)['\"]?\n(?P<text>.+)\n(?P=end)$", re.DOTALL
 )
@@ -113,10 +109,7 @@ def cited_in(reply: str) -> list[str]:
 
 
 def _longest_argument(arguments: str) -> list[str]:
-    try:
-        words = shlex.split(arguments[:MAX_SAVED_CHARS])
-    except ValueError:
-        return []
+    words = split_steps(arguments[:MAX_SAVED_CHARS])[0].words
     return sorted((word for word in words if not word.startswith("-")), key=len)[-1:]
 
 
@@ -158,8 +151,12 @@ def _written(call: ToolCall) -> Iterator[tuple[str, str]]:
 def _written_by_shell(command: str) -> Iterator[tuple[str, str]]:
     if ".md" not in command or len(command) > MAX_SAVED_CHARS:
         return
-    if written := _APPENDED.match(command) or _HERE_DOCUMENT.match(command):
+    if written := _HERE_DOCUMENT.match(command):
         yield written["path"], written["text"].replace("\\n", "\n")
+    elif command.startswith(("echo ", "printf ")):
+        for step in split_steps(command):
+            if len(step.words) > 1 and step.words[0] in ("echo", "printf"):
+                yield step.output_file, step.words[-1].replace("\\n", "\n")
     else:
         yield from _patched(command)
 

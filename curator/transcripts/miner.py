@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from curator.language.shell import MAX_COMMAND_CHARS
 from curator.model.memory import Confidence, Evidence, MemoryType, Role
 from curator.model.times import parse_time
 from curator.text.redaction import redact
@@ -125,7 +126,7 @@ class _Miner:
             self.saved_this_turn = True
 
     def _finish_command(self, call: ToolCall, command: str, line: int, result: ToolResult) -> None:
-        if len(command) > commands.MAX_COMMAND_CHARS or commands.is_lookup(command):
+        if len(command) > MAX_COMMAND_CHARS or commands.is_lookup(command):
             return
         if failure := self.retries.mended_by(command, result):
             self._procedure(failure, command, call, line)

@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from curator.transcripts.commands import is_lookup, plain_steps
+from curator.language.shell import plain_steps
+from curator.transcripts.commands import is_lookup
 from curator.transcripts.events import ToolResult
 from curator.transcripts.records import text_of
 

@@ -46,7 +46,7 @@ steady = settings(max_examples=100, deadline=None, database=None)
 def test_every_claim_points_at_a_line_that_holds_its_token(text):
     for citations, lines in (
         (in_file("AGENTS.md", text), split_lines(text)),
-        (in_memory(Memory(id="m", content=text)), text.split("\n")),
+        (in_memory(Memory(id="m", content=text)), split_lines(text)),
     ):
         for _, claim, _ in citations:
             assert claim.ref.split()[0] in "".join(lines[claim.line : claim.line + 2])

@@ -1,6 +1,6 @@
 import pytest
 
-from curator.language.sentences import is_negated, split_sentences
+from curator.language.sentences import sentence_end, sentence_start, split_sentences
 
 
 @pytest.mark.parametrize(
@@ -19,16 +19,18 @@ def test_splits_where_a_sentence_ends(line, sentences):
 
 
 @pytest.mark.parametrize(
-    ("text", "negated"),
+    "sentence",
     [
-        ("Run X first", False),
-        ("Never run X", True),
-        ("Use Y instead of X", True),
-        ("Don’t call X", True),
-        ("Do not use Y; run X", False),
-        ("不要运行 X", True),
-        ("不要用 Y，用 X", False),
+        "Use uv, cf. the guide, for X",
+        "Use approx. two of X",
+        "Run git add . and X",
+        "See (a, b, etc.) for X",
+        "再用 X",
     ],
 )
-def test_negation_reaches_to_the_end_of_its_clause(text, negated):
-    assert is_negated(text, text.index("X")) is negated
+@pytest.mark.parametrize("before", ["", "Stop. ", "**Stop.** ", "停。", "Stop\n\n"])
+def test_the_sentence_around_a_position_is_the_one_that_splitting_gives(before, sentence):
+    text = f"{before}{sentence}. Then go."
+    position = text.index("X")
+    assert text[sentence_start(text, position) : sentence_end(text, position)] == sentence
+    assert f"{sentence}." in split_sentences(text)

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import filterfalse
 
 from curator.ingest.renewal import Renewer
+from curator.language.shell import plain_steps, without_variables
 from curator.model.memory import Evidence, Memory, Role
 from curator.model.times import parse_time
 from curator.store.batch import Batch
 from curator.store.mentions import Mentions
-from curator.transcripts.commands import commands_named_in, is_lookup, plain_steps, without_variables
+from curator.transcripts.commands import commands_named_in, is_lookup
 from curator.transcripts.excerpts import opening
 from curator.transcripts.mining_result import MiningResult, Use, UseKind
 from curator.workspace import Workspace

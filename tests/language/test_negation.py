@@ -1,0 +1,43 @@
+import pytest
+
+from curator.audit.extraction import in_file
+from curator.language.negation import is_negated
+from curator.transcripts.commands import commands_named_in
+
+NEGATED = [
+    "Never run X",
+    "Use it instead of X",
+    "Don’t call X",
+    "Never touch the schema, the lockfile or X",
+    "It builds without running X",
+    "Never ship without a review, and never run X",
+    "If it fails, do not run X",
+    "❌ 直接提交，或者运行 X",
+    "不要运行 X",
+    "请勿运行 X",
+]
+NOT_NEGATED = [
+    "Run X first",
+    "Do not use pip; run X",
+    "Do not use pip. Try X",
+    "Never commit without running X",
+    "Don't push before running X",
+    "No merge without X",
+    "Never commit until X",
+    "Don't forget X",
+    "If it does not start, try X",
+    "It is quick (not slow) with X",
+    "不要用 pip，用 X",
+    "别忘了运行 X",
+    "区别在于 X",
+]
+
+
+@pytest.mark.parametrize("text", NEGATED + NOT_NEGATED)
+def test_every_reader_agrees_on_what_is_negated(text):
+    negated = text in NEGATED
+    assert is_negated(text, text.index("X")) is negated
+    memory = text.replace("X", "`make lint`")
+    assert list(commands_named_in(memory)) == ([] if negated else ["make lint"])
+    claims = [one.claim.ref for one in in_file("AGENTS.md", memory) if one.check == "tasks"]
+    assert claims == ([] if negated else ["lint"])
