@@ -1,1 +1,1 @@
-"""What `redaction` knows about the look of a secret."""
+"""What a secret looks like, what only looks like one, and when it counts as proven."""

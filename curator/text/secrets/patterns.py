@@ -1,195 +1,136 @@
-"""Secrets known by the words around them or by a common prefix, which need no scanner."""
+"""Secrets that are known by a common prefix or by the words around them, and so need no scanner.
+
+The ids of tracked entries are made from their text as `match_patterns` and the scanner mask it. A change to what
+these rules find changes those ids, so a new rule goes into `extra_patterns.py`.
+"""
 
 import re
-from collections.abc import Callable, Iterator
-from functools import cache
-from typing import NamedTuple
+from collections.abc import Iterator
 
-from curator.text.secrets.values import is_code, is_placeholder, is_sample, looks_random
+from curator.text.secrets.assignments import ASSIGNED_SECRET
+from curator.text.secrets.rule import MASK, SAMPLE_KEY, Secret, SecretRule, apply_rules, made_up
+from curator.text.secrets.values import (
+    could_be_key,
+    could_be_password,
+    is_placeholder,
+    is_surely_password_like,
+)
 
-MASK = "[REDACTED]"
-SAMPLE_KEY = "sample key"
-"""The kind of a key that says it is an example: masked all the same, but no cause for alarm."""
+__all__ = ["MASK", "PRIVATE_KEY", "SAMPLE_KEY", "Secret", "has_long_token", "match_patterns"]
 
-
-class Secret(NamedTuple):
-    start: int
-    end: int
-    kind: str
-
-
-# Patterns are compiled on first use: most commands never meet a text that needs them.
-_PREFIXED = r"""
-    (?<![A-Za-z0-9])
-    (?: xox[a-z]-\d[\w-]{10,} | (?:AKIA|ASIA)[A-Z0-9]{16}(?![A-Za-z0-9])
-      | (?P<prefix> [sr]k[-_] | gh[pousr]_ | github_pat_ | glpat- | xox[a-z]- | xapp- | AIza | hf_ | npm_
-                  | pypi- | gsk_ | xai- | whsec_ | m0- | tvly- | dop_v1_ | shpat_ | ya29\. ) [\w-]{16,}
-      | eyJ[\w-]{8,2000}+\.eyJ[\w-]{8,}+\.[\w-]{8,} )
-"""
-_PRIVATE_KEY = r"""
-    -----BEGIN[A-Z0-9\ ]{0,40}PRIVATE\ KEY(?:\ BLOCK)?----- (?:\s|\\n)*+
-    (?P<value> (?:(?:Proc-Type|DEK-Info|Version|Comment):[^\n]*+\s*+){0,4} [A-Za-z0-9+/=]{16,}+
-               (?:(?:\s|\\n)++ (?:[A-Za-z0-9+/=]{16,}+|[A-Za-z0-9+/=]++(?=(?:\s|\\n)*+(?:=|-----END))))*+ )
-"""
-_URL = r"""://(?P<user>[^\s:/@'"`]{0,200}):(?P<value>[^\s/'"`]{1,300})@(?P<host>[\w.\[$<{-]+)"""
-_HEADER = r"""(?i)\b(?:bearer|authorization["']?:\ ?["']?(?:basic|token))\ +(?P<value>[\w.~+/=-]{12,})"""
-_COMMAND = r"""
-    (?: \bcurl\b[^\n]{0,300}?\ (?:-u|--user)[\ =]?["']?[^\s:]{1,100}:
-      | \b(?:mysql|mysqldump|mariadb)\b[^\n]{0,200}?\ -p["']?
-      | \b(?:sshpass|docker\ login\b[^\n]{0,200}?)\ -p\ ?["']?
-      | \bredis-cli\b[^\n]{0,200}?\ -a\ ["']?
-      | (?i:\bidentified\ by|\bwith\ password)\ ' )
-    (?P<value>[^\s"'`]{4,})
-"""
-_LOGIN = r"""(?i)
-    \b(?:credentials?|creds|login|(?:log|sign)\ in\ (?:as|with))(?:\ is|\ are)?:?\ `?[a-z][\w.@-]{1,60}`?(?::|\ /\ )`?
-    (?P<value>[^\s"'`/:]{6,100}[^\s"'`/:.,;)])(?![^\s`.,;)])
-"""
-_ASSIGNMENT = r"""(?i)
-    (?: (?P<password> pass(?:word|wd|phrase|code) | (?<![a-z])(?:pass|pwd|pw) | 密码 | 口令 )
-      | secret | token | credentials? | 密钥 | 秘钥 | 令牌
-      | (?:api|access|secret|private|auth|account|license|signing|encryption|master|admin|app)[\ _-]?key
-      | _key(?:_base)? | (?<=[?&])key | (?<=cookie:\ )sessionid )
-    (?: (?P<sign> (?<=password)> | ["'`*]{0,3} [\ \t]{0,8} (?::=|=>|[:=：]) (?:\*\*(?=\ ))? [\ \t]{0,8} )
-      | (?: (?:\ (?:for|of|to|on)(?:\ [\w.@-]{1,40}){1,4}?)? \ (?:is(?:\ now)?|was|(?:is\ )?set\ to):?\ +
-          | (?<=password)(?:'s|\ changed\ to)\ + | \ ?(?:是|改?为|改成了?)[:：\ ]? | (?P<bare>\ ) ) )
-    (?: (?P<quote>["'`]) (?P<quoted>[^\s"'`][^\n"'`]{2,300}) (?P=quote) | (?P<value>[!#-&(-_a-~]{4,}) )
-"""
-
-_NAME_CUES = ("pass", "pw", "secret", "token", "key", "credential", "sessionid")
-_LOGIN_CUES = ("cred", "login", " in as ", " in with ")
-_CHINESE_CUES = ("密码", "口令", "密钥", "秘钥", "令牌")
-_COMMAND_CUES = (" -p", " -u", " --user", " -a ", "identified by", "with password")
 _LOCAL_HOST = re.compile(r"localhost|127\.0\.0\.1|0\.0\.0\.0|host|hostname|db|postgres|(?:.*\.)?example\.\w+")
 _TOKEN_BYTES = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_+-"
 _SHAPES = bytes(ord("x") if byte in _TOKEN_BYTES else ord(" ") for byte in range(256))
+_KEY_PREFIXES = r"""sk- sk_ rk- rk_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- xapp- AIza hf_ npm_ pypi- gsk_ xai-
+    whsec_ m0- tvly- dop_v1_ shpat_ ya29.""".split()  # noqa: SIM905
 
 
 def has_long_token(text: str) -> bool:
-    """Whether 16 characters that a key could have stand in a row. Far quicker than a pattern."""
+    """Whether 16 characters that a key could have stand in a row. This is far quicker than a pattern."""
     return b"x" * 16 in text.encode(errors="replace").translate(_SHAPES)
 
 
 def match_patterns(text: str) -> list[Secret]:
-    lowered = text.lower()
-    found: list[Secret] = []
-    if has_long_token(text):
-        found += _prefixed_keys(text)
-    if "PRIVATE KEY" in text:
-        found += _values(_PRIVATE_KEY, text, "private key", lambda _: True)
-    if "@" in text and "://" in text:
-        found += _values(_URL, text, "password in a URL", _is_url_password)
-    if "bearer " in lowered or "authorization" in lowered:
-        found += _values(_HEADER, text, "access token", lambda match: _is_key(match["value"]))
-    if _holds_any(lowered, _COMMAND_CUES):
-        found += _values(_COMMAND, text, "password", lambda match: _is_password(match["value"]))
-    if _holds_any(lowered, _LOGIN_CUES):
-        found += _values(_LOGIN, text, "password", lambda match: _is_stated_password(match["value"]))
-    if _holds_any(lowered, _NAME_CUES) or (not text.isascii() and _holds_any(text, _CHINESE_CUES)):
-        found += _assignments(text)
-    return found
+    found = list(_PREFIXED_KEY.secrets_in(text)) if has_long_token(text) else []
+    return found + apply_rules(_RULES, text)
 
 
-def _holds_any(text: str, cues: tuple[str, ...]) -> bool:
-    for cue in cues:  # noqa: SIM110 - twice as quick as any(), and run on every text
-        if cue in text:
-            return True
-    return False
-
-
-@cache
-def _compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.VERBOSE | re.ASCII)
-
-
-def _values(pattern: str, text: str, kind: str, is_real: Callable[[re.Match[str]], bool]) -> Iterator[Secret]:
-    for match in _compiled(pattern).finditer(text):
-        if is_real(match):
-            yield Secret(*match.span("value"), SAMPLE_KEY if is_sample(match["value"]) else kind)
-
-
-def _prefixed_keys(text: str) -> Iterator[Secret]:
-    for match in _compiled(_PREFIXED).finditer(text):
-        key = match.group()
-        if "EXAMPLE" in key:
-            yield Secret(*match.span(), SAMPLE_KEY)
-        elif not is_placeholder(key) and (not match["prefix"] or _is_key(key[len(match["prefix"]) :])):
-            yield Secret(*match.span(), "API key")
+class _PrefixRule(SecretRule):
+    def secrets_in(self, text: str) -> Iterator[Secret]:
+        for match in self.regex.finditer(text):
+            key, prefix = match.group(), match["prefix"]
+            if "EXAMPLE" in key:
+                yield Secret(*match.span(), SAMPLE_KEY)
+            elif not is_placeholder(key) and (not prefix or could_be_key(key.removeprefix(prefix))):
+                yield Secret(*match.span(), self.kind)
 
 
 def _is_url_password(match: re.Match[str]) -> bool:
     value = match["value"]
-    if is_placeholder(value) or value == match["user"] or value in ("PASSWORD", "TOKEN", "x-oauth-basic"):
+    if is_placeholder(value) or value in (match["user"], "PASSWORD", "TOKEN", "x-oauth-basic"):
         return False
     is_plain_word = re.fullmatch(r"[a-z_-]+|[A-Z_]+", value) is not None
-    return not (is_plain_word and _LOCAL_HOST.fullmatch(match["host"]))
+    is_local = _LOCAL_HOST.fullmatch(match["host"]) is not None
+    return not (is_plain_word and is_local)
 
 
-def _assignments(text: str) -> Iterator[Secret]:
-    position = 0
-    while match := _compiled(_ASSIGNMENT).search(text, position):
-        group = "quoted" if match["quoted"] else "value"
-        start = match.start(group)
-        value = match[group] if match["quoted"] else _unquoted_value(match[group])
-        if _is_assigned_secret(match, value):
-            kind = "password" if match["password"] else "API key"
-            yield Secret(start, start + len(value), SAMPLE_KEY if is_sample(value) else kind)
-            position = start + len(value)
-        else:
-            # The value may itself be the next name, as in `secret: password=…`.
-            position = max(start, match.end() - 400)
-
-
-def _unquoted_value(run: str) -> str:
-    """Without the next parameter of a URL or connection string, and without the sentence's punctuation."""
-    return re.split(r"[&;,](?=[A-Za-z_]{2,30}=)|\\n|</", run, maxsplit=1)[0].rstrip(".,;:)]}\\|")
-
-
-def _is_assigned_secret(match: re.Match[str], value: str) -> bool:
-    if len(value) < 4 or is_placeholder(value) or is_code(value):
-        return False
-    name = match.group()[:8].lower()
-    if name.startswith(("_key", "key")):
-        return " " not in value and len(value) >= 16 and looks_random(value)
-    if not match["password"]:
-        return _is_key(value) and (not match["bare"] or looks_random(value))
-    if match["sign"] == "=" and value.islower() and value.isalpha():
-        # `PGPASSWORD=swordfish` is a password, and `connect(password=supplied)` is code.
-        return len(value) >= 6 and not match.string.startswith((",", ")"), match.start("value") + len(value))
-    is_verb = name.startswith("pass") and not name[4:5].isalpha()
-    if is_verb and "=" not in (match["sign"] or ""):
-        return not match["bare"] and _is_password(value) and _is_mixed(value)
-    if match["quoted"] and match["sign"] and match["quote"] != "`":
-        return _is_password(value) or (len(value) >= 8 and value.islower() and " " not in value)
-    return _is_password(value) and (not match["bare"] or _is_mixed(value))
-
-
-def _is_password(value: str) -> bool:
-    """Words alone are prose or names; a digit or a symbol among them makes a password."""
-    if " " in value or is_placeholder(value) or not value.isascii():
-        return False
-    if re.fullmatch(r"[\d.]++[-+/]?(?:[\d.]*|[a-z-]+)%?", value):
-        return value.isdigit() and len(value) >= 6
-    return looks_random(value) or (len(value) >= 6 and re.search(r"\d|\w[!@#$%^&*+]+\w", value) is not None)
-
-
-def _is_stated_password(value: str) -> bool:
-    return _is_password(value) and _is_mixed(value) and not is_code(value)
-
-
-def _is_mixed(value: str) -> bool:
-    return (
-        len(value) >= 7
-        and re.search(r"\d", value) is not None
-        and re.search(r"[A-Za-z]{2}", value) is not None
-    )
-
-
-def _is_key(value: str) -> bool:
-    if " " in value or len(value) < 10 or is_placeholder(value):
-        return False
-    if looks_random(value):
-        return True
-    digits = sum(character.isdigit() for character in value)
-    is_versioned_name = re.fullmatch(r"[a-z]{3,}(?:-(?:[a-z]+|\d+)){3,}", value) is not None
-    return not is_versioned_name and (len(value) >= 12 and 3 <= digits <= len(value) - 4)
+_PREFIXED_KEY = _PrefixRule(
+    "prefixed-key",
+    "A long token begins as the keys of a common provider, or as a JSON Web Token, do.",
+    rf"""(?<![A-Za-z0-9])(?:xox[a-z]-\d[\w-]{{10,}}|(?:AKIA|ASIA)[A-Z0-9]{{16}}(?![A-Za-z0-9])
+        |(?P<prefix>xox[a-z]-|{"|".join(map(re.escape, _KEY_PREFIXES))})[\w-]{{16,}}
+        |eyJ[\w-]{{8,2000}}+\.eyJ[\w-]{{8,}}+\.[\w-]{{8,}})""",
+    kind="API key",
+    hints=("",),
+    matches=[
+        *(prefix + made_up(24) for prefix in ("sk-", "ghp_", "glpat-", "hf_", "xoxb-")),
+        "xoxb-1" + made_up(12),
+        "AKIA" + made_up(16).upper(),
+        f"eyJ{made_up(10)}.eyJ{made_up(10)}.{made_up(10)}",
+    ],
+    spares=["sk-learn-compatible-estimators", "ghp_" + "x" * 36],
+    flags=re.NOFLAG,
+)
+PRIVATE_KEY = SecretRule(
+    "private-key",
+    "Encoded lines follow the header of a private key.",
+    r"""-----BEGIN[A-Z0-9 ]{0,40}PRIVATE\ KEY(?:\ BLOCK)?-----(?:\s|\\n)*+
+        (?P<value>(?:(?:Proc-Type|DEK-Info|Version|Comment):[^\n]*+\s*+){0,4}[A-Za-z0-9+/=]{16,}+
+        (?:(?:\s|\\n)++(?:[A-Za-z0-9+/=]{16,}+|[A-Za-z0-9+/=]++(?=(?:\s|\\n)*+(?:=|-----END))))*+)""",
+    kind="private key",
+    hints=("private key",),
+    matches=[f"-----BEGIN {'PRIVATE'} KEY-----\n{made_up(64)}"],
+    spares=[f"-----BEGIN {'PRIVATE'} KEY-----\n...", f"-----BEGIN PUBLIC KEY-----\n{made_up(64)}"],
+    flags=re.NOFLAG,
+)
+_URL_PASSWORD = SecretRule(
+    "password-in-url",
+    "A URL gives a user and a password before its host.",
+    r"""://(?P<user>[^\s:/@'"`]{0,200}):(?P<value>[^\s/'"`]{1,300})@(?P<host>[\w.\[$<{-]+)""",
+    kind="password in a URL",
+    hints=("://",),
+    accepts=_is_url_password,
+    matches=[f"postgres://app:{made_up(12)}@db.internal/shop"],
+    spares=["postgres://shop:shop@localhost/shop", "redis://:$PASSWORD@cache"],
+)
+_AUTHORIZATION_HEADER = SecretRule(
+    "authorization-header",
+    "A token follows the scheme of an HTTP Authorization header.",
+    r"""\b(?:bearer|authorization["']?:\ ?["']?(?:basic|token))\ +(?P<value>[\w.~+/=-]{12,})""",
+    kind="access token",
+    hints=("bearer ", "authorization"),
+    accepts=lambda match: could_be_key(match["value"]),
+    matches=[f"Bearer {made_up(24)}", f"Authorization: Basic {made_up(24)}"],
+    spares=["Bearer authentication is used."],
+)
+_COMMAND_PASSWORD = SecretRule(
+    "password-in-command",
+    "A command line or an SQL statement gives a password.",
+    r"""(?:\bcurl\b[^\n]{0,300}?\ (?:-u|--user)[ =]?["']?[^\s:]{1,100}:
+        |\b(?:mysql|mysqldump|mariadb)\b[^\n]{0,200}?\ -p["']?
+        |\b(?:sshpass|docker\ login\b[^\n]{0,200}?)\ -p\ ?["']?
+        |\bredis-cli\b[^\n]{0,200}?\ -a\ ["']?
+        |(?i:\bidentified\ by|\bwith\ password)\ ')
+        (?P<value>[^\s"'`]{4,})""",
+    kind="password",
+    hints=(" -p", " -u", " --user", " -a ", "identified by", "with password"),
+    accepts=lambda match: could_be_password(match["value"]),
+    matches=[
+        *(start + made_up(12) for start in ("curl -u ci:", "mysql -p", "sshpass -p ", "docker login -p ")),
+        *(start + made_up(12) for start in ("redis-cli -a ", "IDENTIFIED BY '", "WITH PASSWORD '")),
+    ],
+    spares=["mysql -u root -p shop", "mkdir -p build2024"],
+    flags=re.NOFLAG,
+)
+_LOGIN_PAIR = SecretRule(
+    "login-pair",
+    "A login is given as a user and a password with a colon or a slash between them.",
+    r"""\b(?:credentials?|creds|login|(?:log|sign)\ in\ (?:as|with))(?:\ is|\ are)?:?\ `?[a-z][\w.@-]{1,60}`?
+        (?::|\ /\ )`?(?P<value>[^\s"'`/:]{6,100}[^\s"'`/:.,;)])(?![^\s`.,;)])""",
+    kind="password",
+    hints=("cred", "login", " in as ", " in with "),
+    accepts=lambda match: is_surely_password_like(match["value"]),
+    matches=[f"Sign in as ops / {made_up(12)} there.", f"creds: ops:{made_up(12)}"],
+    spares=["Login page/v2signup is new.", "credentials: user:password"],
+)
+_RULES = (PRIVATE_KEY, _URL_PASSWORD, _AUTHORIZATION_HEADER, _COMMAND_PASSWORD, _LOGIN_PAIR, ASSIGNED_SECRET)

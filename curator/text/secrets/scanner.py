@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 import platformdirs
 
-from curator.text.secrets.patterns import SAMPLE_KEY, Secret, has_long_token
+from curator.text.secrets.patterns import has_long_token
+from curator.text.secrets.rule import SAMPLE_KEY, Secret
 from curator.text.secrets.values import is_placeholder, looks_random
 
 if TYPE_CHECKING:
@@ -50,11 +51,14 @@ def _is_offered_as_key(digest: str, before: str) -> bool:
     if _INTRODUCES_KEY.search(before):
         return True
     sign = _ASSIGNS.search(before)
-    return sign is not None and (sign[1] == "=" or len(digest) != _COMMIT_ID_LENGTH)
+    if sign is None:
+        return False
+    return sign[1] == "=" or len(digest) != _COMMIT_ID_LENGTH
 
 
 def scan(text: str) -> list[Secret]:
-    # One byte for each character, so that the scanner's offsets are ours.
+    """Return what the scanner finds. Loading it takes about half a second."""
+    # Each character becomes one byte, so that the scanner's offsets are ours.
     plain = _NOT_PART_OF_A_KEY.sub(" ", text)
     secrets = []
     for finding in _scanner().scan(plain):
@@ -64,9 +68,8 @@ def scan(text: str) -> list[Secret]:
         start, end = finding.location["start_offset"], finding.location["end_offset"]
         if (exact := plain.find(finding.secret, start, end)) >= 0:
             start, end = exact, exact + len(finding.secret)
-        secrets.append(
-            Secret(start, end, SAMPLE_KEY if "EXAMPLE" in finding.secret else rule.replace("-", " "))
-        )
+        kind = SAMPLE_KEY if "EXAMPLE" in finding.secret else rule.replace("-", " ")
+        secrets.append(Secret(start, end, kind))
     return secrets
 
 
