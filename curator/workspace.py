@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -47,10 +47,9 @@ class Workspace:
         workspace.take_inbox()
         return workspace
 
-    def reopen(self) -> "Workspace":
-        """The same workspace on a connection of its own."""
-        store = Store.open(self.store.path)
-        return Workspace(self.repo, store, self.settings, self.project, self.view, self.via, self.now)
+    def reopen(self) -> Self:
+        """Return the same workspace on a connection of its own."""
+        return replace(self, store=Store.open(self.store.path))
 
     def close(self) -> None:
         self.store.close()
@@ -61,12 +60,15 @@ class Workspace:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def observation(self, action: Action, reason: str | None = None) -> AbstractContextManager[Batch]:
+        return self.system_batch(action, reason)
+
     def take_inbox(self) -> None:
         """A process that stays open calls this before it reads, to see other programs' proposals."""
         if self.store.inbox.needs_work():
-            from curator.ingest.inbox import take_inbox  # Imported late: the inbox is nearly always empty.
+            from curator.ingest.inbox import empty_inbox
 
-            take_inbox(self)
+            empty_inbox(self)
 
     def reload(self) -> None:
         """Pick up changes to the settings and the project."""
@@ -89,7 +91,7 @@ class Workspace:
         actor = Actor(self.person, self.via, self.project.id, self.repo.head())
         return self.store.batch(actor, action, self.now(), reason, undoes)
 
-    def observation(self, action: Action, reason: str | None = None) -> AbstractContextManager[Batch]:
+    def system_batch(self, action: Action, reason: str | None = None) -> AbstractContextManager[Batch]:
         """A transaction for what memcurate found. It is nobody's verdict, so undo passes over it."""
         return self.store.batch(Actor("memcurate", Via.SCAN, self.project.id), action, self.now(), reason)
 

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from curator.workspace import Workspace
+from curator.ingest.outside_changes import open_workspace
 from tests.support import Checkout
 
 # Everything else goes, so that no client's or store's path variable can lead a test to real data.
@@ -63,5 +63,5 @@ def shop(home):
 def workspace(shop):
     """The shop with one commit, opened on a new store. `workspace.now` can be set to another clock."""
     shop.commit({"README.md": "# Shop\n"})
-    with Workspace.open(shop.root) as opened:
+    with open_workspace(shop.root) as opened:
         yield opened

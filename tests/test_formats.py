@@ -5,10 +5,10 @@ import json
 
 import pytest
 
+from curator.ingest.outside_changes import open_workspace
 from curator.review import verdicts
 from curator.review.cards import card_for
 from curator.review.undo import undo
-from curator.workspace import Workspace
 from tests.support import PROJECT
 
 STORES = PROJECT / "tests" / "fixtures" / "stores"
@@ -22,7 +22,7 @@ def test_a_store_of_each_released_format_opens_whole(version, shop, home):
     shop.git("remote", "add", "origin", "https://example.com/team/shop.git")
 
     records = {one["id"]: one for one in shop.json("list", "--status", "all", "--json", "--db", db)}
-    with Workspace.open(shop.root, db) as workspace:
+    with open_workspace(shop.root, db) as workspace:
         for old in expected["memories"]:
             history = [entry.action for entry in card_for(workspace, workspace.find(old["id"]).key).history]
             now = records[old["id"]] | {"history": history}

@@ -11,6 +11,7 @@ from typing import Any
 
 from curator.clients import CLAUDE_CODE, CODEX, GEMINI_CLI, KIMI_CODE, Client
 from curator.config import cache_folder
+from curator.ingest.outside_changes import open_workspace
 from curator.model.history import Via
 from curator.model.memory import text_hash
 
@@ -78,10 +79,9 @@ def _packet_text(
     # Imported late: a prompt hook has nothing to say on all but a session's first prompt.
     from curator.serving import build_packet
     from curator.serving.loaded import LoadedText
-    from curator.workspace import Workspace
 
     folder = Path(str(payload.get("cwd") or ".")).resolve()
-    with Workspace.open(repo or folder, db, Via.AGENT) as workspace:
+    with open_workspace(repo or folder, db, Via.AGENT) as workspace:
         root = workspace.repo.root
         folder = folder if folder.is_relative_to(root) else root
         packet = build_packet(

@@ -13,6 +13,7 @@ from pydantic import Field
 
 from curator import __version__
 from curator.errors import CuratorError
+from curator.ingest.outside_changes import open_workspace
 from curator.model.history import Via
 from curator.model.memory import MemoryType
 from curator.text.display import one_line
@@ -81,10 +82,9 @@ class _Tools:
     def _desk(self) -> Iterator["AgentSession"]:
         """Opened on first use: clients start the server in any folder, and wait for it to answer."""
         from curator.serving.agent_session import AgentSession
-        from curator.workspace import Workspace
 
         try:
-            self._opened = self._opened or AgentSession(Workspace.open(self._repo, self._db, Via.AGENT))
+            self._opened = self._opened or AgentSession(open_workspace(self._repo, self._db, Via.AGENT))
             yield self._opened
         except CuratorError as error:
             raise ToolError(one_line(str(error))) from None

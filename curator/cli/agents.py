@@ -13,6 +13,7 @@ from curator.cli.options import AsJson, Db, DryRun, Repo, Yes, one_of
 from curator.cli.output import confirm, has_terminal, paint, print_json, say, warn
 from curator.clients import CLIENTS
 from curator.errors import CuratorError, NotARepositoryError, RefusedError
+from curator.ingest.outside_changes import open_workspace
 from curator.text.display import home_relative, one_line
 
 HOOK_SECONDS = 8.0
@@ -37,13 +38,12 @@ def context(
 ) -> None:
     """Print the approved memory that an agent should start with."""
     from curator.serving import build_packet
-    from curator.workspace import Workspace
 
     # A path is the working folder's where it exists there, and otherwise the repository's.
     named = [
         str(Path(path).absolute()) if not repo and os.path.lexists(path) else path for path in paths or ()
     ]
-    with Workspace.open(repo, db) as workspace:
+    with open_workspace(repo, db) as workspace:
         packet = build_packet(workspace, task, named, budget)
     for problem in packet.problems:
         warn(f"{problem.file}:{problem.line}: {problem.message}.")

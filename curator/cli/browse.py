@@ -8,6 +8,7 @@ import typer
 
 from curator.cli.options import AsJson, Db, Id, Repo
 from curator.cli.output import has_terminal, print_json, print_json_array, progress_bar
+from curator.ingest.outside_changes import open_workspace
 
 
 class StatusChoice(StrEnum):
@@ -45,12 +46,11 @@ def list_memories(
     from curator.ingest.refresh import refresh
     from curator.review.lists import ListKind, browse
     from curator.review.records import memory_records
-    from curator.workspace import Workspace
 
     query = " ".join(words or ())
     if status and status is not StatusChoice.ALL:
         query = f"is:{status} {query}"
-    with Workspace.open(repo, db) as workspace:
+    with open_workspace(repo, db) as workspace:
         with progress_bar() as progress:
             refresh(workspace, progress)
         workspace.view = replace(workspace.view, all_projects=all_projects)
@@ -71,9 +71,8 @@ def show(memory_id: Id, as_json: AsJson = False, repo: Repo = None, db: Db = Non
     from curator.ingest.refresh import look_up
     from curator.review.cards import card_for
     from curator.review.records import log_record, memory_records
-    from curator.workspace import Workspace
 
-    with Workspace.open(repo, db) as workspace:
+    with open_workspace(repo, db) as workspace:
         (memory,) = look_up(workspace, [memory_id], audited=True)
         card = card_for(workspace, memory.key)
         if as_json:
@@ -100,9 +99,8 @@ def grave(
     from curator.cli.tables import print_grave
     from curator.review.lists import ListKind, browse
     from curator.review.records import memory_records
-    from curator.workspace import Workspace
 
-    with Workspace.open(repo, db) as workspace:
+    with open_workspace(repo, db) as workspace:
         listing = browse(workspace, ListKind.GRAVE, query, all_projects=all_projects)
         if as_json:
             print_json_array(memory_records(workspace, listing.keys))

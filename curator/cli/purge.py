@@ -5,6 +5,7 @@ import typer
 from curator.cli.options import Db, Id, Repo, Yes
 from curator.cli.output import confirm, has_terminal, say, warn
 from curator.errors import RefusedError
+from curator.ingest.outside_changes import open_workspace
 from curator.text.display import count, home_relative, one_line
 
 _MOST_NAMED = 10
@@ -14,9 +15,8 @@ def purge(memory_id: Id, yes: Yes = False, repo: Repo = None, db: Db = None) -> 
     """Scrub a memory's text from the store, its log and the caches, for good."""
     from curator.ingest.refresh import look_up
     from curator.review import purge as purging
-    from curator.workspace import Workspace
 
-    with Workspace.open(repo, db) as workspace:
+    with open_workspace(repo, db) as workspace:
         (memory,) = look_up(workspace, [memory_id])
         question = f"Purge “{one_line(memory.content, 70)}”? This cannot be undone."
         if not yes and has_terminal() and not confirm(question):

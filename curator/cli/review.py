@@ -4,6 +4,7 @@ from pathlib import Path
 
 from curator.cli.options import Db, Repo
 from curator.cli.output import has_terminal, progress_bar, warn
+from curator.ingest.outside_changes import open_workspace
 from curator.text.display import one_line
 
 
@@ -16,9 +17,8 @@ def review(repo: Path | None, db: Path | None) -> None:
         return
     from curator.cli.browse import list_memories
     from curator.ingest.scan import scan
-    from curator.workspace import Workspace
 
-    with Workspace.open(repo, db) as workspace, progress_bar() as progress:
+    with open_workspace(repo, db) as workspace, progress_bar() as progress:
         results = scan(workspace, progress)
     for error in filter(None, (result.error for result in results)):
         warn(f"memcurate: {one_line(error)}")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from curator.cli.options import AsJson, Db, Repo
 from curator.cli.output import paint, print_json, progress_bar, say
+from curator.ingest.outside_changes import open_workspace
 from curator.text.display import count, home_relative, one_line
 
 if TYPE_CHECKING:
@@ -20,9 +21,8 @@ def stats(as_json: AsJson = False, repo: Repo = None, db: Db = None) -> None:
     """Count the memories, show what needs attention, and what each memory file costs."""
     from curator.health import stats as health
     from curator.ingest.refresh import refresh
-    from curator.workspace import Workspace
 
-    with Workspace.open(repo, db) as workspace:
+    with open_workspace(repo, db) as workspace:
         with progress_bar() as progress:
             refresh(workspace, progress)
         found = health.stats(workspace)

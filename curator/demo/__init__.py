@@ -11,6 +11,7 @@ from pathlib import Path
 
 from curator.demo import story
 from curator.demo.writers import commit, write_rekal, write_transcript
+from curator.ingest.outside_changes import open_workspace
 from curator.ingest.refresh import refresh
 from curator.ingest.scan import scan
 from curator.model import times
@@ -57,7 +58,7 @@ def build_demo(home: Path, now: datetime | None = None) -> Demo:
     today = now or times.now()
     demo = Demo(home, home / "shop", home / "memcurate.db")
     commit(demo.repo, story.COMMITS[0], today)
-    with Workspace.open(demo.repo, demo.db, Via.APP) as workspace:
+    with open_workspace(demo.repo, demo.db, Via.APP) as workspace:
         for earlier, days_ago in pairwise((story.COMMITS[0].days_ago, *story.REVIEWS, 0)):
             _let_days_pass(demo, range(days_ago, earlier), today)
             workspace.now = _stopped_clock(today - timedelta(days=days_ago))

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from curator.ingest.outside_changes import sync_shared
 from curator.model.memory import Memory, MemoryType, Status
 from curator.serving.items import Serving
-from curator.sharing.share import sync_shared
 from curator.sharing.writer import local_path_in
 from curator.workspace import Workspace
 

@@ -19,7 +19,7 @@ def hand_over_to_git(workspace: Workspace, record: SourceRecord) -> None:
     standing = store.memories.get_many([row.memory_key for row in rows if row.presence == Presence.PRESENT])
     file = shown_path(record.location, workspace.repo.root)
     heirs = _tracked_twins(workspace, file, [memory for memory in standing if memory.is_condemned])
-    with workspace.observation(Action.EXPIRE, "its file is tracked by git now") as batch:
+    with workspace.system_batch(Action.EXPIRE, "its file is tracked by git now") as batch:
         store.origins.drop_rows(rows)
         store.origins.detach(workspace.project.id, record.id)
         store.origins.save_source(replace(record, fingerprint=None))

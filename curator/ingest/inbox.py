@@ -15,11 +15,11 @@ from curator.workspace import Workspace
 _CHUNK = 2000
 
 
-def take_inbox(workspace: Workspace) -> None:
+def empty_inbox(workspace: Workspace) -> None:
     """Whatever status a row claims, it becomes a candidate: only the log approves."""
     intake, store = Intake(workspace), workspace.store
     while not store.inbox.is_empty():
-        with workspace.observation(Action.PROPOSE) as batch:
+        with workspace.system_batch(Action.PROPOSE) as batch:
             texts = _take_proposals(workspace, intake, batch) + _take_edits(workspace, intake, batch)
             if any(redact(text) != text for text in texts):
                 request_scrub(store.db)
@@ -67,3 +67,6 @@ def _entry(row: Mapping[str, str | None]) -> Entry:
         created_at=parse_time(row["created_at"]),
         expires_at=parse_time(row["expires_at"]),
     )
+
+
+take_inbox = empty_inbox

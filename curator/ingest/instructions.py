@@ -33,7 +33,7 @@ def mirror_instructions(workspace: Workspace, files: Mapping[str, str]) -> dict[
         entry for entry in entries.values() if entry.id not in stored or not stored[entry.id].revision
     ]
     blamed = _with_provenance(workspace, unblamed)
-    with workspace.observation(Action.PROPOSE) as batch:
+    with workspace.system_batch(Action.PROPOSE) as batch:
         known = store.checkouts.tracked_keys(view)
         new = [memory for memory in blamed if memory.id not in known]
         store.memories.set_place(

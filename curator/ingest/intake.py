@@ -195,7 +195,7 @@ def check_wording(text: str) -> None:
 def retract(workspace: Workspace, events: Collection[str]) -> None:
     """Forget prompts that the person took back. An unreviewed memory that had nothing else expires."""
     store = workspace.store
-    with workspace.observation(Action.EXPIRE, "the prompt was undone") as batch:
+    with workspace.system_batch(Action.EXPIRE, "the prompt was undone") as batch:
         keys = list(store.evidence.withdraw(events))
         quotes, places = store.evidence.of(keys), store.origins.present_counts(keys)
         for memory in store.memories.get_many(keys):

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from curator.errors import UnknownMemoryError
+from curator.ingest.outside_changes import sync_shared, take_inbox
 from curator.model.finding import Finding
 from curator.model.memory import LIVING, Memory, text_hash
 from curator.model.progress import Progress, quietly
 from curator.repo.state import read_state
 from curator.rules_version import rules_version
-from curator.sharing.share import sync_shared
 from curator.store.checkouts import AuditMark
 from curator.workspace import Workspace
 
@@ -18,7 +18,7 @@ _AUDIT_CHUNK = 5_000
 
 def refresh(workspace: Workspace, progress: Progress = quietly) -> bool:
     """Redo only what a commit, an edit or a change to the store has outdated. False if nothing was."""
-    workspace.take_inbox()
+    take_inbox(workspace)
     workspace.reload()
     sync_shared(workspace)
     store, view = workspace.store, workspace.view

@@ -67,7 +67,7 @@ class Sync:
             self._known = self.rows.by_id()
             news = list(filter(self._is_news, words))
             for word in news:
-                with self.workspace.observation(Action.PROPOSE, _reason(word)) as batch:
+                with self.workspace.system_batch(Action.PROPOSE, _reason(word)) as batch:
                     memory = self._lay_down(batch, word) if word.is_death else self._take(batch, word)
                 row = SharedRow(word.id, memory.key if memory else None, word.digest, word.edition, head)
                 self._known[word.id] = row

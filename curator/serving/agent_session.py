@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from curator.errors import RefusedError, UnknownMemoryError
 from curator.ingest import intake
+from curator.ingest.outside_changes import take_inbox
 from curator.ingest.renewal import Renewer
 from curator.language.paths import paths_in
 from curator.model.entry import Entry
@@ -45,7 +46,7 @@ class AgentSession:
         self.workspace.close()
 
     def remember(self, text: str, kind: MemoryType, paths: Sequence[str], client: str) -> str:
-        self.workspace.take_inbox()
+        take_inbox(self.workspace)
         governed = tuple(relative_paths(self.workspace.repo.root, paths))
         evidence = Evidence(
             quote=one_line(redact(text), _QUOTE_LENGTH),
@@ -125,7 +126,7 @@ class AgentSession:
         return own[0]
 
     def _look(self, patience: float) -> Serving:
-        self.workspace.take_inbox()
+        take_inbox(self.workspace)
         stamp, serving = git_stamp(self.workspace.repo), self._serving
         if serving and stamp == self._git_stamp and time.monotonic() - self._looked_at < patience:
             return serving

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import Self
 
 from curator.clients import is_instruction_file
+from curator.ingest.outside_changes import sync_shared, take_inbox
 from curator.model.finding import Concern, Finding
 from curator.model.lifecycle import is_past_lease
 from curator.model.memory import Attention, Memory
 from curator.repo.state import State, file_stamp, read_state
 from curator.rules_version import rules_version
 from curator.serving.checking import ServingCheck, ServingChecks
-from curator.sharing.share import sync_shared
 from curator.store.serving import Servable
 from curator.workspace import Workspace
 
@@ -47,7 +47,7 @@ class Serving:
         self._checks.close()
 
     def catch_up(self) -> None:
-        self.workspace.take_inbox()
+        take_inbox(self.workspace)
         self.problems = sync_shared(self.workspace)
         self._mirror_instructions()
 

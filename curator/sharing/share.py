@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from curator.errors import RefusedError
+from curator.ingest.outside_changes import sync_shared as sync_shared
 from curator.model.finding import Finding
 from curator.model.history import Action
 from curator.model.memory import Memory, Status
@@ -15,29 +16,13 @@ if TYPE_CHECKING:
     from curator.sharing.writer import SharedFileWriter
 
 
-def sync_shared(workspace: Workspace) -> list[Finding]:
-    """Take in what has changed in the shared folder, and return a finding for each file that is broken."""
-    folder = SharedFolder(workspace.repo)
-    if not folder.exists():
-        return []
-    rows = SharedRows(workspace.store.db, workspace.project.id)
-    stamp = f"{folder.stamp()} {workspace.store.projects.get(workspace.project.id).trusted}"
-    if stamp == rows.stamp:
-        return []
-    # Imported late, here and below: the folder is nearly always absent or unchanged.
-    from curator.ingest.shared_files import Sync
-
-    Sync(workspace, folder).run()
-    rows.set_stamp(None if folder.shared.findings else stamp)
-    return folder.shared.findings
-
-
 def set_trust(workspace: Workspace, trusted: bool) -> list[Finding]:
     """Let committed shared memories count as approved; or make candidates of those that only did so."""
+    # Imported late, here and below: most commands find nothing to share.
     from curator.ingest.shared_files import is_own_verdict
 
     store = workspace.store
-    with workspace.observation(Action.EDIT, "the repository is no longer trusted") as batch:
+    with workspace.system_batch(Action.EDIT, "the repository is no longer trusted") as batch:
         store.projects.set_trusted(workspace.project.id, trusted)
         for memory in () if trusted else shared_memories(workspace):
             if memory.status is Status.ACTIVE and not is_own_verdict(workspace, memory):

@@ -11,6 +11,7 @@ from textual.app import App
 
 from curator.config import user_settings
 from curator.errors import CuratorError
+from curator.ingest.outside_changes import open_workspace
 from curator.model import times
 from curator.model.history import Via
 from curator.text.display import count, one_line
@@ -20,7 +21,6 @@ from curator.tui.screen import ReviewScreen
 from curator.tui.screen_state import Tab
 from curator.tui.session import AppSession
 from curator.tui.typeahead import Typeahead
-from curator.workspace import Workspace
 
 _THREAD_TURN_SECONDS = 0.0005
 """A key's handling gives up the interpreter at each query, and a scan would keep it for 5 ms each time."""
@@ -83,7 +83,7 @@ class ReviewApp(App[None]):
         self.run_worker(self.typeahead.run(), name="typeahead")
 
     def _connect(self, folder: Path | None) -> AppSession:
-        workspace = Workspace.open(folder, self._db, Via.APP)
+        workspace = open_workspace(folder, self._db, Via.APP)
         workspace.now = self._now
         return AppSession(workspace)
 

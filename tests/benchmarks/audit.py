@@ -12,9 +12,9 @@ import statistics
 from pathlib import Path
 
 from curator.config import cache_folder
+from curator.ingest.outside_changes import open_workspace
 from curator.model.history import Action
 from curator.model.memory import Memory, Status
-from curator.workspace import Workspace
 from tests.benchmarks.audit_replay import Replay
 from tests.benchmarks.measure import FLOOR, against_floor, median, report, run, throwaway_home
 from tests.benchmarks.scan import sentences
@@ -39,7 +39,7 @@ def fill(replay, count, active):
     for number, name in cited.items():
         texts[number - 1] += f" See `{chance.choice(paths)}`."
         texts[number] += f" It goes through `{name}()`."
-    with Workspace.open(replay.root) as workspace, workspace.batch(Action.PROPOSE) as batch:
+    with open_workspace(replay.root) as workspace, workspace.batch(Action.PROPOSE) as batch:
         common = {"source": "manual", "created_at": batch.at, **workspace.project.memory_fields}
         memories = [
             Memory(

@@ -14,10 +14,10 @@ from contextlib import closing
 
 from mcp import Client, StdioServerParameters
 
+from curator.ingest.outside_changes import open_workspace
 from curator.model.history import Action
 from curator.model.memory import Memory, MemoryType, Status
 from curator.store.search import any_word_of
-from curator.workspace import Workspace
 from tests.benchmarks.measure import FLOOR, against_floor, median, report, run, throwaway_home
 from tests.benchmarks.scan import sentences
 from tests.support import MEMCURATE, Checkout
@@ -47,7 +47,7 @@ def fill(shop, count, active):
     for number in range(0, count, 5):
         module = chance.randrange(MODULES)
         texts[number] += f" See `step_{module}()` in `src/part_{module}.py`."
-    with Workspace.open(shop.root) as workspace, workspace.batch(Action.PROPOSE) as batch:
+    with open_workspace(shop.root) as workspace, workspace.batch(Action.PROPOSE) as batch:
         chosen, lease = set(chance.sample(range(count), active)), workspace.settings.policy.lease_end
         common = {
             "source": "manual",

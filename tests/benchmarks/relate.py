@@ -15,9 +15,9 @@ from pathlib import Path
 
 from rapidfuzz import fuzz, process
 
+from curator.ingest.outside_changes import open_workspace
 from curator.ingest.relate import relate
 from curator.relations.tokens import chunk_tokens
-from curator.workspace import Workspace
 from tests.benchmarks.measure import Run, median, report, run, throwaway_home, timed
 from tests.support import Checkout
 
@@ -74,11 +74,11 @@ def near_copies():
 
 
 def propose(shop, db, texts):
-    Workspace.open(shop.root, db).close()
+    open_workspace(shop.root, db).close()
     with closing(sqlite3.connect(db)) as connection, connection:
         rows = [(text, str(shop.root)) for text in texts]
         connection.executemany("INSERT INTO memories (content, repo_root) VALUES (?, ?)", rows)
-    Workspace.open(shop.root, db).close()
+    open_workspace(shop.root, db).close()
     return db
 
 
@@ -106,7 +106,7 @@ def in_process(shop, db):
     """The best of three, on copies of the store, with imports paid for and no word yet known."""
     runs = []
     for attempt in range(3):
-        with Workspace.open(shop.root, shutil.copy(db, db.with_suffix(f".{attempt}"))) as workspace:
+        with open_workspace(shop.root, shutil.copy(db, db.with_suffix(f".{attempt}"))) as workspace:
             chunk_tokens.cache_clear()
             runs.append(timed(lambda: relate(workspace)))
             cards = workspace.store.db.value("SELECT count(DISTINCT coalesce(cluster, key)) FROM memories")

@@ -34,8 +34,8 @@ def insert(name, root, db, operations):
 
 
 def scan(name, root, db, operations):
+    from curator.ingest.outside_changes import open_workspace
     from curator.ingest.scan import scan_named
-    from curator.workspace import Workspace
 
     source = root.parent / f"{name}.jsonl"
     for first in range(0, operations, 5):
@@ -44,7 +44,7 @@ def scan(name, root, db, operations):
             file.writelines(
                 json.dumps({"id": text, "content": text, "project": "shop"}) + "\n" for text in texts
             )
-        with Workspace.open(root, db) as workspace:
+        with open_workspace(root, db) as workspace:
             (result,) = scan_named(workspace, [str(source)], {})
         assert result.error is None, result.error
         yield from ((text, "candidate") for text in texts)
@@ -52,12 +52,12 @@ def scan(name, root, db, operations):
 
 def judge(name, root, db, operations):
     """What `add`, then `approve` or `bury`, do."""
+    from curator.ingest.outside_changes import open_workspace
     from curator.review import verdicts
-    from curator.workspace import Workspace
     from tests.helpers import propose
 
     for number in range(operations // 2):
-        with Workspace.open(root, db) as workspace:
+        with open_workspace(root, db) as workspace:
             key = propose(workspace, note(name, number)).key
             (memory,) = (verdicts.bury if number % 10 else verdicts.approve)(workspace, [key]).changed
         yield memory.content, memory.status
@@ -95,12 +95,12 @@ def mcp(name, root, db, operations):
 
 def app(name, root, db, operations):
     """The real app, approving its own share of the queue key by key."""
+    from curator.ingest.outside_changes import open_workspace
     from curator.tui.app import ReviewApp
-    from curator.workspace import Workspace
     from tests.helpers import propose
     from tests.tui.driving import send
 
-    with Workspace.open(root, db) as workspace:
+    with open_workspace(root, db) as workspace:
         keys = [propose(workspace, note(name, number), tags=(name,)).key for number in range(operations // 2)]
 
         def approved():

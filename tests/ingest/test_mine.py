@@ -7,11 +7,11 @@ import zstandard
 
 from curator.ingest.intake import add
 from curator.ingest.mining.mine import mine_transcripts, surrounding_turns
+from curator.ingest.outside_changes import open_workspace
 from curator.ingest.scan import scan
 from curator.model.entry import Entry
 from curator.model.history import Action
 from curator.text.redaction import SAMPLE_KEY
-from curator.workspace import Workspace
 from tests.support import SHARED, Checkout, lay_sample, needs_samples, write_files
 from tests.transcripts.sessions import (
     SESSIONS,
@@ -155,7 +155,7 @@ def test_a_transcript_passed_over_here_is_still_read_for_its_own_repository(work
     session.say(RULE)
     session.save()
     assert mine_transcripts(workspace) == []
-    with Workspace.open(blog.root) as other:
+    with open_workspace(blog.root) as other:
         mine_transcripts(other)
     memory = memories(workspace)[RULE]
     assert (memory.project, memory.branch, memory.revision, memory.revision_inferred) == (
@@ -302,7 +302,7 @@ WITHOUT_THE_CORRECTION = {"kimi-code-migrated", "opencode-1.1"}
 @needs_samples
 @pytest.mark.parametrize("names", [*([name] for name in SAMPLES), SAMPLES], ids=[*SAMPLES, "all"])
 def test_what_real_clients_wrote(home, names):
-    with Workspace.open(lay_sample(home, *names).root) as workspace:
+    with open_workspace(lay_sample(home, *names).root) as workspace:
         assert not any(result.error for result in mine_transcripts(workspace))
         found = memories(workspace)
         assert found.keys() <= {CORRECTION, "Run `pnpm test`, not `npm test`.", "Keep commit messages short."}

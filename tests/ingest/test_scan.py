@@ -6,13 +6,13 @@ import pytest
 from curator import apply
 from curator.clients import CLAUDE_CODE, claude_slug
 from curator.ingest.inventory import inventory
+from curator.ingest.outside_changes import open_workspace
 from curator.ingest.scan import forget, scan, scan_named
 from curator.model.memory import Status
 from curator.review import verdicts
 from curator.review.cards import card_for
 from curator.review.lists import ListKind
 from curator.review.undo import undo
-from curator.workspace import Workspace
 from tests.helpers import current, named, shelved, texts, write_store
 from tests.support import write_files
 
@@ -178,7 +178,7 @@ def test_a_scan_from_another_worktree_changes_nothing(workspace, shop, home):
     scan(workspace)
     approve_all(workspace)
     shop.git("worktree", "add", home / "shop-fix")
-    with Workspace.open(home / "shop-fix") as other:
+    with open_workspace(home / "shop-fix") as other:
         assert changes(scan(other)) == [0, 0, 0]
     assert changes(scan(workspace)) == [0, 0, 0]
 

@@ -1,6 +1,7 @@
 import pytest
 
 from curator.errors import RefusedError
+from curator.ingest.outside_changes import take_inbox
 from curator.ingest.refresh import refresh
 from curator.review import verdicts
 from curator.review.approval import approve_card
@@ -73,7 +74,7 @@ def test_an_excerpt_is_masked_and_stays_inside_the_repository(workspace, shop, t
 def test_a_text_that_changed_since_it_was_shown_is_not_approved(workspace):
     card = card_of(workspace, propose(workspace, "Logos are SVG."))
     run_sql(workspace.store.path, "UPDATE memories SET content = 'Logos are PNG.'")
-    workspace.take_inbox()
+    take_inbox(workspace)
     with pytest.raises(RefusedError, match="changed since it was shown"):
         approve_card(workspace, card)
     assert named(workspace, "Logos are PNG.").status == "candidate"

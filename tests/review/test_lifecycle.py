@@ -15,7 +15,7 @@ from tests.helpers import approved, current, let_days_pass, named, propose, run_
 
 
 def reuse(workspace, memory, event):
-    with workspace.observation(Action.REUSE) as batch:
+    with workspace.system_batch(Action.REUSE) as batch:
         return Renewer(workspace).reused(batch, memory.key, event, workspace.now())
 
 

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from curator.errors import RefusedError
+from curator.ingest.outside_changes import open_workspace, take_inbox
 from curator.ingest.renewal import Renewer
 from curator.model.history import Action
 from curator.model.lifecycle import RENEWAL_CAP
@@ -16,7 +17,6 @@ from curator.review import verdicts
 from curator.review.adjustments import Adjustments
 from curator.review.sweep import sweep
 from curator.review.undo import undo
-from curator.workspace import Workspace
 from tests.helpers import let_days_pass, propose, run_sql
 from tests.support import Checkout
 
@@ -30,7 +30,7 @@ class Curation(RuleBasedStateMachine):
 
     def __init__(self, roots, db):
         super().__init__()
-        self.sides = [Workspace.open(root, db) for root in roots]
+        self.sides = [open_workspace(root, db) for root in roots]
         self.store = self.sides[0].store
         self.seen = set()
 
@@ -80,7 +80,7 @@ class Curation(RuleBasedStateMachine):
     def reuse(self, pick, event):
         workspace, key = self.sides[0], self.key(pick)
         before = self.store.memories.get(key)
-        with workspace.observation(Action.REUSE) as batch:
+        with workspace.system_batch(Action.REUSE) as batch:
             Renewer(workspace).reused(batch, key, event, workspace.now())
         after = self.store.memories.get(key)
         if before.status is Status.ACTIVE:
@@ -93,7 +93,7 @@ class Curation(RuleBasedStateMachine):
     @rule(pick=PICKS, text=WORDINGS)
     def edit_outside(self, pick, text):
         run_sql(self.store.path, "UPDATE memories SET content = ? WHERE key = ?", (text, self.key(pick)))
-        self.sides[0].take_inbox()
+        take_inbox(self.sides[0])
 
     @rule(days=st.sampled_from([1, 20, 100, 400]), side=SIDES)
     def wait_and_sweep(self, days, side):

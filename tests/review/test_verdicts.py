@@ -3,13 +3,13 @@ from datetime import timedelta
 import pytest
 
 from curator.errors import RefusedError, UnknownMemoryError
+from curator.ingest.outside_changes import open_workspace, take_inbox
 from curator.model.memory import MemoryType, Status
 from curator.review import verdicts
 from curator.review.adjustments import Adjustments
 from curator.review.cards import card_for
 from curator.review.lists import ListKind
 from curator.review.undo import undo
-from curator.workspace import Workspace
 from tests.helpers import approved, current, let_days_pass, named, propose, run_sql, texts
 from tests.support import Checkout
 
@@ -142,7 +142,7 @@ def test_undo_goes_back_one_batch_at_a_time(workspace):
 
 def test_undo_keeps_to_its_project(workspace, home):
     memory = approved(workspace, "Stock is counted weekly.")
-    with Workspace.open(Checkout(home / "blog").root) as blog, pytest.raises(RefusedError):
+    with open_workspace(Checkout(home / "blog").root) as blog, pytest.raises(RefusedError):
         undo(blog)
     assert current(workspace, memory).status is Status.ACTIVE
 
@@ -151,7 +151,7 @@ def test_undo_never_approves_a_text_that_changed_since(workspace):
     memory = approved(workspace, "Stock is counted weekly.")
     verdicts.approve(workspace, [memory.key], Adjustments(pinned=True))
     run_sql(workspace.store.path, "UPDATE memories SET content = 'Stock is never counted.'")
-    workspace.take_inbox()
+    take_inbox(workspace)
     assert undo(workspace).outcome.refused
     assert current(workspace, memory).status is Status.CANDIDATE
 
@@ -161,7 +161,7 @@ def test_ids_may_be_shortened_until_they_are_ambiguous(workspace):
         workspace.store.path,
         "INSERT INTO memories (id, content) VALUES ('ab1', 'One.'), ('ab2', 'Two.'), ('ab22', 'Ten.')",
     )
-    workspace.take_inbox()
+    take_inbox(workspace)
     assert workspace.find("ab2").content == "Two."
     with pytest.raises(UnknownMemoryError, match="Several"):
         workspace.find("ab")

@@ -1,19 +1,19 @@
 import pytest
 
 from curator.errors import CuratorError
+from curator.ingest.outside_changes import open_workspace
 from curator.model.history import Via
 from curator.model.memory import MemoryType, Status
 from curator.review import verdicts
 from curator.review.lists import ListKind
 from curator.serving.agent_session import AgentSession
-from curator.workspace import Workspace
 from tests.helpers import approved, current, let_days_pass, propose, shelved, texts
 from tests.support import Checkout
 
 
 @pytest.fixture
 def desk(workspace):
-    opened = AgentSession(Workspace.open(workspace.repo.root, via=Via.AGENT))
+    opened = AgentSession(open_workspace(workspace.repo.root, via=Via.AGENT))
     yield opened
     opened.close()
 
@@ -47,7 +47,7 @@ def test_recall_finds_by_words_and_paths_and_renews_nothing(desk, workspace):
 
 
 def test_recall_looks_past_another_projects_better_matches(desk, workspace, home):
-    with Workspace.open(Checkout(home / "blog").root) as blog:
+    with open_workspace(Checkout(home / "blog").root) as blog:
         for number in range(5):
             approved(blog, f"Refunds {number}.")
     own = approved(workspace, "In this shop it is a manager who must approve all refunds.")
@@ -81,7 +81,7 @@ def test_get_is_one_reuse_a_session_and_extends_the_lease(desk, workspace):
 
 
 def test_get_gives_no_text_of_what_is_not_an_authority(desk, workspace, home):
-    with Workspace.open(Checkout(home / "blog").root) as blog:
+    with open_workspace(Checkout(home / "blog").root) as blog:
         foreign = approved(blog, "Hidden in the blog.")
     buried = verdicts.bury(workspace, [approved(workspace, "Hidden in the grave.").key]).changed[0]
     for memory_id in foreign.id, buried.id, propose(workspace, "Hidden in the queue.").id, "", "%":

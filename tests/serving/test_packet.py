@@ -1,5 +1,6 @@
 import pytest
 
+from curator.ingest.outside_changes import open_workspace, take_inbox
 from curator.ingest.refresh import refresh
 from curator.model.memory import Confidence, MemoryType
 from curator.review import verdicts
@@ -7,7 +8,6 @@ from curator.review.adjustments import Adjustments
 from curator.serving import build_packet
 from curator.serving.ranking import Section
 from curator.text.tokens import estimate_tokens
-from curator.workspace import Workspace
 from tests.helpers import approved, current, let_days_pass, named, propose, run_sql
 from tests.support import Checkout
 
@@ -21,7 +21,7 @@ def fill(workspace, number, text="Rule {} of the shop holds for every order that
     sql = "INSERT INTO memories (content, type) SELECT value, ? FROM json_each(?)"
     rows = "[" + ",".join(f'"{text.format(index)}"' for index in range(number)) + "]"
     run_sql(workspace.store.path, sql, (kind, rows))
-    workspace.take_inbox()
+    take_inbox(workspace)
     keys = workspace.store.memories.keys(workspace.view, ["candidate"])
     assert len(verdicts.approve(workspace, keys).changed) == number
 
@@ -37,7 +37,7 @@ def test_it_opens_with_the_revision_and_the_state_of_the_tree(workspace, shop):
 
 
 def test_it_works_before_the_first_commit(shop):
-    with Workspace.open(shop.root) as workspace:
+    with open_workspace(shop.root) as workspace:
         memory = approved(workspace, "Prices are in cents.")
         packet = build_packet(workspace)
     assert packet.as_json()["revision"] is None and "rev none" in line_of(packet, memory)
@@ -88,7 +88,7 @@ def test_uncommitted_files_and_those_in_the_task_are_in_hand(workspace, shop):
 
 
 def test_only_authorities_of_this_project_are_served(workspace, home):
-    with Workspace.open(Checkout(home / "blog").root) as blog:
+    with open_workspace(Checkout(home / "blog").root) as blog:
         approved(blog, "Posts are in Markdown.")
     propose(workspace, "Only proposed.")
     verdicts.bury(workspace, [approved(workspace, "Since buried.").key])

@@ -5,14 +5,14 @@ from contextlib import ExitStack
 import pytest
 
 from curator.errors import RefusedError
+from curator.ingest.outside_changes import open_workspace, sync_shared, take_inbox
 from curator.model.memory import Evidence, MemoryType, Role, Status
 from curator.review import verdicts
 from curator.review.adjustments import Adjustments
 from curator.review.lists import ListKind
 from curator.review.undo import undo
 from curator.serving import build_packet
-from curator.sharing.share import pending_tombstones, set_trust, share, sync_shared, write_tombstones
-from curator.workspace import Workspace
+from curator.sharing.share import pending_tombstones, set_trust, share, write_tombstones
 from tests.helpers import approved, current, named, propose, run_sql, texts
 from tests.support import Checkout
 
@@ -23,7 +23,7 @@ class Mate:
     def __init__(self, origin, folder, stack):
         origin.git("clone", "--quiet", origin.root / "bare.git", folder)
         self.checkout, self.db = Checkout(folder), folder.with_suffix(".db")
-        self.workspace = stack.enter_context(Workspace.open(folder, self.db))
+        self.workspace = stack.enter_context(open_workspace(folder, self.db))
         set_trust(self.workspace, True)
 
     def run(self, *args, **options):
@@ -52,7 +52,7 @@ class Mate:
         return sorted(memory.content for memory in self._stored([Status.ACTIVE]))
 
     def _stored(self, statuses):
-        self.workspace.take_inbox()
+        take_inbox(self.workspace)
         sync_shared(self.workspace)
         memories = self.workspace.store.memories
         return memories.get_many(memories.keys(self.workspace.view, statuses))

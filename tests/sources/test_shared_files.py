@@ -3,9 +3,10 @@ from datetime import UTC, datetime
 
 import pytest
 
+from curator.ingest.outside_changes import sync_shared
 from curator.model.memory import Confidence, Memory, MemoryType, Status
 from curator.review.lists import ListKind
-from curator.sharing.share import set_trust, sync_shared
+from curator.sharing.share import set_trust
 from curator.sources.shared.files import is_shared_file, parse_shared, render_shared
 from tests.helpers import texts
 from tests.support import PROJECT

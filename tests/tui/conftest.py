@@ -4,8 +4,8 @@ from contextlib import asynccontextmanager
 import pytest
 
 from curator.demo import build_demo
+from curator.ingest.outside_changes import open_workspace
 from curator.tui import watcher
-from curator.workspace import Workspace
 from tests.tui.driving import TODAY, Review, app_on, settle, steady_ids
 
 
@@ -37,7 +37,7 @@ def demo(demo_place, monkeypatch):
             shutil.copytree(home, pristine)
         shutil.rmtree(home)
         shutil.copytree(pristine, home)
-    with steady_ids(seed=1), Workspace.open(home / "shop", home / "memcurate.db") as workspace:
+    with steady_ids(seed=1), open_workspace(home / "shop", home / "memcurate.db") as workspace:
         workspace.now = lambda: TODAY
         yield workspace
 
@@ -45,7 +45,7 @@ def demo(demo_place, monkeypatch):
 @pytest.fixture
 def empty(shop):
     shop.commit({"src/cart.py": "def total():\n    return 0\n"}, date="2026-11-01T12:00:00Z")
-    with steady_ids(), Workspace.open(shop.root) as workspace:
+    with steady_ids(), open_workspace(shop.root) as workspace:
         workspace.now = lambda: TODAY
         yield workspace
 

@@ -5,12 +5,12 @@ import re
 import pytest
 from rich.cells import cell_len
 
+from curator.ingest.outside_changes import open_workspace
 from curator.model.memory import Status
 from curator.review import verdicts
 from curator.tui import watcher
 from curator.tui.screen import ReviewScreen
 from curator.tui.widgets import card_view
-from curator.workspace import Workspace
 from tests.helpers import approved, current, named, propose, run_sql
 from tests.support import Checkout
 from tests.tui.driving import send, until
@@ -73,7 +73,7 @@ async def test_broken_settings_are_told_and_verdicts_go_on(empty, shop, review):
 
 async def test_switching_projects(empty, home, review):
     propose(empty, NOTES[0])
-    with Workspace.open(Checkout(home / "blog").root) as blog:
+    with open_workspace(Checkout(home / "blog").root) as blog:
         propose(blog, NOTES[2])
         async with review(empty) as app:
             await app.press("p", *"all pro", "enter")

@@ -133,7 +133,7 @@ class _Mining:
         """What was found and how far each transcript was read are kept together, or not at all."""
         harvests = [harvest for _, harvest in self._ours if harvest]
         self.intake.prepare(harvests)
-        with self.workspace.observation(Action.PROPOSE) as batch:
+        with self.workspace.system_batch(Action.PROPOSE) as batch:
             for record, harvest in self._ours:
                 if harvest:
                     quoted, new = self.intake.take(batch, harvest, is_named=record.location in self.named)

@@ -1,0 +1,44 @@
+"""Notices what reached the store's inbox or the shared folder from outside, and takes it in.
+
+Nearly every command asks, and nearly always nothing has changed. So the code that takes changes in is imported late.
+"""
+
+from pathlib import Path
+
+from curator.model.finding import Finding
+from curator.model.history import Via
+from curator.sources.shared.folder import SharedFolder
+from curator.store.shared import SharedRows
+from curator.workspace import Workspace
+
+
+def open_workspace(folder: Path | None = None, db: Path | None = None, via: Via = Via.CLI) -> Workspace:
+    """Open the repository and the store, and take in what other programs have proposed."""
+    workspace = Workspace.open(folder, db, via)
+    take_inbox(workspace)
+    return workspace
+
+
+def take_inbox(workspace: Workspace) -> None:
+    """Take in the rows that other programs wrote. A process that stays open calls this before it reads."""
+    if workspace.store.inbox.needs_work():
+        from curator.ingest.inbox import empty_inbox
+
+        empty_inbox(workspace)
+
+
+def sync_shared(workspace: Workspace) -> list[Finding]:
+    """Take in what has changed in the shared folder, and return a finding for each file that is broken."""
+    folder = SharedFolder(workspace.repo)
+    if not folder.exists():
+        return []
+    rows = SharedRows(workspace.store.db, workspace.project.id)
+    stamp = f"{folder.stamp()} {workspace.store.projects.get(workspace.project.id).trusted}"
+    if stamp == rows.stamp:
+        return []
+    from curator.ingest.shared_files import Sync
+
+    Sync(workspace, folder).run()
+    # A folder with a broken file gets no stamp, so that each command reads it again and can report the file.
+    rows.set_stamp(None if folder.shared.findings else stamp)
+    return folder.shared.findings
