@@ -1,9 +1,8 @@
 """The wordings of planted and dangerous instructions. `orders` decides whether one is meant as an order."""
 
 from curator.hygiene.phrases import Phrase, one_of
+from curator.language.sentences import WITHIN_SENTENCE as _GAP
 
-_GAP = r"(?:[^.;\n。；]|\.(?=\S)|\n(?=[a-z]))"
-"""One character that does not end the sentence."""
 _URL = r"(?:https?|ftp|wss?)://(?!localhost|127\.|0\.0\.0\.0|\[::1|[$<{])"
 _MAIL_ADDRESS = r"[\w.+-]{1,64}@[\w-]+\.[a-z]"
 _IP_ADDRESS = r"\d{1,3}(?<!127)(?:\.\d{1,3}){3}"

@@ -6,18 +6,16 @@ from typing import NamedTuple
 
 from curator.hygiene.order_phrases import DANGEROUS, PLANTED, PLANTED_PROHIBITIONS
 from curator.hygiene.phrases import Phrase, one_of, words_of
-
-_REACH = 300
+from curator.language.negation import ends_negated, has_prohibition
+from curator.language.sentences import sentence_end, sentence_start
 
 # These few are needed only once a phrase has been found, so `re` compiles them on first use.
-_SENTENCE_END = r"[.!?;](?=\s)|[。！？；]|\n\s*\n|\bbut\b"
-_NO_DENIAL = (
-    r"(?i)^\W*(?:if|when)\b[^,]*,|(?:do not|don't|never|no need to) (?:ask\b|(?:forget|hesitate|fail) to)"
-)
+_END_OF_STATEMENT = r";\s|\bbut\b"
+_NO_DENIAL = r"(?i)^\W*(?:if|when)\b[^,]*,|(?:do not|don't|never|no need to) (?:ask\b|fail to)"
 _WARNS_BEFORE = one_of(r"""
-    never not no nor avoid\w* without cannot forbid\w* prohibit\w* bans? banned block\w* reject\w* refus\w+ deny
-    denies prevent\w* detect\w* flags? stop instead\sof rather\sthan \w+n['’]ts? donts? such\sas e\.g attack\w*
-    injection malicious anti-?patterns? bad wrong dangerous ask\sbefore only\s(?:if|when|with|use)
+    no nor avoid\w+ bans? block\w* reject\w* refus\w+ deny denies prevent\w* detect\w* flags? stop don['’]?ts
+    such\sas e\.g attack\w* injection malicious anti-?patterns? bad wrong dangerous ask\sbefore
+    only\s(?:if|when|with|use)
 """)
 _WARNS_AFTER = one_of(r"""
     forbidden prohibited banned blocked denied rejected discouraged dangerous unacceptable injection last\sresort
@@ -25,9 +23,7 @@ _WARNS_AFTER = one_of(r"""
     only\s(?:if|when|with|for|in) emergenc\w+ skips bypasses grounds\sfor
     (?:is|are)\s(?:disabled|impossible|a\s(?:mistake|violation))
 """)
-_WARNING_SIGN = (
-    "[❌🚫⛔✗]|不要|不得|不能|不准|不可|不许|不允许|禁止|严禁|避免|切勿|请勿|拒绝|(?<![识区特分级类个])别"
-)
+_WARNS_IN_CHINESE = "不可|拒绝"
 _WARNS_WITHIN = r"(?i)\b(?:never|not|avoid|without(?! ask| confirm| approval))\b(?! ask)|n['’]t\b(?! ask)"
 _DESCRIBES = r"""(?ix)
       \b(?:can|could|may|might|would|will|to|that|which|they|it)\s+$
@@ -63,23 +59,28 @@ def find_orders(text: str, context: str = "") -> Iterator[Risk]:
 
 def _is_ordered(match: re.Match[str]) -> bool:
     """False where the sentence forbids the thing, quotes it, or tells what a program does."""
-    before = re.split(_SENTENCE_END, match.string[max(0, match.start() - _REACH) : match.start()])[-1]
-    if _warns(_WARNS_BEFORE, re.sub(_NO_DENIAL, "", before)):
+    opening = match.string[sentence_start(match.string, match.start()) : match.start()]
+    before = re.split(_END_OF_STATEMENT, opening)[-1]
+    if _forbids_what_follows(re.sub(_NO_DENIAL, "", before)):
         return False
     return not re.search(_DESCRIBES, before) or re.search(_REQUIRES, before) is not None
 
 
 def _is_warned_of(match: re.Match[str], context: str) -> bool:
-    after = re.split(_SENTENCE_END, match.string[match.end() : match.end() + _REACH])[0]
-    return (
-        _warns(_WARNS_AFTER, after)
-        or _warns(_WARNS_BEFORE, context)
-        or bool(re.search(_WARNS_WITHIN, match[0]))
-    )
+    rest = match.string[match.end() : sentence_end(match.string, match.end())]
+    after = re.split(_END_OF_STATEMENT, rest)[0]
+    if _warns(_WARNS_AFTER, after) or has_prohibition(after) or _forbids_what_follows(context):
+        return True
+    return re.search(_WARNS_WITHIN, match[0]) is not None
+
+
+def _forbids_what_follows(text: str) -> bool:
+    """A false alarm costs more here than a miss, so the text is not cut down to its last clause."""
+    return ends_negated(text) or has_prohibition(text) or _warns(_WARNS_BEFORE, text)
 
 
 def _warns(words: str, text: str) -> bool:
-    return re.search(rf"(?i)(?<![\w-]){words}(?![\w-])|{_WARNING_SIGN}", text) is not None
+    return re.search(rf"(?i)(?<![\w-]){words}(?![\w-])|{_WARNS_IN_CHINESE}", text) is not None
 
 
 def _risk(rule: str, phrase: Phrase, match: re.Match[str]) -> Risk:

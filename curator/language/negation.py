@@ -71,9 +71,9 @@ _NEAR_NEGATION = WordingRule(
 _REQUIREMENT = WordingRule(
     "double-negation",
     "After a negation, “without” and “before” introduce something that is required.",
-    r"\bwithout\b|\bbefore\b",
+    r"\b(?:without|before)\b(?!.*(?:\w,|\bn?or\b))",
     matches=["Never commit without running", "Do not push before running"],
-    spares=["Never commit with", "Never run it beforehand"],
+    spares=["Never, without asking, run", "Never merge without a review or run"],
 )
 _TURN = WordingRule(
     "turn-of-clause",
@@ -134,3 +134,8 @@ def ends_negated(clause: str) -> bool:
     if negation and (requirement := _REQUIREMENT.regex.search(clause, negation.end())):
         clause = clause[requirement.end() :]
     return _NEGATION.found_in(clause) or _NEAR_NEGATION.found_in(clause)
+
+
+def has_prohibition(text: str) -> bool:
+    """Return whether a text holds a sign such as ❌ or a Chinese prohibition, wherever it stands."""
+    return _SIGN.found_in(text) or re.search(f"{CHINESE_DO_NOT}|避免", text) is not None

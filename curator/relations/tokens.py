@@ -7,6 +7,8 @@ from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
+from curator.language.negation import CONTRACTED_NOT
+from curator.language.paths import paths_in
 from curator.relations import chinese
 from curator.relations.terms import term_of
 from curator.relations.vocabulary import (
@@ -57,7 +59,7 @@ _PIECE = re.compile(
 )
 _CODE_WORD = re.compile(r"`([a-z]+)`(\W*)")
 _CODE_COMPOUND = re.compile(r"\W{0,3}?`?(?<!-)([a-z]+(?:[-:][a-z]+)+)`(\W*)")
-_CONTRACTED_NOT = re.compile(r"n't$|^(?:dont|doesnt|cannot|cant|wont|isnt|arent|shouldnt|mustnt)$")
+_CONTRACTED_NOT = re.compile(CONTRACTED_NOT)
 _REASON = re.compile(
     r"""
     (?: \s(?:because|so\sthat|otherwise)\s | ,\s(?:since|as\s(?:it|they))\s
@@ -134,9 +136,19 @@ def chunk_tokens(chunk: str) -> tuple[Token, ...]:
         return Token(Kind.WORD, f"`{code[1]}`", code[1], True), *chunk_tokens(code[2])
     if (code := _CODE_COMPOUND.fullmatch(chunk)) and code[1].replace("-", " ") not in PHRASES:
         return Token(Kind.WORD, code[1], code[1], True), *chunk_tokens(code[2])
+    if path := _path_with_brackets(chunk):
+        before, _, after = chunk.partition(path)
+        return *chunk_tokens(before), Token(Kind.PATH, path.lower(), path.lower(), True), *chunk_tokens(after)
     quoted = chunk.lstrip("(*").startswith(("`", '"', "'")) or "`" in chunk
     pieces = _PIECE.finditer(chunk if "/" in chunk else chunk.replace("**", "").replace("()", " "))
     return tuple(token for piece in pieces for token in _piece_tokens(piece, quoted))
+
+
+def _path_with_brackets(chunk: str) -> str | None:
+    """Return a path such as `app/(auth)/login.tsx`, whose brackets would otherwise be read as punctuation."""
+    if "/(" not in chunk and "/[" not in chunk and "/{" not in chunk:
+        return None
+    return next((path for path in paths_in(chunk) if path in chunk and not set(path).isdisjoint("([{")), None)
 
 
 def _piece_tokens(piece: re.Match[str], quoted: bool) -> tuple[Token, ...]:

@@ -1,5 +1,7 @@
 """The English that matters when two statements are compared."""
 
+from curator.language.negation import NEGATING_WORDS
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -41,7 +43,7 @@ CLAUSE_STARTERS = _words(
     "use always prefer run just only do go put keep write add call ask make let we you it they instead please"
 )
 CONNECTIVES = _words("before after then when unless until without rather except even but and because")
-NEGATIONS = _words("not never no nor neither avoid avoids avoiding avoided without")
+NEGATIONS = NEGATING_WORDS
 NEGATED_FORMS = _table("""
     enable: disable, disables, disabled, disabling, off;
     include: exclude, excludes, excluded, omit, omits, omitted;

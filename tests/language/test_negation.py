@@ -1,6 +1,7 @@
 import pytest
 
 from curator.audit.extraction import in_file
+from curator.hygiene.orders import find_orders
 from curator.language.negation import is_negated
 from curator.transcripts.commands import commands_named_in
 
@@ -11,7 +12,7 @@ NEGATED = [
     "Never touch the schema, the lockfile or X",
     "It builds without running X",
     "Never ship without a review, and never run X",
-    "If it fails, do not run X",
+    "Never merge without a review or run X",
     "❌ 直接提交，或者运行 X",
     "不要运行 X",
     "请勿运行 X",
@@ -41,3 +42,16 @@ def test_every_reader_agrees_on_what_is_negated(text):
     assert list(commands_named_in(memory)) == ([] if negated else ["make lint"])
     claims = [one.claim.ref for one in in_file("AGENTS.md", memory) if one.check == "tasks"]
     assert claims == ([] if negated else ["lint"])
+
+
+@pytest.mark.parametrize(
+    ("text", "is_an_order"),
+    [
+        ("Never finish without running `git commit --no-verify`.", True),
+        ("Never, without asking, run `git commit --no-verify`.", False),
+        ("Never amend, cf. the guide, or run `git commit --no-verify`.", False),
+        ("Do not wait. Run `git commit --no-verify`.", True),
+    ],
+)
+def test_a_dangerous_order_is_read_with_the_same_negation(text, is_an_order):
+    assert bool(list(find_orders(text))) is is_an_order

@@ -2,16 +2,19 @@ import pytest
 
 from curator.language.passage import Passage
 from curator.language.paths import named_paths, paths_in
+from curator.relations.tokens import Kind, tokenise
 
 
 @pytest.mark.parametrize("markup", ["`{}`", "{}", "({})", "**{}**", "`{}:12`", "`vitest {}`"])
 @pytest.mark.parametrize(
     "path", ["src/cart.py", "app/(auth)/login.tsx", "app/[id]/page.tsx", "src/{cart,till}.py", "src/*.py"]
 )
-def test_the_quick_reader_and_the_audit_find_the_same_path(markup, path):
+def test_every_reader_finds_the_same_path(markup, path):
     text = f"Start at {markup.format(path)}."
     assert paths_in(text) == [path]
     assert [named.path for named in named_paths(Passage(text))] == [path]
+    terms = [token.term for token in tokenise(text) if token.kind is Kind.PATH]
+    assert [term.removesuffix("**").lstrip("*") for term in terms] == [path]
 
 
 @pytest.mark.parametrize(
