@@ -28,11 +28,11 @@ def export(
     db: Db = None,
 ) -> None:
     """Write memory as files for agents, people or other programs."""
-    from curator import exports
+    from curator.exports import formats
     from curator.workspace import Workspace
 
     with Workspace.open(repo, db) as workspace:
-        done = exports.export(workspace, name, out, personal=personal)
+        done = formats.export(workspace, name, out, personal=personal)
     if done.place is None:
         sys.stdout.buffer.write(done.text.encode())
     elif done.written or done.removed:
@@ -40,6 +40,8 @@ def export(
         say(f"{home_relative(str(done.place))}: wrote {count(len(done.written), 'file')}{removed}.")
     else:
         say(f"{home_relative(str(done.place))}: nothing to change.")
+    for message in done.kept:
+        warn(message)
     if withheld := done.selection.withheld:
         warn(f"Left out {count(withheld, 'memory')} with a proven conflict or a risk: see `memcurate list`.")
     if private := done.selection.private:

@@ -1,5 +1,4 @@
-"""Memories as files for people, agents and other programs. No scan takes one for new memory."""
+"""Memories as files for people, agents and other programs.
 
-from curator.exports.formats import FORMATS, Exported, export
-
-__all__ = ["FORMATS", "Exported", "export"]
+This module imports nothing, because every verdict asks `written` which exports are outdated.
+"""

@@ -8,12 +8,12 @@ from curator.ingest.json_export import EXPORT_VERSION
 from curator.model.memory import UNASSIGNED_PROJECT
 from curator.model.times import format_time
 from curator.review.records import memory_records
-from curator.sources.files.source import EXPORT_MARK
 from curator.text.display import HIDDEN
+from curator.text.own_block import EXPORT_MARK
 
 
 def whole_json(selection: Selection) -> str:
-    """One memory a line, with the fields of `list --json`."""
+    """Return every stored memory, one a line, with the fields of `list --json`."""
     memories = selection.everything
     records = memory_records(selection.workspace, [memory.key for memory in memories])
     by_id = {memory.id: memory for memory in memories}
@@ -23,11 +23,11 @@ def whole_json(selection: Selection) -> str:
         # `global` and `unassigned` are our words for having no project, not names to be read back.
         has_project = not memory.is_global and memory.project_id != UNASSIGNED_PROJECT
         lines.append(
-            _dump(
+            dump_json(
                 record | {"project": memory.project if has_project else None, "is_global": memory.is_global}
             )
         )
-    opening = _dump({"format": "memcurate", "version": EXPORT_VERSION, "generator": EXPORT_MARK})[:-1]
+    opening = dump_json({"format": "memcurate", "version": EXPORT_VERSION, "generator": EXPORT_MARK})[:-1]
     return f'{opening}, "memories": [\n' + ",\n".join(lines) + "\n]}\n"
 
 
@@ -45,10 +45,10 @@ def kimimemory(selection: Selection) -> str:
                 "expires_at": memory.expires_at and format_time(memory.expires_at),
             }
         )
-    return _dump(document, indent=2) + "\n"
+    return dump_json(document, indent=2) + "\n"
 
 
-def _dump(value: object, indent: int | None = None) -> str:
+def dump_json(value: object, indent: int | None = None) -> str:
     """Hidden characters are escaped, so that they read back whole and do nothing on a terminal."""
     text = json.dumps(value, ensure_ascii=False, indent=indent)
     return HIDDEN.sub(lambda found: json.dumps(found.group())[1:-1].replace("\x7f", r"\u007f"), text)

@@ -2,14 +2,12 @@
 
 from itertools import groupby
 
-from curator.errors import RefusedError
-from curator.exports.marks import MARK_COMMENT, bullet, managed
+from curator.exports.marks import bullet, managed
 from curator.exports.selection import Selection
 from curator.model.memory import Memory, MemoryType, Status
 from curator.sharing.writer import portable_source
-from curator.text.decoding import Decoded, split_lines
 from curator.text.display import one_line
-from curator.text.markdown import MANAGED_END, MANAGED_START
+from curator.text.own_block import MARK_COMMENT
 
 _HEADINGS = {MemoryType.SUMMARY: "Summaries", MemoryType.BUG: "Known bugs"}
 
@@ -20,29 +18,16 @@ def memory_md(selection: Selection) -> str:
 
 
 def agents_block(selection: Selection) -> str:
-    """Without the export mark, which would hide the rest of its file from a scan."""
-    notice = "Written by `memcurate export agents-md`. Change these in memcurate: edits here are overwritten."
+    """Return the block for a file that is not ours, which therefore gets no export mark."""
+    notice = (
+        "Written by `memcurate export agents-md`. Change these in memcurate; add notes outside this block."
+    )
     sections = _sections(selection.authorities(), "###", with_provenance=False)
     return managed("\n\n".join(["## Approved memory", notice, *sections]))
 
 
-def with_block(file: Decoded, block: str, name: str) -> str:
-    """The file's text with our block replaced, or added at its end."""
-    lines, block = split_lines(file.text), block.replace("\n", file.newline)
-    marks = [
-        (at, line.strip()) for at, line in enumerate(lines) if line.strip() in (MANAGED_START, MANAGED_END)
-    ]
-    if not marks:
-        breaks = 1 if file.text.endswith(("\n", "\r")) else 2
-        return file.text + file.newline * breaks + block if file.text else block
-    if [mark for _, mark in marks] != [MANAGED_START, MANAGED_END]:
-        cause = f"The marks of memcurate's block in {name} are not one pair"
-        raise RefusedError(cause, f"Leave one {MANAGED_START} and one {MANAGED_END}, or none.")
-    return "".join([*lines[: marks[0][0]], block, *lines[marks[1][0] + 1 :]])
-
-
 def constraints(selection: Selection) -> str:
-    """Rules, known bugs, and each memory that corrected another, beside what it corrected."""
+    """Return the rules, the known bugs, and each memory that corrected another, beside what it corrected."""
     corrections, rules = {}, []
     for memory in selection.authorities():
         if errors := _errors_corrected_by(selection, memory):
@@ -52,7 +37,8 @@ def constraints(selection: Selection) -> str:
             rules.append(memory)
     selection.served = [memory.key for memory in rules] + list(corrections)
     sections = _sections(rules, "##", with_provenance=True)
-    sections += ["## Corrections\n\n" + "\n".join(corrections.values())] if corrections else []
+    if corrections:
+        sections.append("## Corrections\n\n" + "\n".join(corrections.values()))
     return _document(f"Constraints of {one_line(selection.workspace.project.name)}", sections)
 
 
@@ -62,7 +48,7 @@ def _is_correction(selection: Selection, memory: Memory) -> bool:
 
 
 def _errors_corrected_by(selection: Selection, memory: Memory) -> list[Memory]:
-    """What it superseded, but for its own near-duplicates, which were not wrong."""
+    """Return what the memory superseded, except for its own near-duplicates, which were not wrong."""
     return [
         old
         for old in selection.workspace.store.memories.predecessors(memory)
@@ -90,10 +76,11 @@ def _heading(memory: Memory) -> str:
 
 
 def _footnote(memory: Memory, with_provenance: bool) -> str:
-    """On a line of its own, so that the lines above stay the memory's very text."""
+    """The footnote stands on a line of its own, so that the lines above stay the memory's very text."""
     unnamed = [path for path in memory.paths if path not in memory.content]
     facts = [f"applies to {', '.join(unnamed)}"] if unnamed else []
     if with_provenance:
         facts += [f"id {memory.id}", f"from {portable_source(memory)}", f"owner {memory.owner}"]
-        facts += [f"rev {memory.revision[:8]}"] if memory.revision else []
+        if memory.revision:
+            facts.append(f"rev {memory.revision[:8]}")
     return f"\n({one_line('; '.join(facts))})" if facts else ""

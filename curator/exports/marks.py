@@ -1,23 +1,20 @@
-"""What tells our exports from what people and agents wrote."""
+"""Putting a memory's text between our marks."""
 
 import re
 
-from curator.sources.files.source import EXPORT_MARK
 from curator.text.display import visible
-from curator.text.markdown import MANAGED_END, MANAGED_START
+from curator.text.own_block import MANAGED_END, MANAGED_START
 
-MARK_COMMENT = f"<!-- {EXPORT_MARK} -->"
-
-_OWN_WORDS = re.compile(r"memcurate:(?=export|start|end)")
+_OWN_WORDS = re.compile(r"memcurate:(?=export|start|end|seal)")
 
 
 def managed(body: str) -> str:
-    """Between these marks nothing is read as an entry, even in a file that git tracks."""
+    """Return the body as our block, in which nothing is read as an entry, even if git tracks the file."""
     return f"{MANAGED_START}\n{body.strip()}\n{MANAGED_END}\n"
 
 
 def plain(text: str) -> str:
-    """A memory's text with nothing hidden, and unable to open or close one of our blocks."""
+    """Return a memory's text with nothing hidden, and unable to open or close one of our blocks."""
     return _OWN_WORDS.sub("memcurate: ", visible(text))
 
 

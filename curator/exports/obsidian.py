@@ -8,9 +8,9 @@ from curator.exports.marks import managed, plain
 from curator.exports.selection import Selection
 from curator.model.memory import Memory, Status, text_hash
 from curator.model.times import format_time
-from curator.sources.files.source import EXPORT_MARK
 from curator.text.display import one_line
 from curator.text.header import write_header
+from curator.text.own_block import EXPORT_MARK
 
 _UNSAFE_IN_NAME = re.compile(r"[^\w@+-]+")
 _UNSAFE_IN_LINK = re.compile(r"[\[\]|#^<>`]")
@@ -19,7 +19,7 @@ _LABEL_LENGTH = 80
 
 
 def vault(selection: Selection) -> dict[str, str]:
-    """The approved memories, and those that they superseded."""
+    """Return the vault's notes by path. It holds the approved memories, and those that they superseded."""
     memories = [one for one in selection.everything if one.status in (Status.ACTIVE, Status.SUPERSEDED)]
     by_id = {memory.id: memory for memory in memories}
     predecessors: dict[str | None, list[Memory]] = defaultdict(list)
@@ -67,14 +67,19 @@ def _list_note(title: str, links: Iterable[str]) -> str:
 
 
 def _literal(text: str) -> str:
-    """In a fence, since Obsidian would hide comments, load remote images and hand code blocks to plugins."""
+    """The text is fenced, since Obsidian would hide comments, load remote images and hand code blocks to plugins."""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall(r"`+", text))])
     return f"{fence}text\n{plain(text)}\n{fence}"
 
 
 def _topics(memory: Memory) -> list[tuple[str, str]]:
     owner = memory.owner or ""
-    owners = owner.split() if owner.startswith("@") else [owner] * bool(owner)
+    if owner.startswith("@"):
+        owners = owner.split()
+    elif owner:
+        owners = [owner]
+    else:
+        owners = []
     return [*(("paths", path) for path in memory.paths), *(("owners", name) for name in owners)]
 
 
@@ -87,7 +92,7 @@ def _topic_place(folder: str, name: str) -> str:
 
 
 def _note_name(words: str, identity: str) -> str:
-    """Readable in the graph, and distinct even on a file system that ignores case."""
+    """The name is readable in the graph, and distinct even on a file system that ignores case."""
     return f"{_UNSAFE_IN_NAME.sub(' ', words[:_NAME_LENGTH]).strip()} {text_hash(identity)[:8]}".lstrip()
 
 

@@ -6,9 +6,9 @@ import unicodedata
 from curator.exports.marks import managed, plain
 from curator.exports.selection import Selection
 from curator.model.memory import Memory, MemoryType, text_hash
-from curator.sources.files.source import EXPORT_MARK
 from curator.text.display import one_line
 from curator.text.header import write_header
+from curator.text.own_block import EXPORT_MARK
 
 _NAME_WORDS = 6
 _NAME_LENGTH = 48
@@ -29,7 +29,7 @@ def _skill(memory: Memory) -> str:
 
 
 def _name(memory: Memory) -> str:
-    """Lower-case ASCII words and hyphens, as the format demands, and different for each memory."""
+    """The format demands lower-case ASCII words and hyphens. A hash makes each memory's name distinct."""
     text = unicodedata.normalize("NFKD", (memory.title or memory.content)[:200])
     words = re.findall(r"[a-z0-9]+", text.encode("ascii", "ignore").decode().lower())[:_NAME_WORDS]
     return f"{'-'.join(words)[:_NAME_LENGTH].strip('-') or 'procedure'}-{text_hash(memory.id)[:8]}"

@@ -1,59 +1,64 @@
-"""The exports written from a checkout, so that a later burial can be carried into them."""
+"""Carrying a burial into the exports that were written earlier."""
 
-import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
+from curator.exports.notes import noted_exports
 from curator.model.memory import GRAVE, Memory
 from curator.workspace import Workspace
+
+if TYPE_CHECKING:
+    from curator.text.file_changes import FileChange, StagedFiles
 
 
 @dataclass(frozen=True, slots=True)
 class Outdated:
     name: str
-    """Its format."""
+    """The export's format."""
     place: Path
     memories: list[Memory]
-    """Those in it that have gone to the grave since."""
-
-
-def note_export(workspace: Workspace, name: str, place: Path, personal: bool, keys: list[int]) -> None:
-    with workspace.store.transaction():
-        noted = _noted(workspace) | {str(place): [name, personal, keys]}
-        workspace.store.db.set_meta(_meta_name(workspace), json.dumps(noted))
+    """The memories in it that have gone to the grave since it was written."""
 
 
 def outdated_exports(workspace: Workspace) -> list[Outdated]:
-    """Those that still give agents a memory in the grave."""
+    """Return the exports that still give agents a memory which is in the grave."""
+    memories = workspace.store.memories
     found = []
-    for place, (name, _, keys) in _noted(workspace).items():
-        living = set(workspace.store.memories.living_among(workspace.view, keys))
-        others = workspace.store.memories.get_many([key for key in keys if key not in living])
-        if (dead := [one for one in others if one.status in GRAVE]) and _is_there(name, Path(place)):
-            found.append(Outdated(name, Path(place), dead))
+    for place, export in noted_exports(workspace).items():
+        living = set(memories.living_among(workspace.view, export.keys))
+        others = memories.get_many([key for key in export.keys if key not in living])
+        dead = [memory for memory in others if memory.status in GRAVE]
+        if dead and _is_still_there(place):
+            found.append(Outdated(export.name, place, dead))
     return found
 
 
+def export_changes(workspace: Workspace, place: Path, files: "StagedFiles") -> list["FileChange"]:
+    """Return what `export_again` would do to each file, and write nothing."""
+    from curator.exports.formats import plan_export  # Imported late: each verdict asks what is outdated.
+
+    noted = noted_exports(workspace)[place]
+    return plan_export(workspace, noted.name, place, noted.personal, files).changes
+
+
 def export_again(workspace: Workspace, place: Path) -> None:
-    from curator.exports import export  # Imported late: each verdict asks what is outdated.
+    """Bring an earlier export up to date. Raises RefusedError if an edited file keeps a memory in it."""
+    from curator.exports.formats import plan_export, write_export
 
-    name, personal, _ = _noted(workspace)[str(place)]
-    export(workspace, name, place, personal=personal)
+    noted = noted_exports(workspace)[place]
+    plan = plan_export(workspace, noted.name, place, noted.personal)
+    write_export(plan)
+    if plan.stale:
+        raise plan.stale[0]
 
 
-def _is_there(name: str, place: Path) -> bool:
+def _is_still_there(place: Path) -> bool:
     """An export that a person has removed is not written again."""
+    if place.is_dir():
+        return True
     try:
-        return place.is_dir() or b"memcurate:" in place.read_bytes().replace(b"\0", b"")
+        data = place.read_bytes().replace(b"\0", b"")  # UTF-16 has a zero beside each ASCII letter.
     except OSError:
         return False
-
-
-def _noted(workspace: Workspace) -> dict[str, Any]:
-    noted: dict[str, Any] = json.loads(workspace.store.db.get_meta(_meta_name(workspace)) or "{}")
-    return noted
-
-
-def _meta_name(workspace: Workspace) -> str:
-    return f"exports:{workspace.view.checkout_id}"
+    return b"<!-- memcurate:start -->" in data or b'"memcurate:export"' in data

@@ -62,6 +62,15 @@ class Projects:
     def set_trusted(self, project_id: int, trusted: bool) -> None:
         self.db.execute("UPDATE projects SET trusted = ? WHERE id = ?", (trusted, project_id))
 
+    def wordings(self, project_ids: Collection[int]) -> list[tuple[str, str]]:
+        """Return every text that a memory of these projects has or has had, each after the memory's id."""
+        return self.db.rows(
+            "SELECT DISTINCT m.id, t.body FROM memories m LEFT JOIN log l ON l.memory_key = m.key "
+            "JOIN texts t ON t.id IN (l.version, m.version, m.previous_version) "
+            f"WHERE m.project_id IN {EACH}",
+            (each(project_ids),),
+        )
+
     def _where(self, condition: str, parameters: Parameters) -> list[Project]:
         rows = self.db.rows(
             f"SELECT id, name, root, trusted FROM projects WHERE {condition} ORDER BY id", parameters

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from curator.errors import SourceError
 from curator.text.decoding import split_lines
 from curator.text.frontmatter import Frontmatter, read_frontmatter
+from curator.text.own_block import without_own_blocks
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -18,10 +19,6 @@ MAX_LINES = 200_000
 MAX_LINE_LENGTH = 100_000
 MAX_NESTING = 40
 MAX_TITLE_LENGTH = 1000
-
-MANAGED_START = "<!-- memcurate:start -->"
-MANAGED_END = "<!-- memcurate:end -->"
-"""What stands between these two is our own export, and never read back as memory."""
 
 _OTHER_BULLET = re.compile(r"^([ \t]*)[•◦▪▫‣●○■□·–—][ \t\xa0]")
 _OTHER_NUMBER = re.compile(r"^([ \t]*)(?:\(\d{1,3}\)[ \t]|（\d{1,3}）|\d{1,3}[、．）](?!\d))")
@@ -86,7 +83,7 @@ def parse_markdown(text: str, name: str = "the file") -> Document:
             raise SourceError(cause, "Break it into shorter lines.")
     frontmatter = read_frontmatter(lines)
     lines[: frontmatter.line_count] = [""] * frontmatter.line_count
-    lines = [_usual_marker(line) for line in _without_managed_block(lines)]
+    lines = [_usual_marker(line) for line in without_own_blocks(lines)]
     tokens = _parser().parse("\n".join(lines) + "\n")
     if any(token.level > 2 * MAX_NESTING for token in tokens):
         raise SourceError(f"{name} is nested over {MAX_NESTING} levels deep", "Flatten its lists.")
@@ -105,17 +102,6 @@ def _parser() -> "MarkdownIt":
 def _usual_marker(line: str) -> str:
     line = _NO_BREAK_SPACE_AFTER_MARKER.sub(r"\1 ", line)
     return _OTHER_NUMBER.sub(r"\g<1>1. ", _OTHER_BULLET.sub(r"\1- ", line))
-
-
-def _without_managed_block(lines: list[str]) -> list[str]:
-    kept, start = list(lines), None
-    for index, line in enumerate(lines):
-        if line.strip() == MANAGED_START:
-            start = index
-        elif line.strip() == MANAGED_END and start is not None:
-            kept[start : index + 1] = [""] * (index + 1 - start)
-            start = None
-    return kept
 
 
 @dataclass

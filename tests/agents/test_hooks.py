@@ -8,7 +8,7 @@ import pytest
 from curator.agents.hooks import answer
 from curator.cli.agents import HOOK_SECONDS
 from curator.clients import CLIENTS, claude_slug
-from curator.exports import export
+from curator.exports.formats import export
 from tests.helpers import approved, run_sql
 from tests.support import SHARED, needs_samples, write_files
 

@@ -5,7 +5,7 @@ import pytest
 import yaml
 
 from curator.errors import CuratorError, RefusedError
-from curator.exports import FORMATS, export
+from curator.exports.formats import FORMATS, export
 from curator.exports.written import outdated_exports
 from curator.ingest import intake
 from curator.ingest.json_export import read_back
@@ -14,7 +14,7 @@ from curator.model.entry import Entry
 from curator.model.memory import Evidence, MemoryType, Role
 from curator.review import verdicts
 from curator.review.records import memory_records
-from curator.text.markdown import MANAGED_END, MANAGED_START
+from curator.text.own_block import MANAGED_END, MANAGED_START
 from curator.workspace import Workspace
 from tests.helpers import approved, named, propose, run_sql, shelved
 

@@ -5,8 +5,8 @@ from functools import partial
 
 from textual.content import Content
 
-from curator import exports
 from curator.config import SHARED_MEMORIES
+from curator.exports import formats
 from curator.sharing import share as sharing
 from curator.text.display import count, home_relative
 from curator.tui import styled_text
@@ -40,7 +40,7 @@ async def share(screen: ReviewScreen) -> None:
 async def export(screen: ReviewScreen) -> None:
     choices = [
         Choice(name, Content.assemble(name.ljust(14), (_FORMATS[name][0], styled_text.MUTED)))
-        for name in exports.FORMATS
+        for name in formats.FORMATS
     ]
     if not (name := await screen.ask(Choose("Export as", among(choices), "export"))):
         return
@@ -51,9 +51,11 @@ async def export(screen: ReviewScreen) -> None:
             return
         out = screen.session.workspace.repo.root / os.path.expanduser(typed)  # noqa: PTH111
     done = await screen.working(
-        "Exporting", screen.session.writer.run(partial(exports.export, name=name, out=out))
+        "Exporting", screen.session.writer.run(partial(formats.export, name=name, out=out))
     )
     news = f"{home_relative(str(done.place))}: wrote {count(len(done.written), 'file')}."
+    if done.kept:
+        news += f" Left {count(len(done.kept), 'file')} alone that others wrote or edited."
     if withheld := done.selection.withheld:
         news += f" Left out {withheld:,} with a conflict or a risk."
     if private := done.selection.private:
