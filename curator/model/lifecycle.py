@@ -1,4 +1,7 @@
-"""The rules by which a memory gets a lease, renews it, falls due and expires."""
+"""These rules decide when a memory gets a lease, renews it, falls due and expires.
+
+The store repeats some of them in SQL for speed. `tests/store/test_lifecycle_sql.py` holds the two equal.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -29,7 +32,7 @@ class Policy:
         return start + timedelta(days=self.lease_days[memory_type])
 
     def renewed_end(self, memory: Memory, reused_at: datetime) -> datetime | None:
-        """The lease's end after one reuse, which never shortens it."""
+        """Return the end of the lease after one reuse, which never shortens it."""
         if memory.expires_at is None:
             return None
         end = self.lease_end(memory.type, reused_at)
@@ -37,14 +40,18 @@ class Policy:
             end = min(end, memory.approved_at + RENEWAL_CAP)
         return max(end, memory.expires_at)
 
+    def grace_start(self, at: datetime) -> datetime:
+        """Return the time after which a lease must have ended for its memory to be still in grace."""
+        return at - timedelta(days=self.grace_days)
+
     def has_run_out(self, memory: Memory, at: datetime) -> bool:
-        """Whether a sweep at this time lays it in the grave. Only approved memories get the grace period."""
+        """Tell whether a sweep at this time would expire the memory. Only approved ones get the grace period."""
         if memory.status is Status.ACTIVE:
-            return is_past_lease(memory, at - timedelta(days=self.grace_days))
+            return is_past_lease(memory, self.grace_start(at))
         return memory.status is Status.CANDIDATE and is_past_lease(memory, at)
 
     def is_authority(self, memory: Memory, at: datetime, *, in_conflict: bool) -> bool:
-        """Whether agents may be told to rely on it. Anything else is a hint."""
+        """Tell whether agents may be told to rely on the memory. Anything else is a hint."""
         return (
             memory.status is Status.ACTIVE
             and memory.project_id != UNASSIGNED_PROJECT

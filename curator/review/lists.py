@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import timedelta
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -121,8 +120,7 @@ def browse(
 
 def counts(workspace: Workspace, *, all_projects: bool = False) -> Counts:
     at, view = workspace.now(), replace(workspace.view, all_projects=all_projects)
-    grace_start = at - timedelta(days=workspace.settings.policy.grace_days)
-    return count_shelves(workspace.store.db, view, at, grace_start)
+    return count_shelves(workspace.store.db, view, at, workspace.settings.policy.grace_start(at))
 
 
 def rows_for(

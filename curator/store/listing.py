@@ -13,7 +13,7 @@ from curator.store.database import EACH, Database, each
 from curator.store.filters import Filter
 from curator.store.log import LAST_STATUS_CHANGE
 from curator.store.rules import concerns_query
-from curator.store.view import LIVING_SQL, View
+from curator.store.view import LIVING_SQL, View, past_lease_sql
 
 _FUZZY_CUTOFF = 80
 _FEW = 20_000
@@ -117,14 +117,14 @@ def narrow(db: Database, listing: Listing, chosen: Filter) -> Listing:
 
 
 def count_shelves(db: Database, view: View, at: datetime, grace_start: datetime) -> Counts:
+    deadline = "CASE status WHEN 'candidate' THEN ? WHEN 'active' THEN ? END"
     (counts,) = db.rows(
         f"""
         SELECT count(*) FILTER (WHERE status = 'active'),
                count(*) FILTER (WHERE status NOT {LIVING_SQL} AND NOT withdrawn),
                count(*) FILTER (WHERE status = 'expired'),
                count(*) FILTER (WHERE confidence = 'low' AND status = 'candidate'),
-               count(*) FILTER (WHERE expires_at <= CASE status WHEN 'candidate' THEN ? WHEN 'active' THEN ? END
-                                AND NOT pinned)
+               count(*) FILTER (WHERE {past_lease_sql(deadline)})
         FROM memories m WHERE {view.sees()}
         """,
         (format_time(at), format_time(grace_start)),

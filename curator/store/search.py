@@ -1,4 +1,4 @@
-"""Full-text search over active memories."""
+"""Keeps and searches the full-text index of active memories."""
 
 import re
 from collections.abc import Collection, Iterable
@@ -25,7 +25,7 @@ class Search:
         self.db.execute(f"DELETE FROM active_text WHERE rowid IN {EACH}", (each(keys),))
 
     def mentioning(self, phrases: Collection[str]) -> set[int]:
-        """The keys of active memories that may hold any of these phrases. Case and punctuation are ignored."""
+        """Return the keys of active memories that may hold any of these phrases, ignoring case and punctuation."""
         quoted = [_quoted(phrase) for phrase in phrases if _WORD.search(phrase)]
         keys: set[int] = set()
         for start in range(0, len(quoted), _PHRASES_PER_QUERY):
@@ -35,26 +35,42 @@ class Search:
             )
         return keys
 
-    def best_matches(self, view: View, text: str, limit: int) -> dict[int, float]:
-        """The keys of active memories that share words with `text`, best first, each with its score."""
-        if not (expression := any_word_of(text)):
+    def best_matches(self, view: View, text: str, limit: int, condition: str = "1") -> dict[int, float]:
+        """Return the score of each active memory in view that shares words with `text`, the best first.
+
+        `condition` is SQL that a row of `memories m` must fit as well.
+        """
+        expression = any_word_of(text)
+        if not expression:
             return {}
-        rows = self.db.rows(
-            "SELECT m.key, -bm25(active_text) AS score FROM active_text "
-            "CROSS JOIN memories m ON m.key = active_text.rowid "
-            f"WHERE active_text MATCH ? AND {view.sees()} ORDER BY score DESC LIMIT ?",
-            (expression, limit),
+        best = (
+            "SELECT rowid, -bm25(active_text) AS score FROM active_text WHERE active_text MATCH ? "
+            "ORDER BY score DESC, rowid DESC LIMIT ?"
         )
-        return dict(rows)
+        fitting = (
+            f"SELECT key FROM memories m NOT INDEXED WHERE m.key IN {EACH} AND {view.sees()} AND {condition}"
+        )
+        # Looking up the project of every match would cost more than the search, so only the best are looked up.
+        reach = limit * 2
+        while True:
+            scores = dict(self.db.rows(best, (expression, reach)))
+            wanted = set(self.db.column(fitting, (each(scores),)))
+            if len(wanted) >= limit or len(scores) < reach:
+                keys = [key for key in scores if key in wanted]
+                return {key: scores[key] for key in keys[:limit]}
+            reach *= 8
 
 
 def any_word_of(text: str) -> str:
-    """A full-text expression in which nothing of `text` is syntax. Chinese is sought in pairs of characters."""
+    """Build a full-text query in which nothing of `text` is syntax. Chinese is sought in pairs of characters."""
     words: list[str] = []
     for word in _WORD.findall(text.lower()):
-        pairs = [word[start : start + 2] for start in range(len(word) - 1)] if _HAN.match(word) else []
-        words += pairs or [word]
-    return " OR ".join(map(_quoted, list(dict.fromkeys(words))[:_MAX_WORDS]))
+        if _HAN.match(word) and len(word) > 1:
+            words += [word[start : start + 2] for start in range(len(word) - 1)]
+        else:
+            words.append(word)
+    distinct = list(dict.fromkeys(words))
+    return " OR ".join(map(_quoted, distinct[:_MAX_WORDS]))
 
 
 def _indexed_text(memory: Memory) -> str:

@@ -1,20 +1,25 @@
-"""Which memories a command sees."""
+"""Says in SQL which memories a command sees, which are alive and which are past their lease."""
 
 from dataclasses import dataclass
 
-from curator.model.memory import GLOBAL_PROJECT, UNASSIGNED_PROJECT
+from curator.model.memory import GLOBAL_PROJECT, LIVING, UNASSIGNED_PROJECT
 
-LIVING_SQL = "IN ('candidate', 'active')"
+LIVING_SQL = f"IN {tuple(map(str, LIVING))}"
+
+
+def past_lease_sql(moment: str) -> str:
+    """Return `is_past_lease` as a condition on `memories m`. `moment` is the SQL that gives the time."""
+    return f"(m.expires_at <= {moment} AND NOT m.pinned)"
 
 
 @dataclass(frozen=True, slots=True)
 class View:
-    """The store as seen from one checkout."""
+    """A view is the part of the store that one checkout sees."""
 
     project_id: int
     checkout_id: int
     undecided_projects: tuple[int, ...] = ()
-    """Labels that fit this repository and another: queued in both until someone approves."""
+    """These labels fit this repository and another, so both queue their memories until someone approves."""
     all_projects: bool = False
 
     @property
@@ -22,7 +27,7 @@ class View:
         return (self.project_id, GLOBAL_PROJECT, UNASSIGNED_PROJECT, *self.undecided_projects)
 
     def sees(self, table: str = "m") -> str:
-        """An SQL condition on a row of `memories`. A tracked entry shows only where it is checked out."""
+        """Return an SQL condition on a row of `memories`. A tracked entry shows only where it is checked out."""
         if self.all_projects:
             project, checkout = "IS NOT NULL", ""
         else:
