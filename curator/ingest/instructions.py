@@ -1,10 +1,11 @@
-"""The entries of tracked instruction files, mirrored from the checkout so that lists and verdicts see them."""
+"""Mirrors the entries of tracked instruction files into the store, so that lists and verdicts see them."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from posixpath import dirname
 
 from curator.errors import SourceError
+from curator.ingest.intake import Intake
 from curator.ingest.provenance import ProvenanceResolver
 from curator.model.history import Action
 from curator.model.memory import Confidence, Memory, Status, entry_id
@@ -19,34 +20,30 @@ def mirror_instructions(workspace: Workspace, files: Mapping[str, str]) -> dict[
     """Make the entries of these files the checked-out ones, and return their keys by id."""
     store, view = workspace.store, workspace.view
     entries = {
-        memory.id: memory
-        for path in filter(is_unicode, files)
-        for memory in _entries(workspace, path, files[path])
+        memory.id: memory for path in filter(is_unicode, files) for memory in _entries(path, files[path])
     }
     known = store.checkouts.tracked_keys(view)
-    stored = {
-        memory.id: memory
-        for memory in store.memories.get_many([known[one] for one in entries if one in known])
-    }
+    stored = store.memories.get_many([known[one] for one in entries if one in known])
+    committed = {memory.id for memory in stored if memory.revision}
     # Blame is slow, so a file gets it only for entries that are new or were not yet committed.
-    unblamed = [
-        entry for entry in entries.values() if entry.id not in stored or not stored[entry.id].revision
-    ]
-    blamed = _with_provenance(workspace, unblamed)
+    blamed = _with_provenance(workspace, [entry for entry in entries.values() if entry.id not in committed])
+    intake = Intake(workspace)
+    prepared = [intake.prepare_stated(entry) for entry in blamed]
     with workspace.system_batch(Action.PROPOSE) as batch:
-        known = store.checkouts.tracked_keys(view)
-        new = [memory for memory in blamed if memory.id not in known]
+        taken_in = intake.store(batch, prepared)
         store.memories.set_place(
-            replace(one, key=known[one.id]) for one in blamed if one.id in known and one.revision
+            replace(entry, key=taken.key)
+            for entry, taken in zip(blamed, taken_in, strict=True)
+            if entry.revision and not taken.is_new
         )
-        known.update(zip((one.id for one in new), batch.create(new, placed_in=view.project_id), strict=True))
+        known = store.checkouts.tracked_keys(view)
         keys = {memory_id: known[memory_id] for memory_id in entries if memory_id in known}
         store.memories.set_positions((key, entries[one].file, entries[one].line) for one, key in keys.items())
         store.checkouts.set_entries(view, keys.values())
     return keys
 
 
-def _entries(workspace: Workspace, path: str, text: str) -> Iterator[Memory]:
+def _entries(path: str, text: str) -> Iterator[Memory]:
     try:
         blocks = parse_markdown(text, path).entries
     except SourceError:  # The audit reports it.
@@ -60,9 +57,6 @@ def _entries(workspace: Workspace, path: str, text: str) -> Iterator[Memory]:
             status=Status.ACTIVE,
             confidence=Confidence.HIGH,
             source=path,
-            project=workspace.project.name,
-            project_id=workspace.project.id,
-            repo_root=workspace.project.root,
             tracked=True,
             file=path,
             line=block.line,
@@ -70,22 +64,27 @@ def _entries(workspace: Workspace, path: str, text: str) -> Iterator[Memory]:
 
 
 def _with_provenance(workspace: Workspace, entries: list[Memory]) -> list[Memory]:
-    placer = ProvenanceResolver(workspace.repo)
+    resolver = ProvenanceResolver(workspace.repo)
     commits = {path: blame(workspace.repo, path) for path in {entry.file or "" for entry in entries}}
     placed = []
     for entry in sorted(entries, key=lambda entry: (entry.file, entry.line)):
         path = entry.file or ""
         commit = commits[path].get(entry.line or 0)
-        folder = dirname(path).partition("/.")[0]
-        paths = placer.cited_paths(entry.content) or (
-            (folder,) if folder and not folder.startswith(".") else ()
-        )
-        owner = placer.code_owner((*paths, path)) or (commit.author if commit else None)
-        written = commit.date if commit else workspace.now()
-        revision = commit.id if commit else None
+        paths = resolver.cited_paths(entry.content) or _governed_folder(path)
+        owner = resolver.code_owner((*paths, path))
+        if commit:
+            owner, revision, written = owner or commit.author, commit.id, commit.date
+        else:
+            revision, written = None, workspace.now()
         placed.append(
             replace(
                 entry, paths=paths, owner=owner, revision=revision, created_at=written, updated_at=written
             )
         )
     return placed
+
+
+def _governed_folder(path: str) -> tuple[str, ...]:
+    """Return the folder that a nested instruction file is about: `web` for `web/.cursor/rules/a.mdc`."""
+    folder = dirname(path).partition("/.")[0]
+    return (folder,) if folder and not folder.startswith(".") else ()

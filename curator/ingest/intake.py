@@ -1,4 +1,4 @@
-"""The way in: every new memory is masked, given a project and a lease, and merged with an identical text."""
+"""Every new memory comes in here. It is masked, given a project and a lease, and merged with an identical one."""
 
 import re
 import secrets
@@ -21,15 +21,21 @@ _USABLE_ID = re.compile(r"\w[\w.:-]{0,79}", re.ASCII)
 
 
 class PreparedMemory(NamedTuple):
-    """A memory that is ready to be stored."""
+    """This memory is ready to be stored."""
 
     memory: Memory
     text_hash: str
     masked: bool
     """Its source holds a secret, and not just a sample of one."""
 
+    @property
+    def identity(self) -> tuple[int, str]:
+        """Equal identities mean one memory. A tracked entry goes by its id, since each file keeps its own."""
+        memory = self.memory
+        return memory.project_id, memory.id if memory.tracked else self.text_hash
+
     def with_id(self, given: str | None) -> "PreparedMemory":
-        """Under the id by which another program or store knows it, if that is fit to be one."""
+        """Give it the id by which another program or store knows it, if that is fit to be one."""
         if given and _USABLE_ID.fullmatch(given) and redact(given) == given:
             return self._replace(memory=replace(self.memory, id=given))
         return self
@@ -44,20 +50,22 @@ class Intake:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self._projects = ProjectResolver(workspace.store)
-        self._placer = ProvenanceResolver(workspace.repo)
+        self._provenance = ProvenanceResolver(workspace.repo)
         self._now = workspace.now()
         policy = workspace.settings.policy
         self._lease_ends = {kind: policy.lease_end(kind, self._now) for kind in MemoryType}
 
     def draft(self, entry: Entry, source: str | None, file: str | None = None) -> PreparedMemory:
-        """Needs no transaction, so that the slow part keeps no other writer waiting."""
+        """Make a memory of an entry. This is the slow part, and it needs no transaction that others would wait
+        for.
+        """
         project = self._projects.global_project if entry.is_global else self._projects.resolve(entry.project)
         raw, raw_title = _storable(entry.content).strip(), entry.title and _storable(entry.title)
         content, title = redact(raw), raw_title and _masked_label(raw_title)
         created_at = entry.created_at or self._now
         place = Provenance(_masked_all(entry.paths), _masked(entry.owner), _masked(entry.revision), False)
         if project.id == self.workspace.project.id:
-            place = self._placer.place(content, place.paths, place.owner, place.revision, created_at)
+            place = self._provenance.place(content, place.paths, place.owner, place.revision, created_at)
         memory = Memory(
             id=secrets.token_hex(8),
             content=content,
@@ -83,27 +91,46 @@ class Intake:
             line=entry.line if file else None,
         )
         was_masked = content != raw or title != raw_title
-        return PreparedMemory(
-            memory, text_hash(content), was_masked and holds_real_secret(f"{raw_title or ''}\n{raw}")
-        )
+        holds_secret = was_masked and holds_real_secret(f"{raw_title or ''}\n{raw}")
+        return PreparedMemory(memory, text_hash(content), holds_secret)
+
+    def prepare_stated(self, stated: Memory) -> PreparedMemory:
+        """Prepare a memory that a file of this checkout states. The reader of that file has masked it."""
+        memory = replace(stated, content=_storable(stated.content), **self.workspace.project.memory_fields)
+        if not memory.tracked:
+            # A file cannot approve itself, so its claim to be pinned or approved is dropped.
+            memory = replace(
+                memory,
+                pinned=False,
+                approved_at=None,
+                created_at=memory.created_at or self._now,
+                updated_at=self._now,
+                paths=memory.paths or self._provenance.cited_paths(memory.content),
+                **self.as_candidate(memory),
+            )
+        return PreparedMemory(memory, text_hash(memory.content), masked=False)
 
     def store(self, batch: Batch, drafts: Sequence[PreparedMemory]) -> list[Taken]:
-        """Each draft's memory: a new one, or the one in its project that has the same text."""
-        known = self.workspace.store.memories.by_text([draft.text_hash for draft in drafts])
-        identities = [(draft.memory.project_id, draft.text_hash) for draft in drafts]
-        fresh: dict[tuple[int, str], PreparedMemory] = {}
-        for identity, draft in zip(identities, drafts, strict=True):
+        """Store those that are new to their project, and say for each which memory it is."""
+        store, project_id = self.workspace.store, self.workspace.project.id
+        known = store.memories.by_text([one.text_hash for one in drafts if not one.memory.tracked])
+        if any(one.memory.tracked for one in drafts):
+            for entry_id, key in store.checkouts.tracked_keys(self.workspace.view).items():
+                known[project_id, entry_id] = key
+        identities = [one.identity for one in drafts]
+        new: dict[tuple[int, str], PreparedMemory] = {}
+        for identity, one in zip(identities, drafts, strict=True):
             if identity not in known:
-                fresh.setdefault(identity, draft)
+                new.setdefault(identity, one)
         keys = batch.create(
-            [draft.memory for draft in fresh.values()],
-            placed_in=self.workspace.project.id,
-            hashes=[digest for _, digest in fresh],
+            [one.memory for one in new.values()],
+            placed_in=project_id,
+            hashes=[one.text_hash for one in new.values()],
         )
-        known.update(zip(fresh, keys, strict=True))
+        known.update(zip(new, keys, strict=True))
         return [
-            Taken(known[identity], fresh.get(identity) is draft)
-            for identity, draft in zip(identities, drafts, strict=True)
+            Taken(known[identity], is_new=new.get(identity) is one)
+            for identity, one in zip(identities, drafts, strict=True)
         ]
 
     def propose(self, batch: Batch, entry: Entry, source: str, evidence: Evidence | None = None) -> Memory:
@@ -115,7 +142,7 @@ class Intake:
         return memory if taken.is_new else self.seen_again(batch, memory)
 
     def add_evidence(self, memory: Memory, evidence: Evidence) -> bool:
-        """False if the memory has this event already. Runs in the caller's transaction."""
+        """Add a quote in the caller's transaction. Return False if the memory has this event already."""
         store = self.workspace.store
         if memory.purged or not store.evidence.add(memory.key, evidence):
             return False
@@ -123,54 +150,68 @@ class Intake:
         return True
 
     def seen_again(self, batch: Batch, memory: Memory, event: str | None = None) -> Memory:
-        """The grave remembers: what a person laid there stays, and what only expired is queued again."""
+        """Count a memory in the grave as asked for again. It is queued again unless a person laid it there."""
         if memory.status not in GRAVE:
             return memory
-        fields: dict[str, object] = {"asked_again": memory.asked_again + 1}
+        fields: dict[str, Any] = {"asked_again": memory.asked_again + 1}
         if memory.status is Status.EXPIRED or memory.withdrawn:
-            fields |= {
-                "status": Status.CANDIDATE,
-                "withdrawn": False,
-                "expires_at": self._lease_ends[memory.type],
-            }
+            fields |= self.as_candidate(memory)
         return batch.change(memory, Action.REPEAT, event, **fields)
+
+    def as_candidate(self, memory: Memory) -> dict[str, Any]:
+        """Return the fields that put a memory in the queue with a new lease."""
+        return {
+            "status": Status.CANDIDATE,
+            "superseded_by": None,
+            "withdrawn": False,
+            "expires_at": self._lease_ends[memory.type],
+        }
+
+    def reword(self, batch: Batch, memory: Memory, **wording: Any) -> Memory:
+        """Give a memory the text that it got outside. An approval binds to the exact text, so it is lost."""
+        return batch.change(
+            memory,
+            Action.REWRITE,
+            previous_version=memory.previous_version or memory.version,
+            attention=None,
+            accepted=(),
+            pinned=False,
+            **self.as_candidate(memory),
+            **wording,
+        )
 
     def rewrite(
         self, batch: Batch, memory: Memory, draft: PreparedMemory, *, shared: bool, moved: bool = False
     ) -> int:
         """Follow an outside edit, and return the key of the memory that now has the text.
 
-        An approval binds to the exact text and project, so the edited memory is a candidate again. The old
-        text stays a memory of its own if it is in the grave, or `shared` with another place.
+        The old text stays a memory of its own if it is in the grave, or `shared` with another place.
         """
         new = draft.memory
         if not moved:  # The person may have given it another project than its source did.
             new = replace(
                 new, project=memory.project, project_id=memory.project_id, repo_root=memory.repo_root
             )
-        previous = memory.previous_version or memory.version
-        twin = self.workspace.store.memories.by_text([draft.text_hash]).get((new.project_id, draft.text_hash))
+        memories = self.workspace.store.memories
+        twin = memories.by_text([draft.text_hash]).get((new.project_id, draft.text_hash))
         if twin == memory.key:  # Only a secret or the title changed.
             return batch.change(memory, Action.REWRITE, title=new.title).key
         if twin:
-            return self.seen_again(batch, self.workspace.store.memories.get(twin)).key
+            return self.seen_again(batch, memories.get(twin)).key
         if shared or memory.status in GRAVE or memory.tracked:
-            return batch.create(
-                [replace(new, previous_version=previous)], placed_in=self.workspace.project.id
-            )[0]
-        wording = {
-            name: getattr(new, name) for name in ("content", "title", "project", "project_id", "repo_root")
-        }
-        fresh_start: dict[str, Any] = {
-            "status": Status.CANDIDATE,
-            "attention": None,
-            "accepted": (),
-            "pinned": False,
-            "previous_version": previous,
-            "expires_at": self._lease_ends[memory.type],
-            "paths": new.paths or self._placer.cited_paths(new.content),
-        }
-        batch.change(memory, Action.REWRITE, **wording, **fresh_start)
+            separate = replace(new, previous_version=memory.previous_version or memory.version)
+            (taken,) = self.store(batch, [draft._replace(memory=separate)])
+            return taken.key
+        self.reword(
+            batch,
+            memory,
+            content=new.content,
+            title=new.title,
+            project=new.project,
+            project_id=new.project_id,
+            repo_root=new.repo_root,
+            paths=new.paths or self._provenance.cited_paths(new.content),
+        )
         return memory.key
 
 
@@ -205,7 +246,7 @@ def retract(workspace: Workspace, events: Collection[str]) -> None:
 
 
 def _storable(text: str) -> str:
-    """SQLite cuts a text at a NUL and refuses a lone surrogate."""
+    """Replace what SQLite cannot keep: it cuts a text at a NUL, and refuses a lone surrogate."""
     if not text.isascii():
         text = text.encode(errors="replace").decode()
     return text.replace("\0", "\N{SYMBOL FOR NULL}")

@@ -1,10 +1,11 @@
-"""Taking the team's shared files into the store. A file that is absent says nothing."""
+"""Takes the team's shared files into the store. A file that is absent says nothing."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any
 
+from curator.ingest.intake import Intake
 from curator.ingest.provenance import ProvenanceResolver
 from curator.model.history import Action, Via
 from curator.model.memory import LIVING, Attention, Memory, Status, text_hash
@@ -21,11 +22,11 @@ _DETAILS = ("title", "type", "confidence", "scope", "tags", "paths", "review_whe
 
 @dataclass(frozen=True, slots=True)
 class SharedState:
-    """What the folder says of one id."""
+    """This is what the shared folder says of one id."""
 
     id: str
     file: SharedFile
-    """The one that says it: its own, or its successor's."""
+    """This file says it. It is the memory's own, or its successor's."""
     successor: str | None
     edition: int
     committed: bool
@@ -37,12 +38,12 @@ class SharedState:
 
     @property
     def counts(self) -> bool:
-        """Whether it has the force of a verdict."""
+        """Tell whether it has the force of a verdict."""
         return self.committed and self.trusted
 
     @property
     def wording(self) -> str:
-        """Changes with what is said, and not with whether it counts."""
+        """This hash changes with what is said, and not with whether it is binding."""
         return text_hash(f"{self.successor} {render_shared(self.file)}")
 
     @property
@@ -58,22 +59,23 @@ class Sync:
         self.folder = folder
         self.rows = SharedRows(self.store.db, self.project.id)
         self._known: dict[str, SharedRow] = {}
-        self._placer = ProvenanceResolver(workspace.repo)
+        self._intake = Intake(workspace)
+        self._provenance = ProvenanceResolver(workspace.repo)
         self._is_behind_head = cache(partial(is_behind_head, workspace.repo))
 
     def run(self) -> None:
-        words, head = sorted(self._words(), key=lambda word: word.is_death), self.workspace.repo.head()
+        states, head = sorted(self._states(), key=lambda state: state.is_death), self.workspace.repo.head()
         with self.store.transaction():
             self._known = self.rows.by_id()
-            news = list(filter(self._is_news, words))
-            for word in news:
-                with self.workspace.system_batch(Action.PROPOSE, _reason(word)) as batch:
-                    memory = self._lay_down(batch, word) if word.is_death else self._take(batch, word)
-                row = SharedRow(word.id, memory.key if memory else None, word.digest, word.edition, head)
-                self._known[word.id] = row
+            news = list(filter(self._is_news, states))
+            for state in news:
+                with self.workspace.system_batch(Action.PROPOSE, _reason(state)) as batch:
+                    memory = self._retire(batch, state) if state.is_death else self._take(batch, state)
+                row = SharedRow(state.id, memory.key if memory else None, state.digest, state.edition, head)
+                self._known[state.id] = row
                 self.rows.save(row)
 
-    def _words(self) -> Iterator[SharedState]:
+    def _states(self) -> Iterator[SharedState]:
         shared, committed = self.folder.shared, self.folder.committed
         for shared_id in shared.files | shared.successors:
             own, successor = shared.files.get(shared_id), shared.successors.get(shared_id)
@@ -88,78 +90,57 @@ class Sync:
             successor_id = successor.memory.id if successor else None
             yield SharedState(shared_id, speaker, successor_id, edition, is_committed, self.project.trusted)
 
-    def _is_news(self, word: SharedState) -> bool:
+    def _is_news(self, state: SharedState) -> bool:
         """An earlier edition is an old branch's, unless history has led here from the later one."""
-        row = self._known.get(word.id)
+        row = self._known.get(state.id)
         if row is None:
             return True
-        if row.digest == word.digest:
+        if row.digest == state.digest:
             return False
-        if word.edition >= row.edition or row.revision is None:
+        if state.edition >= row.edition or row.revision is None:
             return True
         return self._is_behind_head(row.revision)
 
     def _find(self, shared_id: str) -> Memory | None:
-        """Only in this project: a repository has no say over the memories of any other."""
+        """Look in this project only, since a repository has no say over the memories of any other."""
         if (row := self._known.get(shared_id)) and row.memory_key:
             found = self.store.memories.get_many([row.memory_key])
         else:
             found = self.rows.holders_of(shared_id)
         return next((one for one in found if one.project_id == self.project.id and not one.tracked), None)
 
-    def _take(self, batch: Batch, word: SharedState) -> Memory:
-        stated = word.file.memory
-        digest = text_hash(stated.content)
+    def _take(self, batch: Batch, state: SharedState) -> Memory:
+        stated = state.file.memory
+        prepared = self._intake.prepare_stated(stated)
+        digest = prepared.text_hash
         twin = self.store.memories.by_text([digest]).get((self.project.id, digest))
-        memory = self.store.memories.get(twin) if twin else self._find(word.id)
+        memory = self.store.memories.get(twin) if twin else self._find(state.id)
         memory = memory or self._create(batch, stated)
         self.store.memories.set_positions([(memory.key, stated.file, stated.line)])
         if memory.purged or is_own_burial(self.workspace, memory):
             return memory
-        if memory.status is Status.SUPERSEDED and not word.counts:
+        if memory.status is Status.SUPERSEDED and not state.counts:
             return memory
         if text_hash(memory.content) != digest:
-            fresh_start = {"accepted": (), "pinned": False, "attention": None, **self._as_candidate(memory)}
-            previous = memory.previous_version or memory.version
-            memory = batch.change(
-                memory, Action.REWRITE, content=stated.content, previous_version=previous, **fresh_start
-            )
-        if word.counts and not self._would_undo_an_edit(memory, word):
+            memory = self._intake.reword(batch, memory, content=prepared.memory.content)
+        if state.counts and not self._would_undo_an_edit(memory, state):
             return batch.change(memory, Action.APPROVE, None, **self._as_approved(memory, stated))
         if memory.status not in LIVING:
-            return batch.change(memory, Action.REPEAT, None, **self._as_candidate(memory))
+            return batch.change(memory, Action.REPEAT, None, **self._intake.as_candidate(memory))
         return memory
 
-    def _would_undo_an_edit(self, memory: Memory, word: SharedState) -> bool:
+    def _would_undo_an_edit(self, memory: Memory, state: SharedState) -> bool:
         """A file that has only been committed or trusted is no news against what the person has set."""
-        row = self._known.get(word.id)
-        if memory.status is not Status.ACTIVE or not (row and row.digest.startswith(word.wording)):
+        row = self._known.get(state.id)
+        if memory.status is not Status.ACTIVE or not (row and row.digest.startswith(state.wording)):
             return False
         return any(entry.action is Action.EDIT for entry in self.store.log.history(memory.key))
 
     def _create(self, batch: Batch, stated: Memory) -> Memory:
-        is_taken = bool(self.rows.holders_of(stated.id))
-        candidate = replace(
-            stated,
-            id=text_hash(f"{self.project.id} {stated.id} {stated.content}") if is_taken else stated.id,
-            pinned=False,
-            approved_at=None,
-            created_at=stated.created_at or batch.at,
-            updated_at=batch.at,
-            paths=stated.paths or self._placer.cited_paths(stated.content),
-            **self._as_candidate(stated),
-            **self.project.memory_fields,
-        )
-        return self.store.memories.get(batch.create([candidate], placed_in=self.project.id)[0])
-
-    def _as_candidate(self, memory: Memory) -> dict[str, Any]:
-        lease_end = self.workspace.settings.policy.lease_end(memory.type, self.workspace.now())
-        return {
-            "status": Status.CANDIDATE,
-            "superseded_by": None,
-            "withdrawn": False,
-            "expires_at": lease_end,
-        }
+        if self.rows.holders_of(stated.id):  # A memory of another project has this id.
+            stated = replace(stated, id=text_hash(f"{self.project.id} {stated.id} {stated.content}"))
+        (taken,) = self._intake.store(batch, [self._intake.prepare_stated(stated)])
+        return self.store.memories.get(taken.key)
 
     def _as_approved(self, memory: Memory, stated: Memory) -> dict[str, Any]:
         now = self.workspace.now()
@@ -184,11 +165,13 @@ class Sync:
 
     def _author(self, stated: Memory) -> str:
         commit = blame(self.workspace.repo, stated.file or "").get(stated.line or 1)
-        return self._placer.code_owner(stated.paths) or (commit.author if commit else self.workspace.person)
+        return self._provenance.code_owner(stated.paths) or (
+            commit.author if commit else self.workspace.person
+        )
 
-    def _lay_down(self, batch: Batch, word: SharedState) -> Memory | None:
-        memory = self._find(word.id)
-        successor = self._find(word.successor) if word.successor else None
+    def _retire(self, batch: Batch, state: SharedState) -> Memory | None:
+        memory = self._find(state.id)
+        successor = self._find(state.successor) if state.successor else None
         if (
             memory is None
             or is_own_burial(self.workspace, memory)
@@ -196,38 +179,38 @@ class Sync:
         ):
             return memory
         settled: dict[str, Any] = {"attention": None, "previous_version": None, "withdrawn": False}
-        if word.counts and successor and successor.superseded_by != memory.id:
+        if state.counts and successor and successor.superseded_by != memory.id:
             replaced = {"status": Status.SUPERSEDED, "superseded_by": successor.id}
             return batch.change(memory, Action.SUPERSEDE, None, **replaced, **settled)
-        if word.counts:
+        if state.counts:
             return batch.change(memory, Action.BURY, status=Status.BURIED, superseded_by=None, **settled)
         if memory.status is Status.ACTIVE:
             return batch.change(memory, Action.REPORT, attention=Attention.REPORTED)
-        if memory.status is Status.CANDIDATE and memory.file in (word.file.path, self._own_path(word)):
+        if memory.status is Status.CANDIDATE and memory.file in (state.file.path, self._own_path(state)):
             return batch.change(memory, Action.EXPIRE, status=Status.EXPIRED)
         return memory
 
-    def _own_path(self, word: SharedState) -> str:
-        return self.folder.shared.files.get(word.id, word.file).path
+    def _own_path(self, state: SharedState) -> str:
+        return self.folder.shared.files.get(state.id, state.file).path
 
 
 def is_own_burial(workspace: Workspace, memory: Memory) -> bool:
-    """Whether the person at this store laid it in the grave."""
+    """Tell whether the person at this store laid the memory in the grave."""
     if memory.status not in (Status.BURIED, Status.SUPERSEDED) or memory.withdrawn:
         return False
     return is_own_verdict(workspace, memory)
 
 
 def is_own_verdict(workspace: Workspace, memory: Memory) -> bool:
-    """Whether it has its status from the person at this store, and not from a file or a sweep."""
+    """Tell whether the memory has its status from the person at this store, and not from a file or a sweep."""
     change = workspace.store.log.status_changes([memory.key]).get(memory.key)
     return change is not None and change.actor.via in (Via.APP, Via.CLI)
 
 
-def _reason(word: SharedState) -> str:
-    if not word.is_death:
-        return f"shared in {word.file.path}"
-    fate = "buried in" if word.file.memory.id == word.id else "superseded by"
-    if word.counts:
-        return f"{fate} {word.file.path}"
-    return f"{fate} {word.file.path}, which is not {'trusted' if word.committed else 'committed'}"
+def _reason(state: SharedState) -> str:
+    if not state.is_death:
+        return f"shared in {state.file.path}"
+    fate = "buried in" if state.file.memory.id == state.id else "superseded by"
+    if state.counts:
+        return f"{fate} {state.file.path}"
+    return f"{fate} {state.file.path}, which is not {'trusted' if state.committed else 'committed'}"

@@ -10,6 +10,7 @@ from curator.ingest.mining.reuse import ReuseFinder
 from curator.ingest.renewal import Renewer
 from curator.model.entry import Entry
 from curator.model.memory import Confidence, Memory, Role, Status, text_hash
+from curator.repo.history import known_commit
 from curator.repo.reflog import BranchHistory
 from curator.store.batch import Batch
 from curator.store.mentions import Mentions
@@ -127,12 +128,10 @@ class MinedIntake:
 
     def _full_id(self, commit: str | None) -> str | None:
         """None for a commit that this clone lacks, as after a rebase: the revision is then inferred."""
-        if not commit or not commit.isalnum():
+        if not commit:
             return None
         if commit not in self._commits:
-            self._commits[commit] = self.workspace.repo.git.value(
-                "rev-parse", "--quiet", "--verify", f"{commit}^{{commit}}"
-            )
+            self._commits[commit] = known_commit(self.workspace.repo, commit)
         return self._commits[commit]
 
     @cached_property
