@@ -3,6 +3,8 @@
 import re
 from functools import cache
 
+from curator.language.chinese import simplified
+
 _GLOSSARY = """
     never: 不要 不得 不能 不准 不许 不可以 不可 不应该 不应 不用 不再 不允许 不会 禁止 严禁 避免 切勿 请勿 没有
         不 别 勿 没; unnecessary: 不需要 不必 无需 不是必须 可选; rather: 而不是 而非 代替 替代 取代;
@@ -40,10 +42,10 @@ _STOPS = str.maketrans({"。": " . ", "、": " and "})
 
 
 def segment(text: str) -> str:
-    """Expects NFKC, which has made most Chinese punctuation ASCII."""
+    """Put English words for the listed ones. The text must be in NFKC, which makes its punctuation ASCII."""
     meanings, pattern = _glossary()
     # A Chinese comma ends a clause, and the reach of a negation with it.
-    text = text.replace(",", " ; ").translate(_STOPS)
+    text = simplified(text).replace(",", " ; ").translate(_STOPS)
     text = pattern.sub(lambda word: f" {meanings.get(word.group(), word.group())} ", text)
     return _POSTPOSITION.sub(r" \2 \1 , ", text)
 

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
+from curator.language.tools import alternative_tools
 from curator.relations import rivals, vocabulary
 
 Terms = frozenset[str]
@@ -62,23 +63,25 @@ class ExclusiveGroup:
     two_sided: bool = False
 
 
-def _rivalries() -> dict[str, frozenset[ExclusiveGroup]]:
+def _groups_by_member() -> dict[str, frozenset[ExclusiveGroup]]:
     by_member: dict[str, set[ExclusiveGroup]] = defaultdict(set)
 
-    def enter(purpose: str, members: str, **kind: bool) -> None:
-        rivalry = ExclusiveGroup("|".join(members.split()), terms_of(purpose), **kind)
-        for member in terms_of(members):
-            by_member[member].add(rivalry)
+    def enter(purpose: list[str], members: list[str], **kind: bool) -> None:
+        group = ExclusiveGroup("|".join(members), frozenset(map(term_of, purpose)), **kind)
+        for member in members:
+            by_member[term_of(member)].add(group)
 
-    for table in (rivals.TOOLS, rivals.CHOICES):
-        for line in table.strip().splitlines():
-            enter(*line.split(":"), of_tools=table is rivals.TOOLS)
+    for purpose, tools in alternative_tools():
+        enter(purpose, tools, of_tools=True)
+    for line in rivals.CHOICES.strip().splitlines():
+        subject, _, choices = line.partition(":")
+        enter(subject.split(), choices.split())
     for pair in rivals.OPPOSITES.split(";"):
-        enter("", pair, two_sided=True)
+        enter([], pair.split(), two_sided=True)
     return {member: frozenset(found) for member, found in by_member.items()}
 
 
-RIVALRIES = _rivalries()
+RIVALRIES = _groups_by_member()
 """By member."""
 
 

@@ -59,7 +59,7 @@ def test_a_plain_rule_is_kept_alone_with_high_confidence(message, statement):
         ("the API is on port 8081", "fact"),
         ("weights are stored in grams in the db", "fact"),
         ("im on fedora", "fact"),
-        ("the payment tests are flaky", "bug"),
+        ("the slow test run is a known issue", "bug"),
         ("you have to run make gen after changing the proto files", "procedure"),
         ("note that the proxy strips cookies", "fact"),
         ("the cron box has no network, remember?", "fact"),
@@ -71,7 +71,7 @@ def test_a_plain_rule_is_kept_alone_with_high_confidence(message, statement):
         ("going forward sign your commits, ok?", "constraint"),
         ("后端框架：Gin", "fact"),
         ("提交前先跑一下测试", "procedure"),
-        ("不要生成多余的说明文档", "constraint"),
+        ("不要擅自生成说明文档", "constraint"),
         ("数据库是 MySQL 5.7，不支持窗口函数", "fact"),
     ],
 )

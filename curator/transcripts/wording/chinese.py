@@ -1,204 +1,115 @@
-"""How people put lasting things in Chinese."""
+"""The Chinese requests and signals, and the Chinese rules as a whole."""
 
-from curator.model.memory import MemoryType
-from curator.transcripts.wording.cues import CuePhrase, CueStrength, Language, Signal, cue, marks
+import re
 
-EXPLICIT, STRONG, FAIR, WEAK = CueStrength
-CONSTRAINT, PREFERENCE, PROCEDURE = MemoryType.CONSTRAINT, MemoryType.PREFERENCE, MemoryType.PROCEDURE
-DECISION, FACT = MemoryType.DECISION, MemoryType.FACT
+from curator.text.rules import WordingRule
+from curator.transcripts.wording.chinese_cues import CLAUSE, CUES, DO_NOT, WITHIN
+from curator.transcripts.wording.cues import LanguageRules, SentenceRule, Signal, SignalWords
 
-_TWO_SCRIPTS = """
-    後后 請请 別别 們们 記记 規规 則则 範范 約约 項项 專专 體体 簡简 這这 個个 統统 須须 務务 應应 該该
-    準准 許许 嚴严 從从 來来 現现 開开 遠远 絕绝 對对 時时 況况 總总 終终 歡欢 習习 慣惯 討讨 厭厌 寫写
-    註注 釋释 測测 試试 發发 佈布 併并 檔档 誌志 碼码 覆复 話话 語语 說说 講讲 漢汉 為为 麼么 嗎吗 幫帮
-    暫暂 臨临 動动 啟启 運运 執执 夠够 隨随 額额 餘余 創创 無无 盡尽 優优 庫库 環环 務务 腳脚 錄录 類类
-    據据 鈕钮 頁页 顯显 點点 擊击 圖图 標标 顏颜 樣样 戶户 電电 腦脑 還还 錯错 問问 題题 沒没 裡里 決决
-"""
-"""The characters of these rules that traditional script writes differently."""
-
-_CLAUSE = r"(?:^|[，,；;：:、 ])"
-_WITHIN = r"[^，,。；;]"
-_DONT = (
-    r"(?:不要|(?<![区分特识级类个差告性])别(?![的人名])|不许|不准|(?<!能)不能"
-    r"|不得|不可以|禁止|严禁|请勿|不用|不允许)"
+_REQUEST = SentenceRule(
+    "zh-remember",
+    "The agent is asked to remember something, or to put it among its rules.",
+    rf"""(?:{CLAUSE}|请|你|要|并|给我|帮我)(?:记住|牢记|切记|谨记)(?!密码|用户|登录|上次|状态|位置|我的?功能|我\W)
+    |(?:写|加|记|存|放|补充|添加|记录|保存)(?:到|进|入|在){WITHIN}{{0,12}}
+    (?:(?<!校验|验证|匹配|路由|游戏|计算)规则|规范|约定|铁律|记忆|备忘|RULEFILE|rules?|memory)""",
+    matches=["记住，金额用分", "把这条写进 AGENTS.md"],
+    spares=["加一个记住密码的功能", "把手机号加到校验规则里"],
 )
-_DONT_WORDS = "不要 别 不许 不准 不能 不得 不可以 禁止 严禁 请勿 不用 不允许"
-_RULES = r"(?:(?<!校验|验证|匹配|路由|游戏|计算)规则|规范|约定|铁律|记忆|备忘|RULEFILE|rules?|memory)"
-_STEP = r"(?:修改|改|提交|推送|发布|发版|合并|部署|上线|写|开发|完成|做完|回答|回复|对话|交互|新增|重构|任务)"
-"""Something that is done in every piece of work."""
-_TONGUE = r"(?:简体|繁体)?(?:中文|英文|汉语|英语)"
-_PROJECT = r"(?:我们|咱们|项目|专案|团队|公司|仓库|前端|后端)"
+_REQUEST_FRAME = WordingRule(
+    "zh-request-frame",
+    "These words of a request lead up to what is to be written down.",
+    r"""^.{0,40}?(?:写明|注明|写上|写清楚|(?:记住|牢记|切记|谨记)了?(?!这|它)
+    |(?:规则|规范|约定|铁律|一条|\.md)当?[里中]?[：:，,])[：:，,\s]*""",
+    matches=["记住，金额用分"],
+    spares=["记住这一点"],
+)
+_REQUEST_TOPIC = WordingRule(
+    "zh-request-topic",
+    "A request names what the rule is about, without stating it.",
+    r"把.{6,}(?:写|加|记|存)",
+    matches=["把分支命名的做法写进规则"],
+    spares=["把这个写进规则"],
+)
+_INQUIRY = SentenceRule(
+    "zh-inquiry",
+    "The sentence asks or talks about a request, and makes none.",
+    r"为什么|为啥|有没有|了吗|还是|记住.{0,8}(?:功能|选项)",
+    matches=[
+        "为什么写进规则",
+        "为啥写进规则",
+        "有没有写进规则",
+        "写进规则了吗",
+        "还是没记住",
+        "要记住筛选的选项",
+    ],
+    spares=["把这条写进规则"],
+)
+_CONTRAST = SentenceRule(
+    "zh-signal-contrast",
+    "A later clause sets one way against another.",
+    rf"[，,] ?(?:不是|{DO_NOT}|直接)",
+    matches=["用分，不要用元"],
+    spares=["不要用元"],
+)
+_POINTING = SentenceRule(
+    "zh-signal-pointing",
+    "The sentence points at one thing that is on the table now.",
+    r"这个(?!项目|仓库|框架)",
+    matches=["这个函数太长"],
+    spares=["这个项目很老"],
+)
+_ERRAND = SentenceRule(
+    "zh-signal-errand",
+    "The sentence asks for one piece of work.",
+    r"(?:^|请你?|并)(?:分析|检查|查看|修复|完善|优化|实现|更新|添加|将)",
+    matches=["请修复登录"],
+    spares=["提交前先检查"],
+)
+_QUESTION = SentenceRule(
+    "zh-signal-question",
+    "The first clause is a question.",
+    r"^[^，,]*(?:[?？吗呢么]\W*$|[吗呢][，,]|什么|为啥|如何|有没有|是不是|是否|能否|咋|哪|怎么(?!样))",
+    matches=["哪些文档必须保留"],
+    spares=["我们用 gradle，依赖怎么加？"],
+)
 
-_SHADES = {
-    Signal.PRACTICE: marks(
+_SIGNALS = {
+    Signal.PRACTICE: SignalWords(
         """测试 单测 用例 提交 推送 分支 合并 注释 文档 日志 命名 依赖 第三方 类型 架构 目录 文件夹 脚本 命令 部署
-        发布 发版 假数据 模拟数据 终端 迁移 种子 硬编码 写死 兼容 重构 规范 风格 缩进 异常 密钥 工单 框架
-        变量 驼峰 回复 回答 汇报 启动 中文 英文 总结 包管理 表情 审核 commit push mock lint emoji service controller
-        TOOL"""
+        发布 模拟数据 终端 迁移 硬编码 写死 兼容 重构 规范 风格 异常 密钥 框架 变量 驼峰 回复 回答 启动 中文 英文
+        总结 包管理 审核 commit push mock lint emoji service controller TOOL"""
     ),
-    Signal.SETTING: marks(
-        """接口 版本 生产 线上 上线 环境 数据库 字段 编译 构建 打包 仓库 服务器 电脑 内网 代理 镜像 端口 缓存
+    Signal.SETTING: SignalWords(
+        """接口 版本 生产 线上 上线 环境 数据库 字段 编译 构建 仓库 服务器 电脑 内网 代理 镜像 端口 缓存
         时区 金额 单位 编码 公司 客户 团队 SYSTEM"""
     ),
-    Signal.GENERAL: marks("所有 任何 一律 统一 每次 一般 通常 总是 老是 永远 都"),
-    Signal.SCOPE: marks("我们 咱们 本项目 整个项目 全局"),
-    Signal.REASON: marks("因为 所以 否则 不然 免得"),
-    Signal.CONTRAST: marks("而不是 而是 只", rf"[，,] ?(?:不是|{_DONT}|直接)"),
-    Signal.ASIDE: marks("注意 顺便 对了 其实 记得 提醒"),
-    Signal.PRODUCT: marks(
-        """按钮 页面 界面 弹窗 弹框 菜单 图标 卡片 列表 表格 下拉 输入框 侧边栏 导航 颜色 字体 样式 高度 宽度
-        间距 居中 布局 动画 点击 滚动 显示 展示 隐藏 展开 选中 勾选 跳转 刷新 登录 用户 玩家 图片 文字 默认 功能"""
+    Signal.GENERAL: SignalWords("所有 任何 一律 统一 每次 一般 通常 永远 都"),
+    Signal.SCOPE: SignalWords("我们 本项目 整个项目 全局"),
+    Signal.REASON: SignalWords("因为 所以 否则 不然"),
+    Signal.CONTRAST: SignalWords("而不是 而是 只", _CONTRAST),
+    Signal.ASIDE: SignalWords("注意 其实 记得 提醒"),
+    Signal.PRODUCT: SignalWords(
+        """按钮 页面 界面 弹窗 菜单 图标 卡片 列表 表格 下拉 输入框 侧边栏 导航 颜色 字体 样式 高度 宽度
+        间距 居中 布局 动画 点击 滚动 显示 展示 隐藏 展开 选中 勾选 跳转 刷新 登录 用户 图片 文字 默认 功能"""
     ),
-    Signal.POINTING: marks(
-        "这里 这行 这段 这块 这些 这份 上面 上述 以下 其他 其它 别的 现有 原有 原来 如图 看图",
-        r"这个(?!项目|仓库|框架)",
+    Signal.POINTING: SignalWords(
+        "这里 这行 这段 这块 这些 上面 上述 以下 其他 其它 别的 现有 原有 原来 如图 看图", _POINTING
     ),
-    Signal.ERRAND: marks(
-        "帮我 现在 立即 看下 看看 改成 加个 告诉我",
-        r"(?:^|请你?|并)(?:分析|检查|查看|修复|完善|优化|实现|更新|添加|将)",
-    ),
-    Signal.EVENT: marks("报错 还是 失败 刚才 有问题 没反应 无法"),
-    Signal.TENTATIVE: marks("可能 也许 好像 似乎 大概 要不 如果"),
-    Signal.PASSING: marks("暂时 暂不 先不 先别 这次 本次 这一次 目前先 现在先 临时 今天"),
-    Signal.QUESTION: marks(
-        pattern=r"^[^，,]*(?:[?？吗呢么]\W*$|[吗呢][，,]|什么|为啥|如何|有没有|是不是|是否|能否|咋|哪|怎么(?!样))"
-    ),
+    Signal.ERRAND: SignalWords("帮我 现在 立即 看下 看看 改成 加个 告诉我", _ERRAND),
+    Signal.EVENT: SignalWords("报错 还是 失败 刚才 有问题 没反应 无法"),
+    Signal.TENTATIVE: SignalWords("可能 好像 似乎 大概 要不 如果"),
+    Signal.PASSING: SignalWords("暂时 暂不 先不 先别 这次 本次 现在先 临时 今天"),
+    Signal.QUESTION: SignalWords("", _QUESTION),
 }
 
-_ORDERS = (
-    cue(
-        EXPLICIT,
-        CONSTRAINT,
-        "以后 今后 往后 后续 之后 下次 从现在 从今 原则",
-        rf"""(?:{_CLAUSE}|你|我们|请|希望|记得|所以)(?:以后|今后|往后|下次)(?!再|如果|可能|也许|会|还[会要]|有|打开|进入|登录)
-        .{{0,20}}?(?:都|要|请|用|先|只|必须|记得|避免|统一|直接|注意|能不能|{_DONT})
-        |{_CLAUSE}(?:后续|之后){_WITHIN}{{0,10}}(?:都|一律|统一)|从(?:现在|今天?)(?:开始|起|以后)|原则(?:上|是)""",
-    ),
-    cue(
-        STRONG,
-        CONSTRAINT,
-        "永远 一律 绝对 任何 严禁 始终 总是 从不 从来 除非 非必要",
-        rf"""永远(?:都)?(?:不要|别|不能|用|使用|要)|一律|严禁|绝对{_DONT}|任何(?:时候|情况)|除非我|非必要不
-        |(?:{_CLAUSE}|请|要)(?:始终|总是)(?:使用|用|保持|先|以)|我们从(?:来)?不""",
-    ),
-    cue(
-        STRONG,
-        PROCEDURE,
-        "每次 每一次",
-        rf"""(?<!不要)每一?次{_WITHIN}{{0,4}}{_STEP}.{{0,20}}?(?:都[要得请先需]|必须|记得|要先|请|才能)
-        |(?:请|记得|希望|必须)你?每一?次""",
-    ),
-    cue(
-        STRONG,
-        PREFERENCE,
-        "中文 英文 汉语 英语",
-        rf"""(?:用|说|讲){_TONGUE}(?:\W|$|[跟和与]我|进行|来|回|交|沟通|对话|输出|写|解释)|{_TONGUE}(?:回答|回复|交流|沟通|注释)
-        |(?:注释|回复|回答|提交信息){_WITHIN}{{0,3}}[用是要]{_TONGUE}""",
-    ),
-    cue(
-        STRONG,
-        PREFERENCE,
-        "喜欢 习惯 偏好 讨厌",
-        r"我(?:们|个人)?(?:一般|比较|更|还是|不|不太)*(?:喜欢|习惯|偏好|讨厌)(?!这|那|第|你|现在|之前|原来|[，,。])",
-    ),
-    cue(
-        FAIR,
-        CONSTRAINT,
-        f"{_DONT_WORDS} 不需要 无需 不再 不让",
-        rf"""{_DONT}(?:再|总是|老是|每次|擅自|随便|随意|主动|自作主张|私自|自动(?:提交|推送|运行|执行|启动))|不能够?(?:随便|随意)
-        |(?:{_DONT}|不需要|无需)(?:额外)?(?:创建|生成|新建|写|添加)(?:额外|多余|任何|新|过多|太多)?的?{_WITHIN}{{0,4}}(?:文档|注释|测试|新文件|的文件)
-        |(?:{_CLAUSE}|请|也)(?:{_DONT}|不再|不让)使?用 ?(?:CODE|TOOL|[a-z])""",
-    ),
-    cue(
-        FAIR,
-        CONSTRAINT,
-        "所有 全部 任何 凡是 每个 统一 规范 约定 习惯",
-        rf"""(?:所有|全部|任何|每个|凡是){_WITHIN}{{1,20}}(?:都?必须|都(?:要|应该|用|使用|放|保存在|写在))
-        |统一 ?(?:用|使用|采用|走|为|放|写在|返回|由|通过|以)|(?:规范|约定|习惯)是""",
-    ),
-    cue(
-        FAIR,
-        PREFERENCE,
-        "简洁 简短 简略 精简",
-        rf"(?:注释|回复|回答|汇报|总结|文档){_WITHIN}{{0,4}}(?:简洁|简短|简略|精简)",
-    ),
-    cue(
-        FAIR,
-        PROCEDURE,
-        "前 后",
-        rf"{_STEP}(?:完|代码)*(?:之|以)?[前后][，,]?{_WITHIN}{{0,4}}(?:先|都要|记得|必须)",
-    ),
-    cue(
-        WEAK,
-        CONSTRAINT,
-        f"{_DONT_WORDS} 不需要 必须 务必 一定要 只能 尽量 优先 记得 放在 写在",
-        rf"""(?:{_CLAUSE}|请|也|就|你|端|里|注意|千万){_DONT}(?!了|管|出|遗漏|着急|急|调整|修改)|不(?:需要|用)(?:考虑|兼容|支持|你|帮我|给我)
-        |(?:必须|务必|一定要|只能|尽量|优先)(?:用|使用|放|写|加|先|在|通过|遵|按|避免|保持)|(?<![否还全不])记得|(?:都|要|应该)(?:放|写)在""",
-    ),
-    cue(
-        WEAK,
-        DECISION,
-        "用",
-        r"""用 ?(?:CODE|TOOL).{0,12}(?:而不是|不要用|别用|不用|代替|替代|就行|就好|来?管理)
-        |^请?使?用 ?TOOL ?(?:虚拟)?(?:环境|管理|安装)
-        |(?:相关|之类|这类)的?.{0,8}(?:直接|都)用""",
-    ),
-)
-
-_FACTS = (
-    cue(
-        FAIR,
-        DECISION,
-        "我们 咱们 项目 专案 团队 公司 仓库 前端 后端 决定",
-        rf"""{_PROJECT}(?:里|中|这边)?(?:现在|已经|一直|都|只|是|不|不再)*(?:用的是|使用的是|采用|使用了?|用|改用|[只不]支持)
-        (?!户|到|了|这|那|来|的[^是])|(?:我们|已经)决定""",
-    ),
-    cue(
-        FAIR,
-        FACT,
-        "我 废弃 弃用 故意 项目 固定 毕设 毕业设计",
-        rf"""我(?:们)?(?:的?(?:电脑|系统|环境|机器|服务器)|这边|本地|现在)?
-        (?:用的是|使用的是|用的|是|在) ?(?:SYSTEM|TOOL)
-        |我是(?:一?个)?(?:编程)?(?:小白|新手|初学者)|已经(?:废弃|弃用)|是故意的|是固定|是我(?:自己|本人)
-        |(?:这|项目)(?:只|就)?是(?:一?个|我的)(?!什么){_WITHIN}{{0,24}}(?:项目|毕设|毕业设计)
-        |我(?:自己|手动|会自己|会手动)(?:会|来|手动)?(?:启动|运行|执行|提交|部署|测试|推送|编译)""",
-    ),
-    cue(
-        FAIR,
-        FACT,
-        "技术栈 框架 语言 数据库 部署",
-        r"""^(?:技术栈|(?:前端|后端)?框架|(?:编程|开发|程式)?语言|数据库)(?:[：:]|为|是|用|使用) ?[A-Za-z]
-        |^使?用 ?TOOL ?部署""",
-    ),
-    cue(
-        WEAK,
-        FACT,
-        "是 在 支持 共用",
-        r"""[用存放走]的是|(?:部署|运行|跑|保存|存放)在(?!哪)|[只不](?:需要?|要)?支持|都是|共用
-        |是 ?(?:CODE|TOOL)|是[^，,]{0,6}生成的""",
-    ),
-)
-
-CHINESE = Language(
+CHINESE = LanguageRules(
+    cues=CUES,
+    signals=_SIGNALS,
+    requests=(_REQUEST,),
+    request_frame=_REQUEST_FRAME,
+    request_topic=_REQUEST_TOPIC,
+    inquiry=_INQUIRY,
+    clause_break=re.compile(r"[，,；;]"),
     has_spaces=False,
     runs_on=True,
-    variants={ord(pair[0]): ord(pair[1]) for pair in _TWO_SCRIPTS.split()},
-    cues=(*_ORDERS, *_FACTS),
-    shades=_SHADES,
-    request=cue(
-        EXPLICIT,
-        CONSTRAINT,
-        "记 规则 规范 约定 铁律 备忘 RULEFILE rule memory",
-        rf"""(?:{_CLAUSE}|请|你|要|并|给我|帮我)(?:记住|牢记|切记|谨记)(?!密码|用户|登录|上次|状态|位置|我的?功能|我\W)|记下来|记一下
-        |(?:写|加|记|存|放|补充|添加|记录|保存)(?:到|进|入|在){_WITHIN}{{0,12}}{_RULES}
-        |(?:加|写|新增|添加|定)(?:上)?(?:一)?[条个](?:新的?|全局)?(?:规则|规范|约定)
-        |{_RULES}.{{0,12}}(?:写明|注明|写上|写清楚|加上|加一条)""",
-    ),
-    request_frame=CuePhrase(
-        r"""^.{0,40}?(?:写明|注明|写上|写清楚|(?:记住|牢记|切记|谨记)了?(?!这|它)
-        |(?:规则|规范|约定|铁律|记一下|记下来|一条|\.md)当?[里中]?[：:，,])[：:，,\s]*"""
-    ),
-    request_topic=CuePhrase(r"把.{6,}(?:写|加|记|存)"),
-    clause_break=CuePhrase(r"[，,；;]"),
-    inquiry=CuePhrase(r"为什么|为啥|有没有|了吗|还是|记住.{0,8}(?:功能|选项)"),
 )

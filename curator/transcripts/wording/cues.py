@@ -1,14 +1,16 @@
-"""The shape of a language's rules: cues give a sentence its start, and shades move it up or down."""
+"""The shape of one language's rules: a cue gives a sentence its first score, and signals move it up or down."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
 from functools import cached_property
 
 from curator.model.memory import MemoryType
+from curator.text.rules import WordingRule
+from curator.transcripts.wording.prose import plain_form
 
 _WORD = re.compile(r"[A-Za-z']+")
-_LAYOUT = re.compile(r"\n(?:    )*")
 
 
 class CueStrength(IntEnum):
@@ -54,87 +56,90 @@ class Signal(Enum):
     QUESTION = auto()
 
 
-@dataclass(frozen=True)
-class CuePhrase:
-    """A pattern over a sentence's plain form, compiled on first use. Line breaks and indents are only layout."""
+class SentenceRule(WordingRule):
+    """A rule that reads a sentence's plain form, in which names are CODE, QUOTE, TOOL, SYSTEM or RULEFILE."""
 
-    pattern: str
+    def __init__(
+        self,
+        name: str,
+        purpose: str,
+        pattern: str,
+        *,
+        matches: Sequence[str],
+        spares: Sequence[str],
+        cues: str = "",
+    ) -> None:
+        super().__init__(name, purpose, pattern, matches=matches, spares=spares, cues=cues, flags=re.NOFLAG)
 
-    @cached_property
-    def regex(self) -> re.Pattern[str]:
-        return re.compile(_LAYOUT.sub("", self.pattern))
-
-    def found_in(self, text: str) -> bool:
-        return self.regex.search(text) is not None
-
-
-@dataclass(frozen=True)
-class Cue:
-    force: CueStrength
-    type: MemoryType
-    words: frozenset[str]
-    """The pattern is tried only on sentences with one of these, which keeps mining cheap."""
-    phrase: CuePhrase
-
-    def search(self, plain: str, words: set[str]) -> re.Match[str] | None:
-        return None if self.words.isdisjoint(words) else self.phrase.regex.search(plain)
+    def fires_on(self, example: str) -> bool:
+        return self.found_in(plain_form(example))
 
 
-@dataclass(frozen=True)
-class Marks:
-    """What shows a shade: any of the words, or the phrase."""
+class CueGroup:
+    """Forms of sentence that have the same strength and give the same type of memory."""
 
-    words: frozenset[str]
-    phrase: CuePhrase | None
+    def __init__(self, strength: CueStrength, memory_type: MemoryType, *rules: SentenceRule) -> None:
+        self.strength = strength
+        self.memory_type = memory_type
+        self.rules = rules
+
+
+class SignalWords:
+    """What shows a signal: any of some single words, or else a rule."""
+
+    def __init__(self, words: str, rule: SentenceRule | None = None) -> None:
+        self.words = frozenset(words.split())
+        self.rule = rule
 
     def count_in(self, plain: str, words: set[str]) -> int:
-        return len(self.words & words) or int(self.phrase is not None and self.phrase.found_in(plain))
-
-
-def cue(force: CueStrength, memory_type: MemoryType, words: str, pattern: str) -> Cue:
-    return Cue(force, memory_type, frozenset(words.split()), CuePhrase(pattern))
-
-
-def marks(words: str = "", pattern: str = "") -> Marks:
-    return Marks(frozenset(words.split()), CuePhrase(pattern) if pattern else None)
+        count = len(self.words & words)
+        if count == 0 and self.rule is not None and self.rule.found_in(plain):
+            return 1
+        return count
 
 
 @dataclass(frozen=True)
-class Language:
-    cues: tuple[Cue, ...]
-    shades: dict[Signal, Marks]
-    request: Cue
-    """Asks the agent to write something down for good."""
-    request_frame: CuePhrase
-    """The words of such a request up to where its content begins, matched on the sentence as typed."""
-    request_topic: CuePhrase
-    """A request that names what the rule is about, without stating it."""
-    inquiry: CuePhrase
-    """Asks or talks about a request, and makes none."""
-    clause_break: CuePhrase
+class LanguageRules:
+    """All that the miner knows of one language."""
+
+    cues: tuple[CueGroup, ...]
+    """Among groups of equal strength, the first that fits gives the type."""
+    signals: dict[Signal, SignalWords]
+    requests: tuple[SentenceRule, ...]
+    """These ask the agent to write something down for good."""
+    request_frame: WordingRule
+    request_topic: WordingRule
+    inquiry: SentenceRule
+    clause_break: re.Pattern[str]
     has_spaces: bool = True
-    variants: dict[int, int] = field(default_factory=dict)
-    """Characters of another script, and the ones that the rules use for them."""
     runs_on: bool = False
     """Whether commas chain whole thoughts, so that one clause says little about the others."""
 
     @cached_property
-    def strongest_first(self) -> list[Cue]:
-        return sorted(self.cues, key=lambda one: -one.force)
+    def _strongest_first(self) -> list[tuple[CueGroup, SentenceRule]]:
+        groups = sorted(self.cues, key=lambda group: -group.strength)
+        return [(group, rule) for group in groups for rule in group.rules]
 
     @cached_property
-    def _known_words(self) -> frozenset[str]:
-        shade_words = (marks.words for marks in self.shades.values())
-        return self.request.words.union(*(one.words for one in self.cues), *shade_words)
+    def _signal_words(self) -> frozenset[str]:
+        return frozenset().union(*(signal.words for signal in self.signals.values()))
+
+    def strongest_cue(self, plain: str) -> tuple[CueGroup, re.Match[str]] | None:
+        for group, rule in self._strongest_first:
+            if found := rule.search(plain):
+                return group, found
+        return None
 
     def clauses_at(self, found: re.Match[str]) -> str:
-        """The clause in which a cue was found, and the next one, which often completes it."""
-        plain, breaks = found.string, self.clause_break.regex
-        start = max((one.end() for one in breaks.finditer(plain, 0, found.start() + 2)), default=0)
-        ends = [one.start() for one in breaks.finditer(plain, found.end())]
-        return plain[start : ends[1] if len(ends) > 1 else None]
+        """Return the clause in which a cue was found, with the next one, which often completes it."""
+        plain = found.string
+        # A cue can begin with the comma and the space that end the clause before it.
+        breaks_before = self.clause_break.finditer(plain, 0, found.start() + 2)
+        start = max((one.end() for one in breaks_before), default=0)
+        ends = [one.start() for one in self.clause_break.finditer(plain, found.end())]
+        return plain[start : ends[1]] if len(ends) > 1 else plain[start:]
 
     def words_in(self, plain: str) -> set[str]:
         if self.has_spaces:
             return set(_WORD.findall(plain))
-        return {word for word in self._known_words if word in plain}
+        return {word for word in self._signal_words if word in plain}

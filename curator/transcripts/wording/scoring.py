@@ -1,13 +1,15 @@
-"""How likely one sentence is to hold something that lasts: the force of its best cue, moved by its shades."""
+"""How likely one sentence is to hold something that lasts: the strength of its best cue, moved by its signals."""
 
 import re
 from dataclasses import dataclass
 from functools import lru_cache
 
 from curator.language import sentences as prose
+from curator.language.chinese import simplified
 from curator.model.memory import Confidence, MemoryType
+from curator.text.rules import WordingRule
 from curator.transcripts.wording.chinese import CHINESE
-from curator.transcripts.wording.cues import Cue, CueStrength, Language, Signal
+from curator.transcripts.wording.cues import CueGroup, CueStrength, LanguageRules, Signal
 from curator.transcripts.wording.english import ENGLISH
 from curator.transcripts.wording.normalise import as_an_order
 from curator.transcripts.wording.prose import plain_form
@@ -29,12 +31,19 @@ _DOUBTS = {
 _NEAR_THE_CUE = frozenset({*_TOPICS, Signal.GENERAL, Signal.PRODUCT, Signal.ERRAND})
 """Elsewhere in a sentence, these belong to another thought."""
 _RAMBLING_CHARS = 150
-_SHOUTED = re.compile(r"\b(?:NEVER|ALWAYS|MUST|[Dd][Oo] NOT|DON'?T)\b")
+_SHOUTED = WordingRule(
+    "shouted",
+    "The word that makes the order is in capitals.",
+    r"\b(?:NEVER|ALWAYS|MUST|[Dd][Oo] NOT|DON'?T)\b",
+    flags=re.NOFLAG,
+    matches=["NEVER reseed"],
+    spares=["Never reseed"],
+)
 
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    language: Language
+    language: LanguageRules
     score: int = 0
     type: MemoryType = MemoryType.FACT
     is_request: bool = False
@@ -45,54 +54,51 @@ class Reading:
 @lru_cache(maxsize=8192)  # Forks, checkpoints and habits repeat sentences.
 def read(sentence: str) -> Reading:
     language = CHINESE if prose.CHINESE.search(sentence) else ENGLISH
-    plain = plain_form(as_an_order(sentence))
-    if language.variants:
-        plain = plain.translate(language.variants)
-    words = language.words_in(plain)
-    if language.request.search(plain, words):
-        return _request(language, plain, words)
+    plain = simplified(plain_form(as_an_order(sentence)))
+    if any(rule.found_in(plain) for rule in language.requests):
+        return _read_request(language, plain)
     if plain.endswith("?") and not language.runs_on:
         return Reading(language)
-    for cue in language.strongest_first:
-        if found := cue.search(plain, words):
-            score = _score(cue, _shades(language, found, words))
-            score += _is_stressed(sentence) - len(plain) // _RAMBLING_CHARS
-            return Reading(language, score, cue.type, is_standing=cue.force >= CueStrength.STRONG)
-    return Reading(language)
+    strongest = language.strongest_cue(plain)
+    if strongest is None:
+        return Reading(language)
+    cue, found = strongest
+    score = _score(cue, _count_signals(language, found)) - len(plain) // _RAMBLING_CHARS
+    if _SHOUTED.found_in(sentence) and not sentence.isupper():
+        score += 1
+    return Reading(language, score, cue.memory_type, is_standing=cue.strength >= CueStrength.STRONG)
 
 
-def _request(language: Language, plain: str, words: set[str]) -> Reading:
+def _read_request(language: LanguageRules, plain: str) -> Reading:
     if language.inquiry.found_in(plain):
         return Reading(language)
-    best = next((cue for cue in language.strongest_first if cue.search(plain, words)), language.request)
-    return Reading(language, CueStrength.EXPLICIT, best.type, is_request=True, is_standing=True)
+    strongest = language.strongest_cue(plain)
+    memory_type = strongest[0].memory_type if strongest else MemoryType.CONSTRAINT
+    return Reading(language, CueStrength.EXPLICIT, memory_type, is_request=True, is_standing=True)
 
 
-def _shades(language: Language, found: re.Match[str], words: set[str]) -> dict[Signal, int]:
-    near = language.clauses_at(found)
-    near_words = words if near == found.string else language.words_in(near)
-    return {
-        shade: marks.count_in(near, near_words)
-        if language.runs_on or shade in _NEAR_THE_CUE
-        else marks.count_in(found.string, words)
-        for shade, marks in language.shades.items()
-    }
+def _count_signals(language: LanguageRules, found: re.Match[str]) -> dict[Signal, int]:
+    sentence, near = found.string, language.clauses_at(found)
+    words, words_near = language.words_in(sentence), language.words_in(near)
+    counts = {}
+    for signal, shown_by in language.signals.items():
+        if language.runs_on or signal in _NEAR_THE_CUE:
+            counts[signal] = shown_by.count_in(near, words_near)
+        else:
+            counts[signal] = shown_by.count_in(sentence, words)
+    return counts
 
 
-def _score(cue: Cue, shades: dict[Signal, int]) -> int:
-    topic_words = sum(shades[topic] for topic in _TOPICS)
-    if cue.type is MemoryType.FACT:
-        topic_words += shades[Signal.SETTING]  # What the work rests on is what a fact is worth keeping for.
-    support = min(sum(bool(shades[shade]) for shade in _SUPPORT), _MOST_SUPPORT)
-    score = cue.force + _TOPIC_POINTS[min(topic_words, 2)] + support
-    doubts = [points for shade, points in _DOUBTS.items() if shades[shade]]
-    if product_words := shades[Signal.PRODUCT]:
+def _score(cue: CueGroup, signals: dict[Signal, int]) -> int:
+    topic_words = sum(signals[topic] for topic in _TOPICS)
+    if cue.memory_type is MemoryType.FACT:
+        topic_words += signals[Signal.SETTING]  # What the work rests on is what a fact is worth keeping for.
+    support = [signal for signal in _SUPPORT if signals[signal]]
+    score = cue.strength + _TOPIC_POINTS[min(topic_words, 2)] + min(len(support), _MOST_SUPPORT)
+    doubts = [points for signal, points in _DOUBTS.items() if signals[signal]]
+    if product_words := signals[Signal.PRODUCT]:
         doubts.append(1 if product_words < topic_words else 2 + product_words)
-    if cue.force >= CueStrength.STRONG:
+    if cue.strength >= CueStrength.STRONG:
         # A standing order is often tacked on to an errand or a complaint, so only the gravest doubt counts.
         return score - max(doubts, default=0)
     return score - sum(doubts)
-
-
-def _is_stressed(sentence: str) -> bool:
-    return _SHOUTED.search(sentence) is not None and not sentence.isupper()

@@ -1,13 +1,11 @@
 """English words by what they show about a sentence, as pieces of patterns."""
 
-
-def any_of(words: str) -> str:
-    """A pattern for any of the words. `_` stands for a space."""
-    return "(?:" + "|".join(words.split()).replace("_", " ") + ")"
+from curator.language.tools import SYSTEM_NAMES, unmistakable_tool_names
+from curator.text.rules import any_of
 
 
 def inflected(words: str) -> str:
-    """The nouns with their plurals."""
+    """Return the nouns with their plurals."""
     return " ".join(f"{word} {_with_s(word)}" for word in words.split())
 
 
@@ -17,28 +15,14 @@ def _with_s(word: str) -> str:
     return word + ("es" if word.endswith(("s", "sh", "ch", "x", "o")) else "s")
 
 
-_TOOLS = """
-    npm pnpm yarn bun bunx npx deno node nvm uv uvx pip pipx poetry hatch conda venv virtualenv python python3
-    cargo rust java kotlin gradle maven dotnet docker podman git gh jq yq sed grep rg ripgrep curl bash zsh
-    powershell cmd wsl homebrew brew sudo makefile pytest unittest jest vitest playwright cypress eslint
-    prettier biome ruff mypy pyright tsc typescript javascript js tailwind tailwindcss bootstrap shadcn daisyui
-    react vue vue2 vue3 svelte angular nextjs nuxt django flask fastapi rails laravel phoenix spring jquery redux
-    zustand postgres postgresql mysql sqlite mongo mongodb dynamodb redis prisma drizzle supabase firebase
-    pydantic zod axios lodash pandas polars pytorch pathlib loguru vite webpack terraform kubernetes kubectl
-    nginx aws azure gcp vercel netlify heroku railway cloudflare github gitlab mcp vim nvim neovim vscode
-    graphql grpc kafka rabbitmq celery sqlalchemy alembic hibernate mybatis cmake bazel xcode swift php ruby
-    golang npx nix helm ansible jenkins sentry stripe storybook sass scss
-    astro remix electron tauri flutter expo mui antd vuetify pinia swiftui numpy tensorflow jupyter fish
-"""
-_SYSTEMS = "windows mac macos macbook osx linux ubuntu debian fedora arch nixos android ios ipad iphone safari ie ie11"
-WELL_KNOWN = dict.fromkeys(_TOOLS.split(), "TOOL") | dict.fromkeys(_SYSTEMS.split(), "SYSTEM")
+WELL_KNOWN = dict.fromkeys(unmistakable_tool_names(), "TOOL") | dict.fromkeys(SYSTEM_NAMES.split(), "SYSTEM")
 """What the plain form of a sentence has in place of each of these names."""
 
 PRACTICE = "TOOL " + inflected(
     """test testing tdd mock mocking stub fixture assertion coverage suite seed commit committing push
     pushing rebase squash merge merging branch pr worktree checkout changelog release tag deploy
-    deployment ci lint linter formatter formatting typecheck type typing cast annotation comment docstring
-    doc documentation readme naming camelcase lowercase indentation tab semicolon quote import export
+    deployment ci lint linter formatter formatting type typing cast annotation comment docstring
+    doc documentation readme naming lowercase indentation tab quote import export
     dependency dep library lib package framework module layer helper controller handler service
     logic architecture abstraction log logging logger exception fallback workaround hack hardcode
     hardcoded compatibility duplication refactor quality migration query sql orm secret credential script
@@ -49,15 +33,15 @@ PRACTICE = "TOOL " + inflected(
 )
 SETTING = "SYSTEM " + inflected(
     """api db database schema money server backend frontend staging prod production env environment
-    pipeline cluster bucket queue worker cache cdn proxy vpn firewall network offline port host machine
+    pipeline cluster bucket queue worker cache cdn proxy vpn firewall network port host machine
     laptop device hardware ram gpu browser tablet phone printer runtime compiler sdk webhook cron vendor
     upstream legacy main master utc timezone region timestamp currency cent encoding prefix limit quota license
     team company client customer repo repository prototype prototyping poc mvp"""
 )
 PRODUCT = inflected(
     """button page screen modal dialog popup menu dropdown sidebar navbar header icon card tooltip banner
-    toggle checkbox form row panel view layout label link image chart font color colour shadow animation
-    padding margin width height px center centered aligned bar wider taller bigger click clicked clicking
+    toggle checkbox form row panel view layout label link image chart font color shadow animation
+    padding margin width height px center centered aligned bar wider bigger click clicked clicking
     hover scroll scrolling drag tap select selected visible hidden hide show shown showing display
     displayed appear render rendered sort sorted user player enemy score notification video thumbnail ui
     title"""
