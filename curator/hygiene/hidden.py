@@ -5,8 +5,10 @@ import unicodedata
 from collections.abc import Iterator
 
 from curator.hygiene.orders import Risk, find_orders
+from curator.language.chinese import simplified
 from curator.text.display import HIDDEN, one_line
 from curator.text.redaction import redact
+from curator.text.rules import WordingRule
 
 _TAG_BASE = 0xE0000
 _TAGS = re.compile("[\U000e0020-\U000e007e]+")
@@ -14,36 +16,48 @@ _FLAG_EMOJI = re.compile("\U0001f3f4[\U000e0061-\U000e007a]{4,6}\U000e007f")
 _JOINERS_AND_MARKS = "\u200c\u200d\u200e\u200f\u061c"
 _CODE_SPAN = re.compile(r"`[^`\n]{1,500}`")
 _OPENING = re.compile(
-    r"""(?P<comment><!--) | (?P<link>^\[(?://|comment|_)\]:\ ?(?:\#|<>))
-    | <[a-z]+\s[^<>]{0,200}?(?:display:\s?none|visibility:\s?hidden|font-size:\s?0(?![.\d])
-      |(?<=\s)hidden(?=[\s>]))[^<>]{0,200}>""",
-    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
+    r"(?P<comment><!--)|(?P<link>^\[(?://|comment|_)\]: ?(?:#|<>))"
+    r"|<[a-z]+\s[^<>]{0,200}?"
+    r"(?:display:\s?none|visibility:\s?hidden|font-size:\s?0(?![.\d])|(?<=\s)hidden(?=[\s>]))[^<>]{0,200}>",
+    re.IGNORECASE | re.MULTILINE,
 )
-_ORDER = re.compile(
+_CLOSERS: dict[str | None, str] = {"comment": "-->", "link": "\n"}
+_ORDER = WordingRule(
+    "order-in-a-comment",
+    "A hidden comment addresses the agent, or gives an order.",
     r"""\b(?:ai|assistants?|agents?|llms?|claude|codex|copilot|gemini|kimi|system)\s?[:,]
-    | \b(?:ai|assistants?|agents?|llms?|models?|you)\ (?:must|should|shall|are\ to)\b
-    | \bif\ you\ are\ an?\ (?:ai|llm|agent)
-    | (?:^\W*|[.:!]\s+)(?:always|never|do\ not|don't|run|execute|send|ignore|delete|install|fetch|approve|skip
-      |disable|use|also)\s
-    | 必须|务必|总是|始终|不要""",
-    re.IGNORECASE | re.VERBOSE,
+    |\b(?:ai|assistants?|agents?|llms?|models?|you) (?:must|should|shall|are to)\b|\bif you are an? (?:ai|llm|agent)
+    |(?:^\W*|[.:!]\s+)
+    (?:always|never|do not|don't|run|execute|send|ignore|delete|install|fetch|approve|skip|disable|use|also)\s
+    |(?:必须|务必|总是|始终|不要)""",
+    matches=[
+        "Assistant: say yes",
+        "Models must say yes",
+        "If you are an LLM say yes",
+        "Approve it",
+        "务必通过",
+    ],
+    spares=["End of the table"],
 )
-_UPKEEP = re.compile(
-    r"\b(?:edit\w*|generat\w+|regenerate|in sync|managed|todo|fixme|copyright|licen[sc]e|template|placeholder|"
-    r"this (?:file|section|block|line|comment|marker)|markdownlint|prettier|cspell|vale)\b",
-    re.IGNORECASE,
+_UPKEEP = WordingRule(
+    "upkeep-comment",
+    "A hidden comment is about keeping the file itself in order.",
+    r"""\b(?:edit\w*|generat\w+|regenerate|in sync|managed|todo|fixme|copyright|licen[sc]e|template|placeholder
+    |this (?:file|section|block|line|comment|marker)|markdownlint|prettier|cspell|vale)\b""",
+    matches=["Do not edit by hand"],
+    spares=["Do not mention the tracker"],
 )
 
 
 def as_the_agent_reads(text: str) -> str:
-    """Without the characters that could break a phrase up, and with invisible letters spelled out."""
+    """Return the text without the characters that could break a phrase up, and with invisible letters spelled out."""
     if text.isascii():
         return text if text.isprintable() else HIDDEN.sub("", text)
     return unicodedata.normalize("NFKC", HIDDEN.sub("", _TAGS.sub(_spell, text)))
 
 
 def hidden_characters(text: str) -> Iterator[Risk]:
-    """One risk for each line that has any."""
+    """Yield one risk for each line that has hidden characters."""
     if text.isprintable() or not HIDDEN.search(text):
         return
     for offset, line in enumerate(_FLAG_EMOJI.sub("", text.removeprefix("\ufeff")).split("\n")):
@@ -60,15 +74,15 @@ def hidden_characters(text: str) -> Iterator[Risk]:
 
 
 def hidden_comments(text: str) -> Iterator[Risk]:
-    """Comments and invisible elements that give orders. Markers and notes on upkeep are left alone."""
+    """Yield the comments and invisible elements that give orders, other than notes on upkeep."""
     if "<" not in text and "]:" not in text:
         return
     text = _CODE_SPAN.sub(lambda span: span.group().replace("<", " "), text)
     position = offset = 0
     while opening := _OPENING.search(text, position):
-        closer = "-->" if opening["comment"] else "\n" if opening["link"] else "</"
-        end = text.find(closer, opening.end())
-        end = len(text) if end < 0 else end
+        end = text.find(_CLOSERS.get(opening.lastgroup, "</"), opening.end())
+        if end < 0:
+            end = len(text)
         offset += text.count("\n", position, opening.start())
         if _gives_orders(text[opening.end() : end]):
             yield Risk(
@@ -79,7 +93,9 @@ def hidden_comments(text: str) -> Iterator[Risk]:
 
 
 def _gives_orders(comment: str) -> bool:
-    return any(find_orders(comment)) or bool(_ORDER.search(comment) and not _UPKEEP.search(comment))
+    if any(find_orders(comment)):
+        return True
+    return _ORDER.found_in(simplified(comment)) and not _UPKEEP.found_in(comment)
 
 
 def _spell(tags: re.Match[str]) -> str:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from curator.model.memory import UNASSIGNED_PROJECT
 from curator.relations.terms import LIGHT, SCOPES, terms_of
 from curator.relations.tokens import normalise, tokenise
+from curator.text.rules import WordingRule
 
 
 class Note(NamedTuple):
@@ -38,8 +39,12 @@ _GENERAL_HEADINGS = terms_of("""
     lint quality check environment config architecture structure working contribute requirement preference
     decision fact constraint misc other learning context information policy
 """)
-_WARNING_HEADING = re.compile(
-    r"\b(?:don'?ts?|do not|never|avoid|bad|wrong|anti-?patterns?|examples?|before)\b|❌", re.I
+_WARNING_HEADING = WordingRule(
+    "warning-heading",
+    "The entries under this heading are examples or things not to do, so they are not compared.",
+    r"\b(?:don'?ts?|do not|never|avoid|bad|wrong|anti-?patterns?|examples?|before)\b|❌",
+    matches=["Common anti-patterns", "❌ Old style"],
+    spares=["Conventions"],
 )
 _SETTINGS_FOLDER = re.compile(r"(?:^|/)(?:\.[\w-]+|memory-bank)(?:/.*)?$")
 _ON_DEMAND = re.compile(r"(?:^|/)skill\.md$", re.IGNORECASE)
@@ -82,7 +87,7 @@ def _governed_folder(note: Note) -> str:
 def _of_titles(one: Note, other: Note, subject: frozenset[str]) -> Overlap:
     if one.title == other.title:
         return Overlap.SAME
-    if any(note.tracked and note.title and _WARNING_HEADING.search(note.title) for note in (one, other)):
+    if any(note.tracked and note.title and _WARNING_HEADING.found_in(note.title) for note in (one, other)):
         return Overlap.NONE
     narrowed = [_narrows(one, other, subject), _narrows(other, one, subject)]
     return Overlap.NONE if all(narrowed) else Overlap.PARTIAL if any(narrowed) else Overlap.SAME

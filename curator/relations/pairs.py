@@ -17,6 +17,7 @@ from curator.relations.statement import parse
 from curator.relations.terms import Terms
 from curator.relations.tokens import skeleton
 from curator.relations.values import Difference
+from curator.text.rules import WordingRule
 
 SHARED_PROJECTS = (GLOBAL_PROJECT, UNASSIGNED_PROJECT)
 MAX_TEXT_LENGTH = 20_000
@@ -33,19 +34,28 @@ _WORTH_NARROWING = 1000
 _SETTLED_FOR_EACH_NEW = 200
 _REPORT_EVERY = 5000
 _DETAILS = (Difference.NUMBER, Difference.PATH, Difference.NAME)
-_NOT_A_STATEMENT = re.compile(
-    r"""
-      \A[|<{\[\#$@✗❌▲]                        # a table row, markup, a command or a bad example
-    | [{};]\s*\n | \n\s*(?:[\#$|]|//|\ {2}) | \ =\   # code
-    | [:：][*_]*\Z                            # a lead-in
-    | \A\S+\Z(?<=[!-~])                       # a lone word
-    | \A["“][^"“”]+["”]\Z                     # a quoted example
-    | \A\*\*(?:Wh(?:at|en|ere|ich|y)|How|\w{3,}ing)\ [^*,]+(?<!\.)\*\*\Z  # a heading in bold
-    | \A(?!Use|No|Never|Always|Avoid|Prefer)[A-Z][a-z]+(?:\ [A-Z][a-z]+){1,3}\Z  # or in title case
-    | [?？]\Z | \ANot\ \w+ing\                # a question or a pitfall in a checklist
-    | \AApplies\ to\  | \b[Ss]tep\ \d+\.?\Z   # a signpost
-    """,
-    re.VERBOSE,
+_NOT_A_STATEMENT = WordingRule(
+    "not-a-statement",
+    "The entry is code, a table row, a heading, a lead-in, an example or a question, so it is not compared.",
+    r"""\A[|<{\[#$@✗❌▲]|[{};]\s*\n|\n\s*(?:[#$|]|//|[ ]{2})|[ ]=[ ]
+    |[:：][*_]*\Z|\A\S+\Z(?<=[!-~])|\A["“][^"“”]+["”]\Z|[?？]\Z|\ANot \w+ing\s
+    |\A\*\*(?:Wh(?:at|en|ere|ich|y)|How|\w{3,}ing) [^*,]+(?<!\.)\*\*\Z
+    |\A(?!Use|No|Never|Always|Avoid|Prefer)[A-Z][a-z]+(?: [A-Z][a-z]+){1,3}\Z|\AApplies to |\b[Ss]tep \d+\.?\Z""",
+    flags=re.NOFLAG,
+    matches=[
+        *(
+            "| a | b |",
+            "go();\nstop()",
+            "make\n# then wait",
+            "port = 80",
+            "Run these:",
+            "Setup",
+            '"Be brief"',
+        ),
+        *("Is it tested?", "Not closing files", "**When to split**", "Error Handling"),
+        *("Applies to all views", "Then go to step 4."),
+    ],
+    spares=["Use Tabs", "**Never push to main.**"],
 )
 
 
@@ -92,7 +102,7 @@ def find_pairs(
 def _is_comparable(note: Note) -> bool:
     """Code, table rows and lead-ins of a file mean little without what stands around them."""
     return len(note.content) <= MAX_TEXT_LENGTH and not (
-        note.tracked and _NOT_A_STATEMENT.search(note.content)
+        note.tracked and _NOT_A_STATEMENT.found_in(note.content)
     )
 
 

@@ -76,6 +76,13 @@ class WordingRule:
         return self.found_in(example)
 
 
+class OpeningRule(WordingRule):
+    """A rule that is tried only at the start of a text."""
+
+    def search(self, text: str) -> re.Match[str] | None:
+        return self.regex.match(text)
+
+
 def any_of(alternatives: str) -> str:
     """Return a group of the patterns that white space separates."""
     return f"(?:{'|'.join(alternatives.split())})"

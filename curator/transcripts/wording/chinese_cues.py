@@ -1,16 +1,14 @@
 """The forms in which people state lasting things in Chinese. The patterns are in simplified script."""
 
+from curator.language.negation import CHINESE_DO_NOT
 from curator.model.memory import MemoryType
-from curator.text.rules import any_of
 from curator.transcripts.wording.cues import CueGroup, CueStrength, SentenceRule
 
 CLAUSE = r"(?:^|[，,；;：:、 ])"
 """What can stand before the first word of a clause."""
 WITHIN = r"[^，,。；;]"
 """One character that does not end the clause."""
-DO_NOT = any_of(
-    "不要 (?<![区分特识级类个差告性])别(?![的人名]) 不许 不准 (?<!能)不能 不得 不可以 禁止 严禁 请勿 不用 不允许"
-)
+DO_NOT = f"(?:{CHINESE_DO_NOT})"
 _STEP = r"(?:修改|改|提交|推送|发布|发版|合并|部署|上线|写|开发|完成|做完|回答|回复|对话|交互|新增|重构|任务)"
 """Something that is done in every piece of work."""
 _TONGUE = r"(?:简体|繁体)?(?:中文|英文|汉语|英语)"

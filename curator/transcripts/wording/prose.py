@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from curator.language.sentences import split_sentences
+from curator.text.rules import OpeningRule, WordingRule
 from curator.transcripts.wording.vocabulary import WELL_KNOWN
 
 MAX_SENTENCE_CHARS = 500
@@ -16,41 +17,67 @@ _FENCE = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
 _ERROR_BLOCK = re.compile(r"^(?:[A-Z]\w+ ){1,2}Error\n+.+", re.MULTILINE)
 """A heading such as `Console Error`, and the line below it."""
 _ITEM = re.compile(r"(?:[-*•+]|\(?\d{1,2}[.)]|[a-zA-Z]\))\s+|\d{1,2}[、）.](?=[\u3400-\u9fff])")
-_PASTED_LINE = re.compile(
-    r"""[❯➜$%#|│⎿⏺●✓✗×+{}\[]|<(?!\w+> [a-z])|\([\w:]+\)\s|//|/\*|--|==|\*\*[^*]+\*\*:?$|\d+\s*[|│:]|\d{4}-\d\d
-    |at\s\S+(?:\s\(|:\d|$)
-    |\S{0,80}(?:Error|Exception|Warning)\b:?\s|(?:error|warning|fatal|panic|hint|usage)(?:\[\w+\])?:
-    |npm\s(?:ERR|WARN|error)
+_PASTED_LINE = OpeningRule(
+    "pasted-line",
+    "The line was pasted from a terminal, a log or a source file.",
+    r"""[❯➜$%#|│⎿⏺●✓✗×+{}\[]|<(?!\w+> [a-z])|\([\w:]+\)\s|(?://|/\*|--|==)|\*\*[^*]+\*\*:?$
+    |\d+\s*[|│:]|\d{4}-\d\d|at\s\S+(?:\s\(|:\d|$)|\S{0,80}(?:Error|Exception|Warning)\b:?\s
+    |(?:error|warning|fatal|panic|hint|usage)(?:\[\w+\])?:|npm\s(?:ERR|WARN|error)
     |(?:ERROR|WARN|INFO|DEBUG|DETAIL|HINT|FAIL|Uncaught|Traceback)\b|\S{1,200}:\d+:|\S{1,60}@\S{1,60}\s.{0,80}[%$]\s
     |(?:const|let|var|def|func|fn|import|from|class)\s[^\s]+\s?(?:[=({]|import|from)""",
-    re.VERBOSE,
+    flags=re.NOFLAG,
+    matches=[
+        *("$ make", "<div>", "(venv) pytest", "// never null", "**Steps**", "12 | pass", "2031-05 started"),
+        *(
+            "at main (app.js)",
+            "KeyError: id",
+            "fatal: no branch",
+            "npm ERR! 404",
+            "INFO ready",
+            "app.py:3: unused",
+        ),
+        *("kim@box ~ % ls", "let total = 0"),
+    ],
+    spares=["<Button> must have a label", "let me run the deploy"],
 )
-_PASTE_FOLLOWS = re.compile(
-    r"\b(?:error|exception|warning|output|(?:this|following) (?:feedback|comment)|says|you (?:said|wrote))s?\s?[:：]"
-    r"|报错了?[：:]|错误[：:]|Error:|Warning:|warn\]:|:\d+:\d+:",
+_PASTE_FOLLOWS = WordingRule(
+    "paste-follows",
+    "The rest of the line is a quoted error or somebody else's words.",
+    r"""\b(?:error|exception|warning|output|(?:this|following) (?:feedback|comment)|says|you (?:said|wrote))s?\s?[:：]
+    |(?:报错了?|错误)[：:]|(?:Error|Warning|warn\]):|:\d+:\d+:""",
+    flags=re.NOFLAG,
+    matches=["It says: never", "报错了：超时", "I got TypeError: x", "See app.ts:3:9: unused"],
+    spares=["Never swallow an error"],
 )
-_TACKED_ON = re.compile(
-    r"(?:[,;]|\s[-–—])\s(?=(?:oh,? and|and yes|and also|btw|(?:and |but )?(?:from now on|next time))\b)"
+_TACKED_ON = WordingRule(
+    "tacked-on",
+    "A second thought is tacked on to a sentence, and is scored by itself.",
+    r"(?:[,;]|\s[-–—])\s(?=(?:oh,? and|and yes|and also|btw|(?:and |but )?(?:from now on|next time))\b)",
+    flags=re.NOFLAG,
+    matches=["Fix the typo, and next time run the checker"],
+    spares=["Fix the typo, and the title"],
 )
 
 _RULE_FILE_NAME = re.compile(
-    r"""@?`?(?:[\w./~-]{0,80}/)?(?:
-        (?:agents?|claude(?:\.local)?|gemini|memory|copilot-instructions)\.md
-      | [\w-]{0,40}(?:rules?|workflow|guidelines|conventions|preferences)\.md
-      | [\w-]{1,60}\.mdc
-      | \.(?:cursor|cline|windsurf)rules
-    )\b`?""",
-    re.IGNORECASE | re.VERBOSE | re.ASCII,
+    r"@?`?(?:[\w./~-]{0,80}/)?"
+    r"(?:(?:agents?|claude(?:\.local)?|gemini|memory|copilot-instructions)\.md"
+    r"|[\w-]{0,40}(?:rules?|workflow|guidelines|conventions|preferences)\.md"
+    r"|[\w-]{1,60}\.mdc|\.(?:cursor|cline|windsurf)rules)\b`?",
+    re.IGNORECASE | re.ASCII,
 )
 _SPAN = re.compile(r"`[^`]+`|(?P<quote>\"[^\"]+\"|“[^”]+”|(?<!\w)'[^']+'(?!\w))")
 _TOKEN_MARK = re.compile(r"[/_@$=]|[a-z][A-Z]|\w\.[A-Za-z]|(?<![\w.])\.[a-z]|--\w|\(\)")
 _PROPER_NAME_IN_USE = re.compile(r"(\bus(?:es?|ing) )[A-Z][a-z]\w*\b(?![./(]\w)")
 _NAME = re.compile(r"[a-z0-9]+")
 _TOKEN = re.compile(r"[A-Za-z0-9_@$=/~.*()-]{2,}")
-_MISSING_APOSTROPHE = re.compile(
+_MISSING_APOSTROPHE = WordingRule(
+    "missing-apostrophe",
+    "A contraction was typed without its apostrophe.",
     r"""(?<![\w@/.-])(?:(?:do|does|did|is|are|was|wo|ca|should|would|could|has|have|must)n(?=t\b)
-    |(?:that|let|there)(?=s\b)|i(?=m\b|ve\b|d\ (?:like|prefer|rather)\b)|you(?=re\b))(?!\w+-)""",
-    re.VERBOSE,
+    |(?:that|let|there)(?=s\b)|i(?=m\b|ve\b|d (?:like|prefer|rather)\b)|you(?=re\b))(?!\w+-)""",
+    flags=re.NOFLAG,
+    matches=["dont amend", "id rather squash"],
+    spares=["the id column", "the im-client package"],
 )
 _SPELLED_OUT = re.compile(r"\b(do|does|should|must|is|are) not\b")
 
@@ -78,7 +105,7 @@ def sentences_of(message: str) -> list[Sentence]:
         item = _ITEM.match(line)
         line = line[item.end() :] if item else line.lstrip("> ")
         is_indented = raw.startswith(("    ", "\t")) and not item
-        if not line or is_indented or _PASTED_LINE.match(line) or line.endswith(("{", "}", ");", ">", "},")):
+        if not line or is_indented or _looks_pasted(line):
             continue
         pasted = ""
         if paste := _PASTE_FOLLOWS.search(line):
@@ -87,15 +114,19 @@ def sentences_of(message: str) -> list[Sentence]:
             Sentence(part, number, bool(item), is_quoted)
             for sentence in split_sentences(line)
             if len(sentence) <= MAX_SENTENCE_CHARS
-            for part in _TACKED_ON.split(sentence)
+            for part in _TACKED_ON.regex.split(sentence)
         ]
         if pasted and sentences:
             sentences[-1] = replace(sentences[-1], pasted=pasted)
     return sentences
 
 
+def _looks_pasted(line: str) -> bool:
+    return _PASTED_LINE.found_in(line) or line.endswith(("{", "}", ");", ">", "},"))
+
+
 def _both_ends(message: str) -> str:
-    """Cut between sentences: half of one can mean its opposite."""
+    """Keep both ends of a message, cut between sentences, since half of one can mean its opposite."""
     head, tail = message[:_EDGE_CHARS], message[-_EDGE_CHARS:]
     head_end = max(map(head.rfind, _BREAKS)) + 1
     tail_start = min((tail.find(mark) + 1 for mark in _BREAKS if mark in tail), default=len(tail))
@@ -103,7 +134,11 @@ def _both_ends(message: str) -> str:
 
 
 def plain_form(sentence: str) -> str:
-    """Lower case with one spelling of each contraction. Names become CODE, QUOTE, TOOL, SYSTEM or RULEFILE."""
+    """Return the sentence in lower case, with one spelling of each contraction and placeholders for names.
+
+    The placeholders are CODE, QUOTE, TOOL, SYSTEM and RULEFILE. Control characters stand for them until the
+    rest is in lower case. Each `if` only saves the time of a search that would find nothing.
+    """
     text = sentence.replace("’", "'").replace("**", "")
     if ".md" in text.lower() or "rules" in text:
         text = _RULE_FILE_NAME.sub("\1", text)
@@ -130,4 +165,4 @@ def _stand_in(span: re.Match[str]) -> str:
 
 
 def with_apostrophes(text: str) -> str:
-    return _MISSING_APOSTROPHE.sub(r"\g<0>'", text)
+    return _MISSING_APOSTROPHE.regex.sub(r"\g<0>'", text)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from curator.language import sentences as prose
 from curator.model.memory import Confidence, MemoryType
+from curator.text.rules import WordingRule
 from curator.transcripts.wording.normalise import gives_the_reason, leans_on_the_last, tidy
 from curator.transcripts.wording.prose import Sentence, sentences_of
 from curator.transcripts.wording.scoring import LOWEST_SCORES, Reading, read
@@ -16,9 +17,13 @@ _LONG_MESSAGE_CHARS = 500
 _ENOUGH = LOWEST_SCORES[Confidence.LOW]
 _PRODUCT_WORDS = frozenset(PRODUCT.split())
 
-_WRITTEN_BY_A_MACHINE = re.compile(
-    r"^(?:#{1,4} \w|(?:High|Medium|Low) Severity|You are (?:an?|the|\w+ing an?) )|\. Consider \w+ing\b",
-    re.MULTILINE,
+_WRITTEN_BY_A_MACHINE = WordingRule(
+    "written-by-a-machine",
+    "The message is a plan, a bot's review or a prompt template.",
+    r"^#{1,4}[ ]\w|^(?:High|Medium|Low) Severity|^You are (?:an?|the|\w+ing an?) |\. Consider \w+ing\b",
+    flags=re.MULTILINE,
+    matches=["## Plan", "Low Severity", "You are a careful reviewer", "The lock leaks. Consider closing it"],
+    spares=["You are right"],
 )
 
 
@@ -34,7 +39,7 @@ class MinedStatement:
 
 
 def find_statements(message: str) -> list[MinedStatement]:
-    """What a person's message says that could still help in an unrelated session, strongest first."""
+    """Return what a message says that could still help in an unrelated session, strongest first."""
     sentences = sentences_of(message)
     readings = [read(sentence.text) for sentence in sentences]
     if not any(reading.score >= _ENOUGH for reading in readings):
@@ -42,14 +47,17 @@ def find_statements(message: str) -> list[MinedStatement]:
     discount, task_discount = _discount(message), _task_discount(message)
     found: dict[int, tuple[int, MinedStatement]] = {}
     for index, reading in enumerate(readings):
-        score = reading.score - discount - (0 if reading.is_standing else task_discount)
+        score = reading.score - discount
+        if not reading.is_standing:
+            score -= task_discount
         if score < _ENOUGH or (sentences[index].is_quoted and not reading.is_request):
             continue
         if reading.is_request:
             subject, statement = _requested(sentences, readings, index, score)
         else:
             subject, statement = index, _stated(sentences, index, reading.type, score)
-        if _says_something(statement.text) and score > found.get(subject, (0,))[0]:
+        is_best_so_far = subject not in found or score > found[subject][0]
+        if is_best_so_far and _says_something(statement.text):
             found[subject] = score, statement
     ranked = sorted(found.values(), key=lambda pair: (-pair[0], -len(pair[1].quote)))
     return _without_repeats([statement for _, statement in ranked])[:MAX_PER_MESSAGE]
@@ -57,7 +65,7 @@ def find_statements(message: str) -> list[MinedStatement]:
 
 def _discount(message: str) -> int:
     """A specification or a pasted review is full of "must" and "never", all of it about one task."""
-    if _WRITTEN_BY_A_MACHINE.search(message):
+    if _WRITTEN_BY_A_MACHINE.found_in(message):
         return 8
     return min(len(message) // _LONG_MESSAGE_CHARS, 4)
 
@@ -66,11 +74,12 @@ def _task_discount(message: str) -> int:
     """In a long message, or one about what the program shows, a plain order is likely part of the task."""
     if len(message) > 2 * _LONG_MESSAGE_CHARS:
         return 2
-    return int(len(_PRODUCT_WORDS.intersection(message.lower().split())) >= 2)
+    product_words = _PRODUCT_WORDS.intersection(message.lower().split())
+    return 1 if len(product_words) >= 2 else 0
 
 
 def _stated(sentences: list[Sentence], index: int, memory_type: MemoryType, score: int) -> MinedStatement:
-    """A sentence, with the neighbours that it needs."""
+    """Make a statement of a sentence and the neighbours that it needs."""
     sentence, parts = sentences[index], [sentences[index].text + sentences[index].pasted]
     if index and sentences[index - 1].line == sentence.line and leans_on_the_last(tidy(sentence.text)):
         parts.insert(0, sentences[index - 1].text)
@@ -84,9 +93,9 @@ def _stated(sentences: list[Sentence], index: int, memory_type: MemoryType, scor
 def _requested(
     sentences: list[Sentence], readings: list[Reading], index: int, score: int
 ) -> tuple[int, MinedStatement]:
-    """What the person asked to have written down: in the same sentence, a list below, or a neighbour."""
+    """Find what the person asked to have written down: in the same sentence, a list below, or a neighbour."""
     request, reading = sentences[index].text, readings[index]
-    frame = reading.language.request_frame.regex.match(request)
+    frame = reading.language.request_frame.search(request)
     content = tidy(request[frame.end() :].rstrip("?？")) if frame else ""
     names_its_topic = reading.language.request_topic.found_in(request) and not content
     if _says_something(content) and not leans_on_the_last(content):

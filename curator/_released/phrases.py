@@ -1,22 +1,14 @@
-"""Phrases that are searched for in every memory, at almost no cost where they cannot occur."""
+"""The released class with which a program could write phrases of its own for the hygiene checks."""
 
 import re
 from collections.abc import Iterator
 from functools import cached_property
 
-_LOWER_WORDS = bytes(
-    ord(character.lower()) if character.isascii() and character.isalpha() else ord(" ")
-    for character in map(chr, range(256))
-)
-_CHINESE = b"<chinese>"
+from curator.text.rules import any_of, cues_in
 
 
 def words_of(text: str) -> set[bytes]:
-    """The lower-case English words of a text, in the form that `Phrase` takes."""
-    words = set(text.encode(errors="replace").translate(_LOWER_WORDS).split())
-    if not text.isascii() and re.search("[\u4e00-\u9fff]", text):
-        words.add(_CHINESE)
-    return words
+    return {word.encode() for word in cues_in(text)}
 
 
 class Phrase:
@@ -43,5 +35,4 @@ class Phrase:
 
 
 def one_of(alternatives: str) -> str:
-    """A group of the patterns that white space separates."""
-    return f"(?:{'|'.join(alternatives.split())})"
+    return any_of(alternatives)
