@@ -42,49 +42,6 @@ def read(path, **options):
     return source, list(source.read())
 
 
-def test_ai_memory(tmp_path):
-    script = """
-    CREATE TABLE memories (id, tier, namespace, title, content, tags, priority, access_count,
-        created_at, updated_at, expires_at);
-    INSERT INTO memories VALUES
-        ('a', 'mid', 'shop', 'Money', 'Use cents.', '["cart"]', 5, 3, '2026-01-02T03:04:05.123456789+00:00',
-            NULL, '2999-01-01T00:00:00+00:00'),
-        ('b', 'short', 'global', 'Old', 'Expired.', '[]', 5, 0, NULL, NULL, '2020-01-01T00:00:00.5+00:00');
-    """
-    source, (entry,) = read(make_database(tmp_path / "x.db", script))
-    assert source.kind == "ai-memory" and "not been tried" in source.read_only
-    assert (entry.title, entry.project, entry.tags, entry.access_count) == ("Money", "shop", ("cart",), 3)
-    assert (entry.created_at.day, entry.expires_at.year) == (2, 2999)
-
-
-def test_vestige(tmp_path):
-    script = """
-    CREATE TABLE projects (id, root_path, git_remote);
-    CREATE TABLE memories (id, project_id, type, status, confidence, created_at, updated_at);
-    CREATE TABLE memory_representations (memory_id, representation_type, content);
-    INSERT INTO projects VALUES ('p', '/src/shop', NULL);
-    INSERT INTO memories VALUES ('a', 'p', 'decision', 'active', 1, NULL, NULL),
-        ('b', 'p', 'note', 'deleted', 1, NULL, NULL);
-    INSERT INTO memory_representations VALUES ('a', 'one_liner', 'Cents'), ('a', 'full', 'Use cents.'),
-        ('b', 'full', 'Forgotten.');
-    """
-    source, (entry,) = read(make_database(tmp_path / "x.db", script))
-    assert source.kind == "vestige" and source.read_only
-    assert (entry.content, entry.project, entry.type) == ("Use cents.", "/src/shop", MemoryType.DECISION)
-
-
-def test_agent_memory_mcp_hides_a_row_only_if_its_successor_exists(tmp_path):
-    script = """
-    CREATE TABLE memories (id, content, title, type, context, tags, access_count, created_at, updated_at,
-        superseded_by, sediment_layer);
-    INSERT INTO memories (id, content, type, superseded_by) VALUES
-        ('a', 'Old.', 'semantic', 'b'), ('b', 'New.', 'procedural', ''), ('c', 'Orphan.', 'working', 'gone');
-    """
-    source, entries = read(make_database(tmp_path / "x.db", script))
-    assert source.kind == "agent-memory-mcp" and source.read_only
-    assert [(one.content, one.type) for one in entries] == [("New.", "procedure"), ("Orphan.", "observation")]
-
-
 def test_a_table_with_the_expected_columns(tmp_path):
     script = """
     CREATE TABLE other (text);

@@ -59,12 +59,12 @@ def is_busy(error: sqlite3.Error) -> bool:
 
 
 def read_schema(connection: sqlite3.Connection) -> Schema:
-    # Virtual tables have no root page. Asking about one fails unless its extension is loaded.
-    tables = connection.execute("SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0")
-    return {
-        table: [row[1] for row in connection.execute(f"PRAGMA table_info({quote(table)})")]
-        for (table,) in tables.fetchall()
-    }
+    import sqlite_utils  # Imported late: most repositories have no other program's database.
+
+    database = sqlite_utils.Database(connection, recursive_triggers=False, execute_plugins=False)
+    # Asking for the columns of a virtual table fails unless its extension is loaded.
+    tables = [table for table in database.tables if not table.schema.upper().startswith("CREATE VIRTUAL")]
+    return {table.name: [column.name for column in table.columns] for table in tables}
 
 
 def _read_only_uri(path: Path, stack: ExitStack) -> str:
