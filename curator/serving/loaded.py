@@ -16,10 +16,10 @@ from curator.errors import SourceError
 from curator.repo.repository import Repository
 from curator.text.decoding import read_text
 from curator.text.files import is_inside
+from curator.text.frontmatter import frontmatter_of
 
 _MARKER = re.compile(r"^(?:(?:[-*+>•◦▪▫‣●○■□·–—]|\(?\d{1,3}[.)]|\[[ xX]\]) )+")
 _IMPORT = re.compile(r"(?<!\S)@([\w~./-]{1,300})")
-_HAS_PATHS = re.compile(r"\A---\s*?\n(?:(?!---).*\n){0,50}?paths:")
 _MOST_FILES = 500
 
 
@@ -65,7 +65,7 @@ class LoadedText:
         folder = self._repo.root / ".claude/rules"
         paths = folder.rglob("*.md") if is_inside(folder, self._repo.root) else ()
         rules = own_rules + [self._read(path, confined=True) for path in paths]
-        yield from (text for text in rules if not _HAS_PATHS.match(text))
+        yield from (text for text in rules if "paths" not in frontmatter_of(text).fields)
 
     def _with_imports(self, path: Path, hops: int, confined: bool) -> Iterator[str]:
         yield (text := self._read(path, confined=confined))

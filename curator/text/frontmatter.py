@@ -1,8 +1,10 @@
-"""The YAML header of a Markdown file, read leniently."""
+"""Reads the YAML header of a Markdown file, and forgives the mistakes that people make in one."""
 
 import re
 from dataclasses import dataclass, field
 from typing import Any
+
+from curator.text.decoding import split_lines
 
 _MAX_YAML_LENGTH = 64_000
 _KEY = re.compile(r"([A-Za-z_][\w-]*):(?:[ \t]+(.*))?$")
@@ -17,23 +19,36 @@ class Frontmatter:
 
     def text(self, key: str) -> str | None:
         value = self.fields.get(key)
-        return value.strip() or None if isinstance(value, str) else None
+        if not isinstance(value, str):
+            return None
+        return value.strip() or None
 
     def items(self, key: str) -> list[str]:
-        """A YAML list, or a comma-separated text."""
+        """Return the items of a YAML list, or of a comma-separated text."""
         value = self.fields.get(key)
         if isinstance(value, str):
             value = [item.strip("\"'") for item in split_commas(value.strip("[]"))]
-        return [item for item in value if isinstance(item, str) and item] if isinstance(value, list) else []
+        if not isinstance(value, list):
+            return []
+        return [item for item in value if isinstance(item, str) and item]
 
 
 def split_commas(text: str) -> list[str]:
-    """The items of a list in one text. A comma in a glob's braces separates nothing."""
+    """Return the items of a list that is written as one text. A comma in a glob's braces separates nothing."""
     return [item for part in _COMMA_OUTSIDE_BRACES.split(text) if (item := part.strip())]
 
 
+def frontmatter_of(text: str) -> Frontmatter:
+    """Return the header of a whole file's text, which is empty if the file has none."""
+    return read_frontmatter([line.rstrip("\r\n") for line in split_lines(text)])
+
+
+def without_frontmatter(text: str) -> str:
+    return "".join(split_lines(text)[frontmatter_of(text).line_count :])
+
+
 def read_frontmatter(lines: list[str]) -> Frontmatter:
-    """`lines` are a whole file's, without their ends."""
+    """Like `frontmatter_of`, for a caller who has the file's lines without their ends."""
     start = next((index for index, line in enumerate(lines) if line.strip()), 0) + 1
     if len(lines) <= start or lines[start - 1].strip() != "---":
         return Frontmatter()
@@ -50,10 +65,11 @@ def read_frontmatter(lines: list[str]) -> Frontmatter:
 
 
 def _fits_a_header(line: str, previous: str) -> bool:
-    """Anything does, except prose that follows a blank line."""
+    """Tell whether a line may be part of a header. Any line may, except prose that follows a blank one."""
     if line.strip() in ("---", "..."):
         return False
-    return bool(previous.strip() or not line or line[0].isspace() or _KEY.match(line))
+    is_prose = bool(line) and not line[0].isspace() and not _KEY.match(line)
+    return bool(previous.strip()) or not is_prose
 
 
 def _parse(lines: list[str]) -> dict[str, Any]:
@@ -68,7 +84,7 @@ def _parse(lines: list[str]) -> dict[str, Any]:
 
 
 def _parse_by_line(lines: list[str]) -> dict[str, Any]:
-    """For headers that are not valid YAML, such as Cursor's unquoted `globs: *.ts`."""
+    """Read a header that is not valid YAML, such as Cursor's unquoted `globs: *.ts`."""
     fields: dict[str, Any] = {}
     current: list[str] = []
     for line in lines:

@@ -8,6 +8,7 @@ from functools import lru_cache
 from curator.clients import is_instruction_file
 from curator.errors import SourceError
 from curator.language.shell import split_steps
+from curator.text.frontmatter import without_frontmatter
 from curator.text.markdown import BlockKind, parse_markdown
 from curator.transcripts.events import ToolCall
 from curator.transcripts.records import as_record, as_records, as_string
@@ -38,7 +39,6 @@ _EDITING_TOOLS = {
 _NEW_TEXT = ("content", "new_string", "newString", "new")
 _OLD_TEXT = ("old_string", "oldString", "old")
 _MEMORY_FOLDER = re.compile(r"(?:^|/)(?:memory|memories)/(?:[^/]+/)?[^/]+\.md$|/memory\.md$", re.IGNORECASE)
-_FRONTMATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:Add|Update) File: (.+)$", re.MULTILINE)
 _HERE_DOCUMENT = re.compile(
     r"cat >>? ?(?P<path>\S{1,300}\.md) <<-? ?['\"]?(?P<end>\w+)['\"]?\n(?P<text>.+)\n(?P=end)$", re.DOTALL
@@ -186,4 +186,4 @@ def _entries(added: str) -> list[str]:
     except SourceError:
         return []
     texts = [block.text for block in blocks if block.kind is not BlockKind.HEADING]
-    return list(dict.fromkeys(filter(None, [*texts, _FRONTMATTER.sub("", added).strip()])))
+    return list(dict.fromkeys(filter(None, [*texts, without_frontmatter(added).strip()])))
