@@ -22,6 +22,9 @@ def review(repo: Path | None, db: Path | None) -> None:
         results = scan(workspace, progress)
     for error in filter(None, (result.error for result in results)):
         warn(f"memcurate: {one_line(error)}")
+    for result in results:
+        if result.notice:
+            warn(f"memcurate: {one_line(result.location)}: {one_line(result.notice)}")
     list_memories(repo=repo, db=db)
 
 

@@ -90,6 +90,8 @@ def _report(results: list["SourceResult"]) -> None:
     for result in results:
         if news := _news(result):
             say(paint(result.kind, bold=True), f"{one_line(home_relative(result.location))}: {news}")
+        if result.notice:
+            warn(f"memcurate: {one_line(home_relative(result.location))}: {one_line(result.notice)}")
         if result.error:
             warn(f"memcurate: {one_line(result.error)}")
     readable = [result for result in results if not result.error]

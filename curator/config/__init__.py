@@ -1,7 +1,6 @@
 """Settings, and the folders where memcurate keeps its own files."""
 
 import os
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -114,7 +113,7 @@ def _decode(data: bytes, name: str) -> str:
     if len(data) > MAX_SETTINGS_BYTES:
         raise SettingsError(f"{name} is over the limit of {MAX_SETTINGS_BYTES >> 20} MiB", "Shorten it.")
     with suppress(UnicodeError):
-        text = data.decode("utf-16" if data[:2] in (BOM_UTF16_LE, BOM_UTF16_BE) else "utf-8-sig")
+        text = data.decode("utf-8-sig")  # TOML is UTF-8 by definition.
         if "\0" not in text:
             return text.replace("\r\n", "\n").replace("\r", "\n")
     raise SettingsError(f"The settings in {name} are not in UTF-8", "Save that file as UTF-8.")

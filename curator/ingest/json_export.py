@@ -11,9 +11,9 @@ from curator.ingest.source_reading import SourceResult
 from curator.model.history import Action
 from curator.model.memory import GRAVE, MAX_CONTENT_LENGTH, Evidence, Role, Status, text_hash
 from curator.model.times import parse_time
-from curator.sources.exports import MAX_EXPORT_BYTES, json_documents
 from curator.sources.fields import as_count, as_text, entry_from
 from curator.sources.files.source import head_text, read_head
+from curator.sources.json_documents import MAX_EXPORT_BYTES, json_documents
 from curator.text.decoding import read_text
 from curator.text.redaction import redact
 from curator.workspace import Workspace

@@ -17,6 +17,7 @@ from curator.repo.repository import Repository
 from curator.sharing.share import sync_shared
 from curator.sources.base import Source, Unreadable
 from curator.sources.discovery import discover, open_folder, open_source
+from curator.sources.files.source import FileSource
 from curator.sources.places import is_gone
 from curator.store.origins import SourceRecord
 from curator.store.project_identity import register_project
@@ -207,6 +208,8 @@ def _read(
             result.error = (
                 describe_loss(location) if earlier.id and not named and is_gone(location) else str(error)
             )
+        if result.notice and isinstance(source, FileSource):
+            fingerprint = None  # The app scans quietly, so every scan repeats the notice until it is mended.
         record = replace(record, fingerprint=fingerprint, entries=result.entries, error=result.error)
     result.named = named
     if not (named and result.error):

@@ -38,6 +38,8 @@ class SourceResult:
     vanished: int = 0
     error: str | None = None
     note: str | None = None
+    notice: str | None = None
+    """What may have been misread, such as a file whose encoding is a guess."""
     named: bool = False
 
 
@@ -64,6 +66,7 @@ class Ingest:
             self.result.entries += len(chunk)
             progress(f"Reading {self.source.label}", self.result.entries, total)
         self._vanish([row for row in self._unseen.values() if row.presence == _PRESENT])
+        self.result.notice = getattr(self.source, "notice", None)
         return self.result
 
     def _is_usable(self, entry: Entry) -> bool:

@@ -1,4 +1,4 @@
-"""Records of no known program: which of their columns hold what, and which of them still count."""
+"""Reads the records of an unknown program: it tells which column holds what, and which records still count."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -11,6 +11,9 @@ from curator.model.memory import LIVING, text_hash
 from curator.model.times import now, parse_time
 from curator.sources.base import Keys
 from curator.sources.fields import Record, as_text, entry_from
+
+Row = dict[str, Any]
+"""A record under the names that its origin gives the columns."""
 
 SYNONYMS = {
     "id": "id uuid memory_id key",
@@ -39,7 +42,25 @@ SYNONYMS = {
 
 _DEAD_STATES = {"superseded", "buried", "expired", "deleted", "archived", "paused", "invalidated", "rejected"}
 _STANDING = ("status", "superseded_by", "deleted_at", "expires_at")
-_UNSET = (None, "", "0", "false", "False", "null", "NULL", "None", 0)
+_UNSET = {
+    "",
+    "0",
+    "0.0",
+    "false",
+    "f",
+    "no",
+    "n",
+    "null",
+    "none",
+    "nan",
+    "nat",
+    "na",
+    "n/a",
+    "#n/a",
+    "-",
+    "\\n",
+}
+"""How databases, data frames and spreadsheets write that a field has no value, in lower case."""
 
 
 def check_map(mapping: Mapping[str, str]) -> None:
@@ -48,7 +69,7 @@ def check_map(mapping: Mapping[str, str]) -> None:
 
 
 def match_columns(columns: Iterable[str], mapping: Mapping[str, str]) -> Mapping[str, list[str]]:
-    """For each field, the columns that may hold it. Letter case, spaces and underscores do not count."""
+    """Return the columns that may hold each field. Letter case, spaces and underscores do not count."""
     return _match(tuple(columns), tuple(mapping.items()))
 
 
@@ -76,21 +97,32 @@ def no_text_error(name: str, columns: Iterable[str], mapping: Mapping[str, str])
     return SourceError(cause, f"Name it with --map content=COLUMN; its columns are: {listed}.")
 
 
-def live_entries(rows: Iterable[Mapping[str, Any]], mapping: Mapping[str, str], name: str) -> Iterator[Entry]:
+def live_entries(
+    rows: Iterable[Mapping[str, Any]], mapping: Mapping[str, str], name: str, notices: set[str] | None = None
+) -> Iterator[Entry]:
     """Rows need not all have the same columns. Raises SourceError if there are rows and none has a text."""
     keys = Keys()
     first_columns: list[str] | None = None
-    has_text = False
+    has_text_column = False
+    without_text = 0
     for row in rows:
         first_columns = first_columns or list(row)
         record = record_of(row, match_columns(row, mapping))
-        has_text = has_text or "content" in record
-        if is_live(record) and (entry := entry_from(record, "")):
+        has_text_column = has_text_column or "content" in record
+        if not is_live(record):
+            continue
+        if entry := entry_from(record, ""):
             own_id = as_text(record.get("id"))
             entry.key = keys.distinct(own_id or text_hash(f"{entry.project or ''}\0{entry.content}"))
             yield entry
-    if first_columns and not has_text:
+        else:
+            without_text += 1
+    if first_columns and not has_text_column:
         raise no_text_error(name, first_columns, mapping)
+    if without_text and notices is not None:
+        notices.add(
+            f"Found no text in {without_text:,} of its records. --map content=COLUMN says where it is."
+        )
 
 
 def record_of(row: Mapping[str, Any], matched: Mapping[str, list[str]]) -> Record:
@@ -101,15 +133,17 @@ def is_live(record: Record) -> bool:
     if record.keys().isdisjoint(_STANDING):
         return True
     status, successor, deleted, end = map(record.get, _STANDING)
-    status = str(status).lower()
-    if (
-        status in _DEAD_STATES
-        or successor not in _UNSET
-        or (deleted not in _UNSET and not _is_ahead(deleted))
-    ):
+    status = str(status).strip().lower()
+    if status in _DEAD_STATES or not is_unset(successor):
+        return False
+    if not is_unset(deleted) and not _is_ahead(deleted):
         return False
     # A record that calls itself alive past its lease is due for review, not gone.
     return status in LIVING or parse_time(end) is None or _is_ahead(end)
+
+
+def is_unset(value: object) -> bool:
+    return str(value).strip().lower() in _UNSET
 
 
 def _is_ahead(value: object) -> bool:

@@ -1,4 +1,4 @@
-"""Finding the usual sources of a repository, and recognising the ones that a person names."""
+"""Finds the usual sources of a repository, and recognises the ones that a person names."""
 
 import os
 import re
@@ -51,7 +51,7 @@ _PICKLE = re.compile(rb"\x80[\x02-\x05]")
 
 
 def discover(root: Path, worktrees: Sequence[Path], untracked: Sequence[str]) -> list[Source]:
-    """The usual sources for the repository at `root`. One that cannot be read raises only when it is read."""
+    """Return the usual sources for the repository at `root`. One that cannot be read raises only when it is read."""
     files = [*agent_files(root, worktrees, untracked), *_json_files(root)]
     return _distinct([*(file for file in files if not _is_ours(file.path)), *_stores(root)])
 
@@ -90,18 +90,19 @@ def open_source(location: str, options: Mapping[str, str] = MappingProxyType({})
 
 
 def open_folder(path: Path) -> list[Source]:
-    """Every file below a folder that may hold memories; of a whole checkout, only the instruction files."""
+    """Open each file below a folder that may hold memories. In a checkout, only instruction files count."""
     path = Path(os.path.abspath(path))  # noqa: PTH100
     suffixes = (*_MARKDOWN_SUFFIXES, *_DATABASE_SUFFIXES, *_EXPORT_SUFFIXES)
     is_checkout = (path / ".git").exists() and path != CODEX.root / "memories"
-    found = [
-        file
-        for file in files_below(path)
-        if (is_instruction_file(file.relative_to(path).as_posix()) or not is_checkout)
-        and (file.suffix.lower() in suffixes or is_instruction_file(file.name))
-        and is_inside(file, path)
-        and not _is_ours(file)
-    ]
+
+    def may_hold_memories(file: Path) -> bool:
+        if is_checkout and not is_instruction_file(file.relative_to(path).as_posix()):
+            return False
+        if file.suffix.lower() not in suffixes and not is_instruction_file(file.name):
+            return False
+        return is_inside(file, path) and not _is_ours(file)
+
+    found = list(filter(may_hold_memories, files_below(path)))
     if not found:
         raise SourceError(f"{path} holds no memory files", "Name the files, or the folder that they are in.")
     return _distinct(_open_quietly(file, "file") for file in found)
@@ -178,7 +179,7 @@ def _is_ours(path: Path) -> bool:
 
 
 def _distinct(sources: Iterable[Source]) -> list[Source]:
-    """One source for each file, however many links lead to it."""
+    """Keep one source for each file, however many links lead to it."""
     by_file: dict[str, Source] = {}
     for source in sources:
         by_file.setdefault(os.path.realpath(source.location), source)

@@ -1,7 +1,8 @@
-"""Other programs' values as the fields of an entry."""
+"""Turns the values that other programs store into the fields of an entry."""
 
 import json
 import re
+import unicodedata
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any
@@ -31,7 +32,7 @@ _LARGEST_COUNT = 2**53
 
 
 def entry_from(record: Record, key: str) -> Entry | None:
-    """None for a record without text."""
+    """Return the record as an entry, or None if it has no text."""
     fields = {
         name: _DECODERS[name](value)
         for name, value in record.items()
@@ -49,10 +50,11 @@ def as_text(value: object) -> str | None:
     if value is None:
         return None
     if isinstance(value, str):
-        # JSON can spell half a surrogate pair, which no database will take.
-        return (value if value.isascii() else value.encode(errors="replace").decode()).strip() or None
+        # JSON can spell half a surrogate pair, which no database takes, and a NUL, which no command does.
+        text = value if value.isascii() else value.encode(errors="replace").decode()
+        return text.replace("\0", "").strip() or None
     if isinstance(value, bytes):
-        return value.decode(errors="replace").strip() or None
+        return as_text(value.decode(errors="replace"))
     return str(value) if type(value) in (int, float) else None
 
 
@@ -62,8 +64,9 @@ def as_type(name: object) -> MemoryType:
 
 @lru_cache(maxsize=1024)
 def named_type(name: str | None) -> MemoryType | None:
-    """The type that a store's label, a heading or a JSON key hints at."""
-    for word in _WORD.findall((name or "").replace("anti-", "anti")):
+    """Return the type that a store's label, a heading or a JSON key hints at."""
+    plain = unicodedata.normalize("NFKC", name or "").replace("anti-", "anti")
+    for word in _WORD.findall(plain):
         folded = word.lower()
         if found := _TYPES.get(folded) or _TYPES.get(folded.removesuffix("s")):
             return found
@@ -71,20 +74,23 @@ def named_type(name: str | None) -> MemoryType | None:
 
 
 def as_confidence(value: object) -> Confidence:
-    """A word, a share of one or a percentage."""
+    """Read a word, a share of one or a percentage. Anything else counts as medium."""
     text = str(value).strip().lower()
     try:
         share = float(text)
     except ValueError:
         return Confidence(text) if text in tuple(Confidence) else Confidence.MEDIUM
-    share = share / 100 if share > 1 else share
+    if not 0 <= share <= 100:
+        return Confidence.MEDIUM
+    if share > 1:
+        share /= 100
     if share >= _HIGH_CONFIDENCE:
         return Confidence.HIGH
     return Confidence.LOW if share < _LOW_CONFIDENCE else Confidence.MEDIUM
 
 
 def as_list(value: object) -> tuple[str, ...]:
-    """A list, a JSON array in a text, or a comma-separated text."""
+    """Read a list, a JSON array in a text, or a comma-separated text."""
     if isinstance(value, str):
         return _split(value)
     return tuple(filter(None, map(as_text, value))) if isinstance(value, list | tuple) else ()

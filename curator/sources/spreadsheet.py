@@ -1,115 +1,71 @@
-"""CSV as spreadsheets save it: any delimiter, a title above the header, and local dates and numbers."""
+"""Reads CSV as spreadsheets save it: with any delimiter, and perhaps with a title above the header."""
 
 import csv
-import re
-import unicodedata
 from collections.abc import Iterator, Mapping
-from datetime import datetime, timedelta
+from itertools import islice
 
 from curator.errors import SourceError
-from curator.model.times import parse_time
-from curator.sources.columns import match_columns
-from curator.text.decoding import split_lines
-
-Row = dict[str, str]
+from curator.sources.columns import Row, match_columns, no_text_error
+from curator.sources.json_documents import MAX_VALUES, require_at_most
+from curator.sources.local_values import with_plain_values
+from curator.text.decoding import each_line
 
 _DELIMITERS = ",;\t|"
+_NO_DELIMITER = "\0"
 _HEADER_REACH = 10
-_DATE_FIELDS = ("created_at", "updated_at", "expires_at", "deleted_at")
-_YEAR_LAST = re.compile(r"(\d{1,2})([/.-])(\d{1,2})\2\d{2,4}\b")
-_SERIAL = re.compile(r"[2-7]\d{4}(?:[.,]\d+)?")
-_SERIAL_EPOCH = datetime(1899, 12, 30)
+_LONGEST_HEADER = 20_000
 
 
 def read_csv(text: str, mapping: Mapping[str, str], name: str) -> list[Row]:
-    rows = list(_rows(text, mapping, name))
-    matched = match_columns(rows[0], mapping) if rows else {}
-    for column in (column for field in _DATE_FIELDS for column in matched.get(field, [])):
-        _normalise_dates(rows, column, name)
-    for row in rows:
-        for column in matched.get("confidence", []):
-            row[column] = _plain(row[column]).replace(",", ".").rstrip("% ")
-        for column in matched.get("access_count", []):
-            row[column] = re.sub(r"[.,]0{1,2}$|[.,' ](?=\d{3})", "", _plain(row[column]))
-    return rows
+    return list(with_plain_values(lambda: csv_rows(text, mapping, name), mapping, name, set()))
 
 
-def is_header(line: str, mapping: Mapping[str, str]) -> bool:
-    """Whether a line names several columns, one of them a memory's text."""
-    names = _names(line)
-    return len(names) > 1 and "content" in match_columns(names, mapping)
-
-
-def _rows(text: str, mapping: Mapping[str, str], name: str) -> Iterator[Row]:
+def csv_rows(text: str, mapping: Mapping[str, str], name: str) -> Iterator[Row]:
+    require_at_most(MAX_VALUES, sum(map(text.count, f"{_DELIMITERS}\r\n")), "values", name)
     csv.field_size_limit(max(len(text), csv.field_size_limit()))
-    lines = split_lines(text)
-    skipped = _header_line(lines, mapping)
-    rows = csv.reader(
-        lines[skipped:], delimiter=_delimiter(lines[skipped]), skipinitialspace=True, strict=True
-    )
+    skipped, delimiter = _find_header(list(islice(each_line(text), _HEADER_REACH)), mapping)
+    lines = islice(each_line(text), skipped, None)
+    rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
         header = next(rows, [])
-        for row in rows:
+        if "content" not in match_columns(header, mapping):
+            raise no_text_error(name, header, mapping)
+        for count, row in enumerate(rows, start=1):
+            require_at_most(MAX_VALUES, count * len(header), "values", name)  # Short rows are filled up.
             if any(row[len(header) :]):
                 raise csv.Error("it has more fields than the header")
-            if any(row) and row != header:
+            # A table that was copied from a chat may still have its closing fence.
+            if any(row) and row not in (header, ["```"]):
                 yield dict.fromkeys(header, "") | dict(zip(header, row, strict=False))
     except csv.Error as error:
         cause = f"Line {skipped + rows.line_num} of {name} is not valid CSV: {error}"
         raise SourceError(cause, "Check its quotes, or export it again.") from None
 
 
-def _header_line(lines: list[str], mapping: Mapping[str, str]) -> int:
-    """The first line that names several fields; failing that, the first with several cells, or any."""
-    top = [_names(line) for line in lines[:_HEADER_REACH]]
-    ranks = [(len(match_columns(names, mapping)) > 1, min(2, len(names))) for names in top]
-    return ranks.index(max(ranks))
+def is_header(line: str, mapping: Mapping[str, str]) -> bool:
+    """Tell whether a line names several columns, one of them a memory's text."""
+    names = _names(line, _find_header([line], mapping)[1])
+    return len(names) > 1 and "content" in match_columns(names, mapping)
 
 
-def _names(line: str) -> list[str]:
-    return list(filter(None, (name.strip('" \r\n') for name in line.split(_delimiter(line)))))
+def _find_header(lines: list[str], mapping: Mapping[str, str]) -> tuple[int, str]:
+    """Return the index of the first line that looks most like a header, and its delimiter."""
+
+    def likeness(choice: tuple[int, str]) -> tuple[bool, bool, bool, int, int, int]:
+        index, delimiter = choice
+        names = _names(lines[index], delimiter)
+        fields = match_columns(names, mapping)
+        row_below = next(filter(str.strip, lines[index + 1 :]), "")
+        heads_a_table = bool(fields) and len(names) > 1 and len(_names(row_below, delimiter)) == len(names)
+        has_text = "content" in fields
+        # Without a text column the file is refused, and the widest line makes the best message.
+        return len(fields) > 1, heads_a_table, has_text, 0 if has_text else len(names), -index, len(names)
+
+    # In a file of one column, a comma that a spreadsheet left unquoted belongs to the text.
+    choices = [(index, mark) for index in range(len(lines)) for mark in _NO_DELIMITER + _DELIMITERS]
+    return max(choices, key=likeness)
 
 
-def _delimiter(line: str) -> str:
-    return max(_DELIMITERS, key=line.count)
-
-
-def _plain(value: str) -> str:
-    return unicodedata.normalize("NFKC", value).strip()
-
-
-def _normalise_dates(rows: list[Row], column: str, name: str) -> None:
-    values = {
-        row[column] for row in rows if parse_time(row[column]) is None or _SERIAL.fullmatch(row[column])
-    }
-    day_first = _is_day_first([_plain(value) for value in values], column, name)
-    dates = {value: _as_iso(_plain(value), day_first) for value in values}
-    for row in rows:
-        row[column] = dates.get(row[column], row[column])
-
-
-def _is_day_first(values: list[str], column: str, name: str) -> bool:
-    dates = list(filter(None, map(_YEAR_LAST.match, sorted(values))))
-    if any(int(date[1]) > 12 or date[2] == "." for date in dates):
-        return True
-    unclear = [date for date in dates if int(date[1]) != int(date[3])]
-    if unclear and not any(int(date[3]) > 12 for date in dates):
-        cause = (
-            f"In the column {column} of {name}, {unclear[0].group()} could have the day or the month first"
-        )
-        raise SourceError(cause, "Save its dates as YYYY-MM-DD.")
-    return False
-
-
-def _as_iso(value: str, day_first: bool) -> str:
-    """The value itself if it is no date."""
-    if _SERIAL.fullmatch(value):
-        return (_SERIAL_EPOCH + timedelta(days=float(value.replace(",", ".")))).isoformat()
-    if not (_YEAR_LAST.match(value) or re.search(r"\d{4}|\d-[A-Za-z]{3}-\d", value)):
-        return value
-    from dateutil import parser  # Imported late: nearly every export has ISO dates.
-
-    try:
-        return parser.parse(value, dayfirst=day_first and bool(_YEAR_LAST.match(value))).isoformat()
-    except (ValueError, OverflowError):
-        return value
+def _names(line: str, delimiter: str) -> list[str]:
+    cells = next(csv.reader([line[:_LONGEST_HEADER].strip()], delimiter=delimiter, skipinitialspace=True), [])
+    return list(filter(None, cells))

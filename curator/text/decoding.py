@@ -7,6 +7,7 @@ import codecs
 import errno
 import re
 import stat
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -60,6 +61,11 @@ def is_unicode(name: str) -> bool:
 def split_lines(text: str) -> list[str]:
     """Lines with their ends. Unlike str.splitlines, only CR and LF end a line, as in editors and git."""
     return _LINE.findall(text)
+
+
+def each_line(text: str) -> Iterator[str]:
+    """Like `split_lines`, for a text too large to hold twice."""
+    return (found.group() for found in _LINE.finditer(text))
 
 
 def encoding_of(data: bytes) -> str | None:

@@ -43,6 +43,15 @@ def session_saying(kind, folder, text=RULE, **options):
     return session
 
 
+def test_a_damaged_line_is_named_once_and_the_rest_is_read(workspace, shop):
+    path = session_saying(ClaudeSession, shop.root).save()
+    first, *rest = path.read_bytes().splitlines(keepends=True)
+    path.write_bytes(b"".join([first, b'{"type":"user",}\n', *rest]))
+    (result,) = mine_transcripts(workspace)
+    assert result.notice.startswith("Line 2 of") and list(memories(workspace)) == [RULE]
+    assert mine_transcripts(workspace)[0].notice is None
+
+
 @pytest.mark.parametrize("kind", SESSIONS)
 def test_a_rule_comes_in_with_its_evidence_and_only_from_this_repository(workspace, shop, home, kind):
     nested = Checkout(shop.root / "vendor/other")

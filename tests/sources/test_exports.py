@@ -9,6 +9,7 @@ import pytest
 
 from curator.errors import SourceError
 from curator.model.memory import MemoryType
+from curator.sources import exports
 from curator.sources.discovery import open_source
 from tests.sources.kit import texts_of
 
@@ -46,6 +47,16 @@ SHAPES = {
         "memories": [{"id": "a", "text": "Use cents."}],
     },
     "records by id": {"a": {"text": "Use cents."}},
+    "a wrapper with a note": {"note": "Nightly", "id": 7, "memories": [{"id": "a", "text": "Use cents."}]},
+    "a wrapper with a list of its own name": {
+        "body": "Nightly",
+        "saved": [{"id": "a", "text": "Use cents."}],
+    },
+    "a wrapper in a wrapper": {"note": "Nightly", "export": {"items": [{"id": "a", "text": "Use cents."}]}},
+    "records by id beside a note": {"note": "Nightly", "version": 2, "a": {"text": "Use cents."}},
+    "an empty list before the full one": {"results": [], "items": [{"id": "a", "text": "Use cents."}]},
+    "a list of pages": [{"page": 1, "results": [{"id": "a", "text": "Use cents."}]}],
+    "a record with details": {"id": "a", "text": "Use cents.", "data": {"votes": 2}, "items": [1]},
 }
 
 
@@ -115,6 +126,68 @@ def test_a_spreadsheets_dates_and_numbers(tmp_path, dates):
     )
 
 
+@pytest.mark.parametrize("past", ["25.11.2020", "25/11/2020 10:30", "11/25/2020", 44160])
+def test_a_local_date_in_json_ends_a_record(tmp_path, past):
+    records = [{"text": "Ended.", "expires_at": past}, {"text": "Use cents.", "expires_at": None}]
+    assert texts_of(write(tmp_path, "a.json", json.dumps(records))) == ["Use cents."]
+
+
+@pytest.mark.parametrize("no", ["FALSE", "No", "N/A", "NaN", "0"])
+def test_a_spreadsheets_no_deletes_nothing(tmp_path, no):
+    assert texts_of(write(tmp_path, "a.csv", f"text,deleted\nUse cents.,{no}\nGone.,TRUE\n")) == [
+        "Use cents."
+    ]
+
+
+@pytest.mark.parametrize("top", ["content\n", "Our notes, as of May\n\nMemory\n"])
+@pytest.mark.parametrize("row", ['"Text, date; then type"', "Text; then the rest, at last"])
+def test_a_csv_of_one_column(tmp_path, top, row):
+    assert texts_of(write(tmp_path, "a.csv", f"{top}Use cents.\n{row}\n")) == ["Use cents.", row.strip('"')]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "texts", "notice"),
+    [
+        ("a.json", '[{"text": "A", "expires": "next spring"}]', ["A"], "'next spring' are no dates"),
+        ("a.json", '[{"text": "A"}, {"said": "B"}, {"text": ["C"]}]', ["A"], "no text in 2 of its records"),
+        ("a.csv", "id,text\n1,\n", [], "no text in 1 of its records"),
+        ("a.json", '{"memories": ["A"], "older": [{"text": "B"}]}', ["A"], "`older` was not read"),
+        ("a.json", '{"text": "A", "items": [{"text": "B"}]}', ["A", "B"], "more texts in `items`"),
+        (
+            "a.csv",
+            "text\nСуммы храним в копейках.\n".encode("cp1251"),
+            ["Суммы храним в копейках."],
+            "cp1251",
+        ),
+    ],
+)
+def test_what_may_be_misread_is_told(tmp_path, name, content, texts, notice):
+    source = open_source(str(write(tmp_path, name, content)))
+    assert [entry.content for entry in source.read()] == texts
+    assert notice in source.notice
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "limit"),
+    [
+        ("a.json.gz", b"[" + b"{}," * 3_000_000 + b"{}]", "3,000,000 objects"),
+        ("a.csv.gz", b"text\n" + b"\n" * 16_000_000, "16,000,000 values"),
+        ("a.jsonl.gz", b'{"text": "A"}\n' * 11, "10 records"),
+    ],
+    ids=["objects", "values", "records"],
+)
+def test_an_export_past_a_limit_gives_no_entry(tmp_path, monkeypatch, name, content, limit):
+    monkeypatch.setattr(exports, "MAX_RECORDS", 10)
+    with pytest.raises(SourceError, match=f"over the limit of {limit}"):
+        next(open_source(str(write(tmp_path, name, gzip.compress(content, 1)))).read())
+
+
+def test_odd_spellings_of_a_field(tmp_path):
+    record = {"text": "Use cents.\0", "type": "ｂｕｇ", "confidence": "inf"}
+    (entry,) = open_source(str(write(tmp_path, "a.json", json.dumps([record])))).read()
+    assert (entry.content, entry.type, entry.confidence) == ("Use cents.", "bug", "medium")
+
+
 def test_map_overrides_the_synonyms(tmp_path):
     path = write(tmp_path, "a.jsonl", '{"content": "Money", "payload": {"said": "Use cents."}}')
     (entry,) = open_source(str(path), {"content": "payload.said", "title": "content"}).read()
@@ -173,6 +246,11 @@ def test_kimimemory_takes_any_list_and_its_key_hints_at_the_type(tmp_path):
         ("a.csv", "id,content\n1,One, two\n", {}, "Line 2 .* more fields"),
         ("a.csv", "text,date\na,2/4/2026\n", {}, "2/4/2026 could have the day or the month first"),
         ("a.csv", "id,type\n1,fact\n2,bug\n", {}, "its columns are: id, type"),
+        ("a.csv", "Use cents.\n", {}, "--map content=COLUMN"),
+        ("a.csv", "Memory\nid;said;by\n1;Use cents.;me\n", {}, "its columns are: id, said, by"),
+        ("a.csv", "text,date\na,13/4/2026\nb,4/13/2026\n", {}, "13/4/2026 has the day first"),
+        ("a.json", '[{"text": "a", "expires": "2/4/2026"}]', {}, "could have the day or the month first"),
+        ("a.json", '{"note": "Nightly", "memories": [{"said": "a"}]}', {}, "its columns are: said"),
         ("a.json", "", {}, "is empty"),
         ("a.gz", b"\x1f\x8b\x08broken", {}, "damaged"),
         ("a.png", b"\x89PNG\0\0", {}, "no kind of memory"),

@@ -121,6 +121,9 @@ class _Mining:
                     earlier, fingerprint=transcript.fingerprint, cursor=harvest.cursor.dump(), error=None
                 )
                 self._ours.append((record, harvest))
+                if reader.damaged_line:
+                    place = f"Line {reader.damaged_line} of {reader.path.name}"
+                    self._result(record).notice = f"{place} is not valid JSON. Such lines were passed over."
             elif not earlier.fingerprint:  # With one, it is its own project's to keep.
                 self._others.append(
                     replace(earlier, cursor=Cursor(setting=reader.setting).dump(), error=None)

@@ -52,7 +52,7 @@ class FileSource(Source):
 
     def read(self) -> Iterator[Entry]:
         decoded = self.decode(self.load())
-        self.notice = decoded.notice("it")
+        self.notice = decoded.notice("It")
         text = decoded.text
         if is_export(text):
             return

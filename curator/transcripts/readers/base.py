@@ -55,6 +55,8 @@ class TranscriptReader(ABC):
         self.setting = Setting()
         self.line = 0
         self.offset = 0
+        self.damaged_line: int | None = None
+        """The first whole line that could not be parsed, and was passed over."""
 
     @property
     def path(self) -> Path:
@@ -128,7 +130,7 @@ class LineReader(TranscriptReader):
 
     def events(self, start: Position | None = None) -> Iterator[Event]:
         unwanted, decoder = self.unwanted.match, self.decoder.decode
-        understood = damaged = False
+        understood = False
         with open_transcript(self.path) as file:
             offset, first_line = (start.offset, start.line) if start else (0, 1)
             if offset:
@@ -140,9 +142,9 @@ class LineReader(TranscriptReader):
                     understood, self.line, self.offset = True, number, offset
                     yield from self.parse(record)
                 elif line.endswith((b"\n", b"\r")) and line.strip():
-                    damaged = True
+                    self.damaged_line = self.damaged_line or number
                 offset += size
-        if damaged and not understood:
+        if self.damaged_line and not understood:
             raise SourceError(f"{self.location} holds no JSON records", "Restore or remove it.")
 
     def position_at(self, offset: int, line: int) -> Position | None:

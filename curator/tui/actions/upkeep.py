@@ -120,7 +120,7 @@ async def scan_named(screen: ReviewScreen) -> None:
         results = await screen.status_bar.waiting_for("Scanning", screen.session.apart(job))
         screen.watcher.wake()
         screen.pane.reload_when_calm()
-        if problem := next((result.error for result in results if result.error), None):
+        if problem := next(filter(None, (result.error or result.notice for result in results)), None):
             screen.warn(problem)
         else:
             screen.say(f"{count(sum(result.new for result in results), 'new memory')} from {location}.")
