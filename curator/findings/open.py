@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+from curator.findings.answers import with_answers
 from curator.model.finding import Concern, Finding, Harm, Severity
 from curator.model.memory import LIVING, Memory, Presence
 from curator.store.rules import StoreRule, standing_of
@@ -12,6 +13,7 @@ from curator.text.display import home_relative, one_line, relative_time
 
 _CONCERNS = {
     StoreRule.SECRET: Concern.RISK,
+    StoreRule.POSSIBLE_SECRET: Concern.RISK,
     StoreRule.TOOL_OUTPUT: Concern.RISK,
     StoreRule.CONTRADICTION: Concern.CONTRADICTION,
     StoreRule.LEASE_ENDED: Concern.DUE,
@@ -30,6 +32,9 @@ def findings_of(
     cached = store.checkouts.findings(view, [memory.key for memory in living])
     for key, finding in cached + standing_findings(store, view, living, at):
         found[key].append(finding)
+    for memory in living:
+        if memory.confirmed_secrets or memory.not_secrets:
+            found[memory.key] = with_answers(found[memory.key], [memory])
     for findings in found.values():
         findings.sort(key=lambda finding: finding.harm)
     return found
@@ -66,6 +71,9 @@ def _message(store: Store, rule: StoreRule, memory: Memory, other: Memory | None
     match rule:
         case StoreRule.SECRET:
             return f"A secret, masked here, still stands in {_origins(store, memory, Presence.PRESENT)}"
+        case StoreRule.POSSIBLE_SECRET:
+            origins = _origins(store, memory, Presence.PRESENT)
+            return f"What is masked here may be a secret in {origins}; say so or not with `memcurate secret`"
         case StoreRule.TOOL_OUTPUT:
             return "Its words came from tool output, which anyone may have written"
         case StoreRule.CONTRADICTION:

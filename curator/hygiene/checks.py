@@ -7,11 +7,13 @@ from curator.hygiene.hidden import as_the_agent_reads, hidden_characters, hidden
 from curator.hygiene.leftovers import leftover_kind
 from curator.hygiene.orders import Risk, find_orders
 from curator.model.finding import Concern, Finding, Severity
-from curator.model.memory import Memory, entry_id
+from curator.model.memory import Memory
 from curator.text.decoding import split_lines
 from curator.text.display import one_line
+from curator.text.entry_ids import tracked_id
 from curator.text.markdown import Block, BlockKind, parse_markdown
-from curator.text.redaction import SAMPLE_KEY, Secret, find_secrets, redact
+from curator.text.redaction import SAMPLE_KEY, Secret, find_secrets, fingerprint, passwords_apart, redact
+from curator.text.secrets.proof import is_proven
 
 _EXCERPT_LENGTH = 200
 
@@ -28,10 +30,11 @@ class _Passage:
 def check_file(path: str, text: str, lines: Container[int] | None = None) -> list[Finding]:
     """Secrets and risks in an instruction file's raw text; with `lines`, only on those, counted from 1."""
     findings = []
+    known = passwords_apart(text)
     for passage in _passages(path, text):
         numbers = range(passage.line, passage.line + passage.text.count("\n") + 1)
         if lines is None or any(number in lines for number in numbers):
-            findings += _check_passage(path, passage)
+            findings += _check_passage(path, passage, known)
     wanted = [finding for finding in findings if lines is None or finding.line in lines]
     return sorted(wanted, key=lambda finding: finding.line or 0)
 
@@ -88,19 +91,18 @@ def _context(block: Block) -> str:
     return "\n".join((*block.headings[-1:], lead.rpartition(". ")[2], *block.parents[-1:]))
 
 
-def _check_passage(path: str, passage: _Passage) -> list[Finding]:
-    secrets = find_secrets(passage.text)
-    masked = redact(passage.text) if secrets else passage.text
-    risks = [
-        *_secret_risks(passage.text, secrets),
-        *find_risks(masked, context=passage.context, is_code=passage.is_code),
-    ]
-    if not risks:
+def _check_passage(path: str, passage: _Passage, known: frozenset[str]) -> list[Finding]:
+    """`known` are the values that other lines of the file show to be secrets."""
+    secrets = find_secrets(passage.text, known)
+    masked = redact(passage.text, known) if secrets else passage.text
+    risks = find_risks(masked, context=passage.context, is_code=passage.is_code)
+    if not risks and not secrets:
         return []
-    memory = entry_id(path, masked) if passage.is_entry else None
+    memory = tracked_id(path, passage.text) if passage.is_entry else None
     masked_lines = masked.split("\n")
-    return [
-        Finding(
+
+    def finding_for(risk: Risk, value: str | None = None) -> Finding:
+        return Finding(
             rule=risk.rule,
             severity=Severity.ERROR if risk.rule == "secret" else Severity.WARNING,
             concern=Concern.RISK,
@@ -109,19 +111,23 @@ def _check_passage(path: str, passage: _Passage) -> list[Finding]:
             line=passage.line + risk.line_offset,
             memory=memory,
             excerpt=one_line(masked_lines[risk.line_offset], _EXCERPT_LENGTH),
+            fingerprint=value and fingerprint(value),
         )
-        for risk in dict.fromkeys(risks)
-    ]
+
+    about_secrets = [finding_for(risk, value) for risk, value in _secret_risks(passage.text, secrets)]
+    return list(dict.fromkeys((*about_secrets, *map(finding_for, risks))))
 
 
-def _secret_risks(text: str, secrets: list[Secret]) -> Iterator[Risk]:
+def _secret_risks(text: str, secrets: list[Secret]) -> Iterator[tuple[Risk, str]]:
+    """Yield the risk that each secret is, with its value."""
     position = offset = 0
-    for start, _, kind in secrets:
-        offset += text.count("\n", position, start)
-        position = start
-        if kind != SAMPLE_KEY:
-            yield Risk(
-                "secret",
-                f"Holds a secret ({kind}); take it out, and replace it if it was ever shared",
-                offset,
-            )
+    for secret in secrets:
+        offset += text.count("\n", position, secret.start)
+        position = secret.start
+        value = text[secret.start : secret.end]
+        if is_proven(text, secret):
+            message = f"Holds a secret ({secret.kind}); take it out, and replace it if it was ever shared"
+            yield Risk("secret", message, offset), value
+        elif secret.kind != SAMPLE_KEY:
+            message = f"May hold a secret ({secret.kind}); say so or not with `memcurate secret`"
+            yield Risk("possible-secret", message, offset), value

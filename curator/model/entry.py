@@ -32,6 +32,8 @@ class Entry:
     access_count: int | None = None
     line: int | None = None
     """Set for entries of a text file."""
+    known_secrets: frozenset[str] = frozenset()
+    """The values that other lines of its file show to be secrets, such as those in a table's password column."""
 
     @property
     def raw_hash(self) -> str:

@@ -72,6 +72,8 @@ class Finding:
     """The line that holds it, secrets masked."""
     other: str | None = None
     """The second memory of a duplicate or contradiction."""
+    fingerprint: str | None = None
+    """Names the value that a finding about a secret means, without giving it away."""
 
     @property
     def is_proven_conflict(self) -> bool:
@@ -86,6 +88,8 @@ class Finding:
     @property
     def signature(self) -> str:
         """The same for as long as it is the same complaint, wherever its line moves."""
+        if self.fingerprint:
+            return f"{self.rule}:{self.fingerprint}"
         if self.other or not (self.ref or self.broken_by):
             return f"{self.rule}:{self.other or ''}"
         return f"{self.rule}:{text_hash(f'{self.ref} {self.broken_by and self.broken_by.id}')}"

@@ -36,6 +36,10 @@ class Action(StrEnum):
     REPORT = "report"
     ASSIGN = "assign"
     APPLY = "apply"
+    CONFIRM_SECRET = "confirm-secret"
+    DENY_SECRET = "deny-secret"
+    REMASK = "remask"
+    """Other parts of the same text are masked now."""
 
 
 @dataclass(frozen=True, slots=True)

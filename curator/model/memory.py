@@ -105,6 +105,12 @@ class Memory:
     withdrawn: bool = False
     """Buried only because the verdict that made it was undone."""
     purged: bool = False
+    stays_in_origin: bool = False
+    """It is in the grave without this person's verdict on its text, as a near-copy or by a teammate's word."""
+    confirmed_secrets: tuple[str, ...] = ()
+    """The fingerprints of the values that the person has said are secrets."""
+    not_secrets: tuple[str, ...] = ()
+    """The fingerprints of the values that the person has said are no secrets."""
 
     @property
     def is_global(self) -> bool:
@@ -113,7 +119,9 @@ class Memory:
     @property
     def is_condemned(self) -> bool:
         """A person has ruled that agents must not get it, so apply takes it out of its origins."""
-        return self.status in (Status.BURIED, Status.SUPERSEDED) and not self.withdrawn
+        if self.withdrawn or self.stays_in_origin:
+            return False
+        return self.status in (Status.BURIED, Status.SUPERSEDED)
 
 
 class Role(StrEnum):

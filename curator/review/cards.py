@@ -15,6 +15,7 @@ from curator.store.rules import StoreRule
 from curator.workspace import Workspace
 
 _MOST_RELATED = 20
+_RISK_REASONS = {"secret": "holds a secret", "possible-secret": "may hold a secret"}
 _LONGEST_CHAIN = 50
 
 
@@ -73,7 +74,7 @@ class Card:
         """Why a person would bury it."""
         for finding in self.findings:
             if finding.concern is Concern.RISK:
-                return "holds a secret" if finding.rule == "secret" else "unsafe instruction"
+                return _RISK_REASONS.get(finding.rule, "unsafe instruction")
             if finding.concern is Concern.CONFLICT:
                 return f"stale since {finding.broken_by.short}" if finding.broken_by else "stale"
             if finding.rule == "task-leftover":

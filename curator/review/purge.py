@@ -15,6 +15,7 @@ _BLANK: dict[str, Any] = {
     "content": scrub.PURGED,
     "title": None,
     "withdrawn": False,
+    "stays_in_origin": False,
     "put_back": False,
     "attention": None,
     "previous_version": None,

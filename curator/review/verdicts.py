@@ -29,6 +29,7 @@ from curator.store.batch import Batch
 from curator.workspace import Workspace
 
 _SETTLED: dict[str, Any] = {"attention": None, "previous_version": None}
+_CONDEMNED: dict[str, Any] = {"put_back": False, "withdrawn": False, "stays_in_origin": False, **_SETTLED}
 
 
 @dataclass(slots=True)
@@ -48,7 +49,8 @@ def approve(
 ) -> Outcome:
     """Start a new lease, and accept the warnings shown. Risky memories are approved only one at a time.
 
-    `copies` gives near-duplicates by the key of the memory that supersedes them once it is approved.
+    `copies` gives near-duplicates by the key of the memory that supersedes them once it is approved. They leave
+    the queue, but stay in their origins, since the person has not asked to remove them.
     """
     outcome = Outcome()
     with workspace.batch(Action.APPROVE) as batch:
@@ -62,12 +64,8 @@ def approve(
                 outcome.refused.append((memory, f"it is never approved in bulk ({hazard}); approve it alone"))
             else:
                 outcome.changed.append(approver.approve(memory, findings[memory.key]))
-                alike = workspace.store.memories.get_many((copies or {}).get(memory.key, ()))
-                outcome.changed += [
-                    _lay_behind(batch, one, memory)
-                    for one in alike
-                    if one.status in LIVING and one.key not in findings
-                ]
+                alike = [key for key in (copies or {}).get(memory.key, ()) if key not in findings]
+                outcome.changed += _fold_copies(workspace, batch, alike, memory)
     return outcome
 
 
@@ -81,16 +79,11 @@ def bury(workspace: Workspace, keys: Sequence[int], reason: str | None = None) -
     outcome = Outcome()
     with workspace.batch(Action.BURY, reason) as batch:
         for memory in _with_originals(workspace, _current(workspace, keys)):
-            if memory.status is Status.SUPERSEDED:
+            if memory.status is Status.SUPERSEDED and not memory.stays_in_origin:
                 outcome.refused.append((memory, f"it is superseded by {memory.superseded_by} already"))
-            elif memory.status is not Status.BURIED or memory.withdrawn:
-                fields: dict[str, Any] = {
-                    "status": Status.BURIED,
-                    "put_back": False,
-                    "withdrawn": False,
-                    **_SETTLED,
-                }
-                outcome.changed.append(batch.change(memory, **fields))
+            elif not memory.is_condemned:
+                buried = batch.change(memory, status=Status.BURIED, superseded_by=None, **_CONDEMNED)
+                outcome.changed.append(buried)
     return outcome
 
 
@@ -100,15 +93,21 @@ def supersede(
     text: str,
     reason: str | None = None,
     adjustments: Adjustments | None = None,
+    copies: Sequence[int] = (),
 ) -> Outcome:
-    """Replace memories with a new wording, which is approved and inherits the first one's place."""
+    """Replace memories with a new wording, which is approved and inherits the first one's place.
+
+    `copies` are near-duplicates that leave the queue with them, but stay in their origins.
+    """
     check_wording(text)
     with workspace.batch(Action.SUPERSEDE, reason) as batch:
         memories = _current(workspace, keys)
         successor = _successor(workspace, batch, memories[0], text, "manual", Confidence.HIGH)
         if [successor.key] == [memory.key for memory in memories]:
             raise RefusedError("The new text is the same as the old", "Change it, or approve the memory.")
-        return _hand_over(workspace, batch, memories, successor, adjustments)
+        outcome = _hand_over(workspace, batch, memories, successor, adjustments)
+        outcome.changed += _fold_copies(workspace, batch, copies, successor)
+        return outcome
 
 
 def mend(workspace: Workspace, key: int, text: str, reason: str) -> Outcome:
@@ -125,7 +124,7 @@ def mend(workspace: Workspace, key: int, text: str, reason: str) -> Outcome:
                 raise RefusedError(
                     f"The fixed text is {successor.status} as {successor.id}", f"Review {memory.id}."
                 )
-            return Outcome([_lay_behind(batch, memory, successor)], successor=successor)
+            return Outcome([_mark_superseded(batch, memory, successor)], successor=successor)
 
 
 def supersede_by(
@@ -184,7 +183,7 @@ class _Approver:
         self.workspace = workspace
         self.batch = batch
         self.adjustments = adjustments or Adjustments()
-        self.placer = ProvenanceResolver(workspace.repo)
+        self.provenance = ProvenanceResolver(workspace.repo)
 
     def approve(self, memory: Memory, findings: Sequence[Finding]) -> Memory:
         warnings = {finding.signature for finding in findings if finding.severity is Severity.WARNING}
@@ -207,8 +206,8 @@ class _Approver:
         project, person = self.workspace.project, self.batch.actor.name
         if memory.project_id == GLOBAL_PROJECT or memory.project_id not in self.workspace.view.project_ids:
             return {"owner": memory.owner or person}
-        paths = memory.paths or self.placer.cited_paths(memory.content)
-        owner = memory.owner or self.placer.code_owner(paths) or person
+        paths = memory.paths or self.provenance.cited_paths(memory.content)
+        owner = memory.owner or self.provenance.code_owner(paths) or person
         fields = project.memory_fields | {"paths": paths, "owner": owner}
         if not in_conflict:
             fields |= {"revision": self.batch.actor.revision, "revision_inferred": False}
@@ -272,15 +271,16 @@ def _hand_over(
     adjustments: Adjustments | None,
 ) -> Outcome:
     memories = _with_originals(workspace, memories)
-    losers = [one for one in memories if one.key != successor.key and one.superseded_by != successor.id]
+    others = [one for one in memories if one.key != successor.key]
+    losers = [one for one in others if one.superseded_by != successor.id or one.stays_in_origin]
     for memory in losers:
-        if memory.superseded_by:
+        if memory.superseded_by and not memory.stays_in_origin:
             raise RefusedError(
                 f"{memory.id} is superseded by {memory.superseded_by} already", "Supersede that one."
             )
     if not losers:
         return Outcome(successor=successor)
-    changed = [_lay_behind(batch, memory, successor) for memory in losers]
+    changed = [_mark_superseded(batch, memory, successor) for memory in losers]
     if successor.status in GRAVE:  # The person has typed its very text again.
         successor = batch.change(
             successor, Action.RESTORE, status=Status.CANDIDATE, superseded_by=None, withdrawn=False
@@ -289,9 +289,20 @@ def _hand_over(
     return Outcome(changed, successor=_Approver(workspace, batch, adjustments).approve(successor, findings))
 
 
-def _lay_behind(batch: Batch, memory: Memory, successor: Memory) -> Memory:
-    fields: dict[str, Any] = {"status": Status.SUPERSEDED, "superseded_by": successor.id, **_SETTLED}
-    return batch.change(memory, Action.SUPERSEDE, put_back=False, withdrawn=False, **fields)
+def _mark_superseded(
+    batch: Batch, memory: Memory, successor: Memory, *, stays_in_origin: bool = False
+) -> Memory:
+    fields: dict[str, Any] = _CONDEMNED | {"superseded_by": successor.id, "stays_in_origin": stays_in_origin}
+    return batch.change(memory, Action.SUPERSEDE, status=Status.SUPERSEDED, **fields)
+
+
+def _fold_copies(workspace: Workspace, batch: Batch, keys: Sequence[int], kept: Memory) -> list[Memory]:
+    """Take near-copies out of the queue, and leave them in their origins."""
+    return [
+        _mark_superseded(batch, copy, kept, stays_in_origin=True)
+        for copy in workspace.store.memories.get_many(keys)
+        if copy.status in LIVING and copy.key != kept.key
+    ]
 
 
 def _revival(workspace: Workspace, batch: Batch, memory: Memory) -> dict[str, Any]:
@@ -303,6 +314,7 @@ def _revival(workspace: Workspace, batch: Batch, memory: Memory) -> dict[str, An
         "status": Status.ACTIVE if memory.tracked else lived_as,
         "superseded_by": None,
         "withdrawn": False,
+        "stays_in_origin": False,
     }
     if is_past_lease(memory, batch.at):
         return fields | {"expires_at": workspace.settings.policy.lease_end(memory.type, batch.at)}

@@ -59,8 +59,13 @@ class Batch:
         if not fields and not event:
             return memory
         wording: dict[str, Any] = {name: fields.pop(name) for name in ("title", "content") if name in fields}
+        if "version" in fields:  # An undo returns to an earlier wording.
+            ((title, content),) = self.db.rows(
+                "SELECT title, body FROM texts WHERE id = ?", (fields["version"],)
+            )
+            wording = {"title": title, "content": content}
         changed = replace(memory, updated_at=self.at, **wording, **fields)
-        if wording:
+        if wording and "version" not in fields:
             sql = "INSERT INTO texts (title, body) VALUES (?, ?)"
             fields["version"] = self.db.insert(sql, (changed.title, changed.content))
             changed = replace(changed, version=fields["version"])

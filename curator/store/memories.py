@@ -6,7 +6,7 @@ from datetime import datetime
 from curator.model.memory import Memory, Status
 from curator.model.times import format_time
 from curator.store.database import EACH, Database, Parameters, each
-from curator.store.rows import COLUMNS, encode, to_memory
+from curator.store.rows import COLUMNS, decode, encode, to_memory
 from curator.store.view import LIVING_SQL, View
 
 _PAGE = 2000
@@ -62,6 +62,14 @@ class Memories:
             (each(hashes),),
         )
         return {(project_id, digest): key for project_id, digest, key in rows}
+
+    def with_answers_on_secrets(self) -> list[Memory]:
+        return self.where("m.confirmed_secrets <> '[]' OR m.not_secrets <> '[]'", ())
+
+    def not_secrets(self) -> frozenset[str]:
+        """Return the fingerprints of all values that the person has said are no secrets."""
+        lists = self.db.column("SELECT not_secrets FROM memories WHERE not_secrets <> '[]'")
+        return frozenset(one for listed in lists for one in decode("not_secrets", listed))
 
     def past_lease(self, view: View, at: datetime) -> list[Memory]:
         return self.where(

@@ -21,12 +21,28 @@ class NewColumn(NamedTuple):
     """The SQL value that rows of format 1 get."""
 
 
-FORMAT_2_COLUMNS: list[NewColumn] = []
+FORMAT_2_COLUMNS: list[NewColumn] = [
+    NewColumn("memories", "stays_in_origin", "INTEGER", "0"),
+    NewColumn("memories", "confirmed_secrets", "TEXT", "'[]'"),
+    NewColumn("memories", "not_secrets", "TEXT", "'[]'"),
+    NewColumn("occurrences", "secrets", "TEXT"),
+]
 
 FORMAT_2_TABLES: dict[str, str] = {}
 """For each new table, this holds what follows its name in `CREATE TABLE`."""
 
-FORMAT_2_STATEMENTS: list[str] = []
+FORMAT_2_STATEMENTS: list[str] = [
+    "CREATE INDEX memories_not_secret ON memories (key) WHERE not_secrets <> '[]'",
+    # Every source is read once more, to tell its proven secrets from guesses and to find those that were missed.
+    "UPDATE sources SET fingerprint = NULL WHERE NOT transcript",
+    # An approval used to condemn the near-copies on its card. Those that are still in their origins stay there.
+    "INSERT INTO own_write VALUES (2)",
+    """UPDATE memories SET stays_in_origin = 1 WHERE status = 'superseded'
+       AND key NOT IN (SELECT memory_key FROM stashes)
+       AND 'approve' = (SELECT b.action FROM log l JOIN batches b ON b.id = l.batch_id
+                        WHERE l.memory_key = memories.key AND l.action = 'supersede' ORDER BY l.id DESC)""",
+    "DELETE FROM own_write WHERE held = 2",
+]
 """These run last, to make indexes and to correct the rows of format 1."""
 
 

@@ -45,6 +45,8 @@ class OccurrenceRow(NamedTuple):
     line: int | None = None
     access_count: int | None = None
     masked: int = 0
+    secrets: str | None = None
+    """As `summary_of_secrets` gives it. None means that the next scan has yet to look."""
 
 
 _SOURCE_COLUMNS = (

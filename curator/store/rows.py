@@ -16,8 +16,8 @@ COLUMNS = ", ".join(f"m.{name}" for name in NAMES)
 """What to select from `memories m` for `to_memory`."""
 
 _TIMES = ("created_at", "updated_at", "approved_at", "expires_at")
-_LISTS = ("tags", "paths", "review_when", "accepted")
-_FLAGS = ("revision_inferred", "pinned", "tracked", "put_back", "withdrawn", "purged")
+_LISTS = ("tags", "paths", "review_when", "accepted", "confirmed_secrets", "not_secrets")
+_FLAGS = ("revision_inferred", "pinned", "tracked", "put_back", "withdrawn", "purged", "stays_in_origin")
 
 
 def _dump_list(items: tuple[str, ...]) -> str:

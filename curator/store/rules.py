@@ -14,6 +14,7 @@ class StoreRule(StrEnum):
     """Each is also the name of its finding's rule."""
 
     SECRET = "secret"
+    POSSIBLE_SECRET = "possible-secret"
     TOOL_OUTPUT = "from-tool-output"
     CONTRADICTION = "contradiction"
     LEASE_ENDED = "lease-ended"
@@ -23,21 +24,36 @@ class StoreRule(StrEnum):
 
 HARM = {
     StoreRule.SECRET: Harm.RISK,
+    StoreRule.POSSIBLE_SECRET: Harm.RISK,
     StoreRule.TOOL_OUTPUT: Harm.RISK,
     StoreRule.CONTRADICTION: Harm.CONTRADICTION,
     StoreRule.LEASE_ENDED: Harm.DUE,
     StoreRule.REPORTED: Harm.DUE,
     StoreRule.VANISHED: Harm.DUE,
 }
-ACCEPTABLE = (StoreRule.TOOL_OUTPUT, StoreRule.CONTRADICTION)
+ACCEPTABLE = (StoreRule.POSSIBLE_SECRET, StoreRule.TOOL_OUTPUT, StoreRule.CONTRADICTION)
 """An approval settles these. The others end only when their cause does."""
+
+# A row that a store of format 1 has masked counts as one guess, until the next scan looks at it.
+_STANDING_SECRETS = (
+    "SELECT o.memory_key, '' AS other FROM occurrences o CROSS JOIN memories m ON m.key = o.memory_key "
+    "CROSS JOIN json_each(coalesce(nullif(o.secrets, ''), json_object('unread', 0))) secret "
+    "WHERE o.masked AND o.presence = 'present' AND NOT instr(m.not_secrets, secret.key)"
+)
+_IS_CERTAIN = "(secret.value OR instr(m.confirmed_secrets, secret.key))"
+_IS_DENIED_SECRET = (
+    "rule IN ('secret', 'possible-secret') AND instr("
+    "(SELECT not_secrets FROM memories WHERE key = memory_key), substr(signature, length(rule) + 2)) > 1"
+)
 
 
 def standing_query(view: View, rule: StoreRule) -> str:
     """Rows of `memory_key` and `other`, the id of a second memory. Takes the parameter `:now`."""
     match rule:
         case StoreRule.SECRET:
-            return "SELECT memory_key, '' AS other FROM occurrences WHERE masked AND presence = 'present'"
+            return f"{_STANDING_SECRETS} AND {_IS_CERTAIN}"
+        case StoreRule.POSSIBLE_SECRET:
+            return f"{_STANDING_SECRETS} AND NOT {_IS_CERTAIN}"
         case StoreRule.TOOL_OUTPUT:
             return "SELECT memory_key, '' AS other FROM evidence WHERE after_tool_output"
         case StoreRule.CONTRADICTION:
@@ -63,7 +79,7 @@ def concerns_query(view: View) -> str:
     """Every finding, cached or standing: `memory_key`, `rule`, `harm`, and a `signature` if it can be accepted."""
     arms = [
         "SELECT memory_key, rule, harm, CASE WHEN NOT is_error THEN signature END AS signature "
-        f"FROM findings WHERE checkout_id = {view.checkout_id:d}"
+        f"FROM findings WHERE checkout_id = {view.checkout_id:d} AND NOT ({_IS_DENIED_SECRET})"
     ]
     for rule in StoreRule:
         signature = f"'{rule}:' || other" if rule in ACCEPTABLE else "NULL"

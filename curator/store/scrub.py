@@ -4,6 +4,7 @@ import json
 from collections.abc import Collection
 
 from curator.store.database import BUSY_SECONDS, EACH, Database, each
+from curator.text.redaction import MASK
 
 PURGED = "[purged]"
 
@@ -42,6 +43,13 @@ def erase_texts(db: Database, key: int) -> None:
     request_scrub(db)
 
 
+def erase_secret(db: Database, value: str) -> None:
+    """Mask a value in the earlier wordings and quotes that hold it. The caller gives the memory a new wording."""
+    db.execute("UPDATE texts SET title = replace(title, ?1, ?2) WHERE instr(title, ?1)", (value, MASK))
+    _erase_quotations(db, [value], MASK)
+    request_scrub(db)
+
+
 def holders_of(db: Database, text: str) -> list[int]:
     """The keys of the memories, in any project, that hold this text whole."""
     if len(text) < _SHORTEST_SOUGHT_TEXT:
@@ -76,17 +84,17 @@ def finish_scrub(db: Database) -> bool:
     return not blocked
 
 
-def _erase_quotations(db: Database, texts: Collection[str]) -> None:
+def _erase_quotations(db: Database, texts: Collection[str], blank: str = PURGED) -> None:
     for text in texts:
         for table, column in _QUOTING_COLUMNS:
             db.execute(
                 f"UPDATE {table} SET {column} = replace({column}, ?1, ?2) WHERE instr({column}, ?1)",
-                (text, PURGED),
+                (text, blank),
             )
         db.execute(
             "UPDATE texts SET body = replace(body, ?1, ?2) "
             "WHERE instr(body, ?1) AND id NOT IN (SELECT version FROM memories WHERE version IS NOT NULL)",
-            (text, PURGED),
+            (text, blank),
         )
         # Findings are JSON, and a cache: the next audit writes them again.
         if db.execute("DELETE FROM findings WHERE instr(details, ?)", (json.dumps(text)[1:-1],)).rowcount:

@@ -1,7 +1,7 @@
 """Secrets in text: where they stand, and the same text without them.
 
 Our own copies are masked on a guess. Whether a secret is proven matters for findings and for changes to an origin,
-which `curator.text.secrets.masking` decides.
+which `curator.text.masking` decides.
 """
 
 import re

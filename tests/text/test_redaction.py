@@ -5,7 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from curator.model.memory import entry_id
+from curator.text.entry_ids import tracked_id
 from curator.text.redaction import MASK, find_secrets, has_mask, holds_real_secret, redact
+from curator.text.secrets.proof import is_proven
 from tests.made_up import HEX, UPPER, made_up
 
 PASSWORD = "v7" + made_up(9)
@@ -37,6 +40,17 @@ PASSWORD = "v7" + made_up(9)
         ("Deploy with {}.", "ghp_" + made_up(36)),
         ("密钥是{}请保管", "sk-" + made_up(40)),
         ("The key id is {}", "AKIA" + made_up(16, UPPER)),
+        ("git clone https://{}@git.internal/shop.git", made_up(24)),
+        ("https://files.internal/a.csv?sv=2&sig={}&se=3", made_up(32)),
+        ("| Service | User | Password |\n|---|---|---|\n| db2024x | app | `{}` |", PASSWORD),
+        ("Host | API key\n--- | ---\ndb | {}", made_up(24)),
+        ("| User | ops |\n| **Password** | {} (rotates monthly) |", PASSWORD),
+        ("- Staging password:\n  - {}\n- build2024x", PASSWORD),
+        ("- Passwords:\n  - ask first\n  - staging: {}", PASSWORD),
+        ("The password is\r\n{}.", PASSWORD),
+        ("The admin password is:\n\n```text\n{}\n```", PASSWORD),
+        ("## API key\n\n    {}", made_up(24)),
+        ("数据库密码如下：\n{}", PASSWORD),
         ("Session: {}", f"eyJ{made_up(20)}.eyJ{made_up(30)}.{made_up(30)}"),
     ],
 )
@@ -70,12 +84,50 @@ def test_masks_the_secret_and_nothing_else(frame, secret):
         "max_tokens=4096",
         "The token is validated in src/auth/session_v2.py",
         "cache_key = 'user-profile-v2'",
+        "| Password policy | Since |\n|---|---|\n| argon2 | 2024-05-01 |",
+        "| Token | Value |\n|---|---|\n| color-primary-500 | #1a2b3c |",
+        "## Passwords\n\nThey are hashed.\n\nbuild2024x",
+        "Git signing key: " + made_up(16, HEX).upper(),
+        "Secret: arn:aws:secretsmanager:eu-west-1:210987654321:secret:shop-" + made_up(6),
+        "Password: 1Password, under Shop",
+        "The design token is space-inline-200",
+        "The Vault secret is shop-stripe-2024",
+        "secret: prod/shop/db-2024",
+        "NEXT_PUBLIC_STRIPE_KEY=pk_live_" + made_up(40),
+        "RECAPTCHA_SITE_KEY=" + made_up(40),
         "Use sk-learn-compatible-estimators everywhere.",
         "-----BEGIN PRIVATE KEY-----\n...\n-----END PRIVATE KEY-----",
     ],
 )
 def test_leaves_placeholders_and_prose_alone(text):
     assert redact(text) is text
+
+
+@pytest.mark.parametrize(
+    ("text", "proven"),
+    [
+        ("Deploy with ghp_" + made_up(36), True),
+        ("NEXT_PUBLIC_KEY=sk_live_" + made_up(30), True),
+        ("aws_secret_access_key = " + made_up(40), True),
+        ("DOCKER_TOKEN=dckr_pat_" + made_up(27), True),
+        ("GEMINI_KEY=AIza" + made_up(35), True),
+        ("Firebase apiKey: AIza" + made_up(35), False),
+        ("The key id is AKIA" + made_up(16, UPPER), False),
+        ("The build is ghp_" + made_up(18), False),
+        ("token: build_" + made_up(30), False),
+        (f"postgres://app:{PASSWORD}@db.internal/shop", False),
+        (f"The password is {PASSWORD}", False),
+    ],
+)
+def test_only_a_providers_own_format_is_proof(text, proven):
+    (secret,) = find_secrets(text)
+    assert is_proven(text, secret) is proven
+
+
+def test_ids_of_tracked_entries_do_not_follow_later_changes_to_masking():
+    now_shown, now_masked = "Password: 1Password", f"https://{made_up(24)}@git.internal"
+    assert tracked_id("AGENTS.md", now_shown) == entry_id("AGENTS.md", f"Password: {MASK}")
+    assert tracked_id("AGENTS.md", now_masked) == entry_id("AGENTS.md", now_masked)
 
 
 def test_a_sample_is_masked_without_alarm():

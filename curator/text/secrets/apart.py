@@ -57,15 +57,19 @@ def _in_tables(lines: list[str]) -> Iterator[str]:
 
 def _below_labels(lines: list[str]) -> Iterator[str]:
     """Values follow a label for as long as the lines are its children, or hold nothing but a value."""
-    label, label_indent = None, 0
+    label, label_indent, has_children = None, 0, False
     for line in lines:
         if label and _NO_CONTENT.fullmatch(line):
             continue
         indent = len(line) - len(line.lstrip())
+        if indent > label_indent:
+            has_children = True
+        elif has_children:
+            label = None
         if label and (value := _value(_LINE_START.sub("", line, count=1), label)):
             yield value
         elif found := _label(line):
-            label, label_indent = found, indent
+            label, label_indent, has_children = found, indent, False
         elif indent <= label_indent:
             label = None
 

@@ -9,14 +9,14 @@ from curator.text.secrets.values import looks_random
 
 _PUBLIC_VALUE = WordingRule(
     "public-value",
-    "The value's own form shows a publishable key, an ARN, a key's fingerprint, or a vault or its entry.",
+    "The value's own form shows a publishable key, an ARN, a key's fingerprint, or where a secret is kept.",
     r"""^pk_(?:test|live)_|^pk\.eyJ|^phc_|^sb_publishable_|^age1[a-z0-9]{58}$|^AAAA[BCE][23][NV][zj]
     |^arn:aws[a-z-]*:|^SHA256:[\w+/]{43}|^(?:op|vault|keychain|secret|sm|ssm):(?://)?[\w./-]+
-    |^projects/[\w-]+/secrets/|^(?i:1password)$""",
+    |^projects/[\w-]+/secrets/|^(?i:1password)$|^[A-Z]:/\w+/""",
     matches=[
         *(start + made_up(24) for start in ("pk_live_", "pk.eyJ", "phc_", "sb_publishable_", "AAAAC3Nz")),
         *("age1" + made_up(58).lower(), "SHA256:" + made_up(43), "arn:aws:kms:eu-west-1:1:key/2"),
-        *("vault:kv/shop2", "projects/shop-12/secrets/db", "1Password"),
+        *("vault:kv/shop2", "projects/shop-12/secrets/db", "1Password", "C:/Users/dev2"),
     ],
     spares=["sk_" + "live_" + made_up(24), "1Password22"],
     flags=re.NOFLAG,
@@ -25,7 +25,7 @@ _PUBLIC_NAME = WordingRule(
     "name-of-public-value",
     "The name before the value says that it is public, or that it is the id or the name of a key.",
     r"""(?:(?<![a-z])(?:public|publishable|anon|site)[ _-]?(?:api[ _-]?)?(?:key|token)
-        |(?:key|client|secret|token)[ _-]?(?:id|name|arn)|fingerprint|design token)(?: is)?[\s*`"':=]{1,8}$""",
+        |(?:key|client)[ _-]?id|(?:key|secret)[ _-]?(?:name|arn)|fingerprint|design token)(?: is)?[\s*`"':=]{1,8}$""",
     matches=[
         "STRIPE_PUBLISHABLE_KEY=",
         "The public key is ",
@@ -71,9 +71,11 @@ def is_public(text: str, secret: Secret) -> bool:
         return True
     if not _is_made_of_words(value):
         return False
-    is_path_in_a_vault = secret.kind == "API key" and "/" in value
     around = text[max(0, secret.start - _LONGEST_NAME) : secret.end + _LONGEST_NAME]
-    return is_path_in_a_vault or _VAULT_ENTRY.found_in(around)
+    if secret.kind == "API key":
+        return "/" in value or _VAULT_ENTRY.found_in(around)
+    # People do make passwords of words, so a password needs both signs.
+    return "/" in value and _VAULT_ENTRY.found_in(around)
 
 
 def _is_inside_arn(before: str) -> bool:
