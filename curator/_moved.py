@@ -13,9 +13,11 @@ from types import ModuleType
 
 MOVED = {
     "audit.belonging": "audit.project_fit",
-    "audit.belonging:weigh": "audit.project_fit:adjust_for_project",
+    "audit.belonging:weigh": "_released.audit:weigh",
+    "audit.cache:Cache": "audit.cache:AuditCache",
     "audit.cache:Shelf": "audit.cache:CacheSection",
     "audit.checks": "audit.checkers",
+    "audit.checks:CHECKS": "_released.audit:CHECKS",
     "audit.checks.branches": "audit.checkers.branches",
     "audit.checks.constants": "audit.checkers.constants",
     "audit.checks.dependencies": "audit.checkers.dependencies",
@@ -30,9 +32,11 @@ MOVED = {
     "audit.checks.tasks": "audit.checkers.tasks",
     "audit.checks.variables": "audit.checkers.variables",
     "audit.checks.versions": "audit.checkers.versions",
+    "audit.claims": "audit.model",
+    "audit.claims:Claim": "_released.audit:Claim",
     "audit.claims:Form": "language.passage:Form",
-    "audit.claims:Loss": "audit.claims:BreakingChange",
-    "audit.claims:Origin": "audit.claims:ClaimLocation",
+    "audit.claims:Loss": "audit.model:BreakingChange",
+    "audit.claims:Origin": "audit.model:ClaimLocation",
     "audit.claims:Stance": "language.stance:Stance",
     "audit.evidence": "audit.facts",
     "audit.evidence.change": "audit.facts.change",
@@ -61,8 +65,9 @@ MOVED = {
     "audit.evidence.task_files": "ecosystems.task_files",
     "audit.evidence.tree": "audit.facts.tree",
     "audit.evidence.words": "audit.facts.words",
-    "audit.extraction:Citation": "audit.extraction:LocatedClaim",
+    "audit.extraction:Citation": "_released.audit:Citation",
     "audit.extraction:FileCitations": "audit.extraction:FileClaims",
+    "audit.extraction:trigger": "audit.extraction:trigger_of",
     "audit.hygiene": "hygiene",
     "audit.hygiene.checks": "hygiene.checks",
     "audit.hygiene.hazards": "hygiene.hazards",
@@ -73,7 +78,9 @@ MOVED = {
     "audit.hygiene.order_phrases": "hygiene.order_phrases",
     "audit.hygiene.orders": "hygiene.orders",
     "audit.hygiene.phrases": "_released.phrases",
+    "audit.judging:Judge": "_released.audit:Judge",
     "audit.judging:Subject": "audit.judging:AuditedText",
+    "audit.judging:origin_of": "audit.judging:location_of",
     "audit.patterns": "text.patterns",
     "audit.reading": "language",
     "audit.reading.diagrams": "language.diagrams",
@@ -82,7 +89,7 @@ MOVED = {
     "audit.reading.passage:Passage": "_released.language:Passage",
     "audit.reading.path_names": "language.paths",
     "audit.reading.path_names:ANY_FILE": "audit.path_claims:ANY_FILE",
-    "audit.reading.path_names:ROOT_LABEL": "audit.path_claims:ROOT_LABEL",
+    "audit.reading.path_names:ROOT_LABEL": "_released.audit:ROOT_LABEL",
     "audit.reading.path_names:header_claim": "audit.path_claims:header_claim",
     "audit.reading.path_names:key_of": "audit.path_claims:key_of",
     "audit.reading.path_names:path_claims": "audit.path_claims:path_claims",
@@ -128,8 +135,10 @@ MOVED = {
     "curation.auditing.audited_files": "findings.audited_files",
     "curation.auditing.change": "findings.diff",
     "curation.auditing.dismiss": "findings.dismiss",
+    "curation.auditing.dismiss:undismissed": "_released.audit:undismissed",
     "curation.auditing.dismissals": "review.dismissals",
     "curation.auditing.everything": "findings.full",
+    "curation.auditing.everything:subject_of": "findings.full:audited_text_of",
     "curation.auditing.fix": "review.fix",
     "curation.auditing.rules": "findings.rules",
     "curation.auditing.stored": "findings.stored",
@@ -162,6 +171,9 @@ MOVED = {
     "curation.exported": "exports.written",
     "curation.exported:note_export": "exports.notes:note_export",
     "curation.exports": "exports",
+    "curation.exports:Exported": "exports.formats:Exported",
+    "curation.exports:FORMATS": "exports.formats:FORMATS",
+    "curation.exports:export": "exports.formats:export",
     "curation.exports.data": "exports.data",
     "curation.exports.formats": "exports.formats",
     "curation.exports.markdown": "exports.markdown",
@@ -172,9 +184,6 @@ MOVED = {
     "curation.exports.reading_back": "ingest.json_export",
     "curation.exports.selection": "exports.selection",
     "curation.exports.skills": "exports.skills",
-    "curation.exports:Exported": "exports.formats:Exported",
-    "curation.exports:FORMATS": "exports.formats:FORMATS",
-    "curation.exports:export": "exports.formats:export",
     "curation.findings": "findings.open",
     "curation.inbox": "ingest.inbox",
     "curation.instructions": "ingest.instructions",
@@ -291,6 +300,13 @@ def install() -> None:
 
 def _look_up(module: str, name: str) -> object:
     """Return what `name` meant in a released module."""
+    found = _find(module, name)
+    if str(getattr(found, "__module__", "")).startswith(("curator.audit.", "curator.findings.")):
+        return import_module("curator._released.audit").with_released_names(found, module)
+    return found
+
+
+def _find(module: str, name: str) -> object:
     if f"{module}:{name}" in MOVED:
         new_module, _, new_name = MOVED[f"{module}:{name}"].partition(":")
         return getattr(import_module(f"curator.{new_module}"), new_name)

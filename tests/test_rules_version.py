@@ -18,9 +18,9 @@ def test_an_edit_of_equal_length_changes_the_version(tmp_path, module):
 
 def test_the_cache_forgets_what_other_rules_found(shop, monkeypatch):
     repo = Repository.open(shop.root)
-    written = cache.Cache(repo)
-    written.shelf("claims")["AGENTS.md"] = 1
+    written = cache.AuditCache(repo)
+    written.section("claims")["AGENTS.md"] = 1
     written.save()
-    assert cache.Cache(repo).shelf("claims") == {"AGENTS.md": 1}
+    assert cache.AuditCache(repo).section("claims") == {"AGENTS.md": 1}
     monkeypatch.setattr(cache, "rules_version", lambda: "other")
-    assert cache.Cache(repo).shelf("claims") == {}
+    assert cache.AuditCache(repo).section("claims") == {}

@@ -15,22 +15,22 @@ from curator.rules_version import rules_version
 CacheSection = dict[str, Any]
 
 
-class Cache:
-    """Shelves of JSON, each read on first use and written back only if it changed."""
+class AuditCache:
+    """Sections of JSON, each read on first use and written back only if it changed."""
 
     def __init__(self, repo: Repository) -> None:
         name = hashlib.sha256(os.fsencode(repo.git_dir)).hexdigest()[:16]
         self._folder = cache_folder() / "audit" / name
-        self._shelves: dict[str, tuple[CacheSection, bytes]] = {}
+        self._sections: dict[str, tuple[CacheSection, bytes]] = {}
 
-    def shelf(self, name: str) -> CacheSection:
-        if name not in self._shelves:
-            self._shelves[name] = self._load(name)
-        return self._shelves[name][0]
+    def section(self, name: str) -> CacheSection:
+        if name not in self._sections:
+            self._sections[name] = self._load(name)
+        return self._sections[name][0]
 
     def save(self) -> None:
-        for name, (shelf, loaded) in self._shelves.items():
-            data = json.dumps(shelf, separators=(",", ":")).encode()
+        for name, (section, loaded) in self._sections.items():
+            data = json.dumps(section, separators=(",", ":")).encode()
             if data != loaded:
                 with suppress(OSError):  # A read-only home folder is no reason to fail a commit.
                     self._write(name, data)

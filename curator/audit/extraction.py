@@ -4,11 +4,11 @@ import functools
 import hashlib
 import json
 from collections.abc import Callable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
-from curator.audit.cache import Cache, CacheSection
+from curator.audit.cache import AuditCache, CacheSection
 from curator.audit.checkers import CHECKS
-from curator.audit.claims import Claim
+from curator.audit.model import Claim
 from curator.audit.path_claims import header_claim
 from curator.language.blocks import passage_of, passages_in
 from curator.language.passage import Form, Passage
@@ -20,22 +20,22 @@ if TYPE_CHECKING:
     from curator.text.markdown import Block
 
 ARRIVALS = "arrivals"
-"""Stands in a trigger for the check of a denial, which only something new can break."""
+"""This stands in a trigger for the check of a denial, which only something new can break."""
 
 _GLOB_FIELDS = ("globs", "paths", "applyTo")
 
 
 class LocatedClaim(NamedTuple):
     check: str
-    claim: Claim
+    claim: Claim[Any]
     """Its line counts from 0 in the whole file or memory."""
     memory: str | None = None
     """The id of the entry that holds it."""
 
 
-def trigger(citation: LocatedClaim) -> str:
-    """What a change must touch to break a claim."""
-    check, claim, _ = citation
+def trigger_of(located: LocatedClaim) -> str:
+    """Return what a change must touch to break a claim."""
+    check, claim, _ = located
     return f"{ARRIVALS if claim.stance is Stance.DENIES else check} {claim.key}"
 
 
@@ -72,7 +72,7 @@ def in_file(path: str, text: str, entries: CacheSection | None = None) -> list[L
         parts = block.kind, block.text, block.headings, block.lead, block.parents, block.language
         mark = hashlib.blake2b(ascii(parts).encode(), digest_size=8).hexdigest()
         entries[mark] = earlier[mark] if mark in earlier else _in_block(path, block, masked)
-        for check, claim, memory in (_citation(*row) for row in entries[mark]):
+        for check, claim, memory in (_located(*row) for row in entries[mark]):
             found.append(LocatedClaim(check, claim._replace(line=claim.line + block.line - 1), memory))
     return list(dict.fromkeys(found))
 
@@ -92,32 +92,32 @@ def in_memory(memory: Memory) -> list[LocatedClaim]:
 
 
 class FileClaims:
-    """The citations of instruction files, extracted once for each content."""
+    """The claims of instruction files, extracted once for each content."""
 
-    def __init__(self, cache: Cache, blobs: Mapping[str, str], read: Callable[[str], str]) -> None:
+    def __init__(self, cache: AuditCache, blobs: Mapping[str, str], read: Callable[[str], str]) -> None:
         self._cache = cache
-        self._shelf = shelf = cache.shelf("claims")
+        self._section = section = cache.section("claims")
         self._blobs = blobs
         self._read = read
-        for path in shelf.keys() - blobs.keys():
-            del shelf[path]
+        for path in section.keys() - blobs.keys():
+            del section[path]
 
     def of(self, path: str, triggers: set[str] | None = None) -> list[LocatedClaim]:
-        """With `triggers`, only those that one of them sets off."""
-        if self._shelf.get(path, [None])[0] != self._blobs[path]:
+        """Return the file's claims, or with `triggers` only those that one of them sets off."""
+        if self._section.get(path, [None])[0] != self._blobs[path]:
             found = self._extract(path)
-            listed = "\n".join(sorted(set(map(trigger, found))))
+            listed = "\n".join(sorted(set(map(trigger_of, found))))
             # Kept as text, so that a file that no change concerns costs nothing to load.
-            self._shelf[path] = [self._blobs[path], listed, json.dumps(found, separators=(",", ":"))]
-        _, listed, rows = self._shelf[path]
+            self._section[path] = [self._blobs[path], listed, json.dumps(found, separators=(",", ":"))]
+        _, listed, rows = self._section[path]
         if triggers is not None and triggers.isdisjoint(listed.split("\n")):
             return []
-        found = [_citation(*row) for row in json.loads(rows)]
-        return found if triggers is None else [one for one in found if trigger(one) in triggers]
+        found = [_located(*row) for row in json.loads(rows)]
+        return found if triggers is None else [one for one in found if trigger_of(one) in triggers]
 
     def _extract(self, path: str) -> list[LocatedClaim]:
         """An edit leaves most of a file's entries as they were, so only the others are read again."""
-        by_path = self._cache.shelf("entries")
+        by_path = self._cache.section("entries")
         for gone in by_path.keys() - self._blobs.keys():
             del by_path[gone]
         entries = json.loads(by_path.get(path, "{}"))
@@ -126,8 +126,11 @@ class FileClaims:
         return found
 
 
-def _citation(check: str, fields: list[Any], memory: str | None) -> LocatedClaim:
-    ref, name, key, line, form, stance, detail, places = fields
-    return LocatedClaim(
-        check, Claim(ref, name, key, line, Form(form), Stance(stance), detail, tuple(places)), memory
-    )
+def _located(check: str, fields: list[Any], memory: str | None) -> LocatedClaim:
+    """Make a claim from its row in the cache, where JSON has turned each tuple into a list."""
+    ref, name, key, line, form, stance, about, places = fields
+    if isinstance(about, list):
+        values = (tuple(value) if isinstance(value, list) else value for value in about)
+        about = cast(Any, CHECKS[check]).Detail(*values)
+    claim = Claim(ref, name, key, line, Form(form), Stance(stance), about, tuple(places))
+    return LocatedClaim(check, claim, memory)

@@ -1,22 +1,28 @@
-"""From citations to findings."""
+"""From claims to findings."""
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from curator.audit.cache import Cache
+from curator.audit.cache import AuditCache
 from curator.audit.checkers import CHECKS
-from curator.audit.claims import Claim, ClaimLocation, Problem
 from curator.audit.extraction import LocatedClaim
 from curator.audit.facts.history import History
 from curator.audit.facts.repo_facts import RepoFacts
 from curator.audit.facts.tree import basename, folder_of
 from curator.audit.facts.words import longest_word
+from curator.audit.model import Claim, ClaimLocation, Outcome, Problem
+from curator.audit.rules import Example
+from curator.audit.suppressions import (
+    BEHIND_A_LINK,
+    Dropped,
+    Suppression,
+)
 from curator.ecosystems.folders import SELF_CONTAINED
 from curator.language.passage import Form
 from curator.language.stance import Stance
 from curator.model.finding import Commit, Finding, Severity
-from curator.repo import history
+from curator.repo import history as git_history
 from curator.text.decoding import split_lines
 from curator.text.display import one_line
 from curator.text.patterns import lazy
@@ -24,106 +30,138 @@ from curator.text.patterns import lazy
 _EXCERPT_LENGTH = 160
 _CLIENT_FOLDER = lazy(r"(?:^|/)(?:\.[^/]+|memory-bank)(?:/.*)?$")
 
+SPEAKS_ONLY_OF_ITSELF = Suppression(
+    "speaks-only-of-itself",
+    "Instructions in a fixture, a template or an archive answer only for changes within it.",
+    Example("See `src/a.py`.", {"src/a.py": "a"}, {"src/a.py": None}, file="archive/AGENTS.md"),
+)
+ALREADY_REPORTED = Suppression(
+    "already-reported",
+    "Another finding is about the same token on the same line.",
+    Example("Read `MAX_ITEMS`.", {"a.py": 'MAX_ITEMS = os.environ["MAX_ITEMS"]'}, {"a.py": "pass"}),
+)
+
 
 class AuditedText(NamedTuple):
-    """A file or a stored memory, with the citations of it that are to be judged."""
+    """A file or a stored memory, with the claims of it that are to be judged."""
 
     text: str
-    citations: list[LocatedClaim]
-    origin: ClaimLocation
+    claims: list[LocatedClaim]
+    location: ClaimLocation
     file: str | None
     first_line: int | None = 1
 
 
-def origin_of(file: str) -> ClaimLocation:
+def location_of(file: str) -> ClaimLocation:
     """Rules under `app/.cursor/rules/` speak of `app/`."""
     return ClaimLocation(file, _CLIENT_FOLDER.sub("", folder_of(file)))
 
 
-class Judge:
-    def __init__(self, past: History, cache: Cache) -> None:
-        self.scene = RepoFacts(past, cache)
-        self._problems: dict[tuple[str, Claim, ClaimLocation], Problem | None] = {}
+class ClaimJudge:
+    """Puts each claim to its check, once for all the texts that make it in the same place."""
 
-    def expect(self, subjects: Iterable[AuditedText]) -> None:
-        """Call it before judging many subjects, which are then looked up together."""
+    def __init__(self, history: History, cache: AuditCache) -> None:
+        self.facts = RepoFacts(history, cache)
+        self._outcomes: dict[tuple[str, Claim[object], ClaimLocation], Outcome] = {}
+
+    def expect(self, texts: Iterable[AuditedText]) -> None:
+        """Name the texts that will be judged, so that the repository is asked about them all at once."""
         words, paths = set(), set()
-        for subject in subjects:
-            for check, claim, _ in subject.citations:
+        for audited in texts:
+            for check, claim, _ in audited.claims:
                 words.add(longest_word(basename(claim.key)))
                 if check == "paths" and not claim.name.startswith(".."):
                     words.add(longest_word(claim.name))
-                    paths.update([claim.name, f"{subject.origin.folder}/{claim.name}".lstrip("/")])
-        self.scene.expect(words, paths)
+                    paths.update([claim.name, f"{audited.location.folder}/{claim.name}".lstrip("/")])
+        self.facts.expect(words, paths)
 
-    def findings(self, subject: AuditedText) -> Iterator[Finding]:
+    def findings_and_drops(self, audited: AuditedText) -> Iterator[Finding | Dropped]:
+        """Yield each finding, or the record of why it is none. Pass the result through a `Screen`."""
         reported = set()
         lines: list[str] = []
-        for check, claim, memory in subject.citations:
-            problem = self._problem(check, claim, subject.origin)
-            if problem is None or (claim.line, claim.ref) in reported:
+        for check, claim, memory in audited.claims:
+            outcome = self._outcome(check, claim, audited.location)
+            if outcome is None:
+                continue
+            if (claim.line, claim.ref) in reported:
+                outcome = ALREADY_REPORTED
+            line = audited.first_line and audited.first_line + claim.line
+            if isinstance(outcome, Suppression):
+                yield Dropped(outcome, audited.file, line, memory, claim.ref)
                 continue
             reported.add((claim.line, claim.ref))
-            lines = lines or split_lines(subject.text)
-            loss = problem.loss
+            lines = lines or split_lines(audited.text)
+            breaking = outcome.broken_by
             yield Finding(
-                rule=problem.rule,
-                severity=problem.severity,
-                concern=problem.concern,
-                message=_masked(problem.message),
-                file=subject.file,
-                line=subject.first_line and subject.first_line + claim.line,
+                rule=outcome.rule,
+                severity=outcome.severity,
+                concern=outcome.concern,
+                message=_masked(outcome.message),
+                file=audited.file,
+                line=line,
                 memory=memory,
                 ref=claim.ref,
-                broken_by=self._commit(loss.commit) if loss and loss.commit else None,
-                changed_path=loss.path if loss else None,
-                replacement=problem.replacement and _masked(problem.replacement),
-                fix=problem.fix,
+                broken_by=self._commit(breaking.commit) if breaking and breaking.commit else None,
+                changed_path=breaking.path if breaking else None,
+                replacement=outcome.replacement and _masked(outcome.replacement),
+                fix=outcome.fix,
                 excerpt=excerpt(lines[min(claim.line, len(lines) - 1)], claim.ref),
             )
 
-    def confirms(self, citation: LocatedClaim, origin: ClaimLocation) -> bool:
-        check, claim, _ = citation
-        return claim.stance is not Stance.DENIES and CHECKS[check].confirms(claim, origin, self.scene)
+    def confirms(self, located: LocatedClaim, location: ClaimLocation) -> bool:
+        check, claim, _ = located
+        return claim.stance is not Stance.DENIES and CHECKS[check].confirms(claim, location, self.facts)
 
-    def _problem(self, check: str, claim: Claim, origin: ClaimLocation) -> Problem | None:
+    def _outcome(self, check: str, claim: Claim[object], location: ClaimLocation) -> Outcome:
         # Only the search of old code starts from a revision. A store has thousands, which would defeat this memo.
-        key = check, claim._replace(line=0), origin._replace(revision=None)
-        if key not in self._problems:
-            problem = CHECKS[check].judge(claim, origin, self.scene)
-            self._problems[key] = None if problem and self._is_excused(problem, claim, origin) else problem
-        return self._problems[key]
+        key = check, claim._replace(line=0), location._replace(revision=None)
+        if key not in self._outcomes:
+            outcome = CHECKS[check].judge(claim, location, self.facts)
+            if isinstance(outcome, Problem):
+                outcome = self._suppression(outcome, claim, location) or outcome
+            self._outcomes[key] = outcome
+        return self._outcomes[key]
 
-    def _is_excused(self, problem: Problem, claim: Claim, origin: ClaimLocation) -> bool:
-        if problem.loss and self.scene.is_behind_a_link(problem.loss.path):
-            return True  # Its folder became a submodule, where it may live on unseen.
-        if origin.file is None:
-            return False
-        if specimen := SELF_CONTAINED.match(f"{origin.folder}/"):
-            return problem.loss is None or not problem.loss.path.startswith(specimen[0])
-        if claim.form is Form.LINK or basename(origin.file).lower() != "skill.md":
-            return False
+    def _suppression(
+        self, problem: Problem, claim: Claim[object], location: ClaimLocation
+    ) -> Suppression | None:
+        """Return the exception that holds whatever the check, if there is one."""
+        breaking = problem.broken_by
+        if breaking and self.facts.is_behind_a_link(breaking.path):
+            return BEHIND_A_LINK
+        if location.file is None:
+            return None
+        if own_folder := SELF_CONTAINED.match(f"{location.folder}/"):
+            broke_within = breaking is not None and breaking.path.startswith(own_folder[0])
+            return None if broke_within else SPEAKS_ONLY_OF_ITSELF
+        if claim.form is Form.LINK or basename(location.file).lower() != "skill.md":
+            return None
         from curator.audit import library_skills  # Imported late: most audits find nothing.
 
-        if problem.loss and problem.severity is Severity.ERROR:
-            return library_skills.means_its_users_project(origin.file, claim, problem)
-        return self.scene.once(library_skills.is_about_something_else, origin.file)
+        if breaking and problem.severity is Severity.ERROR:
+            if library_skills.means_its_users_project(location.file, claim, problem):
+                return library_skills.SKILL_MEANS_ITS_USERS_PROJECT
+        elif self.facts.cached(library_skills.is_about_something_else, location.file):
+            return library_skills.SKILL_ABOUT_SOMETHING_ELSE
+        return None
 
     def _commit(self, commit_id: str) -> Commit:
         def describe() -> list[str]:
-            commit = history.describe(self.scene.now.repo, commit_id)
+            commit = git_history.describe(self.facts.snapshot.repo, commit_id)
             return [_masked(commit.subject), commit.author, commit.date.isoformat()]
 
-        subject, author, date = self.scene.past.remember(f"commit {commit_id}", describe)
+        subject, author, date = self.facts.history.remember(f"commit {commit_id}", describe)
         return Commit(commit_id, subject, author, datetime.fromisoformat(date))
 
 
 def excerpt(line: str, ref: str = "") -> str:
-    """The line, or the part of a long one that holds `ref`."""
+    """Return the line, or the part of a long one that holds `ref`."""
     text = one_line(_masked(line))
     start = max(0, min(text.find(ref) - (_EXCERPT_LENGTH - len(ref)) // 2, len(text) - _EXCERPT_LENGTH))
     end = start + _EXCERPT_LENGTH
-    return "…" * (start > 0) + text[start:end] + "…" * (end < len(text))
+    opening = "…" if start > 0 else ""
+    closing = "…" if end < len(text) else ""
+    return opening + text[start:end] + closing
 
 
 def _masked(text: str) -> str:

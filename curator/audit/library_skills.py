@@ -2,28 +2,40 @@
 
 import re
 
-from curator.audit.claims import Claim, Problem
 from curator.audit.facts.packages import declared_dependencies
 from curator.audit.facts.repo_facts import RepoFacts
 from curator.audit.facts.tree import basename, folder_of, is_within
+from curator.audit.model import Claim, Problem
+from curator.audit.rules import Example
+from curator.audit.suppressions import Suppression
 from curator.language.passage import Form
 
 _PUBLISHED = re.compile(r"\A---\r?\n(?:(?!---).*\n){0,40}?\s*(?:license|author):")
 _NOT_CODE = (".md", ".json", ".jsonc", ".yaml", ".yml", ".toml", ".ini")
 _ROLES = {"development", "dev", "testing", "usage", "guide", "docs", "best", "practices", "use", "using"}
 
+SKILL_ABOUT_SOMETHING_ELSE = Suppression(
+    "skill-about-something-else",
+    "The skill is shipped, published or named after a library, so only proof from history counts.",
+    Example("See `src/tax.py`.", {"src/cart.py": "a"}, file="skills/taxes/SKILL.md"),
+)
+SKILL_MEANS_ITS_USERS_PROJECT = Suppression(
+    "skill-means-its-users-project",
+    "A shipped skill names its user's settings, documents and packages, whose namesakes may have been here.",
+    Example("Read `PLAN.md`.", {"PLAN.md": "a"}, {"PLAN.md": None}, file="skills/taxes/SKILL.md"),
+)
 
-def is_about_something_else(scene: RepoFacts, skill: str) -> bool:
+
+def is_about_something_else(facts: RepoFacts, skill: str) -> bool:
     return (
         _is_shipped(skill)
-        or bool(_PUBLISHED.match(scene.text(skill)))
-        or _is_named_after_a_library(skill, scene)
+        or bool(_PUBLISHED.match(facts.text(skill)))
+        or _is_named_after_a_library(skill, facts)
     )
 
 
-def means_its_users_project(skill: str, claim: Claim, problem: Problem) -> bool:
-    """A shipped skill names its user's settings, documents and packages, whose namesakes may have been here."""
-    if not _is_shipped(skill) or (problem.loss and is_within(problem.loss.path, folder_of(skill))):
+def means_its_users_project(skill: str, claim: Claim[object], problem: Problem) -> bool:
+    if not _is_shipped(skill) or (problem.broken_by and is_within(problem.broken_by.path, folder_of(skill))):
         return False
     if problem.rule in ("moved-path", "deleted-path"):
         return claim.name.startswith(".") or ("/" not in claim.name and claim.name.endswith(_NOT_CODE))
@@ -34,9 +46,9 @@ def _is_shipped(skill: str) -> bool:
     return not any(part.startswith(".") for part in skill.split("/"))
 
 
-def _is_named_after_a_library(skill: str, scene: RepoFacts) -> bool:
+def _is_named_after_a_library(skill: str, facts: RepoFacts) -> bool:
     subject = "-".join(word for word in basename(folder_of(skill)).lower().split("-") if word not in _ROLES)
     return any(
         subject == basename(name) or basename(name).endswith(f"-{subject}")
-        for name in scene.once(declared_dependencies)
+        for name in facts.cached(declared_dependencies)
     )

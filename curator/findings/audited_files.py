@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
 from functools import cached_property, partial
 
-from curator.audit.cache import Cache
+from curator.audit.cache import AuditCache
 from curator.audit.extraction import FileClaims, LocatedClaim
 from curator.audit.facts.history import hash_of
 from curator.audit.facts.texts import decode_cached
+from curator.audit.rules import Example, Rule
 from curator.clients import is_instruction_file
 from curator.config import SHARED_MEMORIES, Settings
 from curator.errors import SourceError
@@ -18,14 +18,22 @@ from curator.repo.snapshot import Snapshot
 from curator.text.decoding import MAX_FILE_BYTES
 from curator.text.globs import covers
 
-RULES = {"unreadable-file": "An instruction file is not text, is beyond a limit, or links out or to nothing."}
+RULES = [
+    Rule(
+        "unreadable-file",
+        Severity.WARNING,
+        "An instruction file is not text, is beyond a limit, or links out or to nothing.",
+        reports=Example("-> docs/rules.md", {}),
+        spares=Example("-> docs/rules.md", {"docs/rules.md": "Be brief."}),
+    ),
+]
 
 
 class InstructionFiles:
-    """Only tracked files, each once, under its real path."""
+    """The tracked instruction files, each once and under its real path."""
 
-    def __init__(self, now: Snapshot, settings: Settings, cache: Cache) -> None:
-        self._now = now
+    def __init__(self, snapshot: Snapshot, settings: Settings, cache: AuditCache) -> None:
+        self._snapshot = snapshot
         self._cache = cache
         self._texts: dict[str, str] = {}
         self.unreadable: dict[str, str] = {}
@@ -33,27 +41,29 @@ class InstructionFiles:
         self.encoding_notices: dict[str, str] = {}
         """What to tell the person of each file read so far that is not in Unicode."""
         self.real_paths: dict[str, str] = {}
-        """By the name under which agents find it."""
-        for path in filter(is_instruction_file, now.tracked):
+        """The real path of each file, by the name under which agents find it."""
+        for path in filter(is_instruction_file, snapshot.tracked):
             if (
-                path not in now.files
-                or path in now.submodules
+                path not in snapshot.files
+                or path in snapshot.submodules
                 or any(covers(glob, path) for glob in settings.exclude)
             ):
                 continue
-            real = now.real_path(path)
+            real = snapshot.real_path(path)
             if real is None:
                 self.unreadable[path] = f"{path} is a link to nothing in this repository. Mend or remove it."
-            elif real in now.tracked and not any(covers(glob, real) for glob in settings.exclude):
+            elif real in snapshot.tracked and not any(covers(glob, real) for glob in settings.exclude):
                 self.real_paths[path] = real
         self.paths = sorted(set(self.real_paths.values()))
 
     @cached_property
     def shared_paths(self) -> list[str]:
         """The files of memories shared through the repository."""
-        now = self._now
+        snapshot = self._snapshot
         paths = [
-            path for path in now.files if path.startswith(f"{SHARED_MEMORIES}/") and path not in now.links
+            path
+            for path in snapshot.files
+            if path.startswith(f"{SHARED_MEMORIES}/") and path not in snapshot.links
         ]
         if not paths:
             return []
@@ -62,9 +72,9 @@ class InstructionFiles:
         return list(filter(is_shared_file, paths))
 
     def text(self, path: str) -> str:
-        """Raises SourceError."""
+        """Return the file's text, or raise SourceError."""
         if path not in self._texts:
-            if (data := self._now.read(path)) is None:
+            if (data := self._snapshot.read(path)) is None:
                 cause = f"{path} cannot be read, or is over the limit of {MAX_FILE_BYTES >> 20} MiB"
                 raise SourceError(cause, "Check its size and permissions.")
             decoded = decode_cached(self._cache, data, path)
@@ -80,30 +90,28 @@ class InstructionFiles:
                 found[path] = self.text(path)
         return found
 
-    def citations(self, path: str, triggers: set[str] | None = None) -> list[LocatedClaim]:
+    def claims(self, path: str, triggers: set[str] | None = None) -> list[LocatedClaim]:
         with self._noting_failure(path):
-            return self._citations.of(path, triggers)
+            return self._claims.of(path, triggers)
         return []
 
     def hygiene_findings(self) -> list[Finding]:
-        """Secrets, risks, load limits, duplicates and contradictions."""
-        shelf = self._cache.shelf("hygiene")
+        """Return the secrets, risks, load limits, duplicates and contradictions."""
+        from curator.model.finding_json import decode_finding, encode_finding  # The hook has no use for it.
+
+        section = self._cache.section("hygiene")
         paths = list(
             self.texts([path for path in (*self.paths, *self.shared_paths) if path not in self.unreadable])
         )
         work: dict[str, Callable[[], list[Finding]]] = {
-            f"{self._now.files[path]} {path}": partial(self.risks, path) for path in paths
+            f"{self._snapshot.files[path]} {path}": partial(self.risks, path) for path in paths
         }
         work[hash_of([*work, *self.real_paths])] = self._across_files
-        for key in shelf.keys() - work.keys():
-            del shelf[key]
-        for key in work.keys() - shelf.keys():
-            shelf[key] = [asdict(finding) for finding in work[key]()]
-        rows = (row for key in work for row in shelf[key])
-        return [
-            Finding(**row | {"severity": Severity(row["severity"]), "concern": Concern(row["concern"])})
-            for row in rows
-        ]
+        for key in section.keys() - work.keys():
+            del section[key]
+        for key in work.keys() - section.keys():
+            section[key] = [encode_finding(finding) for finding in work[key]()]
+        return [decode_finding(row) for key in work for row in section[key]]
 
     def risks(self, path: str, lines: set[int] | None = None) -> list[Finding]:
         from curator.hygiene import check_file  # Imported late: most commits add no instructions.
@@ -131,8 +139,8 @@ class InstructionFiles:
         ]
 
     @cached_property
-    def _citations(self) -> FileClaims:
-        blobs = {path: self._now.files[path] for path in self.paths}
+    def _claims(self) -> FileClaims:
+        blobs = {path: self._snapshot.files[path] for path in self.paths}
         return FileClaims(self._cache, blobs, self.text)
 
     @contextmanager
@@ -158,7 +166,7 @@ class InstructionFiles:
             if block.kind not in (BlockKind.BULLET, BlockKind.PARAGRAPH):
                 continue
             is_introduced = block.kind is BlockKind.BULLET and (block.lead or "").endswith(":")
-            above = (block.lead or "",) * is_introduced + block.parents
+            above = (block.lead or "", *block.parents) if is_introduced else block.parents
             content = redact(block.text)
             yield Memory(
                 id=entry_id(path, content),

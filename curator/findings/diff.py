@@ -6,31 +6,32 @@ from functools import cached_property
 from pathlib import Path
 
 from curator.audit import project_fit
-from curator.audit.cache import Cache
+from curator.audit.cache import AuditCache
 from curator.audit.checkers import CHECKS
-from curator.audit.extraction import ARRIVALS, LocatedClaim, trigger
+from curator.audit.extraction import ARRIVALS, LocatedClaim, trigger_of
 from curator.audit.facts.change import CodeChange
 from curator.audit.facts.history import History
 from curator.audit.facts.texts import earlier_text
 from curator.audit.facts.words import has_word
-from curator.audit.judging import AuditedText, Judge, origin_of
+from curator.audit.judging import AuditedText, ClaimJudge, location_of
+from curator.audit.suppressions import Dropped
 from curator.clients import is_instruction_file
 from curator.config import REPO_SETTINGS, Settings, load_settings, merge_settings, user_settings
 from curator.errors import CuratorError
 from curator.findings.audited_files import InstructionFiles
-from curator.findings.dismiss import undismissed
 from curator.findings.full import (
     Report,
+    audited_text_of,
     history_notes,
     not_yet_among,
     open_store,
     shared_memories,
     sources_of,
-    subject_of,
 )
+from curator.findings.screen import Screen
 from curator.model.finding import Finding
 from curator.model.memory import Memory
-from curator.repo import history
+from curator.repo import history as git_history
 from curator.repo.diffs import empty_tree
 from curator.repo.repository import Repository
 from curator.repo.snapshot import Snapshot, WorkTree
@@ -41,23 +42,23 @@ _DENIALS = ("no {}", "{} does", "{} doesn", "{} is not")
 
 def audit_staged(repo: Repository, db: Path | None) -> Report:
     """Memory files, code and the repository's settings are all read from the index."""
-    with closing(Snapshot(repo)) as now:
-        settings_file = now.read(now.real_path(REPO_SETTINGS) or "")
+    with closing(Snapshot(repo)) as snapshot:
+        settings_file = snapshot.read(snapshot.real_path(REPO_SETTINGS) or "")
         settings = merge_settings(user_settings(), settings_file or b"", f"the staged {REPO_SETTINGS}")
         head = repo.head()
-        parents = [head or empty_tree(repo.git), *history.merged_heads(repo)]
-        report = _ChangeAudit(now, settings, head, parents).run("the staged change", db)
+        parents = [head or empty_tree(repo.git), *git_history.merged_heads(repo)]
+        report = _ChangeAudit(snapshot, settings, head, parents).run("the staged change", db)
     report.is_staged = True
     return report
 
 
 def audit_since(repo: Repository, revision: str, db: Path | None) -> Report:
-    """The work tree against the point where HEAD left `revision`."""
+    """Audit the work tree against the point where HEAD left `revision`."""
     if (head := repo.head()) is None:
         raise CuratorError("This repository has no commit yet", "Leave out --since.")
-    base = history.fork_point(repo, revision)
-    with closing(WorkTree(repo)) as now:
-        report = _ChangeAudit(now, load_settings(repo.root), head, [base]).run(
+    base = git_history.fork_point(repo, revision)
+    with closing(WorkTree(repo)) as snapshot:
+        report = _ChangeAudit(snapshot, load_settings(repo.root), head, [base]).run(
             f"the changes since {base[:8]}", db
         )
     report.notes = history_notes(repo)
@@ -67,29 +68,31 @@ def audit_since(repo: Repository, revision: str, db: Path | None) -> Report:
 class _ChangeAudit:
     """A merge has several bases, and answers only for what differs from all of them."""
 
-    def __init__(self, now: Snapshot, settings: Settings, head: str | None, bases: list[str]) -> None:
-        self._now = now
+    def __init__(self, snapshot: Snapshot, settings: Settings, head: str | None, bases: list[str]) -> None:
+        self._snapshot = snapshot
         self._settings = settings
         self._head = head
         self._base = bases[0]
-        self._cache = Cache(now.repo)
-        self._files = InstructionFiles(now, settings, self._cache)
-        self._changes = [CodeChange(now, base) for base in bases]
+        self._cache = AuditCache(snapshot.repo)
+        self._files = InstructionFiles(snapshot, settings, self._cache)
+        self._changes = [CodeChange(snapshot, base) for base in bases]
         self._edited = set.intersection(*({one.path for one in change.files} for change in self._changes))
         self._notes: list[str] = []
 
     def run(self, scope: str, db: Path | None) -> Report:
         memories = self._active_memories(db)
-        findings = [*self._broken(memories), *self._added()]
-        findings += [failure for failure in self._files.failures() if failure.file in self._edited]
+        screen = Screen(self._settings)
+        findings = screen.keep(self._broken(memories), only_breaks=True) + screen.keep(self._added())
+        findings += screen.keep(one for one in self._files.failures() if one.file in self._edited)
         self._notes += [note for path, note in self._files.encoding_notices.items() if path in self._edited]
         self._cache.save()
         return Report(
             scope,
-            undismissed(findings, self._settings),
+            findings,
             len(self._files.paths),
             notes=self._notes,
             sources=sources_of(memories),
+            dropped=screen.dropped,
         )
 
     @cached_property
@@ -107,25 +110,25 @@ class _ChangeAudit:
     def _shared(self) -> tuple[list[Memory], list[Finding]]:
         return shared_memories(self._files)
 
-    def _broken(self, active: list[Memory]) -> Iterator[Finding]:
-        """What held before the change and no longer does. Nothing older is looked at."""
-        subjects = [
-            self._file_subject(path, self._files.citations(path, self._triggers), new=False)
+    def _broken(self, active: list[Memory]) -> Iterator[Finding | Dropped]:
+        """Find what held before the change and no longer does. Nothing older is looked at."""
+        texts = [
+            self._file_text(path, self._files.claims(path, self._triggers), new=False)
             for path in self._files.paths
         ]
-        memories = [(memory, self._memory_subject(memory, new=False)) for memory in active]
-        past = History(self._now, self._head, self._cache, since=self._base)
-        return (finding for finding in self._judge(past, subjects, memories) if finding.changed_path)
+        memories = [(memory, self._memory_text(memory, new=False)) for memory in active]
+        history = History(self._snapshot, self._head, self._cache, since=self._base)
+        return self._judge(history, texts, memories)
 
-    def _added(self) -> Iterator[Finding]:
-        """What is wrong with the references and lines that the change writes."""
+    def _added(self) -> Iterator[Finding | Dropped]:
+        """Find what is wrong with the references and lines that the change writes."""
         paths = [path for path in self._files.paths if path in self._edited]
-        subjects = [self._file_subject(path, self._files.citations(path), new=True) for path in paths]
+        texts = [self._file_text(path, self._files.claims(path), new=True) for path in paths]
         shared, about_shared = self._shared
-        memories = [(one, self._memory_subject(one, new=True)) for one in shared if one.file in self._edited]
-        found = list(self._judge(History(self._now, self._head, self._cache), subjects, memories))
-        if found:
-            self._notes += history_notes(self._now.repo)
+        memories = [(one, self._memory_text(one, new=True)) for one in shared if one.file in self._edited]
+        found = list(self._judge(History(self._snapshot, self._head, self._cache), texts, memories))
+        if any(isinstance(one, Finding) for one in found):
+            self._notes += history_notes(self._snapshot.repo)
         yield from found
         yield from (finding for finding in about_shared if finding.file in self._edited)
         edited = paths + [path for path in self._files.shared_paths if path in self._edited]
@@ -137,20 +140,22 @@ class _ChangeAudit:
                 yield from self._files.risks(path, added)
 
     def _judge(
-        self, past: History, files: list[AuditedText], memories: list[tuple[Memory, AuditedText]]
-    ) -> Iterator[Finding]:
-        judge = Judge(past, self._cache)
-        judge.expect([*files, *(subject for _, subject in memories)])
-        for subject in files:
-            yield from judge.findings(subject)
-        for memory, subject in memories:
-            if found := list(judge.findings(subject)):
-                yield from project_fit.adjust_for_project(memory, subject.citations, found, judge.scene)
+        self, history: History, files: list[AuditedText], memories: list[tuple[Memory, AuditedText]]
+    ) -> Iterator[Finding | Dropped]:
+        judge = ClaimJudge(history, self._cache)
+        judge.expect([*files, *(audited for _, audited in memories)])
+        for audited in files:
+            yield from judge.findings_and_drops(audited)
+        for memory, audited in memories:
+            found = list(judge.findings_and_drops(audited))
+            if any(isinstance(one, Finding) for one in found):
+                found = project_fit.adjust_for_project(memory, audited.claims, found, judge.facts)
+            yield from found
 
     def _active_memories(self, db: Path | None) -> list[Memory]:
-        """Those that the change may concern. Unreviewed candidates never block a commit."""
+        """Return the memories that the change may concern. Unreviewed candidates never block a commit."""
         shared, _ = self._shared
-        stored = open_store(self._now.repo, db) if self._triggers else None
+        stored = open_store(self._snapshot.repo, db) if self._triggers else None
         if stored is None:
             return shared
         keys = {key for check, keys in self._touched.items() if check != ARRIVALS for key in keys}
@@ -159,24 +164,24 @@ class _ChangeAudit:
             mentioning = stored.active_mentioning(keys | denials)
         return shared + not_yet_among(shared, mentioning, self._files)
 
-    def _file_subject(self, path: str, citations: list[LocatedClaim], *, new: bool) -> AuditedText:
-        kept = [citation for citation in citations if self._is_new(citation, path) == new]
-        return AuditedText(self._files.text(path) if kept else "", kept, origin_of(path), path)
+    def _file_text(self, path: str, claims: list[LocatedClaim], *, new: bool) -> AuditedText:
+        kept = [located for located in claims if self._is_new(located, path) == new]
+        return AuditedText(self._files.text(path) if kept else "", kept, location_of(path), path)
 
-    def _memory_subject(self, memory: Memory, *, new: bool) -> AuditedText:
-        subject = subject_of(memory)
+    def _memory_text(self, memory: Memory, *, new: bool) -> AuditedText:
+        audited = audited_text_of(memory)
         is_shared = memory.file in self._files.shared_paths
         kept = [
             one
-            for one in subject.citations
+            for one in audited.claims
             if (is_shared and self._is_new(one, memory.file or "")) == new
-            and (new or trigger(one) in self._triggers)
+            and (new or trigger_of(one) in self._triggers)
         ]
-        return subject._replace(citations=kept)
+        return audited._replace(claims=kept)
 
-    def _is_new(self, citation: LocatedClaim, path: str) -> bool:
+    def _is_new(self, located: LocatedClaim, path: str) -> bool:
         """A reference that was there before is old debt, however its line is edited."""
-        return path in self._edited and not has_word(self._old_text, citation.claim.ref)
+        return path in self._edited and not has_word(self._old_text, located.claim.ref)
 
     @cached_property
     def _old_text(self) -> str:
@@ -184,4 +189,4 @@ class _ChangeAudit:
         own = {*self._files.paths, *self._files.shared_paths}
         changes = (one for change in self._changes for one in change.files)
         blobs = {one.old for one in changes if one.old and (one.path in own or is_instruction_file(one.path))}
-        return "\n".join(earlier_text(self._cache, data) for data in self._now.objects.read_each(blobs))
+        return "\n".join(earlier_text(self._cache, data) for data in self._snapshot.objects.read_each(blobs))

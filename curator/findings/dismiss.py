@@ -1,6 +1,5 @@
 """Dismissing a false alarm, with a reason."""
 
-from collections.abc import Iterable
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -13,12 +12,12 @@ from curator.text.files import is_inside, write_atomically
 from curator.text.globs import covers
 
 
-def undismissed(findings: Iterable[Finding], settings: Settings) -> list[Finding]:
-    return [one for one in findings if not any(_fits(dismissal, one) for dismissal in settings.dismissals)]
+def is_dismissed(finding: Finding, settings: Settings) -> bool:
+    return any(_fits(dismissal, finding) for dismissal in settings.dismissals)
 
 
 def dismiss(repo: Repository, finding: Finding, reason: str) -> Path:
-    """Returns the settings file written: the repository's for a tracked file, so that CI agrees."""
+    """Record the dismissal and return its settings file. A tracked file's is the repository's, so CI agrees."""
     from curator.text.redaction import redact
 
     if not reason.strip():

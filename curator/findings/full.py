@@ -8,17 +8,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from curator.audit import changed_code, project_fit
-from curator.audit.cache import Cache
-from curator.audit.claims import ClaimLocation
+from curator.audit.cache import AuditCache
 from curator.audit.extraction import in_memory
 from curator.audit.facts.history import History
-from curator.audit.judging import AuditedText, Judge, origin_of
+from curator.audit.judging import AuditedText, ClaimJudge, location_of
+from curator.audit.model import ClaimLocation
+from curator.audit.suppressions import Dropped
 from curator.clients import CLAUDE_CODE, claude_slug
 from curator.config import Settings, store_path
 from curator.errors import SourceError
 from curator.findings.audited_files import InstructionFiles
-from curator.findings.dismiss import undismissed
-from curator.model.finding import Finding, Severity
+from curator.findings.screen import Screen
+from curator.model.finding import Finding
 from curator.model.memory import Memory
 from curator.repo import history
 from curator.repo.repository import Repository
@@ -45,6 +46,11 @@ class Report:
     """Where each stored memory came from, by its id."""
     is_staged: bool = False
     fixed: list[Finding] = field(default_factory=list)
+    dropped: list[Dropped] = field(default_factory=list)
+    """What was suspected and is not reported, each with its reason."""
+
+    def dropped_at(self, file: str, line: int) -> list[Dropped]:
+        return [one for one in self.dropped if one.file == file and one.line == line]
 
 
 class MemoryChecker:
@@ -52,9 +58,10 @@ class MemoryChecker:
 
     def __init__(self, repo: Repository, settings: Settings) -> None:
         self._settings = settings
-        self._cache = Cache(repo)
-        self._now = WorkTree(repo)
-        self._judge = Judge(History(self._now, repo.head(), self._cache), self._cache)
+        self.screen = Screen(settings)
+        self._cache = AuditCache(repo)
+        self._snapshot = WorkTree(repo)
+        self._judge = ClaimJudge(History(self._snapshot, repo.head(), self._cache), self._cache)
 
     def __enter__(self) -> Self:
         return self
@@ -64,79 +71,80 @@ class MemoryChecker:
 
     def close(self) -> None:
         self._cache.save()
-        self._now.close()
+        self._snapshot.close()
 
     @cached_property
     def files(self) -> InstructionFiles:
-        return InstructionFiles(self._now, self._settings, self._cache)
+        return InstructionFiles(self._snapshot, self._settings, self._cache)
 
     def check_files(self) -> list[Finding]:
         files = self.files
-        cited = {path: citations for path in files.paths if (citations := files.citations(path))}
-        subjects = [AuditedText(files.text(path), cited[path], origin_of(path), path) for path in cited]
-        self._judge.expect(subjects)
-        findings = [finding for subject in subjects for finding in self._judge.findings(subject)]
-        return undismissed(findings + files.hygiene_findings() + files.failures(), self._settings)
+        cited = {path: claims for path in files.paths if (claims := files.claims(path))}
+        texts = [AuditedText(files.text(path), cited[path], location_of(path), path) for path in cited]
+        self._judge.expect(texts)
+        findings = [finding for audited in texts for finding in self._judge.findings_and_drops(audited)]
+        return self.screen.keep([*findings, *files.hygiene_findings(), *files.failures()])
 
     def check(self, memories: Iterable[Memory], *, confirming: bool = True) -> tuple[list[Finding], set[str]]:
-        """The findings, and the ids of the memories of which the repository bears out at least one claim."""
+        """Return the findings, and the ids of the memories of which the repository bears out a claim."""
         from curator.hygiene import check_memory
 
-        subjects = [(memory, self._subject(memory)) for memory in memories]
+        texts = [(memory, self._audited_text(memory)) for memory in memories]
         judge = self._judge
-        judge.expect(subject for _, subject in subjects)
+        judge.expect(audited for _, audited in texts)
         findings, confirmed = [], set()
-        for memory, subject in subjects:
-            found = list(judge.findings(subject))
+        for memory, audited in texts:
+            found = list(judge.findings_and_drops(audited))
             if not memory.tracked:
-                found = (
-                    project_fit.adjust_for_project(memory, subject.citations, found, judge.scene)
-                    if subject.citations
-                    else []
-                )
-                found += changed_code.due_findings(memory, subject.citations, judge.scene)
+                if audited.claims:
+                    found = project_fit.adjust_for_project(memory, audited.claims, found, judge.facts)
+                found += changed_code.due_findings(memory, audited.claims, judge.facts)
             found += check_memory(memory)
-            findings += [
-                one for one in found if one.severity is Severity.ERROR or one.signature not in memory.accepted
-            ]
-            if confirming and any(judge.confirms(citation, subject.origin) for citation in subject.citations):
+            findings += self.screen.keep(found, memory)
+            if confirming and any(judge.confirms(located, audited.location) for located in audited.claims):
                 confirmed.add(memory.id)
-        return undismissed(findings, self._settings), confirmed
+        return findings, confirmed
 
     def personal_findings(self) -> list[Finding]:
-        """The entries of Claude Code's own memory index for this repository that it never loads."""
-        index = CLAUDE_CODE.root / "projects" / claude_slug(self._now.repo.main_root) / "memory" / "MEMORY.md"
+        """Report the entries of Claude Code's own memory index for this repository that it never loads."""
+        index = (
+            CLAUDE_CODE.root
+            / "projects"
+            / claude_slug(self._snapshot.repo.main_root)
+            / "memory"
+            / "MEMORY.md"
+        )
         try:
             text = read_text(index).text
             from curator.hygiene import check_load  # Imported late: most machines have no such file.
 
-            return undismissed(check_load({str(index): text}), self._settings)
+            return self.screen.keep(check_load({str(index): text}))
         except SourceError:
             return []  # `sources` says why it cannot be read.
 
-    def _subject(self, memory: Memory) -> AuditedText:
+    def _audited_text(self, memory: Memory) -> AuditedText:
         path = memory.file or ""
         if memory.tracked and path in self.files.paths:
-            citations = [one for one in self.files.citations(path) if one.memory == memory.id]
-            return AuditedText(self.files.text(path) if citations else "", citations, origin_of(path), path)
-        return subject_of(memory)
+            claims = [one for one in self.files.claims(path) if one.memory == memory.id]
+            return AuditedText(self.files.text(path) if claims else "", claims, location_of(path), path)
+        return audited_text_of(memory)
 
 
-def subject_of(memory: Memory) -> AuditedText:
+def audited_text_of(memory: Memory) -> AuditedText:
     file = memory.file or ""
     is_inside = not (Path(file).is_absolute() or file.startswith("~")) if file else False
-    origin = ClaimLocation(folder=origin_of(file).folder if is_inside else "", revision=memory.revision)
-    return AuditedText(memory.content, in_memory(memory), origin, memory.file, memory.line)
+    location = ClaimLocation(folder=location_of(file).folder if is_inside else "", revision=memory.revision)
+    return AuditedText(memory.content, in_memory(memory), location, memory.file, memory.line)
 
 
 def instruction_files(repo: Repository, settings: Settings) -> dict[str, str]:
-    """The work tree's text of each tracked instruction file that can be read."""
+    """Return the work tree's text of each tracked instruction file that can be read."""
     with MemoryChecker(repo, settings) as checker:
         return checker.files.texts(checker.files.paths)
 
 
 def audit_memories(repo: Repository, settings: Settings, memories: Iterable[Memory]) -> list[Finding]:
-    """For stored memories and drafts. Their leases and relations are the store's to judge."""
+    """Audit stored memories or drafts. Their leases and relations are the store's to judge."""
     if not (listed := list(memories)):
         return []
     with MemoryChecker(repo, settings) as checker:
@@ -147,17 +155,19 @@ def audit_everything(repo: Repository, settings: Settings, db: Path | None) -> R
     with MemoryChecker(repo, settings) as checker:
         findings = checker.check_files() + checker.personal_findings()
         memories, about_shared = shared_memories(checker.files)
-        findings += undismissed(about_shared, settings)
+        findings += checker.screen.keep(about_shared)
         if stored := open_store(repo, db):
             with closing(stored):
                 memories += not_yet_among(memories, stored.living(), checker.files)
-                findings += undismissed(stored.standing_findings(settings), settings)
+                findings += checker.screen.keep(stored.standing_findings(settings))
         if memories:
             findings += checker.check(memories, confirming=False)[0]
         files = len(checker.files.paths)
         notes = [*history_notes(repo), *checker.files.encoding_notices.values()]
     scope = "everything against the work tree"
-    return Report(scope, findings, files, len(memories), notes, sources_of(memories))
+    return Report(
+        scope, findings, files, len(memories), notes, sources_of(memories), dropped=checker.screen.dropped
+    )
 
 
 def sources_of(memories: list[Memory]) -> dict[str, str]:
@@ -165,7 +175,7 @@ def sources_of(memories: list[Memory]) -> dict[str, str]:
 
 
 def shared_memories(files: InstructionFiles) -> tuple[list[Memory], list[Finding]]:
-    """The memories kept in the repository, and what is wrong with their files."""
+    """Return the memories kept in the repository, and what is wrong with their files."""
     if not files.shared_paths:
         return [], []
     from curator.sources.shared.files import parse_shared
@@ -176,7 +186,7 @@ def shared_memories(files: InstructionFiles) -> tuple[list[Memory], list[Finding
 
 
 def not_yet_among(shared: list[Memory], stored: list[Memory], files: InstructionFiles) -> list[Memory]:
-    """The stored memories that are not copies of what is audited in a file."""
+    """Return the stored memories that are not copies of what is audited in a file."""
     audited = {*files.paths, *files.real_paths, *files.shared_paths}
     known = {text for memory in shared for text in (memory.id, memory.content)}
     return [

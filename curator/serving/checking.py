@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from curator.audit.cache import Cache
+from curator.audit.cache import AuditCache
 from curator.config import Settings
 from curator.model.finding import Concern, Finding
 from curator.model.memory import Memory, text_hash
@@ -60,12 +60,12 @@ class ServingChecks:
 
     def __init__(self, repo: Repository, settings: Settings, fingerprint: str) -> None:
         self._repo, self._settings = repo, settings
-        self._cache = Cache(repo)
+        self._cache = AuditCache(repo)
         self._checker: MemoryChecker | None = None
-        shelf, state = self._cache.shelf("served"), text_hash(f"{fingerprint} {settings}")
-        if shelf.get("state") != state:
-            shelf.update(state=state, checks={})
-        self._known = shelf["checks"]
+        section, state = self._cache.section("served"), text_hash(f"{fingerprint} {settings}")
+        if section.get("state") != state:
+            section.update(state=state, checks={})
+        self._known = section["checks"]
 
     def of(self, memories: Sequence[Memory]) -> list[ServingCheck]:
         marks = list(map(_mark, memories))

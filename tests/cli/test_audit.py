@@ -1,5 +1,4 @@
 import json
-import re
 import shlex
 import shutil
 import subprocess
@@ -9,7 +8,6 @@ import pytest
 import yaml
 
 from curator.config import store_path
-from curator.findings.rules import RULES
 from tests.support import MEMCURATE, PROJECT, Checkout
 
 OLD, NEW = "src/auth/session.py", "src/auth/tokens.py"
@@ -151,9 +149,3 @@ def test_the_audit_loads_no_heavy_library(shop, mode):
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
     assert "curator.audit.checkers" in loaded
     assert loaded.isdisjoint({"textual", "mcp", "sqlite_utils"})
-
-
-def test_the_manual_lists_exactly_the_rules_there_are():
-    manual = (PROJECT / "docs/audit.md").read_text()
-    section = manual.partition("## Rules")[2].partition("\n## ")[0]
-    assert dict(re.findall(r"^\| `([a-z-]+)` \| [^|]+ \| (.+) \|$", section, re.MULTILINE)) == RULES

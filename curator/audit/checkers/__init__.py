@@ -1,7 +1,7 @@
 """One module for each kind of claim. A new check is a module that fits `Check`, listed in CHECKS."""
 
-from collections.abc import Iterable, Mapping
-from typing import Protocol
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Protocol, TypeVar
 
 from curator.audit.checkers import (
     branches,
@@ -17,30 +17,36 @@ from curator.audit.checkers import (
     variables,
     versions,
 )
-from curator.audit.claims import Claim, ClaimLocation, Problem
 from curator.audit.facts.change import CodeChange
 from curator.audit.facts.repo_facts import RepoFacts
+from curator.audit.model import Claim, ClaimLocation, Outcome
+from curator.audit.rules import Rule
 from curator.language.passage import Passage
 
+D = TypeVar("D")
 
-class Check(Protocol):
-    RULES: dict[str, str]
-    """The name of each rule that it reports, with what that means."""
 
-    def claims(self, passage: Passage) -> Iterable[Claim]:
-        """What the text asserts. It depends on the text alone, and is cached."""
+class Check(Protocol[D]):
+    """A check whose claims carry more than a name also defines `Detail`, the NamedTuple in `Claim.about`."""
 
-    def judge(self, claim: Claim, origin: ClaimLocation, scene: RepoFacts) -> Problem | None:
-        """None when the claim holds, and when it cannot be checked."""
+    @property
+    def RULES(self) -> Sequence[Rule]:  # noqa: N802 (A module's constant answers for it.)
+        """The rules that it reports, each with its examples."""
 
-    def confirms(self, claim: Claim, origin: ClaimLocation, scene: RepoFacts) -> bool:
-        """Whether the repository bears the claim out."""
+    def claims(self, passage: Passage) -> Iterable[Claim[D]]:
+        """Return what the text asserts. The result depends on the text alone, and is cached."""
+
+    def judge(self, claim: Claim[D], location: ClaimLocation, facts: RepoFacts) -> Outcome:
+        """Return what is wrong with the claim, or the suppression that excuses it, or None."""
+
+    def confirms(self, claim: Claim[D], location: ClaimLocation, facts: RepoFacts) -> bool:
+        """Tell whether the repository bears the claim out."""
 
     def touched(self, change: CodeChange) -> set[str]:
-        """The `Claim.key` of every claim that the change may break."""
+        """Return the `Claim.key` of every claim that the change may break."""
 
 
-CHECKS: Mapping[str, Check] = {
+CHECKS: Mapping[str, Check[Any]] = {
     "paths": paths,
     "modules": modules,
     "tasks": tasks,

@@ -3,31 +3,48 @@
 import re
 from collections.abc import Iterator
 
-from curator.audit.claims import Claim, ClaimLocation, Problem, claim_in
 from curator.audit.facts.change import CodeChange
 from curator.audit.facts.repo_facts import RepoFacts
+from curator.audit.model import Claim, ClaimLocation, Outcome, Problem, claim_in
+from curator.audit.rules import Example, Rule
 from curator.language.passage import Form, Mention, Passage
 from curator.language.stance import Stance
 from curator.model.finding import Severity
 from curator.repo.branches import USUAL_DEFAULTS, Branches, read_branches
-from curator.text.patterns import lazy
+from curator.text.rules import WordingRule
 
-RULES = {"missing-branch": "The memory names a main branch that this repository does not have."}
+RULES = [
+    Rule(
+        "missing-branch",
+        Severity.WARNING,
+        "The memory names a main branch that this repository does not have.",
+        reports=Example("Rebase on `origin/master`.", {}),
+        spares="Rebase on `origin/main`.",
+    ),
+]
 
 # Other names are left alone: a clone need not have fetched every branch.
 _NAMES = "|".join(USUAL_DEFAULTS)
-_BRANCH = lazy(
-    rf"""(?<![\w/-])(?:
-        (origin/(?:{_NAMES}))
-      | `({_NAMES})`(?=\sbranch) | (master|trunk)(?=\sbranch)
-      | (?:[Bb]ranch(?:\s(?:from|off|off\sof|is))?|(?:PRs?|requests?)\s(?:against|to|into|target)|--base
+_BRANCH = WordingRule(
+    "main-branch",
+    "The text names the main branch.",
+    rf"""(?<![\w/-])(?:(origin/(?:{_NAMES}))
+      |`({_NAMES})`(?=\sbranch)|(master|trunk)(?=\sbranch)
+      |(?:[Bb]ranch(?:\s(?:from|off|off\sof|is))?|(?:PRs?|requests?)\s(?:against|to|into|target)|--base
           |git\s(?:checkout|switch|rebase|merge|(?:pull|push)\sorigin))\s`?({_NAMES})
     )(?![\w/-])""",
-    re.VERBOSE,
+    matches=[
+        "Rebase on origin/main.",
+        "Protect the `main` branch.",
+        "Use the trunk branch.",
+        "Open PRs against master.",
+    ],
+    spares=["The main loop polls.", "See origin/main-old."],
+    flags=0,
 )
 
 
-def claims(passage: Passage) -> Iterator[Claim]:
+def claims(passage: Passage) -> Iterator[Claim[None]]:
     if not any(name in passage.text for name in USUAL_DEFAULTS):
         return
     for found in _BRANCH.finditer(passage.text):
@@ -35,28 +52,26 @@ def claims(passage: Passage) -> Iterator[Claim]:
         name = ref.removeprefix("origin/")
         # A text that names two of them allows for either.
         if not any(re.search(rf"\b{other}\b", passage.text) for other in USUAL_DEFAULTS if other != name):
-            yield claim_in(passage, Mention(ref, Form.PROSE, *found.span()), ref, name, name)
+            yield claim_in(passage, Mention(ref, Form.PROSE, *found.span()), ref, name, name, None)
 
 
 def touched(change: CodeChange) -> set[str]:
     return set()
 
 
-def confirms(claim: Claim, origin: ClaimLocation, scene: RepoFacts) -> bool:
-    return claim.name in scene.once(_branches).names
+def confirms(claim: Claim[None], location: ClaimLocation, facts: RepoFacts) -> bool:
+    return claim.name in facts.cached(_branches).names
 
 
-def judge(claim: Claim, origin: ClaimLocation, scene: RepoFacts) -> Problem | None:
-    branches = scene.once(_branches)
-    if (
-        claim.stance is not Stance.STATES
-        or branches.default in (None, claim.name)
-        or claim.name in branches.names
-    ):
+def judge(claim: Claim[None], location: ClaimLocation, facts: RepoFacts) -> Outcome:
+    branches = facts.cached(_branches)
+    if claim.stance is not Stance.STATES or claim.name in branches.names:
+        return None
+    if branches.default in (None, claim.name):
         return None
     message = f"There is no branch `{claim.name}`: the default branch is `{branches.default}`"
     return Problem("missing-branch", Severity.WARNING, message, replacement=branches.default)
 
 
-def _branches(scene: RepoFacts) -> Branches:
-    return read_branches(scene.now.repo)
+def _branches(facts: RepoFacts) -> Branches:
+    return read_branches(facts.snapshot.repo)

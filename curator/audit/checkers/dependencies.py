@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
 
-from curator.audit.claims import Claim, ClaimLocation, Problem, claim_in, error_if
 from curator.audit.facts.change import CodeChange
 from curator.audit.facts.code import CodeQuery, mention_of
 from curator.audit.facts.code_file import CodeFile, is_test
@@ -19,22 +18,61 @@ from curator.audit.facts.packages import (
 )
 from curator.audit.facts.repo_facts import RepoFacts
 from curator.audit.facts.words import has_word, lines_with, longest_word, text_of
+from curator.audit.model import Claim, ClaimLocation, Outcome, Problem, claim_in, error_if
+from curator.audit.rules import Example, Rule
+from curator.audit.suppressions import WRITTEN_AFTER_THE_BREAK, Suppression
 from curator.ecosystems.manifests import dependencies_in, normal_package, provided_in
 from curator.language.passage import Form, Mention, Passage
 from curator.language.stance import Stance
 from curator.model.finding import Severity
 from curator.text.patterns import lazy
+from curator.text.rules import WordingRule
 
-RULES = {
-    "removed-dependency": "A package was a dependency, and no manifest or code has it any more.",
-    "removed-package": "The same, for a package or program that the repository itself made.",
-}
+_DROPPED = Example(
+    "Fetch with `httpx`.", {"requirements.txt": "httpx\nrich\n"}, {"requirements.txt": "rich\n"}
+)
+RULES = [
+    Rule(
+        "removed-dependency",
+        Severity.ERROR,
+        "A package was a dependency, and no manifest or code has it any more.",
+        reports=_DROPPED,
+        spares="Print with `rich`.",
+    ),
+    Rule(
+        "removed-package",
+        Severity.ERROR,
+        "The repository itself made a package or program, and no manifest or code has it any more.",
+        reports=Example(
+            "Build `shop-till`.",
+            {"package.json": '{"name": "shop-till"}'},
+            {"package.json": '{"name": "shop-desk"}'},
+        ),
+        spares="Build `shop-desk`.",
+    ),
+]
+PACKAGE_STILL_USED = Suppression(
+    "package-still-used",
+    "The code still uses the package, which may be installed in another way.",
+    _DROPPED._replace(after={**_DROPPED.after, "a.py": "import httpx"}),
+)
 
 _PACKAGE = lazy(r"@?[A-Za-z][\w.-]+(?:/[\w.-]+){0,3}")
 _WORD = lazy(r"(?<![\w/.-])[A-Za-z][\w-]{1,40}\w(?![\w/-])")
-_STACK = lazy(r"(?i)\b(?:stack|technolog\w+|dependenc\w+|librar\w+|frameworks?|tooling)\b")
-_USING = lazy(
-    r"\b(?:[Uu]s(?:e|es|ing)|with|via|on)\s\**(?!(?:the|this|that|its|any|all)\b)([A-Za-z][\w-]{1,40}\w)(?![\w/-])"
+_STACK = WordingRule(
+    "list-of-libraries",
+    "A heading or an opening says that the plain words after it name libraries.",
+    r"\b(?:stack|technolog\w+|dependenc\w+|librar\w+|frameworks?|tooling)\b",
+    matches=["Tech stack"],
+    spares=["Stacked branches"],
+)
+_USING = WordingRule(
+    "used-library",
+    'A plain word after "use" or "with" may name a library.',
+    r"\b(?:[Uu]s(?:e|es|ing)|with|via|on)\s\**(?!(?:the|this|that|its|any|all)\b)([A-Za-z][\w-]{1,40}\w)(?![\w/-])",
+    matches=["Validate with zod."],
+    spares=["Start with the tests."],
+    flags=0,
 )
 _IMPORTING = lazy(
     r"(?:\b(?:from|import|require|use|using|extern crate)\b[\s(]*[\"']?|^\s*(?:\w+ )?\"[\w./-]*)$"
@@ -43,7 +81,7 @@ _WORKSPACE_TOOLS = {"cargo", "pnpm", "npm", "yarn", "bun", "uv", "turbo"}
 _PACKAGE_OPTIONS = {"-p", "--package", "--bin", "--filter", "-F", "--workspace", "workspace"}
 
 
-def claims(passage: Passage) -> Iterator[Claim]:
+def claims(passage: Passage) -> Iterator[Claim[None]]:
     named = [one for one in passage.mentions if one.form is Form.SPAN and _PACKAGE.fullmatch(one.text)]
     if passage.language is None:
         if _STACK.search(passage.context.topic) or _STACK.search(passage.outline[:40]):
@@ -65,7 +103,7 @@ def claims(passage: Passage) -> Iterator[Claim]:
             named += [mention._replace(text=word) for word in selected if _PACKAGE.fullmatch(word)]
     for mention in named:
         name = normal_package(mention.text)
-        yield claim_in(passage, mention, mention.text, name, name)
+        yield claim_in(passage, mention, mention.text, name, name, None)
 
 
 def touched(change: CodeChange) -> set[str]:
@@ -73,69 +111,71 @@ def touched(change: CodeChange) -> set[str]:
     return {*dropped, *withdrawn_names(change)}
 
 
-def confirms(claim: Claim, origin: ClaimLocation, scene: RepoFacts) -> bool:
-    return claim.form is not Form.PROSE and claim.name in scene.once(declared_dependencies)
+def confirms(claim: Claim[None], location: ClaimLocation, facts: RepoFacts) -> bool:
+    return claim.form is not Form.PROSE and claim.name in facts.cached(declared_dependencies)
 
 
-def judge(claim: Claim, origin: ClaimLocation, scene: RepoFacts) -> Problem | None:
+def judge(claim: Claim[None], location: ClaimLocation, facts: RepoFacts) -> Outcome:
     name = claim.name
-    if (
-        claim.stance is Stance.DENIES
-        or name not in scene.once(dropped_names)
-        or scene.once(_is_declared, name)
-    ):
+    if claim.stance is Stance.DENIES:
         return None
-    if scene.once(_is_still_used, name, claim.ref):
+    if name not in facts.cached(dropped_names) or facts.cached(_is_declared, name):
         return None
+    if facts.cached(_is_still_used, name, claim.ref):
+        return PACKAGE_STILL_USED
 
     def declares(path: str, data: bytes) -> bool:
         return name in dependencies_in(path, text_of(data))
 
-    loss = scene.past.last_loss(
-        scene.once(manifests_ever), Fact(f"dependency {name}", longest_word(name), declares)
+    breaking = facts.history.last_break(
+        facts.cached(manifests_ever), Fact(f"dependency {name}", longest_word(name), declares)
     )
-    if loss is None:
-        return _withdrawn(claim, origin, scene)
-    if not scene.dating.was_cited(claim.ref, origin, loss):
-        return None
+    if breaking is None:
+        return _withdrawn(claim, location, facts)
+    if not facts.references.was_cited(claim.ref, location, breaking):
+        return WRITTEN_AFTER_THE_BREAK
     is_sure = claim.form is not Form.PROSE or claim.stance is Stance.STATES
-    return Problem("removed-dependency", error_if(is_sure), f"`{claim.ref}` is no longer a dependency", loss)
+    return Problem(
+        "removed-dependency", error_if(is_sure), f"`{claim.ref}` is no longer a dependency", breaking
+    )
 
 
-def _withdrawn(claim: Claim, origin: ClaimLocation, scene: RepoFacts) -> Problem | None:
+def _withdrawn(claim: Claim[None], location: ClaimLocation, facts: RepoFacts) -> Outcome:
     name = claim.name
-    if name.isalnum() or claim.form is Form.PROSE or scene.code.find(mention_of(claim.ref)):
+    if name.isalnum() or claim.form is Form.PROSE or facts.code.find(mention_of(claim.ref)):
         return None
 
     def provides(path: str, data: bytes) -> bool:
         return name in provided_in(path, text_of(data))
 
     fact = Fact(f"package {name}", longest_word(name), provides)
-    loss = scene.past.last_loss(scene.once(manifests_ever), fact)
-    if loss is None or not scene.dating.was_cited(claim.ref, origin, loss):
+    breaking = facts.history.last_break(facts.cached(manifests_ever), fact)
+    if breaking is None:
         return None
+    if not facts.references.was_cited(claim.ref, location, breaking):
+        return WRITTEN_AFTER_THE_BREAK
     message = f"`{claim.ref}` is no longer one of this repository's packages or programs"
-    return Problem("removed-package", Severity.ERROR, message, loss)
+    return Problem("removed-package", Severity.ERROR, message, breaking)
 
 
-def _is_declared(scene: RepoFacts, name: str) -> bool:
-    """Also as a workspace's own package, as a scope, or as part of a successor such as `psycopg-binary`."""
-    return has_word(scene.once(_manifest_text), name)
+def _is_declared(facts: RepoFacts, name: str) -> bool:
+    """A workspace's own package counts too, as do a scope and a successor such as `psycopg-binary`."""
+    return has_word(facts.cached(_manifest_text), name)
 
 
-def _manifest_text(scene: RepoFacts) -> str:
-    return normal_package("\n".join(scene.text(path) for path in scene.once(manifests)))
+def _manifest_text(facts: RepoFacts) -> str:
+    return normal_package("\n".join(facts.text(path) for path in facts.cached(manifests)))
 
 
-def _is_still_used(scene: RepoFacts, name: str, ref: str) -> bool:
+def _is_still_used(facts: RepoFacts, name: str, ref: str) -> bool:
     """A tool can be installed in other ways, and a plain word can mean something else."""
-    if name in scene.files.by_name or scene.files.with_stem(name):
+    if name in facts.files.by_name or facts.files.with_stem(name):
         return True
     spellings = {name, name.replace("-", "_"), ref}
-    probes = (
+    queries = (
         CodeQuery(f"use {one}", longest_word(one), partial(_uses, name=one)) for one in sorted(spellings)
     )
-    return any(map(scene.code.find, probes))
+    return any(map(facts.code.find, queries))
 
 
 def _uses(source: CodeFile, name: str) -> bool:

@@ -2,46 +2,94 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from curator.audit.claims import Claim, ClaimLocation, Problem, claim_in, error_if
 from curator.audit.facts.change import CodeChange
 from curator.audit.facts.code import mention_of
 from curator.audit.facts.code_file import is_test
 from curator.audit.facts.repo_facts import RepoFacts
 from curator.audit.facts.tree import Tree, folder_of
+from curator.audit.model import Claim, ClaimLocation, Outcome, Problem, claim_in, error_if
 from curator.audit.path_claims import key_of
+from curator.audit.rules import Example, Rule
+from curator.audit.suppressions import IGNORED_BY_GIT, WRITTEN_AFTER_THE_BREAK, Suppression
 from curator.language.passage import Form, Passage
 from curator.language.stance import Stance, sentence_after, sentence_before
 from curator.model.finding import Severity
 from curator.text.patterns import lazy
+from curator.text.rules import WordingRule
 
-RULES = {
-    "removed-module": "A Python module, named with dots, was moved or deleted.",
-    "removed-part": "A skill, workflow, plugin or the like, named after its file or folder, is gone.",
-}
+_MODULE = Example(
+    "Totals are in `shop.cart.totals`.", {"shop/cart/totals.py": "a = 1"}, {"shop/cart/totals.py": None}
+)
+_PART = Example(
+    "Load the `price-check` skill.",
+    {"skills/price-check/run.sh": "true"},
+    {"skills/price-check/run.sh": None},
+)
+RULES = [
+    Rule(
+        "removed-module",
+        Severity.ERROR,
+        "A Python module, named with dots, was moved or deleted.",
+        reports=_MODULE,
+        spares="Parse with `xml.etree.cElementTree`.",
+    ),
+    Rule(
+        "removed-part",
+        Severity.ERROR,
+        "A skill, workflow, plugin or the like, named after its file or folder, is gone.",
+        reports=_PART,
+        spares="Do a `price-check` first.",
+    ),
+]
+OFFERED_BY_ITS_PACKAGE = Suppression(
+    "offered-by-its-package",
+    "The module's package still offers something under the same name.",
+    _MODULE._replace(after={**_MODULE.after, "shop/cart/__init__.py": "from . import sums as totals"}),
+)
+PART_NAMED_IN_CODE = Suppression(
+    "part-named-in-code",
+    "The code names the part, so it may now be defined there.",
+    _PART._replace(after={**_PART.after, "a.py": 'register("price-check")'}),
+)
 
 _DOTTED = r"[a-z_][a-z0-9_]*(?:\.[a-z_][a-z0-9_]*)+"
 _IMPORT = lazy(rf"(?:^\s*(?:from|import)|\s-m)\s({_DOTTED})(?:\s|$)")
 _FROM_A_PACKAGE = lazy(r"[a-z_][a-z0-9_]*(?:\.[a-z_][a-z0-9_]*){2,}")
 """With one dot it is as likely a file, or an attribute of the package."""
 _PART_NAME = lazy(r"/?([a-z][a-z0-9]*(?:-[a-z0-9]+)+)")
-_KIND = lazy(r"(?i)\b(?:sub-?)?(skill|agent|command|workflow|plugin|crate|package|app|rule)s?\b")
+_KIND = WordingRule(
+    "kind-of-part",
+    "The sentence says what kind of part a name stands for.",
+    r"\b(?:sub-?)?(skill|agent|command|workflow|plugin|crate|package|app|rule)s?\b",
+    matches=["Ask the review sub-agent."],
+    spares=["Apply the patch."],
+)
 
 
-def claims(passage: Passage) -> Iterator[Claim]:
+class Detail(NamedTuple):
+    kinds: tuple[str, ...] = ()
+    """What the sentence calls the part, such as `skill`. A Python module has none."""
+
+    def __str__(self) -> str:
+        return " ".join(self.kinds)
+
+
+def claims(passage: Passage) -> Iterator[Claim[Detail]]:
     spans = (mention for mention in passage.mentions if mention.form is Form.SPAN)
     in_blocks = (mention for _, mention in passage.commands if passage.language is not None)
     for mention in dict.fromkeys([*spans, *passage.snippet, *in_blocks]):
         if found := _FROM_A_PACKAGE.fullmatch(mention.text) or _IMPORT.search(mention.text):
             name = found[found.lastindex or 0]
             path = name.replace(".", "/")
-            yield claim_in(passage, mention, name, path, key_of(path))
+            yield claim_in(passage, mention, name, path, key_of(path), Detail())
     for mention in passage.mentions:
         if mention.form is Form.SPAN and (part := _PART_NAME.fullmatch(mention.text)):
             sentence = sentence_before(passage.outline, mention.start)
             sentence += sentence_after(passage.outline, mention.end)
-            if kinds := sorted(set(_KIND.findall(sentence.lower()))):
-                yield claim_in(passage, mention, part[1], part[1], part[1], " ".join(kinds))
+            if kinds := sorted(set(_KIND.regex.findall(sentence.lower()))):
+                yield claim_in(passage, mention, part[1], part[1], part[1], Detail(tuple(kinds)))
 
 
 def touched(change: CodeChange) -> set[str]:
@@ -54,42 +102,51 @@ def touched(change: CodeChange) -> set[str]:
     return {*map(key_of, modules), *parts}
 
 
-def confirms(claim: Claim, origin: ClaimLocation, scene: RepoFacts) -> bool:
-    return bool(_parts(claim, scene.files) if claim.detail else _files_of(claim.name, scene.files))
+def confirms(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> bool:
+    if claim.about.kinds:
+        return bool(_parts(claim, facts.files))
+    return bool(_files_of(claim.name, facts.files))
 
 
-def judge(claim: Claim, origin: ClaimLocation, scene: RepoFacts) -> Problem | None:
+def judge(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> Outcome:
     name = claim.name
-    if claim.stance is Stance.DENIES or scene.files.ending_in(name) or scene.files.with_stem(name):
+    if claim.stance is Stance.DENIES or facts.files.ending_in(name) or facts.files.with_stem(name):
         return None
-    if claim.detail:
-        return _removed_part(claim, origin, scene)
-    path = next((path for path in _files_of(name, scene.past.gone) if not is_test(path)), None)
-    if path is None or not scene.dating.was_cited(claim.ref, origin, loss := scene.past.deletion(path)):
+    if claim.about.kinds:
+        return _removed_part(claim, location, facts)
+    path = next((path for path in _files_of(name, facts.history.gone) if not is_test(path)), None)
+    if path is None:
         return None
-    # The package may still offer it under the same name.
+    breaking = facts.history.deletion(path)
+    if not facts.references.was_cited(claim.ref, location, breaking):
+        return WRITTEN_AFTER_THE_BREAK
     package, _, last = path.removesuffix("/__init__.py").removesuffix(".py").rpartition("/")
-    if re.search(rf"(?<![\w.]){last}\b", scene.text(f"{package}/__init__.py")):
-        return None
-    successor = scene.past.successor(path, scene.files)
+    if re.search(rf"(?<![\w.]){last}\b", facts.text(f"{package}/__init__.py")):
+        return OFFERED_BY_ITS_PACKAGE
+    successor = facts.history.successor(path, facts.files)
     fate = f"was moved to `{successor}`" if successor else "was deleted"
-    return Problem("removed-module", Severity.ERROR, f"The module `{claim.ref}` {fate}", loss, successor)
+    return Problem("removed-module", Severity.ERROR, f"The module `{claim.ref}` {fate}", breaking, successor)
 
 
-def _removed_part(claim: Claim, origin: ClaimLocation, scene: RepoFacts) -> Problem | None:
-    path = next(iter(_parts(claim, scene.past.gone)), None)
-    if path is None or not scene.dating.was_cited(claim.ref, origin, loss := scene.past.deletion(path)):
+def _removed_part(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> Outcome:
+    path = next(iter(_parts(claim, facts.history.gone)), None)
+    if path is None:
         return None
-    if scene.is_ignored(path) or scene.code.find(mention_of(claim.name)):
-        return None  # It may now be installed, or defined in code.
+    breaking = facts.history.deletion(path)
+    if not facts.references.was_cited(claim.ref, location, breaking):
+        return WRITTEN_AFTER_THE_BREAK
+    if facts.is_ignored(path):
+        return IGNORED_BY_GIT
+    if facts.code.find(mention_of(claim.name)):
+        return PART_NAMED_IN_CODE
     # Unless it was renamed, an agent may now have it from a plugin or from its user's own folder.
-    severity = error_if(scene.past.successor(path, scene.files) is not None)
-    return Problem("removed-part", severity, f"`{claim.ref}` is gone from `{folder_of(path)}/`", loss)
+    severity = error_if(facts.history.successor(path, facts.files) is not None)
+    return Problem("removed-part", severity, f"`{claim.ref}` is gone from `{folder_of(path)}/`", breaking)
 
 
-def _parts(claim: Claim, tree: Tree) -> list[str]:
-    """Those of that name below a folder of the kind that the sentence speaks of, such as `skills/`."""
-    folders = {f"{kind}s" for kind in claim.detail.split()}
+def _parts(claim: Claim[Detail], tree: Tree) -> list[str]:
+    """Return the paths of that name below a folder of the kind that the sentence speaks of, such as `skills/`."""
+    folders = {f"{kind}s" for kind in claim.about.kinds}
     paths = (*tree.named(claim.name), *tree.with_stem(claim.name))
     return [path for path in paths if not is_test(path) and not folders.isdisjoint(path.split("/")[-3:-1])]
 

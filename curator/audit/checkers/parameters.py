@@ -2,59 +2,87 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from curator.audit.claims import Claim, ClaimLocation, Problem, claim_in
 from curator.audit.facts.change import CodeChange
 from curator.audit.facts.code import CodeQuery
 from curator.audit.facts.code_file import CodeFile, is_test
 from curator.audit.facts.repo_facts import RepoFacts
 from curator.audit.facts.words import has_word
+from curator.audit.model import Claim, ClaimLocation, Outcome, Problem, claim_in
+from curator.audit.rules import Example, Rule
+from curator.audit.suppressions import WRITTEN_AFTER_THE_BREAK
 from curator.language.passage import Form, Passage
 from curator.language.stance import Stance
 from curator.model.finding import Severity
 from curator.text.patterns import lazy
 
-RULES = {"removed-parameter": "A function is quoted with a parameter that it had, and no longer mentions."}
+RULES = [
+    Rule(
+        "removed-parameter",
+        Severity.ERROR,
+        "A function is quoted with a parameter that it had, and no longer mentions.",
+        reports=Example(
+            "Call `charge(cart, coupon)`.",
+            {"a.py": "def charge(cart, user, coupon): ...\n"},
+            {"a.py": "def charge(cart, user): ...\n"},
+        ),
+        spares="Call `charge(cart, user)`.",
+    ),
+]
 
 _SIGNATURE = lazy(r"(?:\w+\.)*(\w{4,})\(([^()]+)\)(?:\s?(?:->|:).*)?")
 _PARAMETER = lazy(r"(?:^|,)\s*([a-z]\w{2,})\s*(?=[,=:?]|$)")
 
 
-def claims(passage: Passage) -> Iterator[Claim]:
+class Detail(NamedTuple):
+    function: str
+
+    def __str__(self) -> str:
+        return self.function
+
+
+def claims(passage: Passage) -> Iterator[Claim[Detail]]:
     for mention in passage.mentions:
         if mention.form is Form.SPAN and (signature := _SIGNATURE.fullmatch(mention.text)):
             function, listed = signature.groups()
             names = _PARAMETER.findall(listed)
             # A lone bare word is as likely the caller's own variable.
             if len(names) > 1 or "=" in listed:
-                yield from (claim_in(passage, mention, name, name, function, function) for name in names)
+                yield from (
+                    claim_in(passage, mention, name, name, function, Detail(function)) for name in names
+                )
 
 
 def touched(change: CodeChange) -> set[str]:
     return change.code_words
 
 
-def confirms(claim: Claim, origin: ClaimLocation, scene: RepoFacts) -> bool:
+def confirms(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> bool:
     return False  # The function's own name is the symbols check's to confirm.
 
 
-def judge(claim: Claim, origin: ClaimLocation, scene: RepoFacts) -> Problem | None:
-    name, function = claim.name, claim.detail
+def judge(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> Outcome:
+    name, function = claim.name, claim.about.function
     if claim.stance is Stance.DENIES:
         return None
     then = CodeQuery(
         f"takes {function} {name}", function, lambda file: has_word(_header(file, function), name)
     )
     now = CodeQuery(f"knows {function} {name}", function, lambda file: _accepts(file, function, name))
-    loss = scene.code.loss(function, origin, then=then, now=now)
+    breaking = facts.code.breaking_change(function, location, then=then, now=now)
     is_defined = CodeQuery(f"header {function}", function, lambda file: bool(_header(file, function)))
-    if loss is None or not scene.dating.was_cited(name, origin, loss) or not scene.code.find(is_defined):
+    if breaking is None:
         return None
-    return Problem("removed-parameter", Severity.ERROR, f"`{function}` no longer takes `{name}`", loss)
+    if not facts.references.was_cited(name, location, breaking):
+        return WRITTEN_AFTER_THE_BREAK
+    if not facts.code.find(is_defined):
+        return None  # The whole function has gone, which the symbols check reports.
+    return Problem("removed-parameter", Severity.ERROR, f"`{function}` no longer takes `{name}`", breaking)
 
 
 def _header(source: CodeFile, function: str) -> str:
-    """From the function's name to the bracket that closes its parameters."""
+    """Return the text from the function's name to the bracket that closes its parameters."""
     definition = "" if is_test(source.path) else source.definition(function) or ""
     after_name = definition.partition(function)[2]
     depth = 0
@@ -66,9 +94,9 @@ def _header(source: CodeFile, function: str) -> str:
 
 
 def _accepts(source: CodeFile, function: str, name: str) -> bool:
-    """Also under an alias, among keyword arguments, or in another function of the same name."""
+    """Tell whether the function takes the name, if only as an alias, a keyword argument or in an overload."""
     header = _header(source, function)
     is_overloaded = len(re.findall(rf"\b(?:def|fn|func|fun|function) {function}\b", source.text)) > 1
-    return bool(header) and (
-        has_word(header, name) or "**" in header or (is_overloaded and source.mentions(name))
-    )
+    if not header:
+        return False
+    return has_word(header, name) or "**" in header or (is_overloaded and source.mentions(name))

@@ -2,23 +2,58 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from curator.audit.claims import Claim, ClaimLocation, Problem, claim_in
 from curator.audit.facts.change import CodeChange
 from curator.audit.facts.code import CodeQuery, mention_of
 from curator.audit.facts.code_file import CodeFile, is_test
 from curator.audit.facts.packages import own_programs
 from curator.audit.facts.repo_facts import RepoFacts
 from curator.audit.facts.words import lines_with, longest_word, positions
+from curator.audit.model import Claim, ClaimLocation, Outcome, Problem, claim_in
+from curator.audit.rules import Example, Rule
+from curator.audit.suppressions import Suppression
 from curator.language.passage import Form, Passage
 from curator.language.stance import Stance
 from curator.model.finding import Severity
 from curator.text.patterns import lazy
 
-RULES = {
-    "removed-subcommand": "The project's own program had this subcommand, and lost it.",
-    "removed-option": "The project's own program had this long option, and lost it.",
-}
+_PROGRAM = {"pyproject.toml": '[project.scripts]\nshop = "cli:main"\n'}
+_SUBCOMMAND = Example(
+    "Run `shop restock`.", {**_PROGRAM, "cli.py": 'sub.add_parser("restock")'}, {"cli.py": "pass"}
+)
+_DRY_RUN = Example("Pass `--dry-run`.", {"cli.py": 'parser.add_argument("--dry-run")'}, {"cli.py": "pass"})
+RULES = [
+    Rule(
+        "removed-subcommand",
+        Severity.ERROR,
+        "The project's own program had this subcommand, and lost it.",
+        reports=_SUBCOMMAND,
+        spares="Run `depot restock`.",
+    ),
+    Rule(
+        "removed-option",
+        Severity.ERROR,
+        "The project's own program had this long option, and lost it.",
+        reports=_DRY_RUN,
+        spares="Pass `--no-cache`.",
+    ),
+]
+REGISTERED_OTHERWISE = Suppression(
+    "registered-otherwise",
+    "The code still quotes the subcommand, and may register it in a way that we do not recognise.",
+    _SUBCOMMAND._replace(after={"cli.py": 'if command == "restock": run()'}),
+)
+STILL_ADVISED = Suppression(
+    "still-advised",
+    "The program still tells its user to run the subcommand, and may hand it on to a library.",
+    _SUBCOMMAND._replace(after={"cli.py": 'print("Try shop restock first")'}),
+)
+DERIVED_FROM_A_FIELD = Suppression(
+    "derived-from-a-field",
+    "The code has a field from whose name a library may derive the option.",
+    _DRY_RUN._replace(after={"cli.py": "def main(dry_run): ..."}),
+)
 
 _WORD = lazy(r"[a-z][a-z0-9]*(?:[-_:][a-z0-9]+)*")
 _OPTION = lazy(r"--[a-z][a-z0-9]*(?:-[a-z0-9]+)+")
@@ -64,23 +99,33 @@ _REGISTERED = lazy(
 )
 
 
-def claims(passage: Passage) -> Iterator[Claim]:
+class Detail(NamedTuple):
+    program: str = ""
+    """This is empty for an option that is quoted alone."""
+    groups: tuple[str, ...] = ()
+    """The subcommands between the program and the one that is claimed."""
+
+    def __str__(self) -> str:
+        return " ".join([self.program, *self.groups])
+
+
+def claims(passage: Passage) -> Iterator[Claim[Detail]]:
     for mention in passage.mentions:
         if mention.form is Form.SPAN and _OPTION.fullmatch(option := mention.text.partition("=")[0]):
-            yield claim_in(passage, mention, option, option, option)
+            yield claim_in(passage, mention, option, option, option, Detail())
     for command, mention in passage.commands:
         program, *arguments = command.launched or ("",)
         program = program.rpartition("/")[2]
         if not _WORD.fullmatch(program) or program in _OTHER_TOOLS:
             continue
-        above = [program]
+        groups: list[str] = []
         for word in arguments[:3]:
             if not _WORD.fullmatch(word):
                 break
-            yield claim_in(passage, mention, word, word, word, " ".join(above))
-            above.append(word)
+            yield claim_in(passage, mention, word, word, word, Detail(program, tuple(groups)))
+            groups.append(word)
         for option in filter(_OPTION.fullmatch, (word.partition("=")[0] for word in arguments)):
-            yield claim_in(passage, mention, option, option, option, program)
+            yield claim_in(passage, mention, option, option, option, Detail(program))
 
 
 def touched(change: CodeChange) -> set[str]:
@@ -92,44 +137,44 @@ def touched(change: CodeChange) -> set[str]:
     return names
 
 
-def confirms(claim: Claim, origin: ClaimLocation, scene: RepoFacts) -> bool:
-    return (
-        bool(claim.detail)
-        and _is_own(claim.detail.split()[0], scene)
-        and bool(scene.code.find(_registration(claim)))
-    )
+def confirms(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> bool:
+    program = claim.about.program
+    if not program or not _is_own(program, facts):
+        return False
+    return facts.code.find(_registration(claim)) is not None
 
 
-def judge(claim: Claim, origin: ClaimLocation, scene: RepoFacts) -> Problem | None:
-    program = claim.detail.partition(" ")[0]
-    if claim.stance is Stance.DENIES or (program and not _is_own(program, scene)):
+def judge(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> Outcome:
+    program = claim.about.program
+    if claim.stance is Stance.DENIES or (program and not _is_own(program, facts)):
         return None
     if claim.name.startswith("--"):
-        return _removed_option(claim, origin, scene)
+        return _removed_option(claim, location, facts)
     name, registered = claim.name, _registration(claim)
-    loss = scene.code.loss(name, origin, then=registered, now=registered)
-    if loss is None:
+    breaking = facts.code.breaking_change(name, location, then=registered, now=registered)
+    if breaking is None:
         return None
-    # It may be registered in a way that is not recognised.
     quoted = CodeQuery(
         f"unplaced {name}", longest_word(claim.name), lambda source: _may_register(source, name)
     )
-    if scene.code.find(quoted) or scene.code.find(_advice_to_run(claim)):
-        return None
-    message = f"`{claim.detail}` no longer has the subcommand `{name}`"
-    return Problem("removed-subcommand", Severity.ERROR, message, loss)
+    if facts.code.find(quoted):
+        return REGISTERED_OTHERWISE
+    if facts.code.find(_advice_to_run(claim)):
+        return STILL_ADVISED
+    message = f"`{claim.about}` no longer has the subcommand `{name}`"
+    return Problem("removed-subcommand", Severity.ERROR, message, breaking)
 
 
-def _registration(claim: Claim) -> CodeQuery:
-    name, group = claim.name, claim.detail.partition(" ")[2].rpartition(" ")[2]
+def _registration(claim: Claim[Detail]) -> CodeQuery:
+    name = claim.name
+    group = claim.about.groups[-1] if claim.about.groups else ""
     return CodeQuery(
         f"command {group} {name}", longest_word(claim.name), lambda source: _registers(source, group, name)
     )
 
 
-def _advice_to_run(claim: Claim) -> CodeQuery:
-    """A program that still tells its user to run a subcommand may hand it on to a library."""
-    command = f"{claim.detail} {claim.name}"
+def _advice_to_run(claim: Claim[Detail]) -> CodeQuery:
+    command = f"{claim.about} {claim.name}"
     return CodeQuery(
         f"advice {command}",
         longest_word(claim.name),
@@ -137,11 +182,11 @@ def _advice_to_run(claim: Claim) -> CodeQuery:
     )
 
 
-def _is_own(program: str, scene: RepoFacts) -> bool:
-    return program in scene.once(own_programs)
+def _is_own(program: str, facts: RepoFacts) -> bool:
+    return program in facts.cached(own_programs)
 
 
-def _removed_option(claim: Claim, origin: ClaimLocation, scene: RepoFacts) -> Problem | None:
+def _removed_option(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> Outcome:
     option = claim.name
     first, *rest = option.removeprefix("--").removeprefix("no-").split("-")
     declared = re.compile(
@@ -153,12 +198,13 @@ def _removed_option(claim: Claim, origin: ClaimLocation, scene: RepoFacts) -> Pr
         lambda source: _may_declare_options(source) and bool(declared.search(source.code)),
     )
     now = CodeQuery(f"spelled {option}", longest_word(claim.name), lambda source: source.mentions(option[2:]))
-    loss = scene.code.loss(option, origin, then=then, now=now)
-    # Many libraries derive an option from the name of a field.
-    fields = ("_".join([first, *rest]), first + "".join(part.title() for part in rest))
-    if loss is None or any(scene.code.find(mention_of(field)) for field in fields):
+    breaking = facts.code.breaking_change(option, location, then=then, now=now)
+    if breaking is None:
         return None
-    return Problem("removed-option", Severity.ERROR, f"The option `{option}` was removed", loss)
+    fields = ("_".join([first, *rest]), first + "".join(part.title() for part in rest))
+    if any(facts.code.find(mention_of(field)) for field in fields):
+        return DERIVED_FROM_A_FIELD
+    return Problem("removed-option", Severity.ERROR, f"The option `{option}` was removed", breaking)
 
 
 def _is_product(source: CodeFile) -> bool:
@@ -180,7 +226,7 @@ def _registers(source: CodeFile, group: str, name: str) -> bool:
 
 
 def _registering_groups(source: CodeFile, name: str) -> list[str]:
-    """For each registration of a subcommand, the name of the object that it is registered on."""
+    """Return the name of each object on which the subcommand is registered."""
     if not _is_product(source):
         return []
     literal = (

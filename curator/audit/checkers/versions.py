@@ -1,16 +1,17 @@
 """Stated versions of languages, tools, packages and images, against those declared."""
 
-import re
 from collections.abc import Iterator
 from functools import partial
 
-from curator.audit.claims import Claim, ClaimLocation, Problem, claim_in, error_if
 from curator.audit.facts.change import CodeChange
 from curator.audit.facts.history import Fact
 from curator.audit.facts.packages import dropped_names, edited_dependencies, own_files
 from curator.audit.facts.repo_facts import RepoFacts
 from curator.audit.facts.tree import basename, folder_of, upwards
 from curator.audit.facts.words import text_of
+from curator.audit.model import Claim, ClaimLocation, Outcome, Problem, error_if
+from curator.audit.rules import Example, Rule
+from curator.audit.version_claims import VersionDetail, version_claims
 from curator.ecosystems.versions import (
     IMAGE,
     TOOLS,
@@ -22,84 +23,25 @@ from curator.ecosystems.versions import (
     may_declare,
     number_of,
 )
-from curator.language import stance
-from curator.language.passage import Form, Mention, Passage
+from curator.language.passage import Passage
 from curator.language.stance import Stance
-from curator.text.patterns import lazy
+from curator.model.finding import Severity
 
-RULES = {"wrong-version": "A manifest or version file declares another version than the one stated."}
+RULES = [
+    Rule(
+        "wrong-version",
+        Severity.ERROR,
+        "A manifest or version file declares another version than the one stated.",
+        reports=Example("We use Node 20.", {".nvmrc": "20"}, {".nvmrc": "24"}),
+        spares="The leak was fixed in Node 20.",
+    ),
+]
 
-_NUMBER = r"\d{1,4}(?:\.\d{1,4}){0,2}"
-_STATED = lazy(
-    rf"""(?<![\w/.-])(?P<name>[A-Za-z][A-Za-z-]{{1,30}}(?:\.js|\sCSS)?)[*`]{{0,2}}(?:\sversion)?[*`:]{{0,4}}(?:\sis)?
-    (?:\s\(?|@|(?=[>≥]))[*`]{{0,2}}(?P<from>>=?\s?|≥\s?)?\^?v?(?P<ref>(?P<number>{_NUMBER})(?:\.x)?(?P<plus>\+)?)
-    (?![\w%/]|[.,-]\d|\s?[-–]\s?\d)(?P<later>[*`]{{0,2}}\s\(?(?:or|and)\s(?:later|newer|higher|above|up))?""",
-    re.VERBOSE,
-)
-_IMAGE = lazy(rf"(?<![\w/.:-])([a-z][a-z-]{{1,30}}):({_NUMBER})(?:-[a-z][\w.]*)?(?![\w/:]|\.\d)")
-_AT_LEAST = lazy(r"(?i)minimum|at least|\bmin\b|msrv|oldest")
-_DECLARING = lazy(
-    r"(?i)(?:^|\b(?:requires?|requirements?|use|uses|using|runs? on|needs?|targets?|language|runtime|is|on|with))\W*$"
-)
-_DATED = lazy(
-    r"(?i)\b(?:verified|tested|checked|since|added|introduced|fixed|before|from|as of)\b[^,;]{0,20}$"
-)
-_OF_A_FEATURE = lazy(r"(?i)[*`]{0,2}\s(?:[\w-]+\s)?(?:features?|syntax|idioms|improvements|release\snotes)\b")
-_HOLDS_IN = lazy(r"(?i)(?<!written)(?<!built)(?<!implemented)(?<!developed)\sin\s[*`]{0,2}$")
-_PART_OF_A_PROJECT = lazy(
-    r"(?i)\b(?:(?:back|front)-?end|server|service|app\w*|api|cli|core|sdk|runtime|language|toolchain|stack"
-    r"|project|library|package|module|code|image|environment|installed|require\w+|dependenc\w+)s?\W*$"
-)
-_NUMBERED_ON_THEIR_OWN = {
-    "api",
-    "sdk",
-    "cli",
-    "core",
-    "client",
-    "server",
-    "protocol",
-    "schema",
-    "spec",
-    "http",
-}
-"""As in "API v1", which is not about a package that happens to have the name."""
-_NUMBERED_BY_MINOR = {"python", "go", "rust"}
-_ALIASES = {"nodejs": "node", "golang": "go", "jdk": "java", "msrv": "rust", "tailwind": "tailwindcss"}
-_MINIMUM = "+"
+Detail = VersionDetail
 
 
-def claims(passage: Passage) -> Iterator[Claim]:
-    if passage.language is not None or not any(map(str.isdigit, passage.text)):
-        return
-    for found in _STATED.finditer(passage.text):
-        name = found["name"].lower().removesuffix(".js").replace(" ", "")
-        name = _ALIASES.get(name, name)
-        before = stance.sentence_before(passage.outline, found.start())
-        if _DATED.search(before[-40:]) or (name in _NUMBERED_BY_MINOR and "." not in found["number"]):
-            continue
-        if name in _NUMBERED_ON_THEIR_OWN or _dates_a_feature(name, before, passage.text, found.end()):
-            continue
-        is_minimum = found["from"] or found["plus"] or found["later"] or _AT_LEAST.search(before)
-        mention = Mention(found["ref"], Form.PROSE, *found.span())
-        claim = claim_in(
-            passage, mention, found["ref"], name, name, found["number"] + _MINIMUM * bool(is_minimum)
-        )
-        is_declaration = _DECLARING.search(before[-40:]) and not re.match(
-            r"\s(?!and|or|for|with)[a-z]", passage.text[found.end() :][:9]
-        )
-        yield claim if is_declaration else claim._replace(stance=stance.weaker(claim.stance, Stance.EXAMPLE))
-    for found in _IMAGE.finditer(passage.text):
-        mention = Mention(found[0], Form.PROSE, *found.span())
-        yield claim_in(passage, mention, found[0], IMAGE + found[1], found[1], found[2])
-
-
-def _dates_a_feature(name: str, before: str, text: str, end: int) -> bool:
-    """As in "prefer `slices` (Go 1.21+)", which stays true when the project moves on."""
-    if _OF_A_FEATURE.match(text, end):
-        return True
-    if name in TOOLS and before.endswith("("):
-        return stance.FILLER in before or not _PART_OF_A_PROJECT.search(before[-40:])
-    return text.endswith("+", 0, end) and _HOLDS_IN.search(before[-40:]) is not None
+def claims(passage: Passage) -> Iterator[Claim[Detail]]:
+    return version_claims(passage)
 
 
 def touched(change: CodeChange) -> set[str]:
@@ -124,56 +66,56 @@ def touched(change: CodeChange) -> set[str]:
     return tools | packages | {name for changed in images for name, _ in changed}
 
 
-def confirms(claim: Claim, origin: ClaimLocation, scene: RepoFacts) -> bool:
+def confirms(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> bool:
     return any(
-        _has_agreed(claim, found) for found in scene.once(_declared, claim.name, origin.folder).values()
+        _has_agreed(claim, found) for found in facts.cached(_declared, claim.name, location.folder).values()
     )
 
 
-def judge(claim: Claim, origin: ClaimLocation, scene: RepoFacts) -> Problem | None:
+def judge(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> Outcome:
     name = claim.name
     if claim.stance is Stance.DENIES:
         return None
-    if name not in TOOLS and not name.startswith(IMAGE) and name not in scene.once(dropped_names):
+    if name not in TOOLS and not name.startswith(IMAGE) and name not in facts.cached(dropped_names):
         return None  # Only history can prove a package's version stale.
-    declared = scene.once(_declared, name, origin.folder)
-    agrees = partial(_agrees, number_of(claim.detail.rstrip(_MINIMUM)), claim.detail.endswith(_MINIMUM))
+    declared = facts.cached(_declared, name, location.folder)
+    agrees = partial(_agrees, number_of(claim.about.number), claim.about.is_minimum)
     everything = [one for found in declared.values() for one in found]
     if not everything or agrees(everything):
         return None
-    loss = scene.past.last_loss(
+    breaking = facts.history.last_break(
         list(declared),
         Fact(
-            f"version {name} {claim.detail}",
-            claim.detail.partition(".")[0].rstrip(_MINIMUM),
+            f"version {name} {claim.about}",
+            claim.about.number.partition(".")[0],
             lambda path, data: _has_agreed(claim, declared_in(path, text_of(data), name)),
         ),
     )
-    if loss and not scene.dating.was_cited(claim.ref, origin, loss):
-        loss = None
-    if loss is None and (claim.stance is not Stance.STATES or name not in TOOLS):
+    if breaking and not facts.references.was_cited(claim.ref, location, breaking):
+        breaking = None
+    if breaking is None and (claim.stance is not Stance.STATES or name not in TOOLS):
         return None
-    path = loss.path if loss else next(iter(declared))
+    path = breaking.path if breaking else next(iter(declared))
     actual = declared[path][0].written
-    message = f"`{path}` declares {name.removeprefix(IMAGE)} {actual}, not {claim.detail}"
+    message = f"`{path}` declares {name.removeprefix(IMAGE)} {actual}, not {claim.about}"
     # That it works from an older version than the one stated does not make the statement false.
-    is_too_old = all(one.number > number_of(claim.detail.rstrip(_MINIMUM)) for one in everything)
-    return Problem("wrong-version", error_if(loss is not None or is_too_old), message, loss, actual)
+    is_too_old = all(one.number > number_of(claim.about.number) for one in everything)
+    return Problem("wrong-version", error_if(breaking is not None or is_too_old), message, breaking, actual)
 
 
-def _declared(scene: RepoFacts, name: str, folder: str) -> dict[str, list[Declared]]:
-    """By file: in the nearest folder that declares any, or failing that in all."""
-    files = [path for path in scene.once(_files) if declares(basename(path), name)]
+def _declared(facts: RepoFacts, name: str, folder: str) -> dict[str, list[Declared]]:
+    """Return each file's versions, from the nearest folder that declares any, or else from all folders."""
+    files = [path for path in facts.cached(_files) if declares(basename(path), name)]
     groups = [[path for path in files if folder_of(path) == above] for above in upwards(folder)]
     for group in (*groups, files):
-        found = {path: versions for path in group if (versions := declared_in(path, scene.text(path), name))}
+        found = {path: versions for path in group if (versions := declared_in(path, facts.text(path), name))}
         if found:
             return found
     return {}
 
 
-def _files(scene: RepoFacts) -> list[str]:
-    return own_files(scene.files, may_declare)
+def _files(facts: RepoFacts) -> list[str]:
+    return own_files(facts.files, may_declare)
 
 
 def _agrees(stated: Number, is_minimum: bool, declared: list[Declared]) -> bool:
@@ -188,13 +130,13 @@ def _agrees(stated: Number, is_minimum: bool, declared: list[Declared]) -> bool:
     return not pins and any(stated >= minimum for minimum in minimums)
 
 
-def _has_agreed(claim: Claim, declared: list[Declared]) -> bool:
-    stated = number_of(claim.detail.rstrip(_MINIMUM))
-    return any(
-        _is_same(stated[:2] if claim.detail.endswith(_MINIMUM) else stated, one.number) for one in declared
-    )
+def _has_agreed(claim: Claim[Detail], declared: list[Declared]) -> bool:
+    stated = number_of(claim.about.number)
+    if claim.about.is_minimum:
+        stated = stated[:2]
+    return any(_is_same(stated, one.number) for one in declared)
 
 
 def _is_same(one: Number, other: Number) -> bool:
-    """As far as the shorter goes: 3.12 is 3.12.4."""
+    """Compare as far as the shorter number goes, so that 3.12 is the same as 3.12.4."""
     return all(left == right for left, right in zip(one, other, strict=False))

@@ -34,16 +34,16 @@ _ASSIGNED = lazy(
 
 
 class CodeChange:
-    def __init__(self, now: Snapshot, base: str) -> None:
-        self._now = now
-        self.files = now.changes_since(base)
+    def __init__(self, snapshot: Snapshot, base: str) -> None:
+        self._snapshot = snapshot
+        self.files = snapshot.changes_since(base)
         self._contents: dict[FileChange, tuple[bytes, bytes]] = {}
 
     @cached_property
     def vanished(self) -> set[str]:
         """The files that it deletes, and the folders that it empties."""
         deleted = {change.path for change in self.files if change.new is None}
-        return deleted | (parents_of(deleted) - parents_of(self._now.files)) if deleted else deleted
+        return deleted | (parents_of(deleted) - parents_of(self._snapshot.files)) if deleted else deleted
 
     @cached_property
     def vanished_names(self) -> set[str]:
@@ -82,8 +82,8 @@ class CodeChange:
     def contents(self, change: FileChange) -> tuple[bytes, bytes]:
         """A file before and after. Bundles and binary files count as empty."""
         if change not in self._contents:
-            old = self._now.objects.read(change.old) if change.old else None
-            new = self._now.read(change.path) if change.new else None
+            old = self._snapshot.objects.read(change.old) if change.old else None
+            new = self._snapshot.read(change.path) if change.new else None
             before, after = (data if data and is_readable(data) else b"" for data in (old, new))
             self._contents[change] = before, after
         return self._contents[change]

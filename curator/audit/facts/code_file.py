@@ -96,7 +96,7 @@ _IMPORTED = lazy(r"=\s*(?:await\s+import|require)\(")
 
 @lru_cache(maxsize=65_536)
 def is_source(path: str) -> bool:
-    """Code and configuration, as against documents, lockfiles, bundles and media."""
+    """Tell code and configuration from documents, lockfiles, bundles and media."""
     return _NOT_SOURCE.search(path) is None or path.endswith(("CMakeLists.txt", "requirements.txt"))
 
 
@@ -109,7 +109,7 @@ def language_of(path: str) -> str | None:
 
 
 def is_readable(data: bytes) -> bool:
-    """Neither binary, huge nor minified."""
+    """Tell whether a file is neither binary, huge nor minified."""
     is_minified = len(data) > 20_000 and data.count(b"\n") * 500 < len(data)
     return len(data) <= MAX_SOURCE_BYTES and not is_minified and b"\0" not in data[:1000]
 
@@ -144,7 +144,7 @@ class CodeFile:
         )
 
     def quotes(self, name: str) -> bool:
-        """Whether the name is the whole of a string, as that of a tool, an event or a setting is."""
+        """Tell whether the name is the whole of a string, as that of a tool, an event or a setting is."""
         quoted = [f"{mark}{name}{mark}" for mark in "\"'" if f"{mark}{name}{mark}" in self.text]
         return self.language is not None and any(string in self.code for string in quoted)
 
@@ -152,7 +152,7 @@ class CodeFile:
         return self.definition(name) is not None
 
     def definition(self, name: str) -> str | None:
-        """The text that defines a function, type, member or constant. Locals and imports are none."""
+        """Return the text that defines a function, type, member or constant. Locals and imports are none."""
         if line := self._defining_line(name):
             return line
         if self.path.endswith(_DATA) or all(_is_a_use(before) for before, _ in lines_with(self.text, name)):
@@ -208,7 +208,7 @@ def _opens_a_definition(before: str) -> bool:
 
 
 def _is_a_use(before: str) -> bool:
-    """Whether a name plainly is not being defined here, which spares parsing most files that have it."""
+    """Tell whether a name plainly is not being defined here, which spares parsing most files that have it."""
     return _USING.search(before[-40:]) is not None and not before.endswith("def self.")
 
 

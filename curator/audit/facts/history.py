@@ -5,11 +5,11 @@ from collections.abc import Callable, Collection
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, TypeVar
 
-from curator.audit.cache import Cache, CacheSection
-from curator.audit.claims import BreakingChange
+from curator.audit.cache import AuditCache, CacheSection
 from curator.audit.facts.tree import Tree, is_within
 from curator.audit.facts.words import plain_names, text_of
-from curator.repo import history
+from curator.audit.model import BreakingChange
+from curator.repo import history as git_history
 from curator.repo.diffs import FileChange
 from curator.repo.snapshot import Snapshot
 
@@ -23,25 +23,27 @@ class Fact(NamedTuple):
     """Something that is true of some versions of a file."""
 
     key: str
-    """Tells it from every other fact."""
+    """This tells it from every other fact."""
     word: str
     """Only a change to a line with this word, in any letter case, can end it. Empty if any line can."""
     holds: Callable[[str, bytes], bool]
-    """Given the file's path and content."""
+    """This is called with the file's path and content."""
 
 
 class History:
     """All of HEAD's history, or with `since` only what came after that commit."""
 
-    def __init__(self, now: Snapshot, head: str | None, cache: Cache, since: str | None = None) -> None:
-        self.now = now
+    def __init__(
+        self, snapshot: Snapshot, head: str | None, cache: AuditCache, since: str | None = None
+    ) -> None:
+        self.snapshot = snapshot
         self.head = head
         self.since = since
-        self._repo = now.repo
+        self._repo = snapshot.repo
         self.cache = cache
         self._changes: dict[str, list[FileChange]] = {}
         self._versions: dict[tuple[str, ...], list[FileChange]] = {}
-        self._read = lru_cache(maxsize=16)(now.objects.read)
+        self._read = lru_cache(maxsize=16)(snapshot.objects.read)
 
     @cached_property
     def pending(self) -> list[FileChange]:
@@ -49,7 +51,7 @@ class History:
 
     @cached_property
     def is_incomplete(self) -> bool:
-        return bool(history.shallow_boundary(self._repo))
+        return bool(git_history.shallow_boundary(self._repo))
 
     @cached_property
     def gone(self) -> Tree:
@@ -57,8 +59,8 @@ class History:
         return Tree(self._deletions)
 
     def remember(self, key: str, find: Callable[[], T]) -> T:
-        """What `find` gives, which is JSON and must stay true as commits are added."""
-        facts = self._shelf.setdefault("facts", {})
+        """Return what `find` gives, which is JSON and must stay true as commits are added."""
+        facts = self._section.setdefault("facts", {})
         if key not in facts:
             facts[key] = find()
         found: T = facts[key]
@@ -66,11 +68,11 @@ class History:
 
     def changes_since(self, commit: str) -> list[FileChange]:
         if commit not in self._changes:
-            self._changes[commit] = self.now.changes_since(commit)
+            self._changes[commit] = self.snapshot.changes_since(commit)
         return self._changes[commit]
 
     def deletion(self, path: str) -> BreakingChange:
-        """The change that took away one of `gone`'s files, or the last file of one of its folders."""
+        """Return the change that took away one of `gone`'s files, or the last file of one of its folders."""
         if path not in self._deletions:
             path = next(file for file in self._deletions if is_within(file, path))
         return BreakingChange(self._deletions[path], path)
@@ -78,33 +80,33 @@ class History:
     def renames(self, commit: str | None) -> dict[str, str]:
         if commit is None:
             return self._pending_renames
-        return self.remember(f"renames {commit}", lambda: history.renames_in(self._repo, commit))
+        return self.remember(f"renames {commit}", lambda: git_history.renames_in(self._repo, commit))
 
     def successor(self, path: str, files: Tree) -> str | None:
-        """Where git's recorded renames have taken a file or folder."""
+        """Return where git's recorded renames have taken a file or folder."""
         for _ in range(_MAX_MOVES):
             if path in files:
                 return path
             if path not in self.gone:
                 return None
-            loss = self.deletion(path)
-            moves = self.renames(loss.commit)
-            moved = moves.get(path) if loss.path == path else self._moved_folder(path, loss, moves)
+            breaking = self.deletion(path)
+            moves = self.renames(breaking.commit)
+            moved = moves.get(path) if breaking.path == path else self._moved_folder(path, breaking, moves)
             if moved is None:
                 return None
             path = moved
         return None
 
-    def last_loss(
+    def last_break(
         self, paths: Collection[str], fact: Fact, after: str | None = None
     ) -> BreakingChange | None:
-        """The newest change to any of `paths` that ended a fact."""
-        if loss := self._first_loss([change for change in self.pending if change.path in paths], fact):
-            return loss
+        """Return the newest change to any of `paths` that ended a fact."""
+        if breaking := self._first_break([change for change in self.pending if change.path in paths], fact):
+            return breaking
         state = hash_of(
             [fact.key, after or "", *(f"{path} {self._committed(path)}" for path in sorted(paths))]
         )
-        found = self.remember(f"loss {state}", lambda: self._first_loss(self.versions(paths, after), fact))
+        found = self.remember(f"loss {state}", lambda: self._first_break(self.versions(paths, after), fact))
         return BreakingChange(*found) if found else None
 
     def versions(self, paths: Collection[str], after: str | None = None) -> list[FileChange]:
@@ -112,85 +114,93 @@ class History:
             return []
         request = (span, *sorted(paths))
         if request not in self._versions:
-            self._versions[request] = history.versions(self._repo, span, paths)
+            self._versions[request] = git_history.versions(self._repo, span, paths)
         return self._versions[request]
 
     def dropped_names(self, kind: str, manifests: Collection[str]) -> set[str]:
-        """The names, as `plain_names` gives them, on any line ever taken out of all files of a kind."""
-        known = self._shelf.setdefault(f"dropped {kind}", {"head": None, "names": []})
+        """Return the plain names on every line that was ever taken out of the files of one kind."""
+        known = self._section.setdefault(f"dropped {kind}", {"head": None, "names": []})
         if span := self._span(known["head"] or self.since):
-            names = plain_names("\n".join(history.removed_lines(self._repo, span, manifests)))
+            names = plain_names("\n".join(git_history.removed_lines(self._repo, span, manifests)))
             known.update(head=self.head, names=sorted(names.union(known["names"])))
         edited = (change.old for change in self.pending if change.old and change.path in manifests)
         return set(known["names"]).union(
-            *(plain_names(text_of(self.now.objects.read(old))) for old in edited)
+            *(plain_names(text_of(self.snapshot.objects.read(old))) for old in edited)
         )
 
-    def before(self, loss: BreakingChange) -> str:
-        return f"{loss.commit}^" if loss.commit else self.head or ""
+    def before(self, breaking: BreakingChange) -> str:
+        return f"{breaking.commit}^" if breaking.commit else self.head or ""
 
     def deleted_in(self, commits: Collection[str | None]) -> list[str]:
         return [path for path, commit in self._deletions.items() if commit in commits]
 
-    def around(self, loss: BreakingChange) -> tuple[bytes, bytes]:
-        """The changed file before and after."""
-        before = self.now.objects.read_at(self.before(loss), loss.path)
-        path = self.renames(loss.commit).get(loss.path, loss.path) if loss.path in self.gone else loss.path
-        after = self.now.objects.read_at(loss.commit, path) if loss.commit else self.now.read(path)
+    def around(self, breaking: BreakingChange) -> tuple[bytes, bytes]:
+        """Return the changed file's content before and after."""
+        before = self.snapshot.objects.read_at(self.before(breaking), breaking.path)
+        path = (
+            self.renames(breaking.commit).get(breaking.path, breaking.path)
+            if breaking.path in self.gone
+            else breaking.path
+        )
+        after = (
+            self.snapshot.objects.read_at(breaking.commit, path)
+            if breaking.commit
+            else self.snapshot.read(path)
+        )
         return before or b"", after or b""
 
-    def existed_before(self, path: str, loss: BreakingChange) -> bool:
-        return self._existed(path, self.before(loss))
+    def existed_before(self, path: str, breaking: BreakingChange) -> bool:
+        return self._existed(path, self.before(breaking))
 
-    def existed_after(self, path: str, loss: BreakingChange) -> bool:
-        return self._existed(path, loss.commit) if loss.commit else path in self.now.files
+    def existed_after(self, path: str, breaking: BreakingChange) -> bool:
+        return self._existed(path, breaking.commit) if breaking.commit else path in self.snapshot.files
 
     def _existed(self, path: str, revision: str) -> bool:
         return self.remember(
-            f"existed {revision} {path}", lambda: self.now.objects.read_at(revision, path) is not None
+            f"existed {revision} {path}", lambda: self.snapshot.objects.read_at(revision, path) is not None
         )
 
     @cached_property
-    def _shelf(self) -> CacheSection:
+    def _section(self) -> CacheSection:
         if self.since or not self.head:
             return {}
-        shelf = self.cache.shelf("history")
-        boundary = hash_of([history.shallow_boundary(self._repo)])
-        last = shelf.get("head")
-        has_grown = last == self.head or (last and history.is_ancestor(self._repo, last, self.head))
-        if not has_grown or shelf["boundary"] != boundary:
-            shelf.clear()
-        shelf.update(head=self.head, boundary=boundary)
-        return shelf
+        section = self.cache.section("history")
+        boundary = hash_of([git_history.shallow_boundary(self._repo)])
+        last = section.get("head")
+        has_grown = last == self.head or (last and git_history.is_ancestor(self._repo, last, self.head))
+        if not has_grown or section["boundary"] != boundary:
+            section.clear()
+        section.update(head=self.head, boundary=boundary)
+        return section
 
     @cached_property
     def _deletions(self) -> dict[str, Any]:
         """Each path with its deleting commit, newest first."""
-        known = self._shelf.setdefault("deleted", {"head": None, "paths": {}})
+        known = self._section.setdefault("deleted", {"head": None, "paths": {}})
         if span := self._span(known["head"] or self.since):
             known.update(
-                head=self.head, paths=_newest_first(history.deletions(self._repo, span), known["paths"])
+                head=self.head, paths=_newest_first(git_history.deletions(self._repo, span), known["paths"])
             )
         uncommitted = dict.fromkeys(change.path for change in self.pending if change.new is None)
         return _newest_first(uncommitted, known["paths"])
 
     @cached_property
     def _pending_renames(self) -> dict[str, str]:
-        return self.now.renames_since(self.head) if self.head else {}
+        return self.snapshot.renames_since(self.head) if self.head else {}
 
     @cached_property
     def _pending_old(self) -> dict[str, str | None]:
         return {change.path: change.old for change in self.pending}
 
     def _committed(self, path: str) -> str | None:
-        return self._pending_old.get(path, self.now.files.get(path))
+        return self._pending_old.get(path, self.snapshot.files.get(path))
 
     def _span(self, after: str | None) -> str | None:
         if self.head in (None, after):
             return None
         return f"{after}..{self.head}" if after else self.head
 
-    def _first_loss(self, changes: list[FileChange], fact: Fact) -> BreakingChange | None:
+    def _first_break(self, changes: list[FileChange], fact: Fact) -> BreakingChange | None:
         for change in changes:
             old = self._read(change.old) if change.old else None
             if old is None or not (lines := _lines_with(old, fact.word)):
@@ -205,12 +215,12 @@ class History:
     def content_after(self, change: FileChange) -> bytes | None:
         if change.new is None:
             return None
-        return self._read(change.new) if change.commit else self.now.read(change.path)
+        return self._read(change.new) if change.commit else self.snapshot.read(change.path)
 
-    def _moved_folder(self, folder: str, loss: BreakingChange, moves: dict[str, str]) -> str | None:
-        """The one folder to which most of its last files went, keeping their names."""
+    def _moved_folder(self, folder: str, breaking: BreakingChange, moves: dict[str, str]) -> str | None:
+        """Return the one folder to which most of its last files went, keeping their names."""
         files = [
-            path for path, by in self._deletions.items() if by == loss.commit and is_within(path, folder)
+            path for path, by in self._deletions.items() if by == breaking.commit and is_within(path, folder)
         ]
         tails = ((moves.get(path, ""), path[len(folder) :]) for path in files)
         targets = [new.removesuffix(tail) for new, tail in tails if new.endswith(tail)]

@@ -19,21 +19,21 @@ def own_files(tree: Tree, is_wanted: Callable[[str], object]) -> list[str]:
     return [path for path in paths if path in tree.files and not OTHER_PROJECTS.search(path)]
 
 
-def manifests(scene: RepoFacts) -> list[str]:
-    return own_files(scene.files, is_manifest)
+def manifests(facts: RepoFacts) -> list[str]:
+    return own_files(facts.files, is_manifest)
 
 
-def manifests_ever(scene: RepoFacts) -> frozenset[str]:
-    return frozenset([*scene.once(manifests), *own_files(scene.past.gone, is_manifest)])
+def manifests_ever(facts: RepoFacts) -> frozenset[str]:
+    return frozenset([*facts.cached(manifests), *own_files(facts.history.gone, is_manifest)])
 
 
-def declared_dependencies(scene: RepoFacts) -> set[str]:
-    return {name for path in scene.once(manifests) for name in dependencies_in(path, scene.text(path))}
+def declared_dependencies(facts: RepoFacts) -> set[str]:
+    return {name for path in facts.cached(manifests) for name in dependencies_in(path, facts.text(path))}
 
 
-def dropped_names(scene: RepoFacts) -> set[str]:
+def dropped_names(facts: RepoFacts) -> set[str]:
     """At least the packages whose line in a manifest was ever changed or removed."""
-    return scene.past.dropped_names("manifests", scene.once(manifests_ever))
+    return facts.history.dropped_names("manifests", facts.cached(manifests_ever))
 
 
 def withdrawn_names(change: CodeChange) -> Iterator[str]:
@@ -53,9 +53,9 @@ def _edited(change: CodeChange, read: Callable[[str, str], Found]) -> Iterator[t
             yield before, after
 
 
-def own_programs(scene: RepoFacts) -> set[str]:
+def own_programs(facts: RepoFacts) -> set[str]:
     """Return the commands that the project builds or installs."""
-    names = {basename(folder) for folder in scene.files.folders if basename(folder_of(folder)) == "cmd"}
-    for path in scene.once(manifests):
-        names |= programs_in(path, scene.text(path))
+    names = {basename(folder) for folder in facts.files.folders if basename(folder_of(folder)) == "cmd"}
+    for path in facts.cached(manifests):
+        names |= programs_in(path, facts.text(path))
     return names

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import cached_property, partial
 from itertools import takewhile
 
-from curator.audit.claims import BreakingChange, ClaimLocation
 from curator.audit.facts.history import History, hash_of
 from curator.audit.facts.texts import earlier_text
 from curator.audit.facts.tree import folder_of
 from curator.audit.facts.words import has_word, split_into_words, words_in
+from curator.audit.model import BreakingChange, ClaimLocation
 from curator.clients import is_instruction_file
-from curator.repo import history
+from curator.repo import history as git_history
 from curator.repo.diffs import FileChange
 
 _MAX_RENAMES = 3
@@ -23,53 +23,57 @@ _MAX_REVISIONS = 24
 
 
 class ReferenceHistory:
-    def __init__(self, past: History) -> None:
-        self._past = past
-        self._now = past.now
+    def __init__(self, history: History) -> None:
+        self._history = history
+        self._snapshot = history.snapshot
         self._texts: dict[str, str] = {}
         self._words: dict[str, set[str]] = {}
         self._revisions: dict[str, str | None] = {}
 
-    def was_cited(self, ref: str, origin: ClaimLocation, loss: BreakingChange) -> bool:
-        """Whether the reference was already written when it broke. A stored memory's date proves nothing."""
-        if origin.file is None or self._past.since:
+    def was_cited(self, ref: str, location: ClaimLocation, breaking: BreakingChange) -> bool:
+        """Tell whether the reference was already written when it broke. A stored memory's date proves nothing."""
+        if location.file is None or self._history.since:
             return True
-        return self._is_cited_at(self._past.before(loss), origin.file, ref)
+        return self._is_cited_at(self._history.before(breaking), location.file, ref)
 
-    def came_with(self, ref: str, origin: ClaimLocation, loss: BreakingChange) -> bool:
-        """Whether the breaking commit itself wrote the reference, and so most likely as a piece of history."""
-        if origin.file is None or self.was_cited(ref, origin, loss):
+    def came_with(self, ref: str, location: ClaimLocation, breaking: BreakingChange) -> bool:
+        """Tell whether the breaking commit itself wrote the reference."""
+        if location.file is None or self.was_cited(ref, location, breaking):
             return False
-        return loss.commit is None or self._is_cited_at(loss.commit, origin.file, ref)
+        return breaking.commit is None or self._is_cited_at(breaking.commit, location.file, ref)
 
-    def starts(self, ref: str, origin: ClaimLocation) -> list[str]:
-        """The commits at which a reference may have been true."""
-        if self._past.since:
-            return [self._past.since]
-        if origin.file is None:
-            revision = self._ancestor(origin.revision or "")
+    def starts(self, ref: str, location: ClaimLocation) -> list[str]:
+        """Return the commits at which a reference may have been true."""
+        if self._history.since:
+            return [self._history.since]
+        if location.file is None:
+            revision = self._ancestor(location.revision or "")
             return [revision, *self._milestones] if revision else self._milestones
-        if not self._is_cited_at(self._past.head or "", origin.file, ref, remembered=False):
+        if not self._is_cited_at(self._history.head or "", location.file, ref, remembered=False):
             return self._milestones[:_RECENT_MILESTONES]  # It is being written now.
-        return self._past.remember(f"births {origin.file} {ref}", partial(self._births, ref, origin.file))
+        return self._history.remember(
+            f"births {location.file} {ref}", partial(self._first_written_in, ref, location.file)
+        )
 
     def _is_cited_at(self, revision: str, file: str, ref: str, *, remembered: bool = True) -> bool:
         def look() -> bool:
             return any(self._names(text, ref) for text in self._instructions_at(revision, file))
 
-        return self._past.remember(f"cited {revision} {file} {ref}", look) if remembered else look()
+        return self._history.remember(f"cited {revision} {file} {ref}", look) if remembered else look()
 
     def _instructions_at(self, revision: str, file: str) -> Iterator[str]:
-        """The file as it then was, and those from which its text may have come since."""
+        """Yield the file as it then was, and those from which its text may have come since."""
         own = self._text(f"{revision}:{file}")
         yield own
         for other in self._paths:
             if not own or folder_of(other) in ("", folder_of(file)):
                 yield self._text(f"{revision}:{other}")
 
-    def _births(self, ref: str, file: str) -> list[str]:
-        """The commits that first wrote a reference into this instruction file, and into any. Then some that
-        kept it, since instructions may run ahead of the code."""
+    def _first_written_in(self, ref: str, file: str) -> list[str]:
+        """Return the commits that first wrote a reference into this instruction file, and into any.
+
+        Some later commits that kept it follow, since instructions may run ahead of the code.
+        """
         found: list[str] = []
         for change in self._versions:
             if (change.path == file or not found) and self._names(self._text(change.new or ""), ref):
@@ -90,25 +94,26 @@ class ReferenceHistory:
 
     def _text(self, name: str) -> str:
         if name not in self._texts:
-            data = None if "\n" in name else self._now.objects.read(name)
-            self._texts[name] = earlier_text(self._past.cache, data)
+            data = None if "\n" in name else self._snapshot.objects.read(name)
+            self._texts[name] = earlier_text(self._history.cache, data)
         return self._texts[name]
 
     @cached_property
     def _paths(self) -> list[str]:
         """Every instruction file there has been, under any name."""
-        paths = set(filter(is_instruction_file, (*self._now.tracked, *self._past.gone.files)))
-        return self._past.remember(
+        paths = set(filter(is_instruction_file, (*self._snapshot.tracked, *self._history.gone.files)))
+        return self._history.remember(
             f"instructions {hash_of(sorted(paths))}", partial(self._with_old_names, paths)
         )
 
     def _with_old_names(self, paths: set[str]) -> list[str]:
         newest = paths
         for _ in range(_MAX_RENAMES):
-            additions = {change.commit for change in self._past.versions(newest) if change.old is None}
-            documents = (path for path in self._past.deleted_in(additions) if path.lower().endswith(".md"))
+            additions = {change.commit for change in self._history.versions(newest) if change.old is None}
+            documents = (path for path in self._history.deleted_in(additions) if path.lower().endswith(".md"))
             moves = (
-                (path, self._past.renames(self._past.deletion(path).commit).get(path)) for path in documents
+                (path, self._history.renames(self._history.deletion(path).commit).get(path))
+                for path in documents
             )
             newest = {old for old, new in moves if new in newest and old not in paths}
             paths = paths | newest
@@ -116,26 +121,26 @@ class ReferenceHistory:
 
     @cached_property
     def _versions(self) -> list[FileChange]:
-        """Oldest first."""
-        return [change for change in reversed(self._past.versions(self._paths)) if change.new]
+        """Every version of every instruction file, oldest first."""
+        return [change for change in reversed(self._history.versions(self._paths)) if change.new]
 
     def _ancestor(self, revision: str) -> str | None:
         if revision and revision not in self._revisions and len(self._revisions) < _MAX_REVISIONS:
-            commit, head = history.known_commit(self._now.repo, revision), self._past.head
-            is_ours = commit and head and history.is_ancestor(self._now.repo, commit, head)
+            commit, head = git_history.known_commit(self._snapshot.repo, revision), self._history.head
+            is_ours = commit and head and git_history.is_ancestor(self._snapshot.repo, commit, head)
             self._revisions[revision] = commit if is_ours else None
         return self._revisions.get(revision)
 
     @cached_property
     def _milestones(self) -> list[str]:
         """Ancestors at ever wider steps, where to look for what a memory of unknown age once meant."""
-        head = self._past.head
-        line = history.commits(self._now.repo, head, first_parent=True) if head else []
+        head = self._history.head
+        line = git_history.commits(self._snapshot.repo, head, first_parent=True) if head else []
         steps, step = [], 1
         while step < len(line) - 1:
             steps.append(line[step])
             step += 1 + step // 2
         near = takewhile(
-            lambda one: len(self._past.changes_since(one)) <= _MAX_CHANGED_FILES, steps + line[-1:]
+            lambda one: len(self._history.changes_since(one)) <= _MAX_CHANGED_FILES, steps + line[-1:]
         )
         return list(near) or steps[:1]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Hashable
 from functools import cached_property
 from typing import Any, TypeVar
 
-from curator.audit.cache import Cache
+from curator.audit.cache import AuditCache
 from curator.audit.facts.code import Code
 from curator.audit.facts.history import History
 from curator.audit.facts.reference_history import ReferenceHistory
@@ -19,10 +19,10 @@ _MANY_WORDS = 8000
 
 
 class RepoFacts:
-    def __init__(self, past: History, cache: Cache) -> None:
-        self.past = past
-        self.now = past.now
-        self.dating = ReferenceHistory(past)
+    def __init__(self, history: History, cache: AuditCache) -> None:
+        self.history = history
+        self.snapshot = history.snapshot
+        self.references = ReferenceHistory(history)
         self._cache = cache
         self._words: Collection[str] = ()
         self._paths: Collection[str] = ()
@@ -38,21 +38,21 @@ class RepoFacts:
 
     @cached_property
     def files(self) -> Tree:
-        return Tree(self.now.files)
+        return Tree(self.snapshot.files)
 
     @property
     def code(self) -> Code:
         if self._code is None:
-            shelf = "code" if len(self._words) < _MANY_WORDS else "code-of-many"
-            self._code = Code(self.past, self.dating, self._cache.shelf(shelf))
+            section = "code" if len(self._words) < _MANY_WORDS else "code-of-many"
+            self._code = Code(self.history, self.references, self._cache.section(section))
             self._code.expect(self._words)
         return self._code
 
     def text(self, path: str) -> str:
-        return text_of(self.now.read(self.now.real_path(path) or path))
+        return text_of(self.snapshot.read(self.snapshot.real_path(path) or path))
 
-    def once(self, work: Callable[..., T], *arguments: Hashable) -> T:
-        """`work(scene, *arguments)`, worked out only the first time."""
+    def cached(self, work: Callable[..., T], *arguments: Hashable) -> T:
+        """Return `work(facts, *arguments)`, which is worked out only the first time."""
         key = (work, *arguments)
         if key not in self._results:
             self._results[key] = work(self, *arguments)
@@ -60,18 +60,18 @@ class RepoFacts:
         return result
 
     def is_ignored(self, path: str) -> bool:
-        """Whether the repository's ignore files leave it out, as a file or as a folder."""
+        """Tell whether the repository's ignore files leave it out, as a file or as a folder."""
         if path not in self._ignored:
             wanted = {path, *(one for one in self._paths if one not in self.files)}
             asked = [one for one in wanted if not self.is_behind_a_link(one)]
-            found = ignored(self.now.repo, [*asked, *(f"{one}/" for one in asked)])
+            found = ignored(self.snapshot.repo, [*asked, *(f"{one}/" for one in asked)])
             self._ignored |= {one: one in found or f"{one}/" in found for one in wanted}
             self._paths = ()
         return self._ignored[path]
 
     def is_behind_a_link(self, path: str) -> bool:
-        """Whether it lies in a submodule or a linked folder, whose files are not listed."""
+        """Tell whether it lies in a submodule or a linked folder, whose files are not listed."""
         while path := path.rpartition("/")[0]:
-            if path in self.now.links or path in self.now.submodules:
+            if path in self.snapshot.links or path in self.snapshot.submodules:
                 return True
         return False

@@ -24,11 +24,11 @@ class Tree:
         return parents_of(self.files)
 
     def named(self, name: str) -> list[str]:
-        """The files and folders whose last part is `name`."""
+        """Return the files and folders whose last part is `name`."""
         return self.by_name.get(name, [])
 
     def ending_in(self, tail: str) -> list[str]:
-        """The files and folders whose last parts are `tail`, which may be a glob."""
+        """Return the files and folders whose last parts are `tail`, which may be a glob."""
         if tail not in self._matches:
             if globs.is_glob(tail):
                 found = [path for choice in globs.expand_braces(tail) for path in self._fitting(choice)]
@@ -38,7 +38,7 @@ class Tree:
         return self._matches[tail]
 
     def with_stem(self, tail: str) -> list[str]:
-        """The files that end in `tail` and an extension, as an import would name them."""
+        """Return the files that end in `tail` and an extension, as an import would name them."""
         found = self._by_stem.get(basename(tail), [])
         return [path for path in found if f"/{path.rpartition('.')[0]}".endswith(f"/{tail}")]
 
@@ -82,6 +82,6 @@ def is_within(path: str, folder: str) -> bool:
 
 
 def upwards(folder: str) -> list[str]:
-    """A folder and those above it, ending with the root, which is empty."""
+    """Return a folder and those above it, ending with the root, which is empty."""
     parts = folder.split("/") if folder else []
     return ["/".join(parts[:length]) for length in range(len(parts), -1, -1)]

@@ -26,19 +26,19 @@ def split_into_words(data: bytes) -> list[str]:
 
 
 def plain_names(text: str) -> set[str]:
-    """What could name a package or a task: in lower case, with dashes, and also without its scope or version."""
+    """Return what could name a package or a task, in lower case, with and without its scope or version."""
     names = set(re.findall(r"@?[a-z][a-z0-9./-]*", text.lower().replace("_", "-")))
     unversioned = {re.sub(r"[/.]v\d+$", "", name) for name in names}
     return names | unversioned | {name.rpartition("/")[2] for name in unversioned}
 
 
 def is_compound(name: str) -> bool:
-    """Such as `cartTotal`, `cart_total` and `HTTPClient`: never an ordinary word."""
+    """Tell whether a name is like `cartTotal`, `cart_total` or `HTTPClient`, and so no ordinary word."""
     return _COMPOUND.search(name) is not None
 
 
 def longest_word(name: str) -> str:
-    """The part of a name such as `@scope/left-pad` by which files are picked for a closer look."""
+    """Return the part of a name such as `@scope/left-pad` by which files are picked for a closer look."""
     return max(_WORD.findall(name), key=len, default="")
 
 
@@ -47,7 +47,7 @@ def has_word(text: str, name: str) -> bool:
 
 
 def positions(text: str, name: str) -> Iterator[int]:
-    """Where `name` stands with no letter, digit or underscore joined to it."""
+    """Yield each place where `name` stands with no letter, digit or underscore joined to it."""
     start = text.find(name) if name else -1
     while start >= 0:
         end = start + len(name)
@@ -58,7 +58,7 @@ def positions(text: str, name: str) -> Iterator[int]:
 
 
 def lines_with(text: str, name: str, reach: int = 200) -> Iterator[tuple[str, str]]:
-    """What stands before and after each occurrence of `name`, on its line."""
+    """Yield what stands before and after each occurrence of `name`, on its line."""
     for start in positions(text, name):
         end = start + len(name)
         yield (

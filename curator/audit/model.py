@@ -1,13 +1,19 @@
 """What a memory asserts about a repository, and what can be wrong with that."""
 
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
+from curator.audit.suppressions import Suppression
 from curator.language.passage import Form, Mention, Passage
 from curator.language.stance import Stance
 from curator.model.finding import Concern, Severity
 
+D = TypeVar("D", covariant=True)
+T = TypeVar("T")
 
-class Claim(NamedTuple):
+
+class Claim(NamedTuple, Generic[D]):
+    """One thing that a text says about the repository."""
+
     ref: str
     """The token as written."""
     name: str
@@ -18,15 +24,20 @@ class Claim(NamedTuple):
     """Counted from 0 within its entry."""
     form: Form
     stance: Stance
-    detail: str = ""
-    """The check's own: a stated value, a task runner, a symbol's owner."""
+    about: D
+    """What only its own check needs to know, as that check's `Detail`, or None."""
     places: tuple[str, ...] = ()
     """The folders and files named around it, nearest first."""
 
+    @property
+    def detail(self) -> str:
+        """`about` in a few words."""
+        return "" if self.about is None else str(self.about)
 
-def claim_in(passage: Passage, mention: Mention, ref: str, name: str, key: str, detail: str = "") -> Claim:
+
+def claim_in(passage: Passage, mention: Mention, ref: str, name: str, key: str, about: T) -> Claim[T]:
     """Make a claim on `ref`, which stands within `mention`."""
-    return Claim(ref, name, key, passage.line_of(mention, ref), mention.form, passage.stance(mention), detail)
+    return Claim(ref, name, key, passage.line_of(mention, ref), mention.form, passage.stance(mention), about)
 
 
 class ClaimLocation(NamedTuple):
@@ -43,18 +54,24 @@ class BreakingChange(NamedTuple):
     """The change after which a claim no longer held."""
 
     commit: str | None
-    """None while it is not committed."""
+    """This is None while the change is not committed."""
     path: str
 
 
 class Problem(NamedTuple):
+    """What a check has found wrong with a claim."""
+
     rule: str
     severity: Severity
     message: str
-    loss: BreakingChange | None = None
+    broken_by: BreakingChange | None = None
     replacement: str | None = None
     fix: str | None = None
     concern: Concern = Concern.CONFLICT
+
+
+Outcome = Problem | Suppression | None
+"""A check's answer. None means that the claim holds, or that it cannot be checked."""
 
 
 def error_if(proven: bool) -> Severity:

@@ -1,0 +1,181 @@
+"""Judges a path that history shows to be gone, with the exceptions for one that may live on."""
+
+import posixpath
+
+from curator.audit.checkers.path_fit import Fit
+from curator.audit.checkers.path_guesses import NAMED_AS_AN_IMPORT, PATH_NAMED_IN_CODE
+from curator.audit.facts.code import CodeQuery
+from curator.audit.facts.code_file import is_test, language_of
+from curator.audit.facts.repo_facts import RepoFacts
+from curator.audit.facts.tree import basename, folder_of, is_within
+from curator.audit.facts.words import lines_with, longest_word
+from curator.audit.model import Claim, ClaimLocation, Outcome, Problem, error_if
+from curator.audit.path_claims import PathDetail
+from curator.audit.rules import Example
+from curator.audit.suppressions import BEHIND_A_LINK, IGNORED_BY_GIT, WRITTEN_AFTER_THE_BREAK, Suppression
+from curator.language.passage import Form
+from curator.language.paths import has_extension
+from curator.language.stance import Stance, is_placeholder
+from curator.text.globs import is_glob
+from curator.text.patterns import lazy
+from curator.text.rules import WordingRule
+
+_TOOL_FOLDER = lazy(r"\.(?!github/)")
+_CALLED_OLD = WordingRule(
+    "old-file-name",
+    "The code keeps a file name only for the sake of older versions.",
+    r"legacy|deprecated",
+    matches=["LEGACY_CONFIG = ", "deprecated_names = ["],
+    spares=["CONFIG = "],
+)
+
+WRITTEN_WITH_THE_BREAK = Suppression(
+    "written-with-the-break",
+    "The commit that removed the path also wrote the reference, most likely as a piece of history.",
+    Example("See `src/a.py`.", {"src/a.py": "a"}, {"src/a.py": None}, written="with"),
+)
+PLACEHOLDER_NAME = Suppression(
+    "placeholder-name",
+    "The bare name is one that writers use for any file.",
+    Example("See `foo.py`.", {"src/foo.py": "a"}, {"src/foo.py": None}),
+)
+LOG_FILE = Suppression(
+    "log-file",
+    "A log is written at run time, and was committed only by accident.",
+    Example("See `logs/app.log`.", {"logs/app.log": "a"}, {"logs/app.log": None}),
+)
+MOVED_INTO_A_TEMPLATE = Suppression(
+    "moved-into-a-template",
+    "The file became a template, which still makes it under its old name.",
+    Example("See `app/a.py`.", {"app/a.py": "a"}, {"app/a.py": None, "{{name}}/app/{{a}}.py": "a"}),
+)
+A_TOOLS_OWN_FILE = Suppression(
+    "a-tools-own-file",
+    "What a tool creates in its folder, or reads its settings from, need not be committed.",
+    Example("See `settings.json`.", {".vscode/settings.json": "{}"}, {".vscode/settings.json": None}),
+)
+NAMESAKE_MAY_BE_MEANT = Suppression(
+    "namesake-may-be-meant",
+    "Another file whose path ends in the same way is there, and may be the one meant.",
+    Example("See `cart.py`.", {"cart.py": "a"}, {"cart.py": None, "src/cart.py": "rewritten"}),
+)
+
+
+def stale_path(
+    claim: Claim[PathDetail],
+    location: ClaimLocation,
+    facts: RepoFacts,
+    meant: str,
+    fit: Fit,
+    namesake: str | None,
+) -> Outcome:
+    """`meant` is gone. `namesake` is there and ends the same way, but fits less well."""
+    breaking = facts.history.deletion(meant)
+    was_cited = facts.references.was_cited(claim.ref, location, breaking)
+    is_exact = fit >= Fit.ANCHORED and ("/" in claim.name or claim.form is Form.LINK)
+    if not was_cited and (namesake or not _is_worth_a_word(claim, fit, is_exact)):
+        return WRITTEN_AFTER_THE_BREAK
+    if breaking.commit and facts.references.came_with(claim.ref, location, breaking):
+        return WRITTEN_WITH_THE_BREAK
+    if not is_exact and is_placeholder(claim.name):
+        return PLACEHOLDER_NAME
+    successor = None if is_glob(claim.name) else facts.history.successor(meant, facts.files)
+    if suppression := _how_it_lives_on(claim, meant, successor, facts):
+        return suppression
+    if not (successor and was_cited) and _is_a_name_in_the_code(claim, facts):
+        return PATH_NAMED_IN_CODE
+    is_proven = is_exact or (was_cited and claim.stance is not Stance.MAKES)
+    if namesake and not is_exact:
+        was_there = facts.history.existed_before(namesake, breaking)
+        could_be_either = fit != Fit.NAMED and was_there
+        is_nearer = is_within(namesake, location.folder) and not is_within(meant, location.folder)
+        if could_be_either and (fit < Fit.ANCHORED or is_nearer):
+            return NAMESAKE_MAY_BE_MEANT
+        # Git records no move for a file that was also rewritten.
+        took_its_place = (
+            successor is None and not was_there and facts.history.existed_after(namesake, breaking)
+        )
+        if took_its_place or successor in facts.files.ending_in(claim.name):
+            return NAMESAKE_MAY_BE_MEANT
+        is_proven = is_proven and not could_be_either
+    if successor is None:
+        what = "matches no file any more" if is_glob(claim.name) else "was deleted"
+        return Problem("deleted-path", error_if(is_proven), f"`{claim.ref}` {what}", breaking)
+    if successor in facts.files.folders:
+        successor += "/"
+    message = f"`{claim.ref}` was moved to `{successor}`"
+    return Problem(
+        "moved-path",
+        error_if(is_proven),
+        message,
+        breaking,
+        successor,
+        _rewritten(claim, location, meant, successor),
+    )
+
+
+def _is_worth_a_word(claim: Claim[PathDetail], fit: Fit, is_exact: bool) -> bool:
+    """Tell whether a reference that was written after its file had gone still surely means that file."""
+    is_rooted = fit >= Fit.ANCHORED and claim.ref.startswith(("/", "./"))
+    is_definite = is_exact or is_rooted or has_extension(claim.name)
+    return claim.stance is Stance.STATES and fit >= Fit.BELOW_OWN and is_definite
+
+
+def _how_it_lives_on(
+    claim: Claim[PathDetail], meant: str, successor: str | None, facts: RepoFacts
+) -> Suppression | None:
+    if facts.is_behind_a_link(meant):
+        return BEHIND_A_LINK
+    if meant.endswith(".log"):
+        return LOG_FILE
+    if successor is None and facts.is_ignored(meant):
+        return IGNORED_BY_GIT
+    if successor and successor.count("{{") > meant.count("{{"):
+        return MOVED_INTO_A_TEMPLATE
+    is_module = claim.form is Form.SPAN and "/" in claim.name and not claim.ref.endswith("/")
+    if is_module and not has_extension(claim.name) and facts.files.with_stem(claim.name):
+        return NAMED_AS_AN_IMPORT
+    if successor is None and _is_a_tools_own(claim, meant):
+        return A_TOOLS_OWN_FILE
+    return None
+
+
+def _is_a_tools_own(claim: Claim[PathDetail], meant: str) -> bool:
+    is_a_setting = "/" in meant and "/" not in claim.name and claim.name.endswith(".json")
+    is_made = claim.stance is Stance.MAKES and "/" in claim.ref and not has_extension(claim.name)
+    return _TOOL_FOLDER.match(meant) is not None and (is_a_setting or is_made)
+
+
+def _is_a_name_in_the_code(claim: Claim[PathDetail], facts: RepoFacts) -> bool:
+    """A program that reads or writes a file of this name needs none in its own repository."""
+    name = basename(claim.name)
+    if is_glob(name) or language_of(name) or not (claim.stance is Stance.MAKES or "." in name):
+        return False
+    if "/" in claim.name and not _TOOL_FOLDER.match(claim.name):
+        return False
+    quoted = CodeQuery(
+        f"file name {name}", longest_word(name), lambda file: not is_test(file.path) and file.quotes(name)
+    )
+    retired = CodeQuery(f"old file name {name}", quoted.word, lambda file: _calls_it_old(file.text, name))
+    return bool(facts.code.find(quoted)) and not facts.code.find(retired)
+
+
+def _calls_it_old(text: str, name: str) -> bool:
+    return any(_CALLED_OLD.found_in(before) for before, _ in lines_with(text, name))
+
+
+def _rewritten(claim: Claim[PathDetail], location: ClaimLocation, old: str, new: str) -> str | None:
+    """Return the new path, written from the same folder as the old one."""
+    written = claim.ref.removeprefix("./").strip("/")
+    end = "/" if claim.ref.endswith("/") and new.endswith("/") else ""
+    if written.startswith("../") and location.file:
+        return posixpath.relpath(f"/{new}", f"/{folder_of(location.file)}") + end
+    if not f"/{old}".endswith(f"/{written}"):
+        return None  # Written without its extension, or escaped.
+    base, new = old.removesuffix(written), new.rstrip("/")
+    if new.startswith(base):
+        return claim.ref[: claim.ref.index(written)] + new.removeprefix(base) + end
+    if claim.form is Form.LINK:
+        return posixpath.relpath(f"/{new}", f"/{base}") + end
+    # A diagram or a command would have to change in more than this token.
+    return None if claim.form in (Form.TREE, Form.COMMAND) else new + end
