@@ -1,4 +1,4 @@
-"""`doctor`."""
+"""The `doctor` verb."""
 
 from collections.abc import Iterator
 from pathlib import Path

@@ -26,5 +26,5 @@ Ids = Annotated[list[str], typer.Argument(metavar="ID", help="Memories' ids, or 
 
 
 def one_of(metavar: str, names: Sequence[str]) -> Any:
-    """An argument that the shell completes. The use case refuses any other name, with a remedy."""
+    """Make an argument that the shell completes. The use case refuses any other name, with a remedy."""
     return typer.Argument(metavar=metavar, help=f"One of {', '.join(names)}.", autocompletion=lambda: names)

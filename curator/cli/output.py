@@ -30,7 +30,7 @@ def paint(text: str, colour: str | None = None, *, bold: bool = False, dim: bool
 
 
 def say(*parts: str) -> None:
-    """One line of the result, its parts joined by spaces."""
+    """Print one line of the result, with its parts joined by spaces."""
     print(*(part if isinstance(part, Styled) else visible(part) for part in parts))
 
 
@@ -44,7 +44,7 @@ def print_json(value: Any) -> None:
 
 
 def print_json_array(items: Iterable[Any]) -> None:
-    """One item a line, as it comes."""
+    """Print a JSON array with one item on each line, as the items come."""
     opening = "[\n"
     for item in items:
         print(opening + _json(item), end="")
@@ -62,7 +62,7 @@ def confirm(question: str) -> bool:
 
 @contextmanager
 def progress_bar() -> Iterator["Progress"]:
-    """Shows on a terminal, once the work has proved slow."""
+    """Show a progress bar on a terminal, once the work has proved slow."""
     started = time.monotonic()
     bar: Any = None
 

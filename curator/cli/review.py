@@ -9,7 +9,7 @@ from curator.text.display import one_line
 
 
 def review(repo: Path | None, db: Path | None) -> None:
-    """With no terminal, scan and print the queue instead."""
+    """Open the app. With no terminal, scan and print the queue instead."""
     if has_terminal():
         from curator.tui.app import run_app
 

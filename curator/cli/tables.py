@@ -133,7 +133,7 @@ def _print_grave_entry(workspace: Workspace, memory: Memory) -> None:
 
 
 def _fitted(text: str, taken: int) -> str:
-    """On a terminal, cut to the line; in a pipe, whole."""
+    """Cut the text to the line on a terminal. In a pipe it stays whole."""
     return one_line(
         text, max(30, shutil.get_terminal_size().columns - taken) if sys.stdout.isatty() else None
     )

@@ -32,14 +32,14 @@ class Dismissal:
 class Settings:
     policy: Policy = field(default_factory=Policy)
     exclude: tuple[str, ...] = ()
-    """Globs of instruction files that are not this repository's own, such as templates."""
+    """These globs name instruction files that are not this repository's own, such as templates."""
     dismissals: tuple[Dismissal, ...] = ()
     keys: Mapping[str, str] = field(default_factory=dict, repr=False)
-    """The keys that the person chose for the app's commands, by the command's name."""
+    """The person chose these keys for the app's commands."""
 
 
 def store_path(chosen: Path | None = None) -> Path:
-    """The store named by `--db`, by `MEMCURATE_DB`, or the user's own."""
+    """Return the store named by `--db` or by `MEMCURATE_DB`, or else the user's own."""
     named = chosen or os.environ.get("MEMCURATE_DB")
     if named:
         return Path(named).expanduser().absolute()

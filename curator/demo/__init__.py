@@ -37,7 +37,7 @@ class Demo:
 
 @contextmanager
 def demo_home(now: datetime | None = None) -> Iterator[Demo]:
-    """The demo in a temporary folder, which stands in for the home folder until the block ends."""
+    """Build the demo in a temporary folder, which stands in for the home folder until the block ends."""
     environment = dict(os.environ)
     with tempfile.TemporaryDirectory(prefix="memcurate-demo-", ignore_cleanup_errors=True) as folder:
         home = Path(folder).resolve()

@@ -11,7 +11,7 @@ class DemoCommit:
     days_ago: int
     subject: str
     files: Mapping[str, str | None]
-    """None deletes a file."""
+    """A file whose text is None is deleted."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,19 +22,19 @@ class DemoNote:
     text: str
     copies: int = 1
     rewrites: str | None = None
-    """The text of the row that the agent overwrites with this one."""
+    """The agent overwrites the row that has this text with the new one."""
 
 
 @dataclass(frozen=True, slots=True)
 class DemoSession:
     days_ago: int
     turns: tuple[str, ...]
-    """The person and the agent in turn. An agent's turn may be a command: `$ ` if it worked, `! ` if not."""
+    """The person and the agent take turns. A command begins with `$ ` if it worked, and `! ` if it failed."""
 
 
 @dataclass(frozen=True, slots=True)
 class DemoVerdict:
-    """Without a reason, an approval."""
+    """A verdict with no reason is an approval."""
 
     text: str
     type: MemoryType | None = None
@@ -223,4 +223,4 @@ REVIEWS = {
         ),
     ),
 }
-"""The verdicts of earlier reviews, by how many days ago they were given."""
+"""These are the verdicts of earlier reviews, by how many days ago they were given."""

@@ -46,13 +46,13 @@ class Bucket:
     label: str
     count: int
     query: str
-    """Lists its memories on `shelf`."""
+    """This filter lists the bucket's memories."""
     shelf: ListKind = ListKind.ALL
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Stats:
-    """All but `by_status` and `deaths` count the living: candidates and active memories."""
+    """Only `by_status` and `deaths` count the grave. The rest count candidates and active memories."""
 
     project: str
     living: int
@@ -71,7 +71,7 @@ class Stats:
 
 
 def stats(workspace: Workspace) -> Stats:
-    """Goes by the findings of the last `refresh`."""
+    """Count the memories. Findings are counted as the last `refresh` left them."""
     by_status = counts.count_by_status(workspace.store.db, workspace.view)
     files, loads = measure_costs(workspace)
     return Stats(

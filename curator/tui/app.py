@@ -96,7 +96,7 @@ class ReviewApp(App[None]):
 def run_app(
     folder: Path | None, db: Path | None, *, tab: str = "queue", query: str = "", scan: bool = True
 ) -> None:
-    """Raises CuratorError, once the terminal is restored, if the repository or the store cannot be opened."""
+    """Run the app. If the store or repository cannot be opened, restore the terminal and raise CuratorError."""
     sys.setswitchinterval(_THREAD_TURN_SECONDS)
     gc.set_threshold(*_COLLECTION_THRESHOLDS)
     app = ReviewApp(folder, db, tab=tab, query=query, scan=scan)

@@ -25,7 +25,7 @@ _SHORTEST_BAR = 5
 class Bar:
     label: str
     share: float
-    """Of the full length."""
+    """The bar fills this share of its full length."""
     figure: str
     tab: Tab
     query: str
@@ -42,7 +42,7 @@ class Chart:
 
 
 def charts_for(workspace: Workspace) -> tuple[str, list[Chart]]:
-    """A headline, and the charts."""
+    """Return a headline and the charts."""
     numbers = stats(workspace)
     dearest = max((one.tokens for one in numbers.files), default=0) or 1
     files = [

@@ -17,7 +17,7 @@ class Page:
         self.width = max(width, _NARROWEST)
         self.lines: list[Content] = []
         self.anchor = 0
-        """The line to open at."""
+        """The page opens at this line."""
 
     def text(self, body: Content | str, lead: Content | str = "", *, repeat: bool = False) -> None:
         """Wrap `body` beside `lead`, which is on the first line only unless it repeats."""
@@ -50,7 +50,7 @@ class Page:
         self.text(after, Content.styled("+ ", f"bold {styled_text.GOOD}"))
 
     def split(self, count: int, divider: str = " │ ") -> list["Page"]:
-        """Empty pages to fill and then give to `join`."""
+        """Return empty pages, to be filled and then given to `join`."""
         return [Page((self.width - len(divider) * (count - 1)) // count) for _ in range(count)]
 
     def join(self, columns: Sequence["Page"], divider: str = " │ ") -> None:

@@ -69,7 +69,7 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
         self.health: HealthView | None = None
         self.top_bar, self.status_bar, self.key_bar = TopBar(tab), StatusBar(), KeyBar()
         self.pending = 0
-        """The changes that apply would make."""
+        """Apply would make this many changes."""
         self.commands_running = 0
         self._slow_from = math.inf
         self._touched = False
@@ -124,7 +124,7 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
             await self.show_tab(self.tab)
 
     async def close_project(self) -> None:
-        """Waits for the verdicts that are still being written, but not for a scan."""
+        """Close the project. This waits for verdicts that are still being written, but not for a scan."""
         if self.pane.session:
             self.pane.detach()
             self.watcher.stop()
@@ -143,7 +143,7 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
             self.say(with_keys(command.needs.otherwise), "·", styled_text.MUTED)
 
     async def ask(self, dialog: "Dialog[Answer]") -> Answer | None:
-        """None if the person backs out."""
+        """Show a dialog and return its answer, or None if the person backs out."""
         return await self.app.push_screen_wait(dialog)
 
     def say(self, news: str, sign: str = "✓", colour: str = styled_text.GOOD) -> None:

@@ -21,7 +21,7 @@ class WorkerThread:
         self._thread = ThreadPoolExecutor(1)
 
     def run(self, job: Callable[[Workspace], Result]) -> Awaitable[Result]:
-        """The job is done whether or not anyone waits for it."""
+        """Queue a job. It is done whether or not anyone waits for it."""
         self.waiting += 1
         future = asyncio.get_running_loop().run_in_executor(self._thread, job, self.workspace)
         future.add_done_callback(self._finished)
@@ -47,16 +47,16 @@ class AppSession:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.writer = WorkerThread(workspace)
-        """Verdicts, in the order of their keys."""
+        """This thread writes verdicts, in the order in which the person gave them."""
         self.lister = WorkerThread(workspace)
         self.helper = WorkerThread(workspace)
-        """What needs git or other programs' files."""
+        """This thread does the work that needs git or other programs' files."""
         self.browser = Browser(self.lister.workspace)
         self.dismissals = Dismissals()
         self.all_projects = False
 
     async def apart(self, job: Callable[[Workspace], Result]) -> Result:
-        """For a job so long that nothing should queue behind it."""
+        """Run a long job on a thread of its own, so that nothing queues behind it."""
         lane = WorkerThread(self.workspace)
         try:
             return await lane.run(job)

@@ -30,7 +30,7 @@ _MOST_WORDS_COMPARED = 1200
 
 
 def literal(text: str, style: str = "") -> Content:
-    """Exactly what an agent would read, with hidden characters spelled out and marked."""
+    """Return exactly what an agent would read, with hidden characters spelled out and marked."""
     content = Content.styled(visible(text).expandtabs(4), style)
     for pattern, look in (_CODE, INFO), (_SPELLED_OUT, f"reverse {WARN}"):
         for found in pattern.finditer(content.plain):
@@ -43,19 +43,19 @@ def line(text: str, style: str = "", limit: int | None = 400) -> Content:
 
 
 def remark(text: str, style: str = "") -> Content:
-    """One of our own messages, with the home folder as `~`."""
+    """Style one of our own messages, and show the home folder as `~`."""
     return line(text.replace(f" {Path.home()}{os.sep}", f" ~{os.sep}"), style, 1000)
 
 
 def cell(content: Content, width: int) -> Content:
-    """Exactly `width` terminal cells."""
+    """Cut or pad the content to exactly `width` terminal cells."""
     if content.cell_length > width:
         content = content.truncate(max(width, 1), ellipsis=True)
     return content.pad_right(max(width - content.cell_length, 0))
 
 
 def path(text: str, width: int, style: str = "") -> Content:
-    """At most `width` cells. A path loses its beginning, since its end tells it from others."""
+    """Fit a path into `width` cells. It loses its beginning, since its end tells it from others."""
     shown = one_line(text, None)
     if "/" not in shown or cell_len(shown) <= width:
         return line(shown, style)
@@ -66,7 +66,7 @@ def path(text: str, width: int, style: str = "") -> Content:
 
 
 def spread(left: Content, right: Content, width: int) -> Content:
-    """One at each end of a line. The left one is cut if both do not fit."""
+    """Put one content at each end of a line. The left one is cut if both do not fit."""
     return cell(left, width - right.cell_length) + right
 
 
@@ -88,7 +88,7 @@ def clickable(content: Content, action: str) -> Content:
 
 
 def compared(old: str, new: str, styles: tuple[str, str] = (REMOVED, ADDED)) -> tuple[Content, Content]:
-    """Both texts, each with the words that the other lacks coloured and underlined."""
+    """Return both texts, each with the words that the other lacks coloured and underlined."""
     before, after = (_WORD.findall(visible(text).expandtabs(4)) for text in (old, new))
     if len(before) + len(after) > _MOST_WORDS_COMPARED:
         return literal(old), literal(new)

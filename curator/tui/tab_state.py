@@ -14,14 +14,14 @@ class TabState:
     query: str = ""
     order: Order = Order.PATH
     keys: list[int] = field(default_factory=list)
-    """One for each card."""
+    """Each card has one memory's key here."""
     members: dict[int, list[int]] = field(default_factory=dict)
-    """All the keys of each card that stands for a cluster."""
+    """A card that stands for several near-copies has all their keys here."""
     fuzzy: bool = False
     cursor: int = 0
     selected: set[int] = field(default_factory=set)
     starts_over: bool = False
-    """The next order puts the cursor at the top."""
+    """When this is set, the next reading of the list puts the cursor at the top."""
 
     @property
     def current(self) -> int | None:
@@ -33,7 +33,7 @@ class TabState:
 
     @property
     def targets(self) -> list[int]:
-        """The cards that a verdict is for: the selected ones, else the one under the cursor."""
+        """A verdict is for the selected cards, or for the one under the cursor if none is selected."""
         if self.selected:
             return [key for key in self.keys if key in self.selected]
         return self.keys[self.cursor : self.cursor + 1]
@@ -84,7 +84,7 @@ class TabState:
         self.move_to(position)
 
     def filter_by(self, query: str) -> None:
-        """A wider list keeps the cursor's card; a new search starts at its first match."""
+        """Set the filter. Clearing it keeps the cursor on its card, and a search starts at its first match."""
         self.query, self.starts_over = query, bool(query)
 
     def toggle_term(self, term: str) -> None:

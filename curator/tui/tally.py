@@ -6,20 +6,20 @@ from dataclasses import dataclass, field
 
 @dataclass(eq=False)
 class Tallied:
-    """One batch of the log."""
+    """This counts what one batch of the log did."""
 
     cards: int
-    """How many it took out of the queue."""
+    """The batch took this many cards out of the queue."""
     outcomes: Counter[str] = field(default_factory=Counter)
 
 
 @dataclass
 class Tally:
     batches: list[Tallied] = field(default_factory=list)
-    """Those that have not been undone."""
+    """These are the batches that have not been undone."""
     skipped: set[int] = field(default_factory=set)
     undone: int = 0
-    """Batches from before this time."""
+    """This counts the undone batches that were given before the app was opened."""
     applied: int = 0
 
     @property

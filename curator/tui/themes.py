@@ -39,7 +39,7 @@ LIGHT = Theme(
 
 
 def starting_theme(known: Container[str]) -> str:
-    """The one named in the environment, else the last one chosen, else the one that suits the terminal."""
+    """Return the theme named in the environment, or the last one chosen, or one that suits the terminal."""
     for name in os.environ.get("TEXTUAL_THEME", ""), _last_chosen():
         if name in known:
             return name
@@ -60,5 +60,5 @@ def _last_chosen() -> str:
 
 
 def _choice_file() -> Path:
-    """Not in the store, which is opened only after the first paint."""
+    """The choice has a file of its own, because the store is opened only after the first paint."""
     return user_settings_path().with_name("theme")

@@ -1,4 +1,4 @@
-"""Following the world: a thread that scans and audits, and says when there is something new to show."""
+"""A thread that scans and audits in the background, and says when there is something new to show."""
 
 import math
 import threading
@@ -15,13 +15,13 @@ from curator.repo.state import head_stamp
 from curator.workspace import Workspace
 
 GLANCE_SECONDS = 0.3
-"""How often the store and git's own files are checked, which costs next to nothing."""
+"""The store and git's own files are checked this often, which costs next to nothing."""
 SCAN_SECONDS = 4.0
-"""How often the work tree and the sources are, at most."""
+"""The work tree and the sources are read at most this often."""
 _REST_FACTOR = 30
-"""A look is followed by a rest this many times as long, so that it keeps no core busy."""
+"""After each look the thread rests this many times as long, so that it keeps no core busy."""
 _LONGEST_REST = 8
-"""Times SCAN_SECONDS."""
+"""A rest lasts at most this many times SCAN_SECONDS."""
 _HUSH_SECONDS = 1.0
 _PROGRESS_SECONDS = 0.1
 _INTERIM_SECONDS = 3.0
@@ -33,7 +33,7 @@ class Working(Message):
     done: int
     total: int | None
     is_worth_showing: bool
-    """It has gone on for so long that what it has found so far should be listed."""
+    """The work has taken so long that the app should list what it has found so far."""
 
 
 @dataclass
@@ -45,13 +45,13 @@ class Looked(Message):
 
 class _Glance(NamedTuple):
     store: int | None
-    """Changes with each write."""
+    """This value changes with each write to the store."""
     head: object
-    """Changes with each commit and each switch of branch."""
+    """This value changes with each commit and each switch of branch."""
 
 
 class _StoppedError(Exception):
-    """Unwinds a scan that the app no longer waits for."""
+    """This ends a scan that the app no longer waits for."""
 
 
 class Watcher(threading.Thread):
@@ -62,9 +62,9 @@ class Watcher(threading.Thread):
         self._woken = threading.Event()
         self._scan_asked = self._stopping = False
         self.unreadable = 0
-        """Sources, in the last scan."""
+        """The last scan could not read this many sources."""
         self.place = ""
-        """The branch and commit."""
+        """The top bar shows this branch and commit."""
         self._next_interim = math.inf
         self._looking = True
         self._seen = self._glance()
@@ -83,7 +83,7 @@ class Watcher(threading.Thread):
         self._woken.set()
 
     def hush(self) -> None:
-        """A key was pressed: a look that nobody asked for waits for a pause in the typing."""
+        """Note that a key was pressed. Background work then waits for a pause in the typing."""
         self._hushed_until = time.monotonic() + _HUSH_SECONDS
 
     def stop(self) -> None:

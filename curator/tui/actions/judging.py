@@ -21,7 +21,7 @@ _QUOTE_LENGTH = 40
 class Targets:
     cards: list[int]
     keys: list[int]
-    """Of all the memories that the cards stand for."""
+    """These are the keys of all the memories that the cards stand for."""
     name: str
     is_bulk: bool = False
 
@@ -43,7 +43,7 @@ def this_card(card: Card) -> Targets:
 
 
 def targets_of(screen: ReviewScreen) -> Targets:
-    """The selection if there is one, else the card under the cursor."""
+    """Return the selection if there is one, or else the card under the cursor."""
     deck = screen.deck
     if not deck.selected:
         return this_card(current_card(screen))

@@ -18,7 +18,7 @@ Answer = TypeVar("Answer")
 
 
 class Dialog(ModalScreen[Answer | None]):
-    """Answers None when the person backs out."""
+    """A dialog answers None when the person backs out."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,ctrl+c", "back", priority=True)]
 
@@ -47,7 +47,7 @@ class Dialog(ModalScreen[Answer | None]):
 
     @abstractmethod
     def body(self) -> Iterable[Widget]:
-        """What stands between the title and the line of keys."""
+        """Return the widgets that stand between the title and the line of keys."""
 
     def on_mount(self) -> None:
         self.set_focus(self.focus_chain[0] if self.focus_chain else None)

@@ -30,7 +30,7 @@ class Confirm(Dialog[bool]):
 
 
 class PromptDialog(Dialog[str]):
-    """What is offered is selected, so that typing replaces it and Enter accepts it."""
+    """A dialog that asks for one line. Typing replaces the offered text, and Enter accepts it."""
 
     def __init__(
         self, title: str, text: Content | str, verb: str, offered: str = "", required: str | None = None
@@ -59,7 +59,7 @@ Search = Callable[[str], Awaitable[Sequence[Choice[Value]]]]
 
 
 def among(choices: Sequence[Choice[Value]]) -> Search[Value]:
-    """Finds the choices that hold every word typed, the one that has the first word earliest first."""
+    """Return a search for the choices that hold every typed word. An earlier match ranks higher."""
 
     async def search(typed: str) -> Sequence[Choice[Value]]:
         words = typed.lower().split()

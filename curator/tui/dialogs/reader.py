@@ -16,7 +16,7 @@ _PAGES = {"pagedown": 1, "space": 1, "pageup": -1}
 
 
 class Offer(NamedTuple):
-    """A key that closes the reader, with itself as the answer."""
+    """An offer is a key that closes the reader. The reader then answers with that key."""
 
     key: str
     label: str

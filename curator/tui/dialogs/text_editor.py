@@ -36,7 +36,7 @@ _REST_SECONDS = 0.35
 @dataclass(frozen=True, slots=True)
 class EditedText:
     text: str | None
-    """None when the person would rather pick an existing memory."""
+    """The text is None when the person would rather pick an existing memory."""
     adjustments: Adjustments | None = None
 
 

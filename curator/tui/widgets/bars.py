@@ -37,7 +37,7 @@ class ListHeader(_Bar):
 
 
 class Rim(_Bar):
-    """The list's bottom border. As a border's own subtitle, each move would draw the whole list again."""
+    """This is the list's bottom border. A border's own subtitle would redraw the whole list on each move."""
 
     def render(self) -> Content:
         label = Content.assemble(" ", self.content, " ") if self.content else self.content
@@ -80,7 +80,7 @@ class TopBar(_Bar):
 
 
 class StatusBar(_Bar):
-    """What the last key did; else what is on offer. Slow work shows at the right."""
+    """This bar tells what the last key did, or else suggests keys. Slow work shows at its right."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -92,7 +92,7 @@ class StatusBar(_Bar):
             self.update()
 
     async def waiting_for(self, task: str, job: Awaitable[Result]) -> Result:
-        """A job that is over at once is never shown."""
+        """Wait for a job and show its name meanwhile, unless it is over at once."""
         notice = asyncio.get_running_loop().call_later(_NOTICE_SECONDS, self.show_work, task)
         try:
             return await job
@@ -123,7 +123,7 @@ class StatusBar(_Bar):
 
 
 class KeyBar(_Bar):
-    """The keys that do something here. Those that do not fit are left to the help, from the end."""
+    """This bar shows the keys that work here. The last ones are left out if the line is too short."""
 
     def __init__(self) -> None:
         super().__init__()

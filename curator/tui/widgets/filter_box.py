@@ -14,7 +14,7 @@ class _Terms(Suggester):
 
 
 class FilterBox(Input):
-    """Takes up a line only while it has the focus or a filter."""
+    """The box takes up a line only while it has the focus or holds a filter."""
 
     def __init__(self) -> None:
         hint = "words, is: owner: type: source: path:"
@@ -26,7 +26,7 @@ class FilterBox(Input):
 
     @property
     def content_width(self) -> int:
-        """Each change of it lays the whole screen out again, so all that fit in the box count as one."""
+        """Every text that fits has the same width, since a new width lays the whole screen out again."""
         return max(super().content_width, self.size.width)
 
     def set_query(self, query: str) -> None:

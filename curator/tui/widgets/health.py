@@ -29,7 +29,7 @@ class HealthView(PageView):
         self._sources: list[SourceState] | None = None
         self._notice = Content.styled("Counting…", styled_text.MUTED)
         self.is_counting = True
-        """Nothing has been shown yet."""
+        """This is true until the first charts are shown."""
         self._cursor = 0
         self._cursor_line = 0
 
@@ -62,7 +62,7 @@ class HealthView(PageView):
         self.call_after_refresh(setattr, self, "is_counting", False)
 
     def step(self, lines: int) -> None:
-        """Past the first or the last bar it scrolls on, to the sources."""
+        """Move to another bar. Past the first or the last bar, scroll on to the sources."""
         wanted = self._cursor + lines
         self._cursor = max(min(wanted, len(self.bars) - 1), 0)
         self.redraw()

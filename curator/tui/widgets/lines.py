@@ -36,18 +36,18 @@ class LineView(ScrollView, can_focus=True, inherit_bindings=False):
         return Strip([Segment(text, look.rich_style) for text, look in pieces], self.line_width)
 
     def refresh_rows(self, rows: list[int]) -> None:
-        """Counted from the top of the view."""
+        """Draw these rows again. They are counted from the top of the view."""
         width = self.size.width
         if rows:
             self.refresh(*(Region(0, y, width, 1) for y in rows))
 
     def set_length(self, lines: int) -> None:
-        """A new length lays the whole screen out again, so all that fit in view count as one."""
+        """Set the length. All lengths that fit in view count as one, since a new one lays out the screen."""
         self.virtual_size = Size(0, lines if lines > self.size.height or self.styles.is_auto_height else 0)
 
 
 class PageView(LineView):
-    """Lays its page out again whenever its size changes."""
+    """This view lays its page out again whenever its size changes."""
 
     def __init__(self, drawing: Drawing | None = None) -> None:
         super().__init__()

@@ -39,7 +39,7 @@ _Cards = tuple[list[int], dict[int, list[int]]]
 
 class ListPane(Container):
     class Changed(Message):
-        """The cursor, the card or the totals."""
+        """The cursor, the card or the totals have changed."""
 
         def can_replace(self, message: Message) -> bool:
             return isinstance(message, ListPane.Changed)
@@ -57,11 +57,11 @@ class ListPane(Container):
         self.session: AppSession | None = None
         self.counts = Counts()
         self.queued = 0
-        """The cards in the whole queue, whatever the filter."""
+        """The whole queue has this many cards, whatever the filter."""
         self.settling: set[int] = set()
-        """Cards whose verdicts are not written yet, and which a list read meanwhile would bring back."""
+        """These cards' verdicts are not written yet, so a list read meanwhile would bring them back."""
         self.judged: set[int] = set()
-        """Memories that verdicts have taken off the list since the browser last read it."""
+        """Verdicts have taken these memories off the list since the browser last read it."""
         self.first_look_over = False
         self.awaited = False
         """The person has asked for a list that is not here yet, so their next key waits for it."""
@@ -73,7 +73,7 @@ class ListPane(Container):
         self._frame, self._rim = Vertical(self.filter_box, self.list.header, self.list, id="frame"), Rim()
         self._title: Content | None = None
         self._changes = self._forgotten = self._shown = 0
-        """Changes to the store: all so far, those that the browser knows of, and those on screen."""
+        """These count changes to the store: all so far, those that the browser knows, and those on screen."""
         self._seconds_to_list = 0.0
         self._wanted: Sequence[int] = ()
 
@@ -99,7 +99,7 @@ class ListPane(Container):
         self.workers.cancel_node(self.card_view)
 
     def show_deck(self, deck: TabState, seek: Sequence[int] = ()) -> None:
-        """Show a deck as its filter now has it, with the cursor on the first of `seek` that is there."""
+        """Show a tab's list as it is filtered now, with the cursor on the first of `seek` that is there."""
         self.deck = deck
         self.filter_box.set_query(deck.query)
         self.set_class(deck.shelf is ListKind.GRAVE, "-grave")
@@ -191,7 +191,7 @@ class ListPane(Container):
         return cards
 
     def _current_card(self, workspace: Workspace) -> Card | None:
-        """None also for a tracked entry that has just left the checkout."""
+        """Return None if the list is empty, or if the entry has just left the checkout."""
         key = self.deck.current
         try:
             if key and workspace.store.memories.get_many([key]):

@@ -21,7 +21,7 @@ from curator.workspace import Workspace
 
 _ROWS_KEPT = 2000
 _ROWS_AHEAD = 3
-"""How many rows stay in view beyond the cursor."""
+"""This many rows stay in view beyond the cursor."""
 
 
 class _Look(NamedTuple):
@@ -57,11 +57,11 @@ class MemoryList(LineView):
 
     @property
     def shows_cursor(self) -> bool:
-        """False once the mouse wheel has scrolled it out of view."""
+        """The cursor is in view unless the mouse wheel has scrolled it away."""
         return 0 <= self.deck.cursor - self.scroll_offset.y < self.size.height
 
     def take(self, deck: TabState, *, afresh: bool) -> None:
-        """Rows are kept while a filter is typed, unless it changes what they say."""
+        """Show a new list. Drawn rows are kept while a filter is typed, unless it changes what they say."""
         basis = (deck.shelf, deck.order, deck.members, bool(deck.keys))
         self.deck = deck
         if afresh or basis != self._basis:
@@ -79,7 +79,7 @@ class MemoryList(LineView):
         self.refresh()
 
     def notify_style_update(self) -> None:
-        """Called on each change of focus as well, which changes no row."""
+        """Textual also calls this on each change of focus, which changes no row."""
         super().notify_style_update()
         if self.app.theme != self._theme:
             self._theme = self.app.theme
