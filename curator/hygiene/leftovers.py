@@ -43,7 +43,7 @@ _PROGRESS_NOTE = WordingRule(
     |\d+ (?:of \d+ )?tests? (?:are )?(?:still )?failing)
     |\b(?:step|phase|task) \d+(?:\s?(?:/|of)\s?\d+)? (?:is )?(?:done|completed?|finished)\s?(?:[.,;!]|$)
     |\b\d+\s?(?:%|(?:/|of)\s?\d+(?: \w+)?) (?:done|completed?)\b""",
-    cues="wip progress next todo status current done complete completed remaining session goal failing let",
+    cues="wip progress next todo status current done completed remaining session goal failing let",
     flags=_FLAGS,
     matches=["Next steps: wire up the form", "Phase 2 is done.", "The import is 80% done"],
     spares=["Let me approve each release"],
