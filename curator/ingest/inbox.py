@@ -1,4 +1,4 @@
-"""Taking in the rows that other programs inserted into the store, or updated there."""
+"""Takes in the rows that other programs inserted into the store, or updated there."""
 
 from collections.abc import Mapping
 
@@ -27,22 +27,28 @@ def empty_inbox(workspace: Workspace) -> None:
 
 
 def _take_proposals(workspace: Workspace, intake: Intake, batch: Batch) -> list[str]:
-    """Returns every text that stood in the file unmasked."""
+    """Store a chunk of inserted rows, and return every text that stood in the file unmasked."""
     store = workspace.store
     rows = store.inbox.take_proposals(_CHUNK)
-    drafts = [intake.draft(_entry(row), row["source"]).with_id(row["id"]) for row in rows if row["content"]]
-    for taken in intake.store(batch, drafts):
-        if not taken.is_new and intake.seen_again(batch, store.memories.get(taken.key)).purged:
+    prepared = [intake.draft(_entry(row), row["source"]).with_id(row["id"]) for row in rows if row["content"]]
+    for taken in intake.store(batch, prepared):
+        if taken.is_new:
+            continue
+        memory = intake.seen_again(batch, store.memories.get(taken.key))
+        if memory.purged:  # The inserted row has put the purged text in the file again.
             request_scrub(store.db)
     return [value for row in rows for name, value in row.items() if value and name not in ("id", "revision")]
 
 
 def _take_edits(workspace: Workspace, intake: Intake, batch: Batch) -> list[str]:
+    """Follow a chunk of updates, and return every text that stood in the file unmasked."""
     store = workspace.store
     edits = store.inbox.take_edits(_CHUNK)
     for key, title, content in edits:
-        for memory in store.memories.get_many([key]) if content else ():
-            entry = Entry(key="", content=content or "", title=title, type=memory.type, tags=memory.tags)
+        if not content:
+            continue
+        for memory in store.memories.get_many([key]):
+            entry = Entry(key="", content=content, title=title, type=memory.type, tags=memory.tags)
             shared = bool(store.origins.present_counts([key]))
             intake.rewrite(batch, memory, intake.draft(entry, memory.source), shared=shared)
     return [text for _, title, content in edits for text in (title, content) if text]

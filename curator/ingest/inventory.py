@@ -1,4 +1,4 @@
-"""The state of each source that feeds this repository's queue."""
+"""Reports the state of each source that feeds this repository's queue."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -20,7 +20,7 @@ class SourceState:
     kind: str
     location: str
     amount: int | None
-    """None until it has been scanned."""
+    """This is None until the source has been scanned."""
     unit: str = "entry"
     error: str | None = None
     read_only: str | None = None
@@ -34,7 +34,7 @@ class SourceState:
 
 
 def inventory(workspace: Workspace) -> list[SourceState]:
-    """Tracked files as they are now; all else as the last scan left it. Reads no store and no transcript."""
+    """Describe tracked files as they are now, and all else as the last scan left it, without opening it."""
     records = workspace.store.origins.of_project(workspace.project.id)
     return [
         *_tracked_files(workspace),
@@ -68,7 +68,7 @@ def _scanned_sources(workspace: Workspace, records: dict[str, SourceRecord]) -> 
 
 
 def _transcripts(records: list[SourceRecord]) -> Iterator[SourceState]:
-    """One line for each client, and one for each transcript that could not be read."""
+    """Yield one line for each client, and one for each transcript that could not be read."""
     readable = defaultdict(list)
     for record in records:
         if record.error:

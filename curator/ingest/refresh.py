@@ -1,4 +1,4 @@
-"""Bringing what the store derives from a checkout up to date: tracked entries, relations and findings."""
+"""Updates what the store derives from a checkout: tracked entries, relations and findings."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,7 +17,7 @@ _AUDIT_CHUNK = 5_000
 
 
 def refresh(workspace: Workspace, progress: Progress = quietly) -> bool:
-    """Redo only what a commit, an edit or a change to the store has outdated. False if nothing was."""
+    """Redo only what a commit, an edit or a change to the store has outdated. Return False if nothing was."""
     take_inbox(workspace)
     workspace.reload()
     sync_shared(workspace)
@@ -49,7 +49,7 @@ def refresh(workspace: Workspace, progress: Progress = quietly) -> bool:
 
 
 def look_up(workspace: Workspace, ids: Sequence[str], *, audited: bool = False) -> list[Memory]:
-    """The memories with these ids; with `audited`, their findings are brought up to date as well."""
+    """Return the memories with these ids. With `audited`, their findings are brought up to date as well."""
     try:
         memories = [workspace.find(memory_id) for memory_id in ids]
     except UnknownMemoryError:  # The audit prints ids of tracked entries that the store has not seen.
@@ -76,7 +76,7 @@ def audit_stored(workspace: Workspace, memories: Sequence[Memory]) -> None:
         findings += [
             replace(one, memory=ids.get((one.file, one.line))) for one in checker.personal_findings()
         ]
-    _keep(workspace, {memory.id: memory.key for memory in own}, findings)
+    _save_findings(workspace, {memory.id: memory.key for memory in own}, findings)
 
 
 def _read_checkout(workspace: Workspace, progress: Progress) -> None:
@@ -86,10 +86,10 @@ def _read_checkout(workspace: Workspace, progress: Progress) -> None:
     progress("Auditing instruction files", 0, None)
     with MemoryChecker(workspace.repo, workspace.settings) as checker:
         keys = mirror_instructions(workspace, checker.files.texts(checker.files.paths))
-        _keep(workspace, keys, checker.check_files())
+        _save_findings(workspace, keys, checker.check_files())
 
 
-def _keep(workspace: Workspace, keys: dict[str, int], findings: list[Finding]) -> None:
+def _save_findings(workspace: Workspace, keys: dict[str, int], findings: list[Finding]) -> None:
     keyed = [(keys[finding.memory], finding) for finding in findings if finding.memory in keys]
     with workspace.store.transaction():
         workspace.store.checkouts.replace_findings(workspace.view, keys.values(), keyed)

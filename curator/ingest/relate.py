@@ -1,4 +1,4 @@
-"""Linking new memories to their duplicates and opposites, and helping a person choose among them."""
+"""Links new memories to their duplicates and opposites, and helps a person choose among them."""
 
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
@@ -17,7 +17,7 @@ _TASK = "Relating memories"
 
 
 def relate(workspace: Workspace, progress: Progress = quietly) -> None:
-    """Compare the memories that have not been yet with the rest of their project, in every project."""
+    """Compare each memory that has not been compared yet with the rest of its project."""
     store = workspace.store
     read_at = store.log.last_id()
     keys = relations.unrelated_keys(store.db)
@@ -27,7 +27,7 @@ def relate(workspace: Workspace, progress: Progress = quietly) -> None:
     pairs = _find_pairs(store.db, progress)
     with store.transaction():
         changed = set(store.log.keys_changed_after(read_at))
-        if changed:
+        if changed:  # Their pairs may be outdated, so they are left for the next run.
             stale = [pair for pair in pairs if pair.new.key in changed or pair.known.key in changed]
             changed.update(pair.new.key for pair in stale)
             pairs = [pair for pair in pairs if pair.new.key not in changed and pair.known.key not in changed]
@@ -37,7 +37,7 @@ def relate(workspace: Workspace, progress: Progress = quietly) -> None:
 
 
 def fullest(memories: Sequence[Memory]) -> Memory:
-    """The wording offered to keep: the living one that says most, and among equals one already approved."""
+    """Choose the wording to keep: the living one that says most, and among equals one already approved."""
     from curator.relations.statement import parse
 
     def worth(memory: Memory) -> tuple[bool, int, bool, int]:
@@ -49,15 +49,18 @@ def fullest(memories: Sequence[Memory]) -> Memory:
 
 
 def verdict_of_repository(repo: Repository, one: Memory, other: Memory) -> tuple[Memory, str] | None:
-    """Of two memories that contradict each other, the one that the checkout bears out, and how."""
+    """Return the one of two contradicting memories that the checkout bears out, and how it does."""
     from curator.relations.resolver import ContradictionResolver
 
-    witness = ContradictionResolver(repo, one.file if one.tracked else other.file if other.tracked else None)
-    for_one = witness.bears_out(one.content, other.content)
-    for_other = witness.bears_out(other.content, one.content)
+    tracked_file = next((memory.file for memory in (one, other) if memory.tracked), None)
+    resolver = ContradictionResolver(repo, tracked_file)
+    for_one = resolver.bears_out(one.content, other.content)
+    for_other = resolver.bears_out(other.content, one.content)
     if for_one and not for_other:
         return one, for_one
-    return (other, for_other) if for_other and not for_one else None
+    if for_other and not for_one:
+        return other, for_other
+    return None
 
 
 def _find_pairs(db: Database, progress: Progress) -> list["Pair"]:
@@ -70,6 +73,7 @@ def _find_pairs(db: Database, progress: Progress) -> list["Pair"]:
         return []
     progress(_TASK, 0, len(new))
     projects = {note.project_id for note in new}
+    # A global or unassigned memory is compared with those of every project.
     among = projects.union(SHARED_PROJECTS) if projects.isdisjoint(SHARED_PROJECTS) else None
     settled = list(map(Note._make, relations.settled_rows(db, among)))
     return find_pairs(new, settled, lambda done: progress(_TASK, done, len(new)))

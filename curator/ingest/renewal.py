@@ -1,4 +1,4 @@
-"""Renewal: real reuse extends a lease. Being listed or injected never comes here."""
+"""Extends a lease when its memory is really used. Being listed or injected does not count."""
 
 from datetime import datetime
 
@@ -18,12 +18,12 @@ class Renewer:
     def reused(
         self, batch: Batch, key: int, event: str, at: datetime | None, evidence: Evidence | None = None
     ) -> bool:
-        """Log one reuse, named by `event`, with its evidence. False if that event has been counted before."""
+        """Log one reuse, named by `event`, with its evidence. Return False if that event has been counted before."""
         store = self.workspace.store
         if store.log.has_event(key, event):
             return False
         memory = store.memories.get(key)
-        at = min(at or batch.at, batch.at)
+        at = min(at or batch.at, batch.at)  # A transcript's clock may be ahead of ours.
         if evidence:
             self._intake.add_evidence(memory, evidence)
         if memory.status in GRAVE:
@@ -32,6 +32,7 @@ class Renewer:
                 self._intake.seen_again(batch, memory, event)
                 return True
         expires_at = self.workspace.settings.policy.renewed_end(memory, at)
+        # The use still counts, but it does not prolong a memory that is dead or that the code contradicts.
         if expires_at != memory.expires_at and (memory.status in GRAVE or self._in_conflict(memory)):
             expires_at = memory.expires_at
         batch.change(memory, Action.REUSE, event, reuse_count=memory.reuse_count + 1, expires_at=expires_at)

@@ -1,4 +1,4 @@
-"""Scan: find this repository's sources, or open the ones named, and read what has changed."""
+"""Finds this repository's sources, or opens the ones named, and reads what has changed."""
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
@@ -40,12 +40,12 @@ def scan(workspace: Workspace, progress: Progress = quietly) -> list[SourceResul
     named = {
         one.location for one in workspace.store.origins.of_project(workspace.project.id, named_only=True)
     }
-    results = [
-        _read_gone(workspace, intake, source, progress)
-        if is_gone(location) and location not in named
-        else _read(workspace, intake, source, progress)
-        for location, source in sources.items()
-    ]
+    results = []
+    for location, source in sources.items():
+        if is_gone(location) and location not in named:
+            results.append(_read_gone(workspace, intake, source, progress))
+        else:
+            results.append(_read(workspace, intake, source, progress))
     results += [
         SourceResult(
             kind="shared", location=broken.file or "", error=f"{broken.file}:{broken.line}: {broken.message}"
@@ -91,24 +91,24 @@ def usual_sources(workspace: Workspace) -> list[Source]:
 def sources_of(
     repo: Repository, db: Path, known: Sequence[SourceRecord], named: Sequence[SourceRecord]
 ) -> list[Source]:
-    """Those in the usual places, and those found or named before. Transcripts are not among them."""
+    """Return the sources in the usual places, and those found or named before, without the transcripts."""
     found = {
         source.location: source for source in discover(repo.root, repo.worktrees(), repo.untracked_files())
     }
     for record in named:
         found.pop(record.location, None)  # It is read with the options that it was named with.
     for record in known:
-        if not (
-            record.transcript
-            or record.location in found
-            or _is_tracked_instruction_file(repo, record.location)
-        ):
+        if record.transcript or record.location in found:
+            continue
+        if not _is_tracked_instruction_file(repo, record.location):
             found[record.location] = _open(record.location, record.options, record.kind)
     return [source for source in found.values() if not _is_same_file(source.location, db)]
 
 
 def forget(workspace: Workspace, location: str) -> bool:
-    """Stop reading a source that was named or is gone. Its memories stay. False if scans will find it again."""
+    """Stop reading a source that was named or is gone. Its memories stay. Return False if scans will find it
+    again.
+    """
     origins = workspace.store.origins
     path = os.path.abspath(Path(location).expanduser())  # noqa: PTH100
     records = [
@@ -148,11 +148,10 @@ def _named_sources(workspace: Workspace, location: str, options: Mapping[str, st
     for source in sources:
         # One that is known keeps its --map, and the project it was found for.
         known = workspace.store.origins.source(source.location) if is_unicode(source.location) else None
-        yield (
-            _open(known.location, known.options, known.kind)
-            if known and known.options and not options
-            else source
-        )
+        if known and known.options and not options:
+            yield _open(known.location, known.options, known.kind)
+        else:
+            yield source
 
 
 def _open(location: str, options: Mapping[str, str], kind: str) -> Source:
@@ -197,17 +196,13 @@ def _read(
     )
     fingerprint = source.fingerprint()  # Taken before reading, so that a write meanwhile is seen next time.
     result = SourceResult(kind=source.kind, location=location, entries=earlier.entries)
-    is_unchanged = fingerprint is not None and (fingerprint, source.options) == (
-        earlier.fingerprint,
-        earlier.options,
-    )
-    if earlier.error or not is_unchanged:
+    has_changed = fingerprint is None or fingerprint != earlier.fingerprint
+    if earlier.error or has_changed or source.options != earlier.options:
         try:
             result = _ingest(workspace, intake, source, record, progress)
         except SourceError as error:
-            result.error = (
-                describe_loss(location) if earlier.id and not named and is_gone(location) else str(error)
-            )
+            was_lost = earlier.id and not named and is_gone(location)
+            result.error = describe_loss(location) if was_lost else str(error)
         if result.notice and isinstance(source, FileSource):
             fingerprint = None  # The app scans quietly, so every scan repeats the notice until it is mended.
         record = replace(record, fingerprint=fingerprint, entries=result.entries, error=result.error)

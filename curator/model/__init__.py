@@ -1,1 +1,1 @@
-"""Records, the filter language and pure lifecycle rules."""
+"""This package holds the records, the filter language and the rules of the lifecycle."""

@@ -1,4 +1,4 @@
-"""A memory as its source holds it."""
+"""An entry is a memory as its source holds it."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -8,16 +8,16 @@ from curator.model.memory import Confidence, MemoryType, text_hash
 
 @dataclass(slots=True, kw_only=True)
 class Entry:
-    """One live record of a source. Its text is raw: the store masks secrets on the way in."""
+    """This is one live record of a source. Its text is raw, and secrets are masked on the way into the store."""
 
     key: str
-    """Unique within the source: its own id, or a hash of the text where it has none."""
+    """This is unique within the source: the record's own id, or a hash of the text where it has none."""
     content: str
     title: str | None = None
     type: MemoryType = MemoryType.FACT
     confidence: Confidence = Confidence.MEDIUM
     project: str | None = None
-    """As the source names it: a label, a folder, a remote URL or a hash of the folder's path."""
+    """The source names it by a label, a folder, a remote URL or a hash of the folder's path."""
     is_global: bool = False
     branch: str | None = None
     scope: str | None = None
@@ -31,11 +31,11 @@ class Entry:
     expires_at: datetime | None = None
     access_count: int | None = None
     line: int | None = None
-    """Set for entries of a text file."""
+    """Only the entries of a text file have a line."""
     known_secrets: frozenset[str] = frozenset()
     """The values that other lines of its file show to be secrets, such as those in a table's password column."""
 
     @property
     def raw_hash(self) -> str:
-        """Tells whether the entry has changed since it was read."""
+        """This hash tells whether the entry has changed since it was read."""
         return text_hash(self.content)

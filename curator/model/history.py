@@ -1,4 +1,4 @@
-"""The log's records: who changed what, when and why."""
+"""These records of the log say who changed what, when and why."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,13 +8,13 @@ from typing import Any
 
 
 class Via(StrEnum):
-    """Where a change came from."""
+    """This says where a change came from."""
 
     APP = "app"
     CLI = "cli"
     AGENT = "agent"
     SCAN = "scan"
-    """Found in a source, in git or in the store's inbox, and nobody's decision here."""
+    """It was found in a source, in git or in the store's inbox, and is nobody's decision here."""
 
 
 class Action(StrEnum):
@@ -29,7 +29,7 @@ class Action(StrEnum):
     PURGE = "purge"
     REUSE = "reuse"
     REPEAT = "repeat"
-    """Saved or said again."""
+    """It was saved or said again."""
     REWRITE = "rewrite"
     """Its text was changed outside."""
     VANISH = "vanish"
@@ -61,7 +61,7 @@ class LogEntry:
     reason: str | None
     version: int
     before: Mapping[str, Any] | None
-    """The fields that changed, as stored. None when this entry made the memory."""
+    """These are the earlier values of the fields that changed, or None if this entry made the memory."""
     after: Mapping[str, Any]
     event: str | None = None
-    """The transcript event that proves a reuse."""
+    """This transcript event proves a reuse."""

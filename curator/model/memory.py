@@ -1,4 +1,4 @@
-"""A memory, and the records that hang on it."""
+"""Defines a memory, and the records that belong to it."""
 
 import hashlib
 from dataclasses import dataclass
@@ -37,13 +37,13 @@ GRAVE = (Status.SUPERSEDED, Status.BURIED, Status.EXPIRED)
 MAX_CONTENT_LENGTH = 1_000_000
 
 GLOBAL_PROJECT = 1
-"""The project id of personal memories, which are served everywhere."""
+"""Personal memories have this project id. They are served everywhere."""
 UNASSIGNED_PROJECT = 2
-"""The project id of memories whose store names no project: queued everywhere, served nowhere."""
+"""Memories whose store names no project have this id. They are queued everywhere and served nowhere."""
 
 
 class Attention(StrEnum):
-    """Something that happened to a memory and waits for a person's look."""
+    """This happened to a memory, and waits for a person's look."""
 
     VANISHED = "vanished"
     REPORTED = "reported"
@@ -51,19 +51,19 @@ class Attention(StrEnum):
 
 @dataclass(slots=True, kw_only=True, unsafe_hash=True)
 class Memory:
-    """A value: change it with `replace`. It is not frozen only because that triples the cost of making one."""
+    """Treat a memory as a value, and change it with `replace`. Freezing it would triple the cost of making one."""
 
     id: str
     content: str
     key: int = 0
-    """The row in the store; 0 when not stored. Two projects' tracked entries can share an id, never a key."""
+    """This is its row in the store, or 0. Two projects' tracked entries can share an id, but never a key."""
     title: str | None = None
-    """Its own title, or the headings above it in a file."""
+    """This is its own title, or the headings above it in a file."""
     type: MemoryType = MemoryType.FACT
     status: Status = Status.CANDIDATE
     confidence: Confidence = Confidence.MEDIUM
     source: str | None = None
-    """The program or file it first came from, such as `rekal` or `AGENTS.md`."""
+    """It first came from this program or file, such as `rekal` or `AGENTS.md`."""
     project: str | None = None
     project_id: int = UNASSIGNED_PROJECT
     repo_root: str | None = None
@@ -83,27 +83,27 @@ class Memory:
     expires_at: datetime | None = None
     reuse_count: int = 0
     tracked: bool = False
-    """An entry of an instruction file that git tracks: active without approval, and without a lease."""
+    """It is an entry of an instruction file that git tracks, so it is active without an approval or a lease."""
     file: str | None = None
-    """The memory file it stands in, relative to the repository when inside it."""
+    """It stands in this memory file. The path is relative to the repository when it is inside it."""
     line: int | None = None
     version: int = 0
-    """The id under which the log refers to this wording."""
+    """The log refers to this wording by this id."""
     previous_version: int | None = None
-    """The wording that an outside edit replaced, until the new one has a verdict."""
+    """An outside edit replaced this wording. It is kept until the new one has a verdict."""
     cluster: int | None = None
-    """Shared by near-duplicates."""
+    """Near-duplicates share a cluster."""
     sightings: int = 1
-    """How many times sources and transcripts hold this very text."""
+    """Sources and transcripts hold this very text so many times."""
     asked_again: int = 0
-    """How often it was saved, said or used again while in the grave."""
+    """It was saved, said or used again so many times while in the grave."""
     attention: Attention | None = None
     accepted: tuple[str, ...] = ()
-    """The signatures of the warnings that its approver saw, which no longer queue it."""
+    """These are the signatures of the warnings that its approver saw. `Finding.is_open` reads them."""
     put_back: bool = False
-    """Restored after it vanished from its origin, so apply writes it there again."""
+    """It was restored after it vanished from its origin, so apply writes it there again."""
     withdrawn: bool = False
-    """Buried only because the verdict that made it was undone."""
+    """It is buried only because the verdict that made it was undone."""
     purged: bool = False
     stays_in_origin: bool = False
     """It is in the grave without this person's verdict on its text, as a near-copy or by a teammate's word."""
@@ -125,7 +125,7 @@ class Memory:
 
 
 class Role(StrEnum):
-    """Who spoke, from most to least trusted."""
+    """This says who spoke, from the most to the least trusted."""
 
     HUMAN = "human"
     AGENT = "agent"
@@ -134,12 +134,12 @@ class Role(StrEnum):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Evidence:
-    """A short quote, copied because clients delete their transcripts."""
+    """This short quote is copied, because clients delete their transcripts."""
 
     quote: str
     role: Role
     event: str
-    """Names the event in its client, so that a copied or reread transcript counts it once."""
+    """This names the event in its client, so that a copied or reread transcript counts it once."""
     client: str | None = None
     model: str | None = None
     session: str | None = None
@@ -147,7 +147,7 @@ class Evidence:
     file: str | None = None
     line: int | None = None
     context: str | None = None
-    """The turn before it, shortened."""
+    """This is the turn before it, shortened."""
     after_tool_output: bool = False
     """The words repeat untrusted tool output that came before them."""
 
@@ -156,12 +156,12 @@ class Presence(StrEnum):
     PRESENT = "present"
     VANISHED = "vanished"
     REMOVED = "removed"
-    """By apply, which keeps what it removed."""
+    """Apply removed it, and keeps what it removed."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Occurrence:
-    """Where a memory stands outside the store."""
+    """An occurrence is a place outside the store where a memory stands."""
 
     memory_key: int
     source_id: int
@@ -176,7 +176,7 @@ class Occurrence:
     masked: bool = False
     """The origin holds a secret that our copy lacks."""
     note: str | None = None
-    """What the last scan remarked of the source, such as that no client loads it."""
+    """The last scan remarked this of the source, for example that no client loads it."""
 
 
 class Relation(StrEnum):
@@ -185,11 +185,11 @@ class Relation(StrEnum):
 
 
 def text_hash(text: str) -> str:
-    """Equal for texts that differ only in white space."""
+    """Hash a text so that a difference in white space does not count."""
     folded = " ".join(text.split())
     return hashlib.blake2b(folded.encode(errors="replace"), digest_size=8).hexdigest()
 
 
 def entry_id(path: str, text: str) -> str:
-    """The id of an entry in a tracked instruction file: the same on every machine and branch."""
+    """Return the id of an entry in a tracked instruction file, which is the same on every machine and branch."""
     return text_hash(f"{path}\0{text}")

@@ -1,4 +1,4 @@
-"""The filter language of the app, `list` and `grave`: words, and terms such as `owner:ana` or `-is:due`."""
+"""Parses the filters of the app, `list` and `grave`: words, and terms such as `owner:ana` or `-is:due`."""
 
 import re
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from curator.model.memory import Confidence, MemoryType, Status
 TEXT_FIELDS = ("owner", "source", "path", "tag", "project", "rule", "reason", "id")
 EXACT_FIELDS = ("owner", "source", "project", "reason")
 RANGE_FIELDS = ("age", "expires", "reuse", "copies")
-"""Take `N`, `N..M`, `N..` or `..M`: days for the first two, times for the others."""
+"""These take `N`, `N..M`, `N..` or `..M`. The first two count days, and the others count times."""
 FLAGS = (
     *Status,
     *("risk", "conflict", "opposed", "due", "doubtful", "leftover", "new", "duplicate"),
@@ -27,25 +27,27 @@ _RANGE = re.compile(r"(-?\d{1,5})?(\.\.?)?(-?\d{1,5})?")
 
 
 class QueryError(ValueError):
-    """Says which term is wrong and what it may be."""
+    """Its message says which term is wrong and what it may be."""
 
 
 @dataclass(frozen=True, slots=True)
 class Term:
     field: str
-    """`text` for a plain word, `phrase` for a quoted one."""
+    """This is `text` for a plain word, and `phrase` for a quoted one."""
     value: str
     negated: bool = False
     exact: bool = False
-    """Written `field:=value`: the whole value, not a part of it."""
+    """A term written `field:=value` matches the whole value, not a part of it."""
 
     @property
     def bounds(self) -> tuple[int | None, int | None]:
-        """A range term's ends, both included."""
+        """Return the two ends of a range term, both included."""
         found = _RANGE.fullmatch(self.value)
-        if not found or not (found[1] or found[3]) or (found[3] and found[2] != ".."):
+        low, dots, high = found.groups() if found else (None, None, None)
+        if not (low or high) or (high and dots != ".."):
             raise QueryError(f"{self.field}: takes a number or a range such as 7..30, not {self.value!r}")
-        low, high = found[1], found[3] if found[2] else found[1]
+        if not dots:
+            high = low
         return int(low) if low else None, int(high) if high else None
 
 
@@ -60,15 +62,19 @@ class Query:
 
 
 def parse_query(text: str) -> Query:
-    """A term with no value yet is left out, and a choice may be cut short, so that typing never jars."""
+    """Parse a filter that may be half typed: a term with no value yet is left out, and a choice may be cut short."""
     terms = []
     for found in _TERM.finditer(text):
-        negated, field, value = bool(found[1]), (found[2] or "").lower(), found[4] or found[5] or ""
+        minus, prefix, equals, quoted, bare = found.groups(default="")
+        field, value = prefix.lower(), quoted or bare
         if field not in (*TEXT_FIELDS, *RANGE_FIELDS, *CHOICE_FIELDS):
-            value = f"{found[2]}:{found[3] or ''}{value}" if field else value
-            field = "phrase" if found[4] else "text"
-        if value.strip(".-") if field in RANGE_FIELDS else value:
-            terms.append(_checked(Term(field, value, negated, field in EXACT_FIELDS and bool(found[3]))))
+            if prefix:  # It only looked like a field, as in a URL.
+                value = f"{prefix}:{equals}{value}"
+            field = "phrase" if quoted else "text"
+        if not value or (field in RANGE_FIELDS and not value.strip(".-")):
+            continue
+        is_exact = bool(equals) and field in EXACT_FIELDS
+        terms.append(_checked(Term(field, value, negated=bool(minus), exact=is_exact)))
     if len(terms) > MAX_TERMS:
         raise QueryError(f"A filter takes at most {MAX_TERMS} terms")
     return Query(tuple(terms))
@@ -76,7 +82,7 @@ def parse_query(text: str) -> Query:
 
 def _checked(term: Term) -> Term:
     if term.field in RANGE_FIELDS:
-        _ = term.bounds
+        _ = term.bounds  # Reading them raises if they are no range.
     if choices := CHOICE_FIELDS.get(term.field):
         typed = term.value.lower()
         fitting = [choice for choice in choices if choice.startswith(typed)]

@@ -17,16 +17,17 @@ def now() -> datetime:
 
 
 def format_time(moment: datetime) -> str:
-    """Text that sorts in time order."""
+    """Write a time as text that sorts in time order."""
     return moment.astimezone(UTC).isoformat()[: len("YYYY-MM-DDTHH:MM:SS")] + "Z"
 
 
 def parse_time(value: object) -> datetime | None:
-    """An epoch (seconds or finer), or a date that can be read in only one way; None for anything else."""
+    """Read an epoch in seconds or finer, or a date that can be read in only one way. Anything else gives None."""
     try:
         if isinstance(value, str):
             text = value.strip()
-            if len(text) > len("YYYYMMDD") and text[4] != "-" and text.replace(".", "", 1).isdigit():
+            is_number = text.replace(".", "", 1).isdigit()
+            if is_number and len(text) > len("YYYYMMDD"):
                 return parse_time(float(text))
             moment = _read_date(text)
             return moment.astimezone(UTC) if moment.tzinfo else datetime.combine(moment, moment.time(), UTC)

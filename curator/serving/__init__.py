@@ -1,4 +1,4 @@
-"""What agents are given: a packet at the start of a session, and single memories on request."""
+"""This package gives agents a packet at the start of a session, and single memories on request."""
 
 from curator.serving.packet import Packet, build_packet
 

@@ -1,4 +1,4 @@
-"""What an agent may ask for in the middle of a session. None of it is a verdict."""
+"""Answers what an agent may ask in the middle of a session. None of it is a verdict."""
 
 import secrets
 import time
@@ -31,7 +31,7 @@ _QUERY_LENGTH = 10_000
 
 
 class AgentSession:
-    """Lasts for one agent session, while other programs change the store and the checkout."""
+    """This lasts for one agent session, while other programs change the store and the checkout."""
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
@@ -64,19 +64,18 @@ class AgentSession:
         return f"Saved as candidate {memory.id}. Agents are given it once a person approves it."
 
     def recall(self, query: str, paths: Sequence[str], limit: int) -> str:
-        serving = self._look(patience=_BURST_SECONDS)
-        items = serving.items(
-            self._best(serving, query[:_QUERY_LENGTH], paths, min(max(limit, 1), MOST_HEADLINES))
-        )
-        lines = list(
-            {item.memory.content: render.headline(item) for item in items if not item.withheld}.values()
-        )
+        serving = self._current_serving(max_age=_BURST_SECONDS)
+        limit = min(max(limit, 1), MOST_HEADLINES)
+        items = serving.items(self._best(serving, query[:_QUERY_LENGTH], paths, limit))
+        # A text that stands both in the store and in a tracked file is given once.
+        by_text = {item.memory.content: item for item in items if not item.withheld}
+        lines = [render.headline(item) for item in by_text.values()]
         if withheld := [render.withheld_line(item) for item in items if item.withheld]:
             lines += [f"{Section.WITHHELD.value}:", *withheld]
         return "\n".join(lines) or "No approved memory matches."
 
     def get(self, memory_id: str) -> str:
-        """Counts as one reuse in a session, however often it is asked for."""
+        """Return a memory in full. It counts as one reuse in a session, however often it is asked for."""
         item = self._item(memory_id)
         if item.withheld:
             raise RefusedError(
@@ -88,7 +87,7 @@ class AgentSession:
         return render.in_full(item) + (f"\n  Governs: {paths}" if paths else "")
 
     def report(self, memory_id: str, reason: str) -> str:
-        self._look(patience=0)
+        self._current_serving(max_age=0)
         memory = self._find(memory_id)
         if memory.status in GRAVE:
             return f"{memory.id} has been retired already."
@@ -106,10 +105,10 @@ class AgentSession:
         return [one.outline.key for one in rank(outlines, in_hand, matches, self.workspace.now())[:limit]]
 
     def _item(self, memory_id: str) -> Item:
-        serving = self._look(patience=0)
+        serving = self._current_serving(max_age=0)
         memory = self._find(memory_id)
-        for item in serving.items(list(serving.servable.among([memory.key]))):
-            return item
+        if items := serving.items(list(serving.servable.among([memory.key]))):
+            return items[0]
         if memory.status in GRAVE:
             successor = f" by {memory.superseded_by}" if memory.superseded_by else ""
             raise RefusedError(f"{memory.id} is {memory.status}{successor}", "Do not rely on it.")
@@ -120,19 +119,23 @@ class AgentSession:
         wanted = one_line(redact(memory_id), 100).strip("[]")
         found = self.workspace.store.memories.by_id_prefix(self.workspace.view, wanted) if wanted else []
         own = [one for one in found if one.project_id in (self.workspace.project.id, GLOBAL_PROJECT)]
-        own = [one for one in own if one.id == wanted][:1] or own
+        if exact := [one for one in own if one.id == wanted]:
+            return exact[0]
         if len(own) != 1:
             raise UnknownMemoryError(f"{wanted!r} is not the id of one memory here", "Find it with `recall`.")
         return own[0]
 
-    def _look(self, patience: float) -> Serving:
+    def _current_serving(self, max_age: float) -> Serving:
+        """Return the serving for the checkout as it is now, or one that is less than `max_age` seconds old."""
         take_inbox(self.workspace)
         stamp, serving = git_stamp(self.workspace.repo), self._serving
-        if serving and stamp == self._git_stamp and time.monotonic() - self._looked_at < patience:
+        if serving and stamp == self._git_stamp and time.monotonic() - self._looked_at < max_age:
             return serving
-        looked_at, state, earlier = time.monotonic(), read_state(self.workspace.repo), self.workspace.settings
+        looked_at = time.monotonic()
+        state = read_state(self.workspace.repo)
+        earlier_settings = self.workspace.settings
         self.workspace.reload()
-        if serving and (serving.state, earlier) == (state, self.workspace.settings):
+        if serving and serving.state == state and earlier_settings == self.workspace.settings:
             serving.catch_up()
         else:
             self._serving = None

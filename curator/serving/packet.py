@@ -1,4 +1,4 @@
-"""The packet: as much of what matters most as fits a budget."""
+"""Builds the packet, which holds as much of what matters most as fits a budget."""
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -27,9 +27,9 @@ _MOST = {Section.LESSONS: 12, Section.WITHHELD: 12}
 _MOST_TRACKED = 20
 _LONGEST_IN_FULL = 1500
 _SHARE_IN_FULL = 0.75
-"""Of the budget. The rest is kept for headlines."""
+"""Whole memories get this share of the budget. The rest is kept for headlines."""
 _FRAME_TOKENS = 35
-"""About what an item's id and provenance take."""
+"""An item's id and provenance take about this many tokens."""
 _SMALLEST_AUDIT = 8
 _MOST_AUDIT_ROUNDS = 25
 _MOST_MATCHES = 300
@@ -43,7 +43,7 @@ class Size(NamedTuple):
 
     @classmethod
     def of(cls, text: str) -> "Size":
-        """With the line break after it. Plain prose is counted at no less than a token to four characters."""
+        """Measure a text with its line break. It is counted at no less than one token for four characters."""
         tokens = max(estimate_tokens(text) + 1, len(text) // 4 + 1)
         return cls(tokens, text.count("\n") + 1, len(text.encode()) + 1)
 
@@ -53,7 +53,7 @@ class Packet:
     project: str
     state: State
     problems: list[Finding]
-    """Shared files that could not be read."""
+    """These findings name the shared files that could not be read."""
     sections: dict[Section, list[Item]] = field(default_factory=lambda: {one: [] for one in Section})
     omitted: int = 0
     text: str = ""
@@ -97,11 +97,9 @@ def build_packet(
 
     Without `paths`, the uncommitted files are the paths in hand; those that the task names always are.
     """
-    room = (
-        Size(DEFAULT_TOKENS, MAX_LINES, max_bytes)
-        if budget is None
-        else Size(budget, sys.maxsize, sys.maxsize)
-    )
+    room = Size(DEFAULT_TOKENS, MAX_LINES, max_bytes)
+    if budget is not None:
+        room = Size(budget, sys.maxsize, sys.maxsize)
     with Serving(workspace) as serving:
         ranked = _distinct(_ranked(serving, task[:_TASK_LENGTH], paths), is_loaded)
         filler = _Filler(Packet(workspace.project.name, serving.state, serving.problems), room, len(ranked))
@@ -134,7 +132,7 @@ def _with_few_tracked(ranked: list[Ranked]) -> list[Ranked]:
 
 
 def _judged(serving: Serving, ranked: list[Ranked], filler: "_Filler") -> Iterator[tuple[Item, Section]]:
-    """Audits no more at a time than could still fit."""
+    """Yield the audited items in order, auditing no more at a time than could still fit."""
     waiting = iter(ranked)
     for _ in range(_MOST_AUDIT_ROUNDS):
         sections, room = {}, filler.room.tokens
@@ -149,7 +147,7 @@ def _judged(serving: Serving, ranked: list[Ranked], filler: "_Filler") -> Iterat
 
 
 class _Filler:
-    """Takes items best first, and prints them by section."""
+    """This takes items best first, and prints them by section."""
 
     def __init__(self, packet: Packet, room: Size, available: int) -> None:
         self.packet = packet
@@ -165,13 +163,18 @@ class _Filler:
             self._opening.append(_GUIDE)
 
     def place(self, item: Item, section: Section) -> bool:
-        """False once the packet is full."""
+        """Add an item in full or as a headline. Return False once the packet is full."""
         if item.withheld:
-            self._unnamed += not self._add(item, Section.WITHHELD, render.withheld_line(item))
+            if not self._add(item, Section.WITHHELD, render.withheld_line(item)):
+                self._unnamed += 1
             return True
         is_pinned, is_short = section is Section.PINNED, len(item.memory.content) <= _LONGEST_IN_FULL
         in_full = is_pinned or (is_short and section is not Section.HEADLINES)
-        if in_full and self._add(item, section, render.in_full(item), spare=not (is_pinned and is_short)):
+        # Only a short, pinned memory may use the room that is kept for headlines.
+        leave_headline_room = not (is_pinned and is_short)
+        if in_full and self._add(
+            item, section, render.in_full(item), leave_headline_room=leave_headline_room
+        ):
             return True
         return self._add(item, section if is_pinned else Section.HEADLINES, render.headline(item))
 
@@ -180,7 +183,8 @@ class _Filler:
         packet.omitted = self._available - sum(map(len, packet.sections.values()))
         lines = list(self._opening)
         for section, items in self._lines.items():
-            lines += [_heading(section), *items] if items else []
+            if items:
+                lines += [_heading(section), *items]
         if self._has_footer and packet.omitted:
             lines.append(_footer(packet.omitted, self._unnamed))
         elif self._has_footer and not self._available:
@@ -188,19 +192,21 @@ class _Filler:
         packet.text = "\n".join(lines) + "\n"
         return packet
 
-    def _add(self, item: Item, section: Section, line: str, *, spare: bool = False) -> bool:
+    def _add(self, item: Item, section: Section, line: str, *, leave_headline_room: bool = False) -> bool:
         lines = self._lines[section]
         if len(lines) == _MOST.get(section):
             return False
-        if not self._take(line if lines else f"{_heading(section)}\n{line}", spare=spare):
+        if not self._take(
+            line if lines else f"{_heading(section)}\n{line}", leave_headline_room=leave_headline_room
+        ):
             return False
         lines.append(line)
         self.packet.sections[section].append(item)
         return True
 
-    def _take(self, text: str, *, spare: bool = False, force: bool = False) -> bool:
+    def _take(self, text: str, *, leave_headline_room: bool = False, force: bool = False) -> bool:
         left = Size(*(limit - used for limit, used in zip(self.room, Size.of(text), strict=True)))
-        floor = self._kept_for_headlines if spare else Size(0, 0, 0)
+        floor = self._kept_for_headlines if leave_headline_room else Size(0, 0, 0)
         fits = all(rest >= least for rest, least in zip(left, floor, strict=True))
         if fits or force:
             self.room = left
@@ -220,4 +226,5 @@ def _heading(section: Section) -> str:
 
 
 def _footer(omitted: int, withheld: int) -> str:
-    return f"\n{omitted:,} more{f', {withheld:,} of them withheld' if withheld else ''}: use `recall`."
+    of_them = f", {withheld:,} of them withheld" if withheld else ""
+    return f"\n{omitted:,} more{of_them}: use `recall`."

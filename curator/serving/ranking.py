@@ -1,4 +1,4 @@
-"""Which memories matter most to the work in hand. The same store and checkout always give the same order."""
+"""Ranks memories by how much they matter to the work in hand. The same store and checkout give the same order."""
 
 import json
 import posixpath
@@ -35,7 +35,7 @@ _MOST_PATHS = 200
 
 
 class Section(Enum):
-    """In the order of the packet, each with its heading."""
+    """The sections come in this order, and each value is a heading."""
 
     PINNED = "Pinned"
     PATHS = "For the paths in hand"
@@ -60,7 +60,7 @@ class PathsInHand:
         return self._touch(outline.paths) or self._touch(outline.review_when)
 
     def _touch(self, stored: str) -> bool:
-        """Whether a stored list of paths and globs has one that is, holds or lies in a path in hand."""
+        """Tell whether a stored list of paths and globs has one that is, holds or lies in a path in hand."""
         if stored not in self._answers:
             self._answers[stored] = bool(self.paths) and any(map(self._touch_one, json.loads(stored)))
         return self._answers[stored]
@@ -75,7 +75,9 @@ class PathsInHand:
 def rank(
     outlines: Sequence[Outline], in_hand: PathsInHand, matches: Mapping[int, float], at: datetime
 ) -> list[Ranked]:
-    """Best first, the pinned before all others. A subfolder's instructions count only where they bear."""
+    """Put the best first, and the pinned before all others. A subfolder's instructions count only where they
+    bear.
+    """
     today = at.timestamp() / 86400 + _EPOCH_JULIAN_DAY
     best_match = max(matches.values(), default=0.0) or 1.0
     # Age counts from the latest approval and not from now, so that time alone never reorders a packet.
@@ -86,29 +88,32 @@ def rank(
         bearing = _PATH_WEIGHT * governs + _MATCH_WEIGHT * matches.get(one.key, 0.0) / best_match
         if one.tracked and not (bearing or one.pinned) and _is_nested(one.file or ""):
             continue
-        score = (
-            bearing * (_TRACKED_SHARE if one.tracked else 1.0)
-            + _TYPE_WEIGHTS.get(one.type, 0.0)
-            + _CONFIDENCE_WEIGHTS.get(one.confidence, 0.0)
-            + _PROJECT_WEIGHT * (one.project_id != GLOBAL_PROJECT)
-            + (0.0 if one.tracked else _RECENCY_WEIGHT * 0.5 ** ((latest - one.day) / _HALF_LIFE_DAYS))
-        )
-        # A tracked entry's key depends on when it was first read; its id is the same everywhere.
-        scored.append((not one.pinned, -score, 0 if one.tracked else -one.key, one.id, governs, one))
+        score = bearing * (_TRACKED_SHARE if one.tracked else 1.0)
+        score += _TYPE_WEIGHTS.get(one.type, 0.0)
+        score += _CONFIDENCE_WEIGHTS.get(one.confidence, 0.0)
+        if one.project_id != GLOBAL_PROJECT:
+            score += _PROJECT_WEIGHT
+        if not one.tracked:
+            score += _RECENCY_WEIGHT * 0.5 ** ((latest - one.day) / _HALF_LIFE_DAYS)
+        # A tracked entry's key depends on when it was first read, so its id breaks a tie instead.
+        newest_first = 0 if one.tracked else -one.key
+        scored.append((not one.pinned, -score, newest_first, one.id, governs, one))
     scored.sort()
     return [Ranked(one, _section(one, governs, today)) for *_, governs, one in scored]
 
 
 def relative_paths(root: Path, paths: Iterable[str]) -> list[str]:
-    """As memories name them. Those outside the repository are left out."""
-    resolved = (
-        str(Path(path).resolve()) if Path(path).is_absolute() else path for path in paths if "\0" not in path
-    )
-    names = (posixpath.normpath(path.replace("\\", "/")) for path in resolved if path.strip())
-    inside = (name.removeprefix(f"{root.as_posix()}/") for name in names)
-    return [
-        name for name in inside if name != "." and not name.startswith("../") and not Path(name).is_absolute()
-    ]
+    """Spell paths as memories name them, and leave out those outside the repository."""
+    names = []
+    for path in paths:
+        if "\0" in path or not path.strip():
+            continue
+        resolved = str(Path(path).resolve()) if Path(path).is_absolute() else path
+        name = posixpath.normpath(resolved.replace("\\", "/")).removeprefix(f"{root.as_posix()}/")
+        is_outside = name.startswith("../") or Path(name).is_absolute()
+        if name != "." and not is_outside:
+            names.append(name)
+    return names
 
 
 def _section(outline: Outline, governs: bool, today: float) -> Section:

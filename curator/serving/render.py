@@ -1,4 +1,4 @@
-"""How a served memory reads. Nothing in its text can pass for a heading or another item."""
+"""Writes out a served memory so that nothing in its text can pass for a heading or another item."""
 
 from typing import Any
 
@@ -30,9 +30,9 @@ def provenance(item: Item) -> str:
     memory = item.memory
     revision = one_line(memory.revision)[:8] if memory.revision else "none"
     facts = [
-        f"{'personal ' * memory.is_global}{memory.type}",
+        f"personal {memory.type}" if memory.is_global else memory.type,
         f"from {one_line(memory.source or '', _LABEL_LENGTH)}",
-        f"rev {'~' * memory.revision_inferred}{revision}",
+        f"rev ~{revision}" if memory.revision_inferred else f"rev {revision}",
         f"owner {one_line(memory.owner or '', _LABEL_LENGTH)}",
         "checked against code" if item.checked else "stated intent",
         *(one_line(caution, _CAUTION_LENGTH) for caution in item.cautions),

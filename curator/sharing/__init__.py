@@ -1,1 +1,1 @@
-"""Memories that a team keeps in git."""
+"""This package writes the memories that a team keeps in git."""

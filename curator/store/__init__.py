@@ -1,1 +1,1 @@
-"""memcurate's own database: schema, queries and the log."""
+"""This package holds memcurate's own database: its schema, its queries and its log."""

@@ -1,4 +1,4 @@
-"""What was last read from each checkout: its tracked entries and the audit's findings."""
+"""Keeps what was last read from each checkout: its tracked entries and the audit's findings."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -12,8 +12,10 @@ from curator.store.view import View
 
 @dataclass(frozen=True, slots=True)
 class AuditMark:
+    """This records how far the cached findings of a checkout are up to date."""
+
     fingerprint: str | None
-    """Of the checkout and the settings at the time."""
+    """This hash stands for the checkout and the settings at the time of the audit."""
     log_id: int
     """Memories changed by later log entries have not been audited."""
 
@@ -41,7 +43,7 @@ class Checkouts:
         self.db.execute(sql, (mark.fingerprint, mark.log_id, view.checkout_id))
 
     def tracked_keys(self, view: View) -> dict[str, int]:
-        """The project's known tracked entries, of any branch, by id."""
+        """Return the key for the id of each tracked entry that the project has had on any branch."""
         return dict(
             self.db.rows("SELECT id, key FROM memories WHERE tracked AND project_id = ?", (view.project_id,))
         )
@@ -78,22 +80,14 @@ class Checkouts:
 
         sql = f"DELETE FROM findings WHERE checkout_id = ? AND memory_key IN {EACH}"
         self.db.execute(sql, (view.checkout_id, each(keys)))
-        self.db.execute_many(
-            # A finding quotes its line, which a tracked file may still hold after a purge.
-            "INSERT INTO findings SELECT ?1, key, ?3, ?4, ?5, ?6, ?7 FROM memories WHERE key = ?2 AND NOT purged",
-            [
-                (
-                    view.checkout_id,
-                    key,
-                    one.rule,
-                    int(one.harm),
-                    one.severity is Severity.ERROR,
-                    one.signature,
-                    encode_finding(one),
-                )
-                for key, one in findings
-            ],
-        )
+        rows = []
+        for key, finding in findings:
+            is_error = finding.severity is Severity.ERROR
+            summary = (finding.rule, int(finding.harm), is_error, finding.signature)
+            rows.append((view.checkout_id, key, *summary, encode_finding(finding)))
+        # A finding quotes its line, which a tracked file may still hold after a purge.
+        sql = "INSERT INTO findings SELECT ?1, key, ?3, ?4, ?5, ?6, ?7 FROM memories WHERE key = ?2 AND NOT purged"
+        self.db.execute_many(sql, rows)
 
     def findings(self, view: View, keys: Collection[int]) -> list[tuple[int, Finding]]:
         from curator.model.finding_json import decode_finding

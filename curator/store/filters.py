@@ -1,4 +1,4 @@
-"""The filter language as SQL. A term's value only ever travels as a parameter."""
+"""Turns the filter language into SQL. A term's value only ever travels as a parameter."""
 
 import re
 import sys
@@ -53,7 +53,7 @@ _HARM_FLAGS = {
 
 
 class Filter:
-    """A condition on `memories m`, with its named parameters."""
+    """A filter is a condition on `memories m`, with its named parameters."""
 
     def __init__(
         self, query: Query, view: View, at: datetime, me: Sequence[str], *, fuzzy: bool = False
@@ -63,7 +63,9 @@ class Filter:
         self.sql = " AND ".join(self._signed(term) for term in query.terms) or "1"
 
     def _signed(self, term: Term) -> str:
-        return f"NOT coalesce({self._condition(term)}, 0)" if term.negated else f"({self._condition(term)})"
+        condition = self._condition(term)
+        # NOT NULL is NULL in SQL, which would hide a memory that lacks the field from `-owner:ana`.
+        return f"NOT coalesce({condition}, 0)" if term.negated else f"({condition})"
 
     def _condition(self, term: Term) -> str:
         match term.field:
@@ -144,9 +146,9 @@ class Filter:
 
     def _contains(self, text: str, *columns: str) -> str:
         # LIKE ignores the case of ASCII letters only, so the usual spellings of others are each sought.
-        spellings = (
-            [text] if text.isascii() else sorted({text, text.lower(), text.upper(), text.capitalize()})
-        )
+        spellings = [text]
+        if not text.isascii():
+            spellings = sorted({text, text.lower(), text.upper(), text.capitalize()})
         patterns = [self._bind("%" + re.sub(r"[%_\\]", r"\\\g<0>", one) + "%") for one in spellings]
         return " OR ".join(
             f"{column} LIKE {pattern} ESCAPE '\\'" for column in columns for pattern in patterns
@@ -174,5 +176,5 @@ def _copies(term: Term) -> str:
 
 
 def is_fuzzy(term: Term) -> bool:
-    """Whether a slip of the finger is forgiven in this term."""
+    """Tell whether a typing mistake is forgiven in this term."""
     return term.field == "text" and not term.negated and len(term.value) >= _SHORTEST_FUZZY_WORD

@@ -1,4 +1,4 @@
-"""What other programs wrote to the store, waiting to be taken in."""
+"""Holds what other programs wrote to the store until it is taken in."""
 
 from collections.abc import Collection
 from contextlib import suppress
@@ -23,7 +23,7 @@ class Inbox:
         return not self.db.value(f"SELECT {waiting}")
 
     def needs_work(self) -> bool:
-        """Also true while a scrub is unfinished, as after one that a crash or a reader cut short."""
+        """Tell whether rows are waiting, or a crash or a reader has cut a scrub short."""
         return not self.is_empty() or scrub_is_pending(self.db)
 
     def take_proposals(self, limit: int) -> list[dict[str, str | None]]:

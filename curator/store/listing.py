@@ -1,4 +1,4 @@
-"""Ordered lists of memories, as keys: a screen reads only the rows that it shows."""
+"""Lists memories in order. A list holds only keys, so that a screen reads only the rows that it shows."""
 
 import json
 from collections.abc import Collection, Set
@@ -34,12 +34,12 @@ class Order(StrEnum):
     EXPIRY = "expiry"
 
 
-_SHELF_SQL = {
+_CONDITIONS = {
     ListKind.ACTIVE: ("m.status = 'active'", f"m.status {LIVING_SQL}"),
     ListKind.GRAVE: (f"m.status NOT {LIVING_SQL} AND NOT m.withdrawn", f"m.status NOT {LIVING_SQL}"),
     ListKind.ALL: ("1", "1"),
 }
-"""Each as it is by default, and unfolded."""
+"""Each list has one condition for its default form and one for when it is unfolded."""
 _ORDER_SQL = {
     Order.NEWEST: "m.key DESC",
     Order.PATH: "coalesce(json_extract(m.paths, '$[0]'), m.file) NULLS LAST, m.line, m.key",
@@ -52,12 +52,12 @@ _ORDER_SQL = {
 class Listing:
     keys: list[int]
     clusters: dict[int, int] = field(default_factory=dict)
-    """In the queue: the cluster of each key that has one, in the order of `keys`."""
+    """In the queue, this gives the cluster of each key that has one, in the order of `keys`."""
     fuzzy: bool = False
     """Nothing held the words as typed, so these resemble them."""
 
     def cards(self) -> tuple[list[int], dict[int, list[int]]]:
-        """One key for each cluster, and all the keys that each such card stands for."""
+        """Return one key for each cluster, and all the keys that each such card stands for."""
         by_cluster: dict[int, list[int]] = {}
         for key, cluster in self.clusters.items():
             by_cluster.setdefault(cluster, []).append(key)
@@ -76,13 +76,13 @@ class Counts:
     grave: int = 0
     expired: int = 0
     folded: int = 0
-    """Low-confidence candidates, which the queue shows only when asked."""
+    """These are the low-confidence candidates, which the queue shows only when asked."""
     run_out: int = 0
-    """What a sweep would expire."""
+    """A sweep would expire this many."""
 
 
 def is_unfolded(shelf: ListKind, query: Query) -> bool:
-    """Whether a filter asks for what its shelf leaves out by default."""
+    """Tell whether a filter asks for what its list leaves out by default."""
     if shelf is ListKind.QUEUE:
         return query.asks_for("is", "low") or query.asks_for("confidence", "low")
     if shelf is ListKind.ACTIVE:
@@ -93,20 +93,20 @@ def is_unfolded(shelf: ListKind, query: Query) -> bool:
 def list_shelf(
     db: Database, view: View, shelf: ListKind, order: Order, at: datetime, *, unfolded: bool
 ) -> Listing:
-    """The queue goes by harm and the grave by time of death; `order` is for the other shelves."""
+    """List the queue by harm, the grave by time of death, and the others in the given order."""
     if shelf is ListKind.QUEUE:
         return _list_queue(db, view, at, unfolded)
-    condition = f"{_SHELF_SQL[shelf][unfolded]} AND {view.sees()}"
+    condition = f"{_CONDITIONS[shelf][unfolded]} AND {view.sees()}"
     ordering = f"{LAST_STATUS_CHANGE} DESC" if shelf is ListKind.GRAVE else _ORDER_SQL[order]
     return Listing(_keys(db, f"SELECT m.key FROM memories m WHERE {condition} ORDER BY {ordering}", {}))
 
 
 def narrow(db: Database, listing: Listing, chosen: Filter) -> Listing:
-    """The part of a listing that fits a filter, in the same order."""
+    """Return the part of a listing that fits a filter, in the same order."""
     if not listing.keys:
         return listing
     if chosen.fuzzy:
-        _teach_resemblance(db)
+        _register_resembles(db)
     sql, parameters = f"SELECT m.key FROM memories m WHERE {chosen.sql}", dict(chosen.parameters)
     if len(listing.keys) < _FEW:
         sql += " AND m.key IN (SELECT value FROM json_each(:keys))"
@@ -168,12 +168,12 @@ def _list_queue(db: Database, view: View, at: datetime, unfolded: bool) -> Listi
 
 
 def _keys(db: Database, sql: str, parameters: dict[str, object]) -> list[int]:
-    # As one value: fetching a row at a time costs more than finding them, and fights other threads for each.
+    # The keys come as one value, since fetching them row by row costs more than finding them.
     keys: list[int] = json.loads(db.value(f"SELECT json_group_array(key) FROM ({sql})", parameters))
     return keys
 
 
-def _teach_resemblance(db: Database) -> None:
+def _register_resembles(db: Database) -> None:
     from rapidfuzz.fuzz import partial_ratio  # Imported late: most filters find their words as typed.
 
     def resembles(word: str, text: str) -> bool:

@@ -1,4 +1,4 @@
-"""Reading the append-only log."""
+"""Reads the append-only log."""
 
 import json
 from collections.abc import Collection
@@ -11,7 +11,7 @@ from curator.store.rows import decode
 
 _STATUS_CHANGE = "json_extract(after, '$.status') IS NOT NULL"
 LAST_STATUS_CHANGE = f"(SELECT max(id) FROM log WHERE memory_key = m.key AND {_STATUS_CHANGE})"
-"""The log entry that gave a row of `memories m` its status."""
+"""This finds the log entry that gave a row of `memories m` its status."""
 
 
 class Log:
@@ -19,19 +19,19 @@ class Log:
         self.db = db
 
     def history(self, key: int) -> list[LogEntry]:
-        """Oldest first."""
+        """Return a memory's entries, the oldest first."""
         return self._where("l.memory_key = ?", (key,))
 
     def of_batch(self, batch: int) -> list[LogEntry]:
         return self._where("l.batch_id = ?", (batch,))
 
     def status_changes(self, keys: Collection[int]) -> dict[int, LogEntry]:
-        """The entry that gave each memory its status: for one in the grave, its death."""
+        """Return the entry that gave each memory its status. For a memory in the grave, that is its death."""
         latest = f"SELECT {LAST_STATUS_CHANGE} FROM memories m WHERE m.key IN {EACH}"
         return {entry.memory_key: entry for entry in self._where(f"l.id IN ({latest})", (each(keys),))}
 
     def last_undoable(self, project_id: int) -> tuple[int, Action] | None:
-        """The person's latest batch in this project that still stands."""
+        """Return the person's latest batch in this project that has not been undone."""
         rows = self.db.rows(
             "SELECT id, action FROM batches b WHERE project_id = ? AND via IN ('app', 'cli') "
             "AND action NOT IN ('undo', 'purge') AND NOT EXISTS (SELECT 1 FROM batches WHERE undoes = b.id) "
@@ -62,22 +62,8 @@ class Log:
 
 
 def _entry(row: tuple[Any, ...]) -> LogEntry:
-    (
-        entry_id,
-        batch,
-        key,
-        action,
-        at,
-        name,
-        via,
-        project_id,
-        revision,
-        reason,
-        version,
-        before,
-        after,
-        event,
-    ) = row
+    entry_id, batch, key, action, at, name, via, project_id, revision = row[:9]
+    reason, version, before, after, event = row[9:]
     return LogEntry(
         id=entry_id,
         batch=batch,

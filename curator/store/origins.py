@@ -1,4 +1,4 @@
-"""The sources that were read, and where each memory stands in them."""
+"""Records the sources that were read, and where each memory stands in them."""
 
 import json
 import sqlite3
@@ -15,7 +15,7 @@ from curator.text.redaction import redact
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class SourceRecord:
-    """What the last scan learned of one source or transcript."""
+    """This is what the last scan learned of one source or transcript."""
 
     location: str
     kind: str
@@ -24,7 +24,7 @@ class SourceRecord:
     transcript: bool = False
     fingerprint: str | None = None
     cursor: str | None = None
-    """Where its reader left off."""
+    """This says where its reader left off."""
     entries: int = 0
     error: str | None = None
     read_only: str | None = None
@@ -33,7 +33,7 @@ class SourceRecord:
 
 
 class OccurrenceRow(NamedTuple):
-    """An occurrence as a scan handles it, by the hundred thousand."""
+    """This is a light form of an occurrence, since a scan handles them by the hundred thousand."""
 
     source_id: int
     key: str
@@ -64,7 +64,7 @@ class Origins:
         return found[0] if found else None
 
     def transcripts(self) -> dict[str, SourceRecord]:
-        """Every project's, by location."""
+        """Return the transcripts of every project, by location."""
         return {record.location: record for record in self._sources("transcript", ())}
 
     def of_project(
@@ -101,7 +101,7 @@ class Origins:
         self.db.execute(sql, (project_id, source_id))
 
     def rows_of_source(self, source_id: int) -> dict[str, OccurrenceRow]:
-        """By key. Where a source used one key for two memories, the one that is present."""
+        """Return a source's rows by key. Where it used one key for two memories, the present one is given."""
         sql = f"SELECT {_ROW_COLUMNS} FROM occurrences WHERE source_id = ? ORDER BY presence = 'present'"
         return {row[1]: OccurrenceRow._make(row) for row in self.db.execute(sql, (source_id,))}
 
@@ -110,7 +110,7 @@ class Origins:
         self.db.execute_many(f"INSERT OR REPLACE INTO occurrences ({_ROW_COLUMNS}) VALUES ({marks})", rows)
 
     def mark_vanished(self, rows: Iterable[OccurrenceRow]) -> None:
-        """One that apply has removed in the meantime stays removed."""
+        """Mark these as vanished, except one that apply has removed in the meantime."""
         self.db.execute_many(
             "UPDATE occurrences SET presence = 'vanished' "
             "WHERE source_id = ? AND key = ? AND memory_key = ? AND presence = 'present'",
@@ -137,12 +137,12 @@ class Origins:
         return found
 
     def present_counts(self, keys: Collection[int]) -> dict[int, int]:
-        """In how many places each memory stands. One that stands nowhere is left out."""
+        """Count the places in which each memory stands. One that stands nowhere is left out."""
         sql = f"SELECT memory_key, count(*) FROM occurrences WHERE memory_key IN {EACH} AND presence = 'present'"
         return dict(self.db.rows(f"{sql} GROUP BY memory_key", (each(keys),)))
 
     def keys_labelled(self, project_id: int, label: str, status: Status) -> list[int]:
-        """The memories that are in a project only because their sources call it by this label."""
+        """Return the memories that are in a project only because their sources call it by this label."""
         return self.db.column(
             "SELECT m.key FROM memories m JOIN occurrences o ON o.memory_key = m.key "
             "WHERE m.project_id = ? AND m.status = ? AND NOT EXISTS (SELECT 1 FROM evidence WHERE memory_key = m.key) "

@@ -1,4 +1,4 @@
-"""The links between memories, their clusters, and which memories have yet to be compared."""
+"""Keeps the links between memories, their clusters, and which memories have yet to be compared."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
@@ -20,12 +20,12 @@ def unrelated_keys(db: Database) -> list[int]:
 
 
 def waiting_rows(db: Database) -> list[tuple[Any, ...]]:
-    """The living memories that have yet to be compared."""
+    """Return the living memories that have yet to be compared."""
     return _rows(db, f"NOT related AND status {LIVING_SQL} AND project_id IS NOT NULL", ())
 
 
 def settled_rows(db: Database, projects: Collection[int] | None) -> list[tuple[Any, ...]]:
-    """What they are compared with, the grave included: of these projects, or of all."""
+    """Return what new memories are compared with, the grave included. None stands for all projects."""
     condition = f"(related OR status NOT {LIVING_SQL}) AND project_id"
     if projects is None:
         return _rows(db, f"{condition} IS NOT NULL", ())
@@ -33,7 +33,7 @@ def settled_rows(db: Database, projects: Collection[int] | None) -> list[tuple[A
 
 
 def add_links(db: Database, links: Sequence[tuple[int, int, str, str | None]]) -> None:
-    """Each is two keys, the relation and why. It is written in both directions, if both memories remain."""
+    """Write each link in both directions, if both memories remain. A link is two keys, a relation and a reason."""
     named = {key for link in links for key in link[:2]}
     kept = set(db.column(f"SELECT key FROM memories WHERE key IN {EACH}", (each(named),)))
     db.execute_many(

@@ -1,4 +1,4 @@
-"""Between a Memory and its row."""
+"""Converts between a Memory and its row."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -13,7 +13,7 @@ from curator.model.times import format_time
 
 NAMES = tuple(field.name for field in fields(Memory))
 COLUMNS = ", ".join(f"m.{name}" for name in NAMES)
-"""What to select from `memories m` for `to_memory`."""
+"""Select these from `memories m` to get a row for `to_memory`."""
 
 _TIMES = ("created_at", "updated_at", "approved_at", "expires_at")
 _LISTS = ("tags", "paths", "review_when", "accepted", "confirmed_secrets", "not_secrets")
@@ -48,7 +48,7 @@ _values_of = attrgetter(*NAMES)
 
 
 def encode(name: str, value: Any) -> Any:
-    """One field's value as its column and the log hold it."""
+    """Return one field's value as its column and the log hold it."""
     return _ENCODERS[name](value) if value is not None and name in _ENCODERS else value
 
 
@@ -57,7 +57,7 @@ def decode(name: str, value: Any) -> Any:
 
 
 def to_columns(memories: Sequence[Memory]) -> dict[str, Sequence[Any]]:
-    """Many memories by column, which is quicker than by row. A column that none of them fills is left out."""
+    """Encode many memories by column, which is quicker than by row. A column that none of them fills is left out."""
     columns: dict[str, Sequence[Any]] = {}
     for name, values in zip(NAMES, zip(*map(_values_of, memories), strict=True), strict=True):
         if name in _ENCODERS:

@@ -1,4 +1,4 @@
-"""Removing every trace of a text from the store's files."""
+"""Removes every trace of a text from the store's files."""
 
 import json
 from collections.abc import Collection
@@ -51,7 +51,7 @@ def erase_secret(db: Database, value: str) -> None:
 
 
 def holders_of(db: Database, text: str) -> list[int]:
-    """The keys of the memories, in any project, that hold this text whole."""
+    """Return the keys of the memories, in any project, that hold this text whole."""
     if len(text) < _SHORTEST_SOUGHT_TEXT:
         return []
     sql = "SELECT key FROM memories WHERE project_id IS NOT NULL AND (instr(content, ?1) OR instr(title, ?1))"
@@ -68,7 +68,7 @@ def scrub_is_pending(db: Database) -> bool:
 
 
 def finish_scrub(db: Database) -> bool:
-    """Rewrite the files if that was requested. False if a reader held on to old pages: a later call retries."""
+    """Rewrite the files if that was requested. Return False if a reader held old pages, so a later call retries."""
     if not scrub_is_pending(db):
         return True
     with db.transaction():

@@ -1,4 +1,4 @@
-"""What was last taken from each of a project's shared files."""
+"""Records what was last taken from each of a project's shared files."""
 
 from typing import NamedTuple
 
@@ -9,13 +9,13 @@ from curator.store.memories import Memories
 
 class SharedRow(NamedTuple):
     id: str
-    """The id in the file, which the memory's own need not be."""
+    """This is the id in the file. The memory's own id may differ."""
     memory_key: int | None
-    """None for a tombstone of something that this store never held."""
+    """This is None for a tombstone of something that this store never held."""
     digest: str
     edition: int
     revision: str | None
-    """The commit that was checked out when this edition was seen."""
+    """This commit was checked out when this edition was seen."""
 
 
 class SharedRows:
@@ -32,12 +32,12 @@ class SharedRows:
         self.db.execute(sql, (self.project_id, *row))
 
     def holders_of(self, memory_id: str) -> list[Memory]:
-        """The memories with this id, in any project."""
+        """Return the memories with this id, in any project."""
         return Memories(self.db).where("m.id = ? AND m.project_id IS NOT NULL", (memory_id,))
 
     @property
     def stamp(self) -> str | None:
-        """Of the folder as it was when all of it had been taken in."""
+        """Return the stamp that the folder had when all of it was last taken in."""
         return self.db.get_meta(f"shared:{self.project_id}")
 
     def set_stamp(self, stamp: str | None) -> None:

@@ -1,4 +1,4 @@
-"""Counting the memories that a checkout sees."""
+"""Counts the memories that a checkout sees."""
 
 from datetime import datetime
 from typing import Literal
@@ -11,7 +11,7 @@ from curator.store.view import LIVING_SQL, View
 
 
 def count_by_status(db: Database, view: View) -> dict[str, int]:
-    """Without the memories that an undo withdrew, which the grave does not show either."""
+    """Count all but the memories that an undo withdrew, which the grave does not show either."""
     return dict(
         db.rows(f"SELECT status, count(*) FROM memories m WHERE {view.sees()} AND NOT withdrawn GROUP BY 1")
     )
@@ -20,7 +20,7 @@ def count_by_status(db: Database, view: View) -> dict[str, int]:
 def count_living_by(
     db: Database, view: View, column: Literal["type", "source", "owner"]
 ) -> list[tuple[str, int]]:
-    """The most frequent value first. Memories without a value are left out."""
+    """Count each value of a column, the most frequent first. Memories without a value are left out."""
     return db.rows(
         f"SELECT {column}, count(*) FROM memories m WHERE {view.sees()} AND status {LIVING_SQL} "
         f"AND {column} IS NOT NULL GROUP BY 1 ORDER BY 2 DESC, 1"
@@ -35,7 +35,7 @@ def count_matching(db: Database, view: View, query: str, at: datetime) -> int:
 
 
 def count_deaths(db: Database, view: View) -> list[tuple[str, str | None, int]]:
-    """Each status of the grave and reason given for it, with their number, the most frequent first."""
+    """Count each status of the grave with each reason given for it, the most frequent first."""
     return db.rows(
         f"SELECT m.status, t.body, count(*) FROM memories m CROSS JOIN log l ON l.id = {LAST_STATUS_CHANGE} "
         "JOIN batches b ON b.id = l.batch_id LEFT JOIN texts t ON t.id = b.reason_id "

@@ -1,4 +1,4 @@
-"""The store: one SQLite file, shared by all of a user's agents and repositories."""
+"""The store is one SQLite file, shared by all of a user's agents and repositories."""
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -36,7 +36,7 @@ class Store:
 
     @classmethod
     def open_to_read(cls, path: Path) -> "Store | None":
-        """Creates and changes nothing. None where there is no store yet."""
+        """Open the store without creating or changing anything. Return None if there is none yet."""
         db = Database.open_to_read(path)
         return cls(db) if db else None
 

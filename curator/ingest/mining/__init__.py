@@ -1,1 +1,1 @@
-"""Reading transcripts into the store: candidates, evidence and reuse."""
+"""This package reads transcripts into the store, as candidates, evidence and reuse."""

@@ -1,4 +1,4 @@
-"""Taking what was mined into the store: new candidates, evidence for old ones, and undone prompts."""
+"""Takes what was mined into the store: new candidates, evidence for old ones, and undone prompts."""
 
 import os
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ from curator.transcripts.folders import ProjectFolders, checkout_of
 from curator.transcripts.mining_result import MinedText, MiningResult
 from curator.workspace import Workspace
 
-_LADDER = (Confidence.LOW, Confidence.MEDIUM, Confidence.HIGH)
+_CONFIDENCES = (Confidence.LOW, Confidence.MEDIUM, Confidence.HIGH)
 
 
 class MinedIntake:
@@ -34,7 +34,7 @@ class MinedIntake:
         self._commits: dict[str, str | None] = {}
 
     def prepare(self, harvests: Sequence[MiningResult]) -> None:
-        """Tracked instruction files are mirrored first, so that a write to one finds its entry."""
+        """Tracked instruction files are mirrored first, so that a write to one texts its entry."""
         if self._is_mirrored or not any(harvest.written_to_file for harvest in harvests):
             return
         # Imported late: few scans meet such a write.
@@ -45,41 +45,41 @@ class MinedIntake:
         self._is_mirrored = True
 
     def take(self, batch: Batch, harvest: MiningResult, *, is_named: bool) -> tuple[int, int]:
-        """How many quotes were kept, and how many of them made a new memory."""
+        """Return how many quotes were kept, and how many of them made a new memory."""
         if harvest.undone:
             retract(self.workspace, harvest.undone)
-        finds = [*harvest.said, *harvest.procedures, *harvest.saved_by_tool]
-        if not finds and not harvest.written_to_file:
+        texts = [*harvest.said, *harvest.procedures, *harvest.saved_by_tool]
+        if not texts and not harvest.written_to_file:
             return 0, 0
-        # Known by event, not by text: the person may have reworded the memory since.
-        known = self._mentions.known_events([find.evidence.event for find in finds])
-        finds = [find for find in finds if find.evidence.event not in known]
-        new = sum(self._propose(batch, find, is_named) for find in finds)
-        return len(finds) + sum(map(self._link, harvest.written_to_file)), new
+        # They are known by event and not by text, since the person may have reworded the memory since.
+        known = self._mentions.known_events([mined.evidence.event for mined in texts])
+        texts = [mined for mined in texts if mined.evidence.event not in known]
+        new = sum(self._propose(batch, mined, is_named) for mined in texts)
+        return len(texts) + sum(map(self._link, harvest.written_to_file)), new
 
     def renew(self, batch: Batch, harvests: Sequence[MiningResult]) -> None:
         self._reuse.report(batch, harvests)
 
-    def _propose(self, batch: Batch, find: MinedText, is_named: bool) -> bool:
-        """Whether the find made a new memory."""
-        elsewhere = self._other_checkout(find) if is_named else None
-        key = None if elsewhere else self._memory_saying(find.text)
+    def _propose(self, batch: Batch, mined: MinedText, is_named: bool) -> bool:
+        """Store a mined text or add it as evidence, and tell whether it made a new memory."""
+        elsewhere = self._other_checkout(mined) if is_named else None
+        key = None if elsewhere else self._memory_saying(mined.text)
         if key is None:
-            draft = self._intake.draft(self._entry(find, elsewhere), find.evidence.client)
-            ((key, is_new),) = self._intake.store(batch, [draft])
+            prepared = self._intake.draft(self._entry(mined, elsewhere), mined.evidence.client)
+            ((key, is_new),) = self._intake.store(batch, [prepared])
             if is_new:
-                self._intake.add_evidence(self.store.memories.get(key), find.evidence)
+                self._intake.add_evidence(self.store.memories.get(key), mined.evidence)
                 return True
-        if find.evidence.role is not Role.HUMAN:
-            self._intake.add_evidence(self.store.memories.get(key), find.evidence)
-        elif self._renewer.reused(batch, key, find.evidence.event, find.evidence.at, find.evidence):
-            self._raise_confidence(batch, self.store.memories.get(key), find)
+        if mined.evidence.role is not Role.HUMAN:
+            self._intake.add_evidence(self.store.memories.get(key), mined.evidence)
+        elif self._renewer.reused(batch, key, mined.evidence.event, mined.evidence.at, mined.evidence):
+            self._raise_confidence(batch, self.store.memories.get(key), mined)
         return False
 
-    def _link(self, find: MinedText) -> bool:
+    def _link(self, mined: MinedText) -> bool:
         """A file's entries come in by its own source. One that has been edited away since is not revived."""
-        key = self._memory_saying(find.text)
-        return key is not None and self._intake.add_evidence(self.store.memories.get(key), find.evidence)
+        key = self._memory_saying(mined.text)
+        return key is not None and self._intake.add_evidence(self.store.memories.get(key), mined.evidence)
 
     def _memory_saying(self, text: str) -> int | None:
         """A capital and a full stop are ours, so a memory without them is the same one."""
@@ -89,34 +89,34 @@ class MinedIntake:
         found = self._mentions.by_text(hashes)
         return next((found[digest] for digest in hashes if digest in found), None)
 
-    def _raise_confidence(self, batch: Batch, memory: Memory, find: MinedText) -> None:
-        """One step for each further session in which the person said it."""
+    def _raise_confidence(self, batch: Batch, memory: Memory, mined: MinedText) -> None:
+        """Raise it by one step for each further session in which the person said it."""
         if memory.status is not Status.CANDIDATE or memory.confidence is Confidence.HIGH:
             return
         quotes = self.store.evidence.of([memory.key])[memory.key]
         sessions = {quote.session for quote in quotes if quote.role is Role.HUMAN}
-        step = max(
-            _LADDER.index(find.confidence) + max(len(sessions) - 1, 0), _LADDER.index(memory.confidence)
-        )
-        batch.change(memory, confidence=_LADDER[min(step, len(_LADDER) - 1)])
+        further_sessions = max(len(sessions) - 1, 0)
+        earned = _CONFIDENCES.index(mined.confidence) + further_sessions
+        step = max(earned, _CONFIDENCES.index(memory.confidence))
+        batch.change(memory, confidence=_CONFIDENCES[min(step, len(_CONFIDENCES) - 1)])
 
-    def _other_checkout(self, find: MinedText) -> Path | None:
+    def _other_checkout(self, mined: MinedText) -> Path | None:
         """A named transcript counts for this repository, unless it ran in another one on this machine."""
-        folder = find.setting.folder
-        if not folder or self.folders.ran(find.setting) or not os.path.isdir(folder):  # noqa: PTH112 - Never raises.
+        folder = mined.setting.folder
+        if not folder or self.folders.ran(mined.setting) or not os.path.isdir(folder):  # noqa: PTH112 - Never raises.
             return None
         return checkout_of(Path(folder))
 
-    def _entry(self, find: MinedText, elsewhere: Path | None) -> Entry:
-        setting, at = find.setting, find.evidence.at
+    def _entry(self, mined: MinedText, elsewhere: Path | None) -> Entry:
+        setting, at = mined.setting, mined.evidence.at
         branch = None if setting.branch == "HEAD" else setting.branch
         if not branch and at and self._ran_in_this_checkout(setting.folder):
             branch = self._branches.branch_at(at)
         return Entry(
-            key=find.evidence.event,
-            content=find.text,
-            type=find.type,
-            confidence=find.confidence,
+            key=mined.evidence.event,
+            content=mined.text,
+            type=mined.type,
+            confidence=mined.confidence,
             project=str(elsewhere or self.workspace.repo.root),
             branch=branch,
             revision=setting.commit if elsewhere else self._full_id(setting.commit),
@@ -127,7 +127,7 @@ class MinedIntake:
         return folder is None or Path(folder).is_relative_to(self.workspace.repo.root)
 
     def _full_id(self, commit: str | None) -> str | None:
-        """None for a commit that this clone lacks, as after a rebase: the revision is then inferred."""
+        """Return None for a commit that this clone lacks, as after a rebase. The revision is then inferred."""
         if not commit:
             return None
         if commit not in self._commits:

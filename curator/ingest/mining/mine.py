@@ -1,4 +1,4 @@
-"""Mine: read what is new in this repository's transcripts."""
+"""Reads what is new in this repository's transcripts."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -30,9 +30,9 @@ _TRANSCRIPTS_PER_TRANSACTION = 250
 def mine_transcripts(
     workspace: Workspace, named: Sequence[Path] = (), progress: Progress = quietly
 ) -> list[SourceResult]:
-    """One result for each client, and one for each transcript that could not be read.
+    """Return one result for each client, and one for each transcript that could not be read.
 
-    Without `named`, reads those that the clients keep for this repository, and those named before.
+    Without `named`, it reads those that the clients keep for this repository, and those named before.
     """
     mining = _Mining(workspace)
     transcripts = mining.name(named) if named else mining.find()
@@ -48,7 +48,7 @@ def mine_transcripts(
 
 
 def surrounding_turns(evidence: Evidence) -> list[ShownTurn]:
-    """The turns around a quote, masked. Empty once its transcript is gone."""
+    """Return the masked turns around a quote, or none once its transcript is gone."""
     return turns_around(evidence)
 
 
@@ -82,10 +82,10 @@ class _Mining:
         found = {one.location: one for one in find_transcripts(self.folders)}
         files = [path for path in sorted(set(map(file_of, self.named - found.keys()))) if path.exists()]
         found |= {one.location: one for one in self.name(files)}
-        self._let_go(self.attached.keys() - found.keys())
+        self._detach_deleted(self.attached.keys() - found.keys())
         return list(found.values())
 
-    def _let_go(self, locations: set[str]) -> None:
+    def _detach_deleted(self, locations: set[str]) -> None:
         """Clients delete old transcripts. The quotes taken from them stay."""
         if gone := [location for location in locations if not file_of(location).exists()]:
             with self.workspace.store.transaction():
@@ -98,12 +98,11 @@ class _Mining:
         if record is None or record.error:
             return True
         if location not in self.attached:
-            # Another project's, as an earlier look inside showed.
+            # An earlier look inside showed it to be another project's.
             setting = Cursor.load(record.cursor).setting
             return location in self.named or not setting or not setting.folder or self.folders.ran(setting)
-        if record.fingerprint != transcript.fingerprint or (
-            location in self.named and not self.attached[location]
-        ):
+        is_newly_named = location in self.named and not self.attached[location]
+        if is_newly_named or record.fingerprint != transcript.fingerprint:
             return True
         self._result(record).entries += record.entries
         return False
@@ -116,11 +115,11 @@ class _Mining:
         try:
             reader = transcript.open()
             if location in self.named or reader.belongs_to(self.folders):
-                harvest = mine(reader, Cursor.load(earlier.cursor))
+                mined = mine(reader, Cursor.load(earlier.cursor))
                 record = replace(
-                    earlier, fingerprint=transcript.fingerprint, cursor=harvest.cursor.dump(), error=None
+                    earlier, fingerprint=transcript.fingerprint, cursor=mined.cursor.dump(), error=None
                 )
-                self._ours.append((record, harvest))
+                self._ours.append((record, mined))
                 if reader.damaged_line:
                     place = f"Line {reader.damaged_line} of {reader.path.name}"
                     self._result(record).notice = f"{place} is not valid JSON. Such lines were passed over."
@@ -134,18 +133,18 @@ class _Mining:
 
     def save(self) -> None:
         """What was found and how far each transcript was read are kept together, or not at all."""
-        harvests = [harvest for _, harvest in self._ours if harvest]
-        self.intake.prepare(harvests)
+        all_mined = [mined for _, mined in self._ours if mined]
+        self.intake.prepare(all_mined)
         with self.workspace.system_batch(Action.PROPOSE) as batch:
-            for record, harvest in self._ours:
-                if harvest:
-                    quoted, new = self.intake.take(batch, harvest, is_named=record.location in self.named)
+            for record, mined in self._ours:
+                if mined:
+                    quoted, new = self.intake.take(batch, mined, is_named=record.location in self.named)
                     record = replace(record, entries=record.entries + quoted)
                     self._result(record).entries += record.entries
                     self._result(record).new += new
                 source_id = self.origins.save_source(replace(record, scanned_at=batch.at))
                 self.origins.attach(self.workspace.project.id, source_id, named=record.location in self.named)
-            self.intake.renew(batch, harvests)
+            self.intake.renew(batch, all_mined)
             for record in self._others:
                 self.origins.detach(self.workspace.project.id, self.origins.save_source(record))
         self._ours, self._others = [], []
@@ -163,7 +162,7 @@ class _Mining:
 
 
 def _folders_of(workspace: Workspace) -> ProjectFolders:
-    """With the worktrees that have been removed since a scan saw them."""
+    """Collect the project's folders, including the worktrees that were removed since a scan saw them."""
     repo, aliases = workspace.repo, workspace.store.projects.aliases(workspace.project.id)
     seen = (Path(alias.removeprefix("path:")) for alias in sorted(aliases) if alias.startswith("path:"))
     roots = [repo.root, *repo.worktrees(), *(folder for folder in seen if not folder.exists())]

@@ -1,4 +1,4 @@
-"""Telling which memories a transcript shows to have been put to use."""
+"""Finds the memories that a transcript shows to have been put to use."""
 
 from collections.abc import Iterator, Sequence
 from itertools import filterfalse
@@ -19,6 +19,7 @@ _QUOTES = {
     UseKind.FETCHED: "Fetched {}",
     UseKind.CITED: "Cited {}",
 }
+_SHORTEST_ID_PREFIX = 8
 _MOST_MEMORIES_PER_COMMAND = 20
 """A command that more memories than this name, such as the test runner, says nothing about any of them."""
 
@@ -39,25 +40,28 @@ class ReuseFinder:
             for use in harvest.uses:
                 if use.kind is UseKind.RAN:
                     keys = set(self._naming(use.subject))
+                elif use.subject in by_id:
+                    keys = {by_id[use.subject]}
                 else:
-                    keys = {by_id[use.subject]} if use.subject in by_id else set()
+                    continue
                 for key in sorted(keys):
                     self._report(batch, key, harvest, use)
 
     def _by_id(self, ids: set[str]) -> dict[str, int]:
-        ours = self._mentions.by_id([one for one in ids if len(one) >= 8])
+        ours = self._mentions.by_id([one for one in ids if len(one) >= _SHORTEST_ID_PREFIX])
         return self._mentions.by_foreign_id(ids) | ours
 
     def _naming(self, command: str) -> Iterator[int]:
-        """The memories that name this command, or the way it begins."""
+        """Yield the memories that name this command, or the way it begins."""
         for step in filterfalse(is_lookup, plain_steps(command)):
             words = without_variables(step).split()
             for length in range(1, len(words) + 1):
                 keys = self._commands_of(words[0]).get(" ".join(words[:length]), [])
-                yield from keys if len(keys) <= _MOST_MEMORIES_PER_COMMAND else ()
+                if len(keys) <= _MOST_MEMORIES_PER_COMMAND:
+                    yield from keys
 
     def _commands_of(self, program: str) -> dict[str, list[int]]:
-        """Looked up by program, so that a scan of one new turn does not go through every memory."""
+        """Look commands up by program, so that a scan of one new turn does not go through every memory."""
         if program not in self._commands:
             self._commands[program] = {}
             for key, content in self._mentions.leased_texts(program):

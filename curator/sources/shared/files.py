@@ -1,4 +1,4 @@
-"""The format of the memories that a team shares through git: one Markdown file each. Needs no store."""
+"""Reads and writes the memories that a team shares through git, one Markdown file each. It needs no store."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -30,9 +30,9 @@ _TOMBSTONE_TEXT = "This memory no longer holds. The file stays so that every clo
 class SharedFile:
     path: str
     memory: Memory
-    """As the file states it. A tombstone has no text."""
+    """This is the memory as the file states it. A tombstone has no text."""
     edition: int = 1
-    """Rises with each rewrite, which tells an old branch's copy from news."""
+    """This rises with each rewrite, which tells an old branch's copy from news."""
     supersedes: tuple[str, ...] = ()
 
     @property
@@ -43,14 +43,14 @@ class SharedFile:
 @dataclass(frozen=True, slots=True)
 class Shared:
     files: dict[str, SharedFile]
-    """The readable ones, by id."""
+    """These are the readable files, by id."""
     successors: dict[str, SharedFile]
-    """For each id that a file supersedes, that file."""
+    """This gives the file that supersedes each id."""
     findings: list[Finding]
 
     @property
     def memories(self) -> list[Memory]:
-        """Those that are neither buried nor superseded."""
+        """Return those that are neither buried nor superseded."""
         living = (file for file in self.files.values() if not file.is_tombstone)
         return [file.memory for file in living if file.memory.id not in self.successors]
 
@@ -61,7 +61,7 @@ class _BrokenFileError(Exception):
 
 
 def is_shared_file(path: str) -> bool:
-    """Whether a path, relative to its repository, is that of a shared memory."""
+    """Tell whether a path, relative to its repository, is that of a shared memory."""
     folder, _, name = path.lower().rpartition("/")
     return folder == SHARED_MEMORIES and name.endswith(".md") and name != "readme.md"
 
@@ -226,7 +226,7 @@ def _time(header: Frontmatter, name: str) -> datetime | None:
 
 
 def _in_circles(successors: Mapping[str, SharedFile]) -> list[str]:
-    """The ids that, followed from successor to successor, lead back to themselves."""
+    """Return the ids that, followed from successor to successor, lead back to themselves."""
     circling: list[str] = []
     seen: set[str] = set()
     for current in successors:

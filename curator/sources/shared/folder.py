@@ -1,4 +1,4 @@
-"""The shared folder of one checkout: what stands in it, and how much of that is committed."""
+"""Reads the shared folder of one checkout, and tells how much of it is committed."""
 
 from contextlib import closing
 from functools import cached_property
@@ -22,7 +22,7 @@ _MAX_FILE_BYTES = 1 << 20
 
 
 class SharedFolder:
-    """Reads each thing once. The format is imported late, since the folder is mostly absent or unchanged."""
+    """This reads each thing once. It imports the format late, since the folder is mostly absent or unchanged."""
 
     def __init__(self, repo: Repository) -> None:
         self.repo = repo
@@ -33,7 +33,7 @@ class SharedFolder:
         return is_inside(self.path, self.repo.root) and self.path.is_dir()
 
     def stamp(self) -> str:
-        """Changes when a file is written or committed."""
+        """Return a hash that changes when a file is written or committed."""
         stamps = [(path.name, file_stamp(path)) for path in self._paths]
         return text_hash(ascii((folder_id(self.repo, SHARED_MEMORIES), stamps)))
 
@@ -47,7 +47,7 @@ class SharedFolder:
 
     @cached_property
     def committed(self) -> set[str]:
-        """The files that say what HEAD says. git's own status would pass over an ignored one."""
+        """Return the files that say what HEAD says. git's own status would pass over an ignored one."""
         with closing(ObjectReader(self.repo.git)) as objects:
             return {
                 name
