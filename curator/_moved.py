@@ -144,6 +144,8 @@ MOVED = {
     "curation.auditing.stored": "findings.stored",
     "curation.backdrop": "review.git_details",
     "curation.backdrop:Backdrop": "review.git_details:CardGitDetails",
+    "curation.backdrop:backdrop_for": "review.git_details:git_details_for",
+    "curation.backdrop:known_backdrop": "review.git_details:details_without_git",
     "curation.cards": "review.cards",
     "curation.checkup": "health.doctor",
     "curation.checkup:Check": "health.doctor:Diagnosis",

@@ -13,7 +13,7 @@ from curator.audit.path_claims import header_claim
 from curator.language.blocks import passage_of, passages_in
 from curator.language.passage import Form, Passage
 from curator.language.stance import Stance
-from curator.model.memory import Memory, entry_id
+from curator.model.memory import Memory
 from curator.text.decoding import split_lines
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ def in_file(path: str, text: str, entries: CacheSection | None = None) -> list[L
     """
     # Imported late: most commits leave the instruction files as they were.
     from curator.text.markdown import parse_markdown
-    from curator.text.redaction import redact
+    from curator.text.redaction import passwords_apart, redact
 
     document = parse_markdown(text, path)
     header = split_lines(text)[: document.frontmatter.line_count]
@@ -65,11 +65,20 @@ def in_file(path: str, text: str, entries: CacheSection | None = None) -> list[L
         for glob in map(redact, document.frontmatter.items(field))
         if (claim := header_claim(glob, next((n for n, line in enumerate(header) if glob in line), 0)))
     ]
-    masked, earlier = functools.cache(redact), dict(entries or {})
+    known = passwords_apart(text)
+    masked, earlier = functools.cache(lambda part: redact(part, known)), dict(entries or {})
     entries = {} if entries is None else entries
     entries.clear()
     for block in document.blocks:
-        parts = block.kind, block.text, block.headings, block.lead, block.parents, block.language
+        parts = (
+            block.kind,
+            block.text,
+            block.headings,
+            block.lead,
+            block.parents,
+            block.language,
+            sorted(known),
+        )
         mark = hashlib.blake2b(ascii(parts).encode(), digest_size=8).hexdigest()
         entries[mark] = earlier[mark] if mark in earlier else _in_block(path, block, masked)
         for check, claim, memory in (_located(*row) for row in entries[mark]):
@@ -78,10 +87,11 @@ def in_file(path: str, text: str, entries: CacheSection | None = None) -> list[L
 
 
 def _in_block(path: str, block: "Block", masked: Callable[[str], str]) -> list[LocatedClaim]:
+    from curator.text.entry_ids import tracked_id
     from curator.text.markdown import BlockKind
 
     passage = passage_of(block, mask=masked)
-    memory = None if block.kind is BlockKind.HEADING else entry_id(path, passage.text)
+    memory = None if block.kind is BlockKind.HEADING else tracked_id(path, block.text)
     return list(in_passage(passage, memory=memory))
 
 

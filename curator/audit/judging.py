@@ -90,7 +90,7 @@ class ClaimJudge:
                 yield Dropped(outcome, audited.file, line, memory, claim.ref)
                 continue
             reported.add((claim.line, claim.ref))
-            lines = lines or split_lines(audited.text)
+            lines = lines or split_lines(_without_passwords_apart(audited.text))
             breaking = outcome.broken_by
             yield Finding(
                 rule=outcome.rule,
@@ -162,6 +162,13 @@ def excerpt(line: str, ref: str = "") -> str:
     opening = "…" if start > 0 else ""
     closing = "…" if end < len(text) else ""
     return opening + text[start:end] + closing
+
+
+def _without_passwords_apart(text: str) -> str:
+    """An excerpt is one line, which does not show that a value in it is a password."""
+    from curator.text.redaction import passwords_apart, redact  # Imported late: most audits find nothing.
+
+    return redact(text) if passwords_apart(text) else text
 
 
 def _masked(text: str) -> str:

@@ -99,6 +99,7 @@ def bury(ids: Ids, reason: Reason = None, repo: Repo = None, db: Db = None) -> N
 
     with _judging(repo, db, ids) as (workspace, keys):
         outcome = verdicts.bury(workspace, keys, reason)
+        _mention_near_copies(workspace, outcome.changed)
         _report(workspace, "Buried", outcome)
 
 
@@ -245,6 +246,13 @@ def _mention_apply(workspace: "Workspace", changed: Sequence[Memory]) -> None:
     others = {memory.repo_root for memory in changed if memory.project_id not in workspace.view.project_ids}
     for root in sorted(filter(None, others)):
         warn(f"For that project's agents, run `memcurate apply --repo {shlex.quote(root)}`.")
+
+
+def _mention_near_copies(workspace: "Workspace", buried: Sequence[Memory]) -> None:
+    memories = workspace.store.memories
+    copies = [one.id for memory in buried for one in memories.predecessors(memory) if one.stays_in_origin]
+    if copies:
+        warn(f"Its near-copies stay in their origins. To take them out: `memcurate bury {' '.join(copies)}`.")
 
 
 def _exit_if_refused(outcome: "Outcome") -> None:

@@ -13,7 +13,7 @@ from curator.clients import is_instruction_file
 from curator.config import SHARED_MEMORIES, Settings
 from curator.errors import SourceError
 from curator.model.finding import Concern, Finding, Severity
-from curator.model.memory import Memory, Status, entry_id
+from curator.model.memory import Memory, Status
 from curator.repo.snapshot import Snapshot
 from curator.text.decoding import MAX_FILE_BYTES
 from curator.text.globs import covers
@@ -159,20 +159,21 @@ class InstructionFiles:
         )
 
     def _entries(self, path: str) -> Iterator[Memory]:
+        from curator.text.entry_ids import tracked_id
         from curator.text.markdown import BlockKind, parse_markdown
-        from curator.text.redaction import redact
+        from curator.text.redaction import passwords_apart, redact
 
+        known = passwords_apart(self.text(path))
         for block in parse_markdown(self.text(path), path).entries:
             if block.kind not in (BlockKind.BULLET, BlockKind.PARAGRAPH):
                 continue
             is_introduced = block.kind is BlockKind.BULLET and (block.lead or "").endswith(":")
             above = (block.lead or "", *block.parents) if is_introduced else block.parents
-            content = redact(block.text)
             yield Memory(
-                id=entry_id(path, content),
-                content=content,
-                title=block.title and redact(block.title),
-                scope=redact(" › ".join(above)) or None,
+                id=tracked_id(path, block.text),
+                content=redact(block.text, known),
+                title=block.title and redact(block.title, known),
+                scope=redact(" › ".join(above), known) or None,
                 status=Status.ACTIVE,
                 tracked=True,
                 file=path,

@@ -41,8 +41,10 @@ def dismiss(repo: Repository, finding: Finding, reason: str) -> Path:
 
 def _fits(dismissal: Dismissal, finding: Finding) -> bool:
     file = finding.file
+    # A dismissal of `secret` covers the guesses too, which were once reported under that name.
+    is_of_secret = dismissal.rule == "secret" and finding.rule == "possible-secret"
     return (
-        dismissal.rule in (None, finding.rule)
+        (is_of_secret or dismissal.rule in (None, finding.rule))
         and dismissal.ref in (None, finding.ref)
         and dismissal.memory in (None, finding.memory)
         and (dismissal.file in (None, file) or (file is not None and covers(dismissal.file or "", file)))

@@ -158,6 +158,7 @@ def audit_everything(repo: Repository, settings: Settings, db: Path | None) -> R
         findings += checker.screen.keep(about_shared)
         if stored := open_store(repo, db):
             with closing(stored):
+                findings = stored.with_answers(findings)
                 memories += not_yet_among(memories, stored.living(), checker.files)
                 findings += checker.screen.keep(stored.standing_findings(settings))
         if memories:

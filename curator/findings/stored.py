@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from curator.config import Settings, store_path
+from curator.findings.answers import with_answers
 from curator.model.finding import Concern, Finding, Severity
 from curator.model.memory import LIVING, UNASSIGNED_PROJECT, Memory
 from curator.model.times import now
@@ -58,6 +59,13 @@ class StoredMemories:
             standing = standing_findings(self.store, self.view, page, at)
             findings += [finding for key, finding in standing if finding.signature not in accepted[key]]
         return findings + self._duplicates()
+
+    def with_answers(self, findings: list[Finding]) -> list[Finding]:
+        """Apply what the person has said of the secrets in this project's tracked files."""
+        if not any(finding.fingerprint for finding in findings):
+            return findings
+        answered = self.store.memories.with_answers_on_secrets()
+        return with_answers(findings, (one for one in answered if one.project_id == self.view.project_id))
 
     def _living_keys(self) -> list[int]:
         return self.store.memories.keys(self.view, LIVING, tracked=False)

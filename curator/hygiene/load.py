@@ -16,11 +16,11 @@ from curator.clients import (
     Client,
 )
 from curator.model.finding import Concern, Finding, Severity
-from curator.model.memory import entry_id
 from curator.text.decoding import split_lines
 from curator.text.display import count, one_line
+from curator.text.entry_ids import tracked_id
 from curator.text.markdown import Block, parse_markdown
-from curator.text.redaction import redact
+from curator.text.redaction import passwords_apart, redact
 
 _NAMED_ENTRIES = 3
 _CUT_ROOT_FIRST = (KIMI_CLI,)
@@ -125,28 +125,29 @@ def _line_beyond(text: str, room: int) -> int:
 
 def _findings(path: str, text: str, cuts: list[LoadCutoff]) -> Iterator[Finding]:
     entries = lost_entries(path, text, min(cut.line for cut in cuts))
+    known = passwords_apart(text)
     alike: dict[tuple[int, str], list[LoadCutoff]] = defaultdict(list)
     for cut in cuts:
         alike[cut.line, cut.folder].append(cut)
     for (line, _), group in alike.items():
         if lost := [block for block in entries if block.span[1] >= line]:
-            first = redact(lost[0].text)
+            first = redact(lost[0].text, known)
             yield Finding(
                 rule="load-limit",
                 severity=Severity.WARNING,
                 concern=Concern.NOTICE,
-                message=_message(group, lost),
+                message=_message(group, lost, known),
                 file=path,
                 line=lost[0].line,
-                memory=entry_id(path, first),
+                memory=tracked_id(path, lost[0].text),
                 excerpt=one_line(first, 200),
             )
 
 
-def _message(cuts: list[LoadCutoff], lost: list[Block]) -> str:
+def _message(cuts: list[LoadCutoff], lost: list[Block], known: frozenset[str]) -> str:
     clients = " and ".join(cut.client.name for cut in cuts)
     where = f" of instructions in {one_line(cuts[0].folder)}/" if cuts[0].folder else ""
-    named = ", ".join(f'"{one_line(redact(block.text), 40)}"' for block in lost[:_NAMED_ENTRIES])
+    named = ", ".join(f'"{one_line(redact(block.text, known), 40)}"' for block in lost[:_NAMED_ENTRIES])
     more = f" and {len(lost) - _NAMED_ENTRIES:,} more" if len(lost) > _NAMED_ENTRIES else ""
     return (
         f"{clients} {'stops' if len(cuts) == 1 else 'stop'} at {cuts[0].limit}{where}, losing "

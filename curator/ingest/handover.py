@@ -7,8 +7,9 @@ from curator.errors import UnknownMemoryError
 from curator.ingest.refresh import look_up
 from curator.ingest.source_reading import shown_path
 from curator.model.history import Action
-from curator.model.memory import Memory, Presence, Status, entry_id
+from curator.model.memory import Memory, Presence, Status
 from curator.store.origins import SourceRecord
+from curator.text.entry_ids import tracked_id
 from curator.workspace import Workspace
 
 
@@ -39,6 +40,6 @@ def _tracked_twins(workspace: Workspace, file: str, memories: list[Memory]) -> d
     twins = {}
     for memory in memories:
         with suppress(UnknownMemoryError):  # The entry was edited or removed before git got the file.
-            (twin,) = look_up(workspace, [entry_id(file, memory.content)])
+            (twin,) = look_up(workspace, [tracked_id(file, memory.content)])
             twins[twin.key] = memory
     return twins

@@ -14,7 +14,8 @@ from curator.model.history import Action
 from curator.model.memory import GRAVE, MAX_CONTENT_LENGTH, Evidence, Memory, MemoryType, Status, text_hash
 from curator.store.batch import Batch
 from curator.store.project_identity import ProjectResolver
-from curator.text.redaction import holds_real_secret, redact
+from curator.text.masking import known_values, secrets_in_entry, summary_of_secrets
+from curator.text.redaction import redact
 from curator.workspace import Workspace
 
 _USABLE_ID = re.compile(r"\w[\w.:-]{0,79}", re.ASCII)
@@ -26,7 +27,9 @@ class PreparedMemory(NamedTuple):
     memory: Memory
     text_hash: str
     masked: bool
-    """Its source holds a secret, and not just a sample of one."""
+    """Its source holds a secret, proven or guessed, and not just a sample of one."""
+    secrets: str = ""
+    """This is what `summary_of_secrets` says of its entry."""
 
     @property
     def identity(self) -> tuple[int, str]:
@@ -52,6 +55,7 @@ class Intake:
         self._projects = ProjectResolver(workspace.store)
         self._provenance = ProvenanceResolver(workspace.repo)
         self._now = workspace.now()
+        self.not_secrets = workspace.store.memories.not_secrets()
         policy = workspace.settings.policy
         self._lease_ends = {kind: policy.lease_end(kind, self._now) for kind in MemoryType}
 
@@ -61,7 +65,10 @@ class Intake:
         """
         project = self._projects.global_project if entry.is_global else self._projects.resolve(entry.project)
         raw, raw_title = _storable(entry.content).strip(), entry.title and _storable(entry.title)
-        content, title = redact(raw), raw_title and _masked_label(raw_title)
+        known = known_values(entry)
+        content = redact(raw, known, self.not_secrets)
+        title = raw_title and _masked_label(raw_title, known, self.not_secrets)
+        secrets_found = summary_of_secrets(entry) if (content, title) != (raw, raw_title) else ""
         created_at = entry.created_at or self._now
         place = Provenance(_masked_all(entry.paths), _masked(entry.owner), _masked(entry.revision), False)
         if project.id == self.workspace.project.id:
@@ -89,10 +96,17 @@ class Intake:
             expires_at=entry.expires_at or self._lease_ends[entry.type],
             file=file,
             line=entry.line if file else None,
+            not_secrets=self._cleared_in(entry),
         )
-        was_masked = content != raw or title != raw_title
-        holds_secret = was_masked and holds_real_secret(f"{raw_title or ''}\n{raw}")
-        return PreparedMemory(memory, text_hash(content), holds_secret)
+        return PreparedMemory(memory, text_hash(content), bool(secrets_found), secrets_found)
+
+    def _cleared_in(self, entry: Entry) -> tuple[str, ...]:
+        """A value that the person has cleared in one memory is no secret in a later one either."""
+        if not self.not_secrets:
+            return ()
+        return tuple(
+            one.fingerprint for one in secrets_in_entry(entry) if one.fingerprint in self.not_secrets
+        )
 
     def prepare_stated(self, stated: Memory) -> PreparedMemory:
         """Prepare a memory that a file of this checkout states. The reader of that file has masked it."""
@@ -207,6 +221,7 @@ class Intake:
             memory,
             content=new.content,
             title=new.title,
+            not_secrets=tuple(sorted({*memory.not_secrets, *new.not_secrets})),
             project=new.project,
             project_id=new.project_id,
             repo_root=new.repo_root,
@@ -253,8 +268,10 @@ def _storable(text: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _masked_label(label: str) -> str:
-    return redact(_storable(label))
+def _masked_label(
+    label: str, known: frozenset[str] = frozenset(), cleared: frozenset[str] = frozenset()
+) -> str:
+    return redact(_storable(label), known, cleared)
 
 
 def _masked(label: str | None) -> str | None:

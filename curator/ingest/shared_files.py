@@ -179,6 +179,8 @@ class Sync:
         ):
             return memory
         settled: dict[str, Any] = {"attention": None, "previous_version": None, "withdrawn": False}
+        # A teammate's verdict stops us serving the memory. It does not reach into this person's own files.
+        settled["stays_in_origin"] = not memory.is_condemned
         if state.counts and successor and successor.superseded_by != memory.id:
             replaced = {"status": Status.SUPERSEDED, "superseded_by": successor.id}
             return batch.change(memory, Action.SUPERSEDE, None, **replaced, **settled)

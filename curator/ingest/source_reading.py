@@ -1,11 +1,13 @@
 """Reading one source into the store, telling new, edited and vanished entries apart."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
 from curator.errors import SourceError
 from curator.ingest.intake import Intake, PreparedMemory
+from curator.ingest.remasking import remask
 from curator.model.entry import Entry
 from curator.model.history import Action
 from curator.model.memory import MAX_CONTENT_LENGTH, Attention, Presence, Status
@@ -13,7 +15,9 @@ from curator.model.progress import Progress
 from curator.sources.base import Source
 from curator.store.batch import Batch
 from curator.store.origins import OccurrenceRow
-from curator.text.redaction import redact
+from curator.store.scrub import finish_scrub
+from curator.text.masking import secrets_in_entry, summary_of_secrets
+from curator.text.redaction import has_mask, redact
 from curator.workspace import Workspace
 
 _CHUNK = 5000  # Entries per transaction, so that other writers never wait long.
@@ -52,6 +56,7 @@ class Ingest:
         self.source_id = source_id
         self.result = SourceResult(kind=source.kind, location=source.location)
         self._unseen = self.store.origins.rows_of_source(source_id)
+        self._has_remasked = False
         self._file = shown_path(source.location, workspace.repo.root)
 
     def run(self, progress: Progress) -> SourceResult:
@@ -66,6 +71,8 @@ class Ingest:
             self.result.entries += len(chunk)
             progress(f"Reading {self.source.label}", self.result.entries, total)
         self._vanish([row for row in self._unseen.values() if row.presence == _PRESENT])
+        if self._has_remasked:
+            finish_scrub(self.store.db)
         self.result.notice = getattr(self.source, "notice", None)
         return self.result
 
@@ -86,7 +93,10 @@ class Ingest:
             return
         from rapidfuzz import fuzz, process  # Imported late: most scans find nothing edited.
 
-        texts = {key: redact(entry.content)[:_LONGEST_COMPARED] for key, entry in fresh.items()}
+        texts = {
+            key: redact(entry.content, entry.known_secrets)[:_LONGEST_COMPARED]
+            for key, entry in fresh.items()
+        }
         likenesses = [
             (score, row.key, key)
             for row in gone
@@ -108,8 +118,10 @@ class Ingest:
         returned: list[OccurrenceRow] = []
         for entry in entries:
             row = self._unseen.pop(entry.key, None)
-            if row and row.raw_hash == entry.raw_hash and row.project_label == entry.project:
+            if row and row.raw_hash == entry.raw_hash and row.project_label == _label_of(entry):
                 current = row._replace(presence=_PRESENT, line=entry.line, access_count=entry.access_count)
+                if row.secrets is None:
+                    current = self._look_again(entry, current)
                 if current != row:
                     (moved if row.presence == _PRESENT else returned).append(current)
             elif row and row.presence == _PRESENT:
@@ -122,6 +134,19 @@ class Ingest:
                 for entry, draft, row in edited:
                     self._edit(batch, entry, draft, row)
                 self._arrive(batch, arrived)
+
+    def _look_again(self, entry: Entry, row: OccurrenceRow) -> OccurrenceRow:
+        """An earlier release stored this entry, and may have masked too much or too little of it."""
+        memory, cleared = self.store.memories.get(row.memory_key), self.intake.not_secrets
+        if has_mask(f"{memory.title} {memory.content}") or secrets_in_entry(entry):
+            with self.workspace.system_batch(Action.REMASK) as batch:
+                stands_only_here = self.store.origins.present_counts([memory.key]).get(memory.key, 0) <= 1
+                remask(
+                    batch, self.store.memories.get(memory.key), [entry], cleared, may_reveal=stands_only_here
+                )
+            self._has_remasked = True
+        summary = summary_of_secrets(entry)
+        return row._replace(masked=int(bool(summary)), secrets=summary)
 
     def _arrive(self, batch: Batch, arrived: list[tuple[Entry, PreparedMemory]]) -> None:
         taken = self.intake.store(batch, [draft for _, draft in arrived])
@@ -144,7 +169,7 @@ class Ingest:
         memory = self.store.memories.get(row.memory_key)
         shared = bool(self.store.origins.present_counts([memory.key]))
         key = self.intake.rewrite(
-            batch, memory, draft, shared=shared, moved=row.project_label != entry.project
+            batch, memory, draft, shared=shared, moved=_masked(row.project_label) != _label_of(entry)
         )
         current = self._row(entry, draft, key)
         self.store.origins.save_rows([current])
@@ -193,9 +218,19 @@ class Ingest:
         return self.intake.draft(entry, self.source.label, self._file if entry.line else None)
 
     def _row(self, entry: Entry, draft: PreparedMemory, key: int) -> OccurrenceRow:
-        place = (entry.project, draft.memory.file, entry.line, entry.access_count, int(draft.masked))
+        place = (_label_of(entry), draft.memory.file, entry.line, entry.access_count, int(draft.masked))
         raw_hash = draft.text_hash if draft.memory.content is entry.content else entry.raw_hash
-        return OccurrenceRow(self.source_id, entry.key, key, raw_hash, _PRESENT, *place)
+        return OccurrenceRow(self.source_id, entry.key, key, raw_hash, _PRESENT, *place, draft.secrets)
+
+
+@lru_cache(maxsize=256)
+def _masked(label: str | None) -> str | None:
+    return label and redact(label)
+
+
+def _label_of(entry: Entry) -> str | None:
+    """A source may name its project by a remote URL with credentials in it."""
+    return _masked(entry.project)
 
 
 def shown_path(location: str, root: Path) -> str:

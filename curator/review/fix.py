@@ -1,4 +1,4 @@
-"""Writing in what git recorded: a new path or name, and nothing else."""
+"""Fixes a stale reference by writing the new path or name that git recorded, and changes nothing else."""
 
 import re
 from collections import defaultdict
@@ -12,6 +12,7 @@ from curator.config import SHARED_MEMORIES
 from curator.errors import CuratorError, RefusedError
 from curator.model.finding import Finding
 from curator.repo.repository import Repository
+from curator.review.spelling import spelled
 from curator.text.decoding import read_text, split_lines
 from curator.text.files import is_inside, write_atomically
 
@@ -38,7 +39,21 @@ class Fixes:
 
 
 def fixed_text(text: str, findings: Iterable[Finding]) -> str:
-    """`text` with each fixable finding's token replaced."""
+    """Return the text with each fixable finding's token replaced."""
+    listed, lines = list(findings), split_lines(text)
+    languages = _code_languages(text)
+    return "".join(_fixed_line(line, listed, languages.get(index)) for index, line in enumerate(lines))
+
+
+def _code_languages(text: str) -> dict[int, str]:
+    """Return the language of the code block that each line stands in, by the line's index."""
+    from curator.text.markdown import BlockKind, parse_markdown  # Imported late: most audits fix nothing.
+
+    blocks = [block for block in parse_markdown(text).blocks if block.kind is BlockKind.CODE]
+    return {index: block.language for block in blocks for index in range(*block.span)}
+
+
+def _fixed_line(text: str, findings: list[Finding], language: str | None) -> str:
     fixable = {
         finding.ref: finding for finding in findings if finding.ref and finding.fix and finding.rule in _EDGES
     }
@@ -49,13 +64,16 @@ def fixed_text(text: str, findings: Iterable[Finding]) -> str:
 
     def rewrite(found: re.Match[str]) -> str:
         finding = fixable[found.group()]
-        return finding.fix or "" if _is_the_reference(found, finding) else found.group()
+        if not finding.fix or not _is_the_reference(found, finding):
+            return found.group()
+        before, after = text[: found.start()], text[found.end() :]
+        return spelled(finding.fix, before, after, language) or found.group()
 
     return re.sub(pattern, rewrite, text)
 
 
 def fix_file(repo: Repository, findings: Iterable[Finding]) -> list[Finding]:
-    """Mend the lines of the findings' files in the work tree. Returns the findings that were fixed."""
+    """Mend the lines of the findings' files in the work tree. Return the findings that were fixed."""
     by_file: dict[str, list[Finding]] = defaultdict(list)
     for finding in findings:
         if finding.fix and finding.file and finding.line:
@@ -85,7 +103,7 @@ def fix_all(repo: Repository, db: Path | None, findings: list[Finding]) -> Fixes
         with Workspace.open(repo.root, db) as workspace:
             for memory_id, listed in stored.items():
                 with _noting_refusal(fixes):
-                    _supersede(workspace, memory_id, listed)
+                    fixes.refused += _supersede(workspace, memory_id, listed)
                     fixes.fixed += listed
     return fixes
 
@@ -103,10 +121,11 @@ def _is_the_reference(found: re.Match[str], finding: Finding) -> bool:
     before = found.string[max(0, found.start() - 200) : found.start()].rpartition("\n")[2]
     if finding.rule == "renamed-task":
         return _AFTER_A_RUNNER.search(before) is not None
-    is_code = (
-        before.count("`") % 2 == 1 or found.string.startswith("(", found.end()) or before.endswith(" cd ")
-    )
-    return is_code or not _PLAIN_WORD.fullmatch(found.group())
+    is_quoted = before.count("`") % 2 == 1
+    is_called = found.string.startswith("(", found.end())
+    if is_quoted or is_called or before.endswith(" cd "):
+        return True
+    return not _PLAIN_WORD.fullmatch(found.group())
 
 
 def _fix_one_file(repo: Repository, file: str, findings: list[Finding]) -> list[Finding]:
@@ -115,13 +134,14 @@ def _fix_one_file(repo: Repository, file: str, findings: list[Finding]) -> list[
         raise RefusedError(f"{file} lies outside the repository", "Edit it by hand.")
     saved = read_text(path)
     lines = split_lines(saved.text)
+    languages = _code_languages(saved.text)
     by_line: dict[int, list[Finding]] = defaultdict(list)
     for finding in findings:
         index = (finding.line or 1) - 1
-        if index < len(lines) and fixed_text(lines[index], [finding]) != lines[index]:
+        if index < len(lines) and _fixed_line(lines[index], [finding], languages.get(index)) != lines[index]:
             by_line[index].append(finding)
     for index, listed in by_line.items():
-        lines[index] = fixed_text(lines[index], listed)
+        lines[index] = _fixed_line(lines[index], listed, languages.get(index))
     try:
         if by_line:
             write_atomically(path, saved.encode("".join(lines)))
@@ -134,9 +154,16 @@ def _fix_one_file(repo: Repository, file: str, findings: list[Finding]) -> list[
     return [finding for listed in by_line.values() for finding in listed]
 
 
-def _supersede(workspace: "Workspace", memory_id: str, findings: list[Finding]) -> None:
+def _supersede(workspace: "Workspace", memory_id: str, findings: list[Finding]) -> list[str]:
+    """Return a note if an origin keeps the old wording."""
     from curator.review import verdicts
 
     memory = workspace.find(memory_id)
     reason = "; ".join(dict.fromkeys(finding.message for finding in findings))
-    verdicts.mend(workspace, memory.key, fixed_text(memory.content, findings), reason)
+    outcome = verdicts.mend(workspace, memory.key, fixed_text(memory.content, findings), reason)
+    return [
+        f"An origin of {old.id} cannot take a new wording, so it keeps the old one. "
+        f"`memcurate bury {old.id}` takes it out."
+        for old in outcome.changed
+        if old.stays_in_origin
+    ]

@@ -35,19 +35,21 @@ class Excerpt:
     path: Path
     line: int
     lines: dict[int, str]
-    """By number, masked."""
+    """The masked text of each line, by its number."""
 
 
-def known_backdrop(card: Card, distances: Distances) -> CardGitDetails | None:
-    """The whole backdrop, where git need not be asked."""
+def details_without_git(card: Card, distances: Distances) -> CardGitDetails | None:
+    """Return the card's details if git need not be asked for any of them."""
     revision = card.memory.revision
-    if _proven(card) or _opposite(card) or (revision and revision not in distances):
+    lacks_distance = bool(revision) and revision not in distances
+    if _proven(card) or _opposite(card) or lacks_distance:
         return None
     return CardGitDetails(distances.get(revision or ""))
 
 
-def backdrop_for(workspace: Workspace, card: Card, distances: Distances) -> CardGitDetails:
-    repo, memory, proven, opposite = workspace.repo, card.memory, _proven(card), _opposite(card)
+def git_details_for(workspace: Workspace, card: Card, distances: Distances) -> CardGitDetails:
+    repo, memory = workspace.repo, card.memory
+    proven, opposite = _proven(card), _opposite(card)
     if memory.revision and memory.revision not in distances:
         distances[memory.revision] = repo.commits_since(memory.revision)
     return CardGitDetails(
@@ -58,7 +60,7 @@ def backdrop_for(workspace: Workspace, card: Card, distances: Distances) -> Card
 
 
 def excerpt_for(workspace: Workspace, card: Card) -> Excerpt | None:
-    """The lines around a memory in the text file that holds it. None if no such file can be read."""
+    """Return the lines around a memory in the text file that holds it, or None if no such file can be read."""
     root, memory = workspace.repo.root, card.memory
     places = [
         (root / (one.file or one.location), one.line)
@@ -69,7 +71,7 @@ def excerpt_for(workspace: Workspace, card: Card) -> Excerpt | None:
         places.append((root / memory.file, memory.line or 1))
     for path, line in places:
         try:
-            lines = split_lines(redact(read_text(path).text))
+            lines = split_lines(redact(read_text(path).text, cleared=memory.not_secrets))
         except (SourceError, OSError):
             continue
         shown = range(max(line - _LINES_AROUND, 1), min(line + _LINES_AROUND, len(lines)) + 1)

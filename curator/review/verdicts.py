@@ -26,6 +26,7 @@ from curator.model.memory import (
 )
 from curator.review.adjustments import Adjustments
 from curator.store.batch import Batch
+from curator.text.redaction import has_mask
 from curator.workspace import Workspace
 
 _SETTLED: dict[str, Any] = {"attention": None, "previous_version": None}
@@ -35,7 +36,7 @@ _CONDEMNED: dict[str, Any] = {"put_back": False, "withdrawn": False, "stays_in_o
 @dataclass(slots=True)
 class Outcome:
     changed: list[Memory] = field(default_factory=list)
-    """As they are now."""
+    """The memories that the verdict changed, as they are now."""
     refused: list[tuple[Memory, str]] = field(default_factory=list)
     """Those left as they were, each with the reason. One that already had the verdict is in neither list."""
     successor: Memory | None = None
@@ -70,7 +71,7 @@ def approve(
 
 
 def hazard_of(memory: Memory, findings: Sequence[Finding]) -> str | None:
-    """Why this memory needs a look of its own."""
+    """Return why this memory needs a look of its own, or None if it may be approved in bulk."""
     risk = next((finding.rule for finding in findings if finding.concern is Concern.RISK), None)
     return risk or bulk_hazard(memory.content)
 
@@ -101,22 +102,25 @@ def supersede(
     """
     check_wording(text)
     with workspace.batch(Action.SUPERSEDE, reason) as batch:
-        memories = _current(workspace, keys)
-        successor = _successor(workspace, batch, memories[0], text, "manual", Confidence.HIGH)
-        if [successor.key] == [memory.key for memory in memories]:
-            raise RefusedError("The new text is the same as the old", "Change it, or approve the memory.")
-        outcome = _hand_over(workspace, batch, memories, successor, adjustments)
-        outcome.changed += _fold_copies(workspace, batch, copies, successor)
+        outcome = _reword(workspace, batch, _current(workspace, keys), text, adjustments)
+        if outcome.successor:
+            outcome.changed += _fold_copies(workspace, batch, copies, outcome.successor)
         return outcome
 
 
 def mend(workspace: Workspace, key: int, text: str, reason: str) -> Outcome:
-    """Supersede a memory with a mechanical fix of it, which is approved only if the memory was."""
+    """Supersede a memory with a mechanical fix of it, which is approved only if the memory was.
+
+    A fix is no verdict against the text, so the text stays wherever it could only be removed and not reworded.
+    """
     with workspace.store.transaction():
         (memory,) = _current(workspace, [key])
-        if memory.status is not Status.CANDIDATE:
-            return supersede(workspace, [key], text, reason)
+        stays = _has_origin_that_only_removes(workspace, memory)
         with workspace.batch(Action.SUPERSEDE, reason) as batch:
+            if memory.status is not Status.CANDIDATE:
+                outcome = _reword(workspace, batch, [memory], text, None)
+                outcome.changed = [batch.change(one, stays_in_origin=stays) for one in outcome.changed]
+                return outcome
             successor = _successor(workspace, batch, memory, text, memory.source, memory.confidence)
             if successor.status in GRAVE:
                 successor = Intake(workspace).seen_again(batch, successor)
@@ -124,7 +128,9 @@ def mend(workspace: Workspace, key: int, text: str, reason: str) -> Outcome:
                 raise RefusedError(
                     f"The fixed text is {successor.status} as {successor.id}", f"Review {memory.id}."
                 )
-            return Outcome([_mark_superseded(batch, memory, successor)], successor=successor)
+            return Outcome(
+                [_mark_superseded(batch, memory, successor, stays_in_origin=stays)], successor=successor
+            )
 
 
 def supersede_by(
@@ -235,10 +241,44 @@ def _with_originals(workspace: Workspace, memories: Sequence[Memory]) -> list[Me
     return list(found.values())
 
 
+def _reword(
+    workspace: Workspace, batch: Batch, memories: Sequence[Memory], text: str, adjustments: Adjustments | None
+) -> Outcome:
+    successor = _successor(workspace, batch, memories[0], text, "manual", Confidence.HIGH)
+    if [successor.key] == [memory.key for memory in memories]:
+        raise RefusedError("The new text is the same as the old", "Change it, or approve the memory.")
+    return _hand_over(workspace, batch, memories, successor, adjustments)
+
+
+def _has_origin_that_only_removes(workspace: Workspace, memory: Memory) -> bool:
+    from curator.sources.discovery import open_source  # Imported late: most verdicts open no origin.
+
+    origins = workspace.store.origins
+    for place in origins.occurrences([memory.key])[memory.key]:
+        if place.presence is Presence.PRESENT and (record := origins.source(place.location)):
+            source = open_source(record.location, record.options)
+            if not source.can_rewrite and not source.read_only:
+                return True
+    return False
+
+
+def _refuse_copied_guess(workspace: Workspace, old: Memory, text: str) -> None:
+    """A new wording that copies a mask would write it over a value which may be no secret."""
+    if not has_mask(text):
+        return
+    findings = findings_of(workspace.store, workspace.view, [old], workspace.now())[old.key]
+    if any(finding.rule == "possible-secret" for finding in findings):
+        raise RefusedError(
+            f"Part of {old.id} is masked on a guess, and the new text would put the mask in its place",
+            f"First say whether it is a secret, with `memcurate secret {old.id}`.",
+        )
+
+
 def _successor(
     workspace: Workspace, batch: Batch, old: Memory, text: str, source: str | None, confidence: Confidence
 ) -> Memory:
-    """The memory of the old one's project with this text, made if there is none."""
+    """Return the memory of the old one's project that has this text, and make it if there is none."""
+    _refuse_copied_guess(workspace, old, text)
     intake = Intake(workspace)
     entry = Entry(key="", content=text, type=old.type, confidence=confidence, scope=old.scope, tags=old.tags)
     draft = intake.draft(replace(entry, review_when=old.review_when, branch=workspace.repo.branch()), source)
@@ -249,7 +289,12 @@ def _successor(
         project = workspace.project
     paths = ProvenanceResolver(workspace.repo).cited_paths(draft.memory.content) or _uncited_paths(old)
     inherited = replace(
-        draft.memory, owner=old.owner, pinned=old.pinned, paths=paths, **project.memory_fields
+        draft.memory,
+        confirmed_secrets=old.confirmed_secrets,
+        owner=old.owner,
+        pinned=old.pinned,
+        paths=paths,
+        **project.memory_fields,
     )
     (taken,) = intake.store(batch, [draft._replace(memory=inherited)])
     successor = workspace.store.memories.get(taken.key)
@@ -259,7 +304,7 @@ def _successor(
 
 
 def _uncited_paths(memory: Memory) -> tuple[str, ...]:
-    """The paths it governs without naming them, which a new wording leaves as they are."""
+    """Return the paths that it governs without naming them, which a new wording leaves as they are."""
     return tuple(path for path in memory.paths if path not in memory.content)
 
 

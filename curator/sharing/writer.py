@@ -81,6 +81,8 @@ class SharedFileWriter:
     def _is_out_of_line(self, memory: Memory) -> bool:
         files = self._files_of(memory)
         if memory.status in (Status.BURIED, Status.SUPERSEDED):
+            if memory.stays_in_origin:
+                return False
             return any(not file.is_tombstone for file in files) and is_own_verdict(self.workspace, memory)
         successors = self.folder.shared.successors
         is_dead_there = any(file.is_tombstone or file.memory.id in successors for file in files)

@@ -24,19 +24,21 @@ _DIFFERING = (styled_text.DIFFERS, styled_text.DIFFERS)
 _SPEAKERS = {Role.HUMAN: "the person", Role.AGENT: "the agent", Role.TOOL: "tool output"}
 
 
-def draw_card(page: Page, card: Card, backdrop: CardGitDetails | None, now: datetime) -> None:
-    """Without a backdrop, leaves out what only git can tell."""
+def draw_card(page: Page, card: Card, git_details: CardGitDetails | None, now: datetime) -> None:
+    """Without `git_details`, the card leaves out what only git can tell."""
     _wording(page, card)
     page.gap()
     for finding in card.findings[:_MOST_FINDINGS]:
         if not (card.rival and finding.concern is Concern.CONTRADICTION):
-            draw_finding(page, finding, backdrop.hunks.get(finding.signature) if backdrop else None, now)
+            draw_finding(
+                page, finding, git_details.hunks.get(finding.signature) if git_details else None, now
+            )
     if card.rival:
-        _rivalry(page, card, card.rival, backdrop, now)
+        _rivalry(page, card, card.rival, git_details, now)
     _near_copies(page, card)
     _death(page, card, now)
     _chain(page, card)
-    _facts(page, card, backdrop, now)
+    _facts(page, card, git_details, now)
     if card.evidence:
         page.heading("Evidence")
         for evidence in (shown := card.evidence[::-1][:_MOST_LINES]):
@@ -93,7 +95,9 @@ def _wording(page: Page, card: Card) -> None:
         page.diff(card.previous_text[:LONGEST_TEXT], memory.content[:LONGEST_TEXT])
 
 
-def _rivalry(page: Page, card: Card, rival: Related, backdrop: CardGitDetails | None, now: datetime) -> None:
+def _rivalry(
+    page: Page, card: Card, rival: Related, git_details: CardGitDetails | None, now: datetime
+) -> None:
     opposed = rival.relation is Relation.CONTRADICTION
     sign, colour = ("≠ ", styled_text.WARN) if opposed else ("≈ ", styled_text.INFO)
     title = "These two contradict each other" if opposed else "These two say nearly the same"
@@ -116,8 +120,8 @@ def _rivalry(page: Page, card: Card, rival: Related, backdrop: CardGitDetails | 
     page.join(columns)
     if (further := sum(one.concern is Concern.CONTRADICTION for one in card.findings) - 1) > 0:
         page.text(Content.styled(f"≠ It contradicts {further:,} more", styled_text.WARN))
-    if backdrop and backdrop.borne_out:
-        right, how = backdrop.borne_out
+    if git_details and git_details.borne_out:
+        right, how = git_details.borne_out
         side = "This one" if right.key == card.memory.key else "The other"
         page.text(
             styled_text.line(f"{side} is borne out: {how}", styled_text.GOOD),
@@ -166,12 +170,14 @@ def _death(page: Page, card: Card, now: datetime) -> None:
         page.text(Content.styled(again, styled_text.WARN))
 
 
-def _facts(page: Page, card: Card, backdrop: CardGitDetails | None, now: datetime) -> None:
+def _facts(page: Page, card: Card, git_details: CardGitDetails | None, now: datetime) -> None:
     memory = card.memory
     page.gap()
     for number, source in enumerate(_sources(card)):
         page.field("" if number else "Source", styled_text.line(source))
-    revision = revision_text(memory, backdrop.behind) if backdrop else (memory.revision or "unknown")[:8]
+    revision = (
+        revision_text(memory, git_details.behind) if git_details else (memory.revision or "unknown")[:8]
+    )
     page.field("Revision", styled_text.line(revision))
     page.field(
         "Owner",

@@ -75,6 +75,7 @@ GROUPS = {
         ),
         Command("fix", "f", "fix", "Fix a stale reference with what git recorded", needs.FIXABLE, "alarms"),
         Command("dismiss", "d", "dismiss", "Dismiss a false alarm, with a reason", needs.ALARM, "alarms"),
+        Command("secret", "i", "secret?", "Say whether a masked value is a secret", needs.MASKED, "secrets"),
         Command(
             "restore", "r", "restore", "Restore from the grave, or to the origin it vanished from", needs.LOST
         ),
@@ -185,6 +186,7 @@ KEY_BARS = {
         "apply",
         "start_filter",
         "skip",
+        "secret",
         "dismiss",
         "select",
         "open_source",

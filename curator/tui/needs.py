@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from curator.model.memory import LIVING, Presence, Status
+from curator.text.redaction import has_mask
 from curator.tui.screen_state import ScreenState, Tab
 
 
@@ -12,6 +13,13 @@ class Need:
     holds: Callable[[ScreenState], object]
     otherwise: str
     """The app says this when the need is not met. A command's `{name}` stands for its key."""
+
+
+def _may_hold_secret(screen: ScreenState) -> bool:
+    if screen.card is None:
+        return False
+    memory = screen.card.memory
+    return has_mask(f"{memory.title} {memory.content}") or bool(memory.not_secrets)
 
 
 def _can_be_buried(screen: ScreenState) -> bool:
@@ -53,6 +61,7 @@ FIXABLE = Need(
 ALARM = Need(
     lambda screen: screen.card and screen.card.alarms, "The audit has raised no alarm about this memory."
 )
+MASKED = Need(_may_hold_secret, "Nothing is masked in this memory.")
 PAIRED = Need(
     lambda screen: screen.tab is not Tab.GRAVE and screen.card and screen.card.rival,
     "This memory has no opposite or duplicate beside it.",

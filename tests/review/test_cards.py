@@ -6,7 +6,7 @@ from curator.ingest.refresh import refresh
 from curator.review import verdicts
 from curator.review.approval import approve_card
 from curator.review.cards import card_for, likely_reason_for
-from curator.review.git_details import backdrop_for, excerpt_for, known_backdrop
+from curator.review.git_details import details_without_git, excerpt_for, git_details_for
 from tests.helpers import approved, named, propose, run_sql
 
 KEY = "sk-ant-api03-" + "Zq7Lm2Xv9Rt4" * 8
@@ -24,11 +24,11 @@ def test_a_broken_memory_has_its_commit_distance_and_hunk(workspace, shop):
     card, distances = card_of(workspace, memory), {}
     assert card.likely_reason == f"stale since {broke[:8]}"
     assert likely_reason_for(workspace, [memory.key]) == "stale"
-    assert known_backdrop(card, distances) is None
-    backdrop = backdrop_for(workspace, card, distances)
-    assert backdrop.behind == 1
-    assert "-def cart_total():" in backdrop.hunks[card.error.signature]
-    assert KEY not in str(backdrop)
+    assert details_without_git(card, distances) is None
+    git_details = git_details_for(workspace, card, distances)
+    assert git_details.behind == 1
+    assert "-def cart_total():" in git_details.hunks[card.error.signature]
+    assert KEY not in str(git_details)
 
 
 def test_opposites_are_each_others_rival(workspace):

@@ -7,8 +7,8 @@ from curator.model.finding import Finding
 from curator.review.fix import fixed_text
 from curator.text.display import home_relative
 from curator.tui import styled_text
-from curator.tui.actions.judging import current_card, this_card
-from curator.tui.actions.verdicts import reword
+from curator.tui.actions.judging import current_card
+from curator.tui.actions.verdicts import reword_one
 from curator.tui.commands import with_keys
 from curator.tui.dialogs.questions import Choice, Choose, PromptDialog, among
 from curator.tui.screen import ReviewScreen
@@ -24,7 +24,7 @@ async def fix(screen: ReviewScreen) -> None:
             with_keys("Press {supersede} to reword it."),
         )
     reason = "; ".join(f"{one.ref} is now {one.fix}" for one in card.findings if one.fix)
-    reword(screen, this_card(card), text, reason)
+    reword_one(screen, card, card.memory, text, reason)
 
 
 async def dismiss(screen: ReviewScreen) -> None:

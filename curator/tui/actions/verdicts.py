@@ -1,6 +1,7 @@
 """Approve, supersede, bury, restore and undo."""
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import partial
 
 from curator.model.memory import Confidence, Memory, Relation, Status
@@ -56,7 +57,7 @@ async def adjust(screen: ReviewScreen) -> None:
     if answer and answer.text == card.fullest.content:
         _approve_card(screen, card, answer.adjustments)
     elif answer and answer.text:
-        reword(screen, this_card(card), answer.text, "reworded on approval", answer.adjustments)
+        reword_one(screen, card, card.fullest, answer.text, "reworded on approval", answer.adjustments)
 
 
 async def supersede(screen: ReviewScreen) -> None:
@@ -151,15 +152,34 @@ def _tell_undone(screen: ReviewScreen, undone: undoing.Undone) -> list[Memory]:
     return changed
 
 
+def reword_one(
+    screen: ReviewScreen,
+    card: Card,
+    memory: Memory,
+    text: str,
+    reason: str,
+    adjustments: Adjustments | None = None,
+) -> None:
+    """Reword one memory of a card. Its near-copies leave the queue with it, and stay in their origins."""
+    targets = Targets([card.memory.key], [memory.key], quoted(memory.content))
+    reword(screen, targets, text, reason, adjustments, [key for key in card.members if key != memory.key])
+
+
 def reword(
     screen: ReviewScreen,
     targets: Targets,
     text: str,
     reason: str | None,
     adjustments: Adjustments | None = None,
+    copies: Sequence[int] = (),
 ) -> None:
     verdict = partial(
-        verdicts.supersede, keys=targets.keys, text=text, reason=reason, adjustments=adjustments
+        verdicts.supersede,
+        keys=targets.keys,
+        text=text,
+        reason=reason,
+        adjustments=adjustments,
+        copies=copies,
     )
 
     def news(outcome: Outcome) -> str:
@@ -182,7 +202,7 @@ def _approve_card(screen: ReviewScreen, card: Card, adjustments: Adjustments | N
             return f"Approved, but it stays in the queue until {ways}, superseded or buried."
         facts = [f"Approved {quoted(kept.content)}"]
         if copies:
-            facts.append(f"the fullest wording, over {count(copies, 'near-copy')}")
+            facts.append(f"the fullest wording, over {count(copies, 'near-copy')} left in place")
         if kept.confidence is Confidence.LOW:
             facts.append("of low confidence")
         if approved.expires_at and not approved.pinned:

@@ -164,6 +164,6 @@ def _findings(old: Memory, text: str, workspace: Workspace) -> list[Finding]:
     draft = replace(old, content=redact(text), tracked=False, file=None, line=None)
     findings = audit_memories(workspace.repo, workspace.settings, [draft] if text else [])
     if draft.content != text:
-        masked = "It holds a secret, which is masked when saved"
+        masked = "What looks like a secret in it is masked when saved"
         findings.append(Finding(rule="secret", severity=Severity.ERROR, concern=Concern.RISK, message=masked))
     return findings

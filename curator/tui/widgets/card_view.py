@@ -8,7 +8,7 @@ from textual import work
 
 from curator.errors import CuratorError
 from curator.review.cards import Card, card_for
-from curator.review.git_details import CardGitDetails, Distances, backdrop_for, known_backdrop
+from curator.review.git_details import CardGitDetails, Distances, details_without_git, git_details_for
 from curator.tui.card import draw_card
 from curator.tui.page import Drawing
 from curator.tui.session import AppSession
@@ -25,15 +25,15 @@ class CardView(PageView):
         self.card: Card | None = None
         self.distances: Distances = {}
         self.ahead: dict[int, CardGitDetails] = {}
-        """The next card's backdrop, by key, so that it is drawn once and whole and its lines do not jump."""
-        self._backdrop: CardGitDetails | None = None
+        """The next card's git details, by key, so that it is drawn once and whole and its lines do not jump."""
+        self._git_details: CardGitDetails | None = None
 
     def show_card(self, session: AppSession, card: Card, following: int | None) -> None:
         same = self.card is not None and self.card.memory.key == card.memory.key
-        known = known_backdrop(card, self.distances) or self.ahead.get(card.memory.key)
-        self.card, self._backdrop = card, known or (self._backdrop if same else None)
+        known = details_without_git(card, self.distances) or self.ahead.get(card.memory.key)
+        self.card, self._git_details = card, known or (self._git_details if same else None)
         now = session.workspace.now()
-        self.show(lambda page: draw_card(page, card, self._backdrop, now), keep_place=same)
+        self.show(lambda page: draw_card(page, card, self._git_details, now), keep_place=same)
         self._ask_git(session, None if known else card, following)
 
     def show_instead(self, drawing: Drawing) -> None:
@@ -46,8 +46,8 @@ class CardView(PageView):
         await asyncio.sleep(_REST_SECONDS)
         with suppress(CuratorError):  # The watcher reports a repository that has stopped answering.
             if card:
-                self._backdrop = await session.helper.run(
-                    lambda workspace: backdrop_for(workspace, card, self.distances)
+                self._git_details = await session.helper.run(
+                    lambda workspace: git_details_for(workspace, card, self.distances)
                 )
                 self.redraw()
             if following and following not in self.ahead:
@@ -56,4 +56,4 @@ class CardView(PageView):
     def _look_ahead(self, key: int, workspace: Workspace) -> dict[int, CardGitDetails]:
         if not workspace.store.memories.get_many([key]):  # A tracked entry may have left the checkout.
             return {}
-        return {key: backdrop_for(workspace, card_for(workspace, key), self.distances)}
+        return {key: git_details_for(workspace, card_for(workspace, key), self.distances)}
