@@ -50,6 +50,7 @@ def audit(
     db: Db = None,
 ) -> None:
     """Check instruction files and stored memories against the repository."""
+    from curator.findings.run import run_audit
     from curator.model.finding import Severity
     from curator.repo.repository import Repository
 
@@ -57,9 +58,8 @@ def audit(
         raise CuratorError("--all, --staged and --since exclude each other", "Give one of them.")
     repository = Repository.open(repo or Path.cwd())
     staged = staged or (repository.in_commit_hook and not everything and since is None)
-    report = _run(repository, db, staged, since)
+    report = run_audit(repository, db, staged=staged, since=since)
     must_be_staged = fix and _fix(repository, db, report)
-    report.findings.sort(key=lambda finding: (finding.file is None, finding.file or "", finding.line or 0))
     import_module(f"curator.cli.reports.{output}").show(report)
     for note in report.notes:
         warn(note)
@@ -81,10 +81,11 @@ def dismiss(
 ) -> None:
     """Mark a finding as a false alarm, so that no later audit reports it."""
     from curator.findings import dismiss as dismissals
+    from curator.findings.run import run_audit
     from curator.repo.repository import Repository
 
     repository = Repository.open(repo or Path.cwd())
-    found = [*_run(repository, db, False, None).findings, *_run(repository, db, True, None).findings]
+    found = [*run_audit(repository, db).findings, *run_audit(repository, db, staged=True).findings]
     chosen = {
         (finding.rule, finding.ref, finding.memory): finding
         for finding in found
@@ -103,18 +104,6 @@ def dismiss(
             else home_relative(str(path))
         )
         say(f"Dismissed {count(len(chosen), 'finding')} in {where}.")
-
-
-def _run(repository: "Repository", db: Path | None, staged: bool, since: str | None) -> "Report":
-    from curator.config import load_settings
-    from curator.findings.diff import audit_since, audit_staged
-    from curator.findings.full import audit_everything
-
-    if staged:
-        return audit_staged(repository, db)
-    if since is not None:
-        return audit_since(repository, since, db)
-    return audit_everything(repository, load_settings(repository.root), db)
 
 
 def _fix(repository: "Repository", db: Path | None, report: "Report") -> bool:
