@@ -1,1 +1,1 @@
-"""From text to what it mentions, and in what spirit."""
+"""Reads text: its sentences, what they mention, and whether they assert or deny it."""

@@ -1,4 +1,4 @@
-"""Directory trees drawn in code blocks, with box characters or with indentation alone."""
+"""Reads directory trees that are drawn in code blocks, with box characters or with indentation alone."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -22,6 +22,7 @@ class Node(NamedTuple):
 
 
 def is_diagram(lines: list[str]) -> bool:
+    """Return whether enough lines name a file: a third where branches are drawn, and otherwise two thirds."""
     rows = [row for line in lines if (row := _ROW.match(line))]
     named = sum(1 for row in rows if _FILE_NAME.fullmatch(row[2]) and _REMARK.match(row[3]))
     if any(_BRANCH.search(row[1]) for row in rows):
@@ -30,6 +31,7 @@ def is_diagram(lines: list[str]) -> bool:
 
 
 def nodes(lines: list[str]) -> Iterator[Node]:
+    """Yield each row that names something, with the path that its indentation gives it."""
     above: list[tuple[int, str]] = []
     for number, line in enumerate(lines):
         row = _ROW.match(line)
@@ -41,7 +43,10 @@ def nodes(lines: list[str]) -> Iterator[Node]:
         while above and above[-1][0] >= depth:
             above.pop()
         path = f"{above[-1][1]}/{label}".rstrip("/") if above else label.rstrip("/")
-        if label.strip("./"):
-            yield Node(number, label, path, remark, above[0][1] if above else path)
-            if label.endswith("/") or "." not in label[1:]:
-                above.append((depth, path))
+        if not label.strip("./"):
+            continue  # The row is `.` or `...`.
+        top = above[0][1] if above else path
+        yield Node(number, label, path, remark, top)
+        may_be_folder = label.endswith("/") or "." not in label[1:]
+        if may_be_folder:
+            above.append((depth, path))

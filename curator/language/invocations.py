@@ -1,4 +1,4 @@
-"""Which task a command line asks a task runner for."""
+"""Finds which task a command line asks a task runner for."""
 
 import re
 from collections.abc import Iterator
@@ -55,7 +55,7 @@ class Invocation(NamedTuple):
     place: str
     """The folder or package that it is run in, where the command says."""
     is_explicit: bool = True
-    """False where the word may as well name a program."""
+    """This is false where the word may as well name a program."""
 
 
 def invocations(command: ShellCommand) -> Iterator[Invocation]:
@@ -71,9 +71,8 @@ def _invocations(program: str, arguments: tuple[str, ...], folder: str) -> Itera
     if program in ("tox", "nox"):
         for option, names in pairwise(arguments):
             if option in ("-e", "-s", "--session"):
-                yield from (
-                    Invocation(program, re.sub(r"-\d.*", "", name), place) for name in names.split(",")
-                )
+                for name in names.split(","):
+                    yield Invocation(program, re.sub(r"-\d.*", "", name), place)
     elif not operands:
         return
     elif program in ("npm", "pnpm", "yarn", "bun"):
@@ -91,15 +90,20 @@ def _package_script(program: str, operands: list[str], place: str) -> Iterator[I
         _, place, *operands = operands
     first = operands[0]
     if first in ("run", "run-script"):
-        yield from (Invocation("package", task, place, program in ("npm", "pnpm")) for task in operands[1:2])
+        if len(operands) > 1:
+            # `yarn run` and `bun run` also start installed programs.
+            yield Invocation("package", operands[1], place, is_explicit=program in ("npm", "pnpm"))
     elif program == "npm":
         if first in ("test", "start"):
             yield Invocation("package", first, place, is_explicit=False)
-    elif first not in _NODE_BUILT_INS and (program, first) not in (("bun", "test"), ("bun", "build")):
-        yield Invocation("package", first, place, is_explicit=":" in first)
+    else:
+        is_built_in = first in _NODE_BUILT_INS or (program == "bun" and first in ("test", "build"))
+        if not is_built_in:
+            yield Invocation("package", first, place, is_explicit=":" in first)
 
 
 def _operands(program: str, arguments: tuple[str, ...]) -> tuple[list[str], str]:
+    """Return the arguments that are not options, and the folder or package that an option names."""
     operands, place = [], ""
     words = iter(arguments)
     for word in words:

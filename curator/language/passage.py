@@ -1,4 +1,4 @@
-"""One entry of a memory, taken apart into what it mentions."""
+"""Takes one entry of a memory apart into what it mentions."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -13,6 +13,7 @@ from curator.language.shell import ShellCommand, ShellSession
 from curator.language.stance import Stance
 from curator.language.words import code_words
 from curator.text.patterns import lazy
+from curator.text.rules import WordingRule
 
 _SHELLS = {"sh", "bash", "zsh", "fish", "shell", "console", "terminal", "powershell", "pwsh", "cmd", "bat"}
 _PLAIN = {"", "text", "txt", "plain", "plaintext", "tree"}
@@ -27,11 +28,17 @@ _MARKUP = lazy(
     re.VERBOSE | re.MULTILINE,
 )
 _PLACE = lazy(r"[\w.@-]+(?:/[\w.@-]+)*/?")
-_ONLY_PLACES = lazy(r"/|\w\.[a-z]{1,6}$")
-_PROSE_COMMAND = lazy(
-    r"(?<![\w/.-])(?:(?:npm|pnpm|yarn|bun|mise) run|(?<=[Rr]un )(?:make|just|pnpm|yarn)) [a-z][\w:-]*\w"
+_SLASH_OR_EXTENSION = lazy(r"/|\w\.[a-z]{1,6}$")
+_PROSE_COMMAND = WordingRule(
+    "command-in-prose",
+    "Prose names a task runner's command without marking it as code.",
+    r"""(?<![\w/.-])(?:npm|pnpm|yarn|bun|mise)[ ]run[ ][a-z][\w:-]*\w
+    |(?<=[Rr]un\s)(?:make|just|pnpm|yarn)[ ][a-z][\w:-]*\w""",
+    matches=["Check it with npm run lint.", "Run make test first."],
+    spares=["Please make sure that it passes."],
+    flags=re.NOFLAG,
 )
-_LISTING = lazy(r"(?:\s\([^()]{0,80}\))?(?:,\s|,?\s(?:and|or)\s)")
+_BETWEEN_LISTED = lazy(r"(?:\s\([^()]{0,80}\))?(?:,\s|,?\s(?:and|or)\s)")
 _COMMENT_LINE = lazy(r"\s*(?:#|//|--\s|/?\*)")
 
 
@@ -44,9 +51,9 @@ class Form(StrEnum):
     COMMAND = "command"
     TREE = "tree"
     SNIPPET = "snippet"
-    """In a code block that is not a shell session."""
+    """It stands in a code block that is not a shell session."""
     HEADER = "header"
-    """A glob in the frontmatter."""
+    """It is a glob in the front matter."""
 
 
 class Mention(NamedTuple):
@@ -62,11 +69,11 @@ class Context(NamedTuple):
     stance: Stance = Stance.STATES
     places: tuple[str, ...] = ()
     topic: str = ""
-    """Their words, in lower case."""
+    """The words of those headings and bullets, in lower case."""
 
 
 class Passage:
-    """Prose, or with a `language` a code block."""
+    """A piece of prose, or a code block if `language` is given."""
 
     def __init__(self, text: str, context: Context | None = None, language: str | None = None) -> None:
         self.text = text
@@ -75,7 +82,7 @@ class Passage:
         self.outline = text
         """The text with code and link targets filled over."""
         self.mentions: list[Mention] = []
-        """In order: code spans, link targets, words that look like code, and a diagram's names."""
+        """The code spans, link targets and words that look like code, in the order of the text."""
         self.commands: list[tuple[ShellCommand, Mention]] = []
         self.nodes: list[diagrams.Node] = []
         self.snippet: list[Mention] = []
@@ -103,33 +110,37 @@ class Passage:
         return self._stances[mention.start]
 
     def stance_in_remark(self, node: diagrams.Node, name: str = "") -> Stance:
-        """Of a diagram's row, or of a name in the remark beside it."""
+        """Return the stance on a diagram's row, or on a name in the remark beside it."""
         outline = f"{FILLER} ({node.remark.strip(' #/<-←')}"
         own = stance.stance_at(outline, 0, 1)
         if name:
-            own = stance.weaker(own, stance.stance_at(outline, at := outline.find(name), at + len(name)))
+            start = outline.find(name)
+            own = stance.weaker(own, stance.stance_at(outline, start, start + len(name)))
         return stance.weaker(own, self.context.stance)
 
     def places_before(self, position: int) -> tuple[str, ...]:
-        """The paths named before a position and above the entry, nearest first."""
+        """Return the paths named before a position and above the entry, nearest first."""
         count = bisect_left(self._places, (position, ""))
         own = [place for _, place in self._places[max(0, count - _MAX_PLACES) : count]]
         return (*reversed(own), *self.context.places)[:_MAX_PLACES]
 
     def start_of_folder_list(self, mention: Mention) -> int:
-        """In "`cart/`, `till/` and `stock/`" each is beside the others, and not within them."""
+        """Return where the list of folders that holds a mention starts.
+
+        In "`cart/`, `till/` and `stock/`" each folder is beside the others, and not within them.
+        """
         start = mention.start
-        count = (
-            bisect_left(self.mentions, start, key=lambda one: one.start) if mention.text.endswith("/") else 0
-        )
+        if not mention.text.endswith("/"):
+            return start
+        count = bisect_left(self.mentions, start, key=lambda one: one.start)
         for one in reversed(self.mentions[max(0, count - _MAX_LISTED) : count]):
-            if not one.text.endswith("/") or not _LISTING.fullmatch(self.outline, one.end, start):
+            if not one.text.endswith("/") or not _BETWEEN_LISTED.fullmatch(self.outline, one.end, start):
                 break
             start = one.start
         return start
 
     def places_beside(self, mention: Mention) -> tuple[str, ...]:
-        """The paths named in a mention's own sentence."""
+        """Return the other paths named in a mention's own sentence."""
         if not self._places:
             return ()
         start = mention.start - len(stance.sentence_before(self.outline, mention.start))
@@ -187,14 +198,15 @@ class Passage:
         above = self.text[max(0, mention.start - 400) : mention.start].rpartition("\n\n")[2].split("\n")
         remarks = [line for line in above if _COMMENT_LINE.match(line)][-1:]
         remarks += re.split(r"\s(?:#|//)", mention.text, maxsplit=1)[1:]
-        stances = (stance.stance_under(remark, is_heading=True) for remark in remarks)
-        is_marked = any("❌" in remark for remark in remarks)
-        return Stance.NONE if is_marked or Stance.NONE in stances else Stance.STATES
+        for remark in remarks:
+            if "❌" in remark or stance.stance_under(remark, is_heading=True) is Stance.NONE:
+                return Stance.NONE
+        return Stance.STATES
 
 
 @lru_cache(maxsize=256)
 def context_of(headings: tuple[str, ...], introductions: tuple[str, ...] = ()) -> Context:
-    """`introductions` are the leading paragraph and the parent bullets, outermost first."""
+    """Return what an entry inherits. `introductions` are its leading paragraph and its parent bullets."""
     inherited = Stance.STATES
     places: tuple[str, ...] = ()
     for index, text in enumerate((*headings, *introductions)):
@@ -207,5 +219,8 @@ def context_of(headings: tuple[str, ...], introductions: tuple[str, ...] = ()) -
 
 
 def _place(mention: Mention) -> str | None:
+    """Return the folder or file that a mention may name, in which other mentions could lie."""
     text = mention.text.removeprefix("mdc:").removeprefix("./").lstrip("/")
-    return text.rstrip("/") if _ONLY_PLACES.search(mention.text) and _PLACE.fullmatch(text) else None
+    if _SLASH_OR_EXTENSION.search(mention.text) and _PLACE.fullmatch(text):
+        return text.rstrip("/")
+    return None

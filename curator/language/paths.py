@@ -1,7 +1,6 @@
-"""Telling the paths in a passage from the routes, packages and prose that look like them."""
+"""Tells the paths in a passage from the routes, packages and prose that look like them."""
 
 import posixpath
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -12,20 +11,29 @@ from curator.language.shell import ShellCommand
 from curator.language.stance import Stance
 from curator.language.words import code_words
 from curator.text.patterns import lazy
+from curator.text.rules import WordingRule
 
 _MAX_LENGTH = 300
 _TOKEN = lazy(
     r"(?P<path>[^#:]+?)(?:/\.\.\.|::[\w:\[\]-]+|:(?P<line>\d{1,7})(?:[-:,]\d+)*|:[A-Za-z_][\w.]*(?:\(\))?|#.*)?"
 )
 _PATH = lazy(r"[\w.@+*?\[\]{},()/ -]+")
+_PATH_WITH_SPACES = lazy(r"\w[\w.-]*/(?:\w[\w.-]*[ /])+[\w.-]*")
+_URL_SCHEME = lazy(r"[a-z]+:\D")
 _EXTENSION = lazy(r"[\w*}\])]\.(?:[a-z][a-z0-9]{0,9}|\{[\w, ]+\})$")
 _UNMARKED_FILE = lazy(r"\.[a-z][\w.-]{2,}|[A-Z][a-z]+file")
 _ATTACHED = lazy(r"@[\w.-]+\.(?:[jt]sx?|py|rs|go|rb|mdc?|vue|css)")
-"""As a file is named in a chat with an agent."""
+"""A file is named this way in a chat with an agent."""
 _VARIABLE_PART = lazy(r"\{[^,{}]*\}|\.\.\.|\w\(|^[\d./]+$|//|^-")
 _HOST = lazy(r"[\w.-]+\.(?:com|org|net|io|dev|ai|cn|land|in|app)(?:/|$)")
 _PLACEHOLDER_ONWARDS = lazy(r"(?<=/)[^/]*?(?:<|\{[^,{}]*\}|\$).*")
-_ABOUT_LAYOUT = lazy(r"director|folder|structure|layout|organi[sz]")
+_ABOUT_LAYOUT = WordingRule(
+    "layout-heading",
+    "Under a heading about the layout, `/src` is a folder and not a page of a site.",
+    r"director|folder|structure|layout|organi[sz]",
+    matches=["Key directories", "Folders", "Project structure", "Layout", "Code organisation"],
+    spares=["Routes"],
+)
 _RUNS_NO_FILES = {"git", "gh", "curl", "wget", "echo", "ssh", "export"}
 _READS_ONLY_BY_OPTION = {"docker", "docker-compose", "podman", "kubectl"}
 _FILE_OPTIONS = {"-f", "--file"}
@@ -54,7 +62,8 @@ class NamedPath(NamedTuple):
 def named_paths(passage: Passage) -> Iterator[NamedPath]:
     """Yield the paths in a passage's prose, commands and diagram."""
     for mention in passage.mentions:
-        yield from _in_mention(passage, mention)
+        if named := _in_mention(passage, mention):
+            yield named
     for command, mention in passage.commands:
         yield from _in_command(passage, command, mention)
     for node in passage.nodes:
@@ -97,38 +106,44 @@ def _words_with_a_slash(text: str) -> Iterator[str]:
 
 
 def normal_path(text: str) -> str | None:
-    """Without `./` and outer slashes; None for what cannot be a path in a repository."""
+    """Return a path without `./` and outer slashes, or None if it cannot be a path in a repository."""
     if len(text) > _MAX_LENGTH or not _PATH.fullmatch(text) or _VARIABLE_PART.search(text):
         return None
     name = posixpath.normpath(text.strip("/") or ".").removesuffix("/**/*").removesuffix("/**")
-    return name if name.strip("./*") and not _HOST.match(name) else None
+    if not name.strip("./*") or _HOST.match(name):
+        return None
+    return name
 
 
 def has_extension(name: str) -> bool:
     return _EXTENSION.search(name) is not None
 
 
-def _in_mention(passage: Passage, mention: Mention) -> Iterator[NamedPath]:
+def _in_mention(passage: Passage, mention: Mention) -> NamedPath | None:
     ref = mention.text.removeprefix("mdc:")
     if mention.form is Form.PROSE and ref.startswith("@") and (has_extension(ref) or ref.endswith("/")):
-        ref, mention = ref[1:], mention._replace(form=Form.LINK if ref.endswith(".md") else Form.PROSE)
+        ref = ref.removeprefix("@")
+        if ref.endswith(".md"):
+            mention = mention._replace(form=Form.LINK)  # A client follows `@notes.md` as it would a link.
     elif mention.form is Form.SPAN and _ATTACHED.fullmatch(ref):
-        ref = ref[1:]
+        ref = ref.removeprefix("@")
     if mention.form is Form.LINK:
-        if ref.startswith("/") and not has_extension(ref):
-            return  # A page of a site.
+        is_page_of_a_site = ref.startswith("/") and not has_extension(ref)
+        if is_page_of_a_site or _URL_SCHEME.match(ref):
+            return None
     elif not _looks_like_a_path(ref, passage, mention):
-        return
-    if named := _named_path(passage, mention, ref):
-        yield named
+        return None
+    return _named_path(passage, mention, ref)
 
 
 def _looks_like_a_path(text: str, passage: Passage, mention: Mention) -> bool:
-    if " " in text and not re.fullmatch(r"\w[\w.-]*/(?:\w[\w.-]*[ /])+[\w.-]*", text):
+    if " " in text and not _PATH_WITH_SPACES.fullmatch(text):
         return False
     if text.startswith("/"):
-        is_listed_folder = mention.start < 3 and _ABOUT_LAYOUT.search(passage.context.topic) is not None
-        return is_listed_folder or (text.count("/") > 1 and (has_extension(text) or text.endswith("/")))
+        opens_the_entry = mention.start < 3
+        if opens_the_entry and _ABOUT_LAYOUT.found_in(passage.context.topic):
+            return True
+        return text.count("/") > 1 and (has_extension(text) or text.endswith("/"))
     if "/" in text:
         return True
     bare = text.partition(":")[0]
@@ -139,31 +154,40 @@ def _looks_like_a_path(text: str, passage: Passage, mention: Mention) -> bool:
 
 def _in_command(passage: Passage, command: ShellCommand, mention: Mention) -> Iterator[NamedPath]:
     words = command.launched
-    if not words or words[0] in _RUNS_NO_FILES or words[0].isupper() or command.folder.startswith(("/", "~")):
+    is_outside_repository = command.folder.startswith(("/", "~"))
+    if not words or words[0] in _RUNS_NO_FILES or words[0].isupper() or is_outside_repository:
         return
     for index, word in enumerate(words):
         ref = word.rpartition("=")[2]
+        if ref.startswith(("/", "@")) or " " in ref:
+            continue
         is_folder = index == 1 and words[0] == "cd"
-        if ref.startswith(("/", "@")) or " " in ref or not (is_folder or "/" in ref or has_extension(ref)):
+        if not (is_folder or "/" in ref or has_extension(ref)):
             continue
-        is_input = words[0] in _READS_ONLY_BY_OPTION and words[index - 1] in _FILE_OPTIONS
-        if words[0] in _READS_ONLY_BY_OPTION and not is_input:
+        own = _stance_of_argument(words, index)
+        if own is None or (named := _named_path(passage, mention, ref)) is None:
             continue
-        if named := _named_path(passage, mention, ref):
-            is_output = (
-                words[0] in _MAKES_FILES
-                or words[index - 1] in ("-o", "--output")
-                or (words[0], index) == ("cp", 2)
-            )
-            is_run = index == 0 or (words[0] in _RUNS_A_FILE and index == 1) or "test" in words[:index]
-            own = Stance.MAKES if is_output else Stance.STATES if is_run or is_input else Stance.EXAMPLE
-            places = (command.folder, *named.places) if command.folder else named.places
-            yield named._replace(stance=stance.weaker(own, named.stance), places=places)
+        places = (command.folder, *named.places) if command.folder else named.places
+        yield named._replace(stance=stance.weaker(own, named.stance), places=places)
+
+
+def _stance_of_argument(words: tuple[str, ...], index: int) -> Stance | None:
+    """Return how surely a command needs the file at `index`, or None if that is no file of the repository."""
+    program, previous = words[0], words[index - 1]
+    if program in _READS_ONLY_BY_OPTION:
+        return Stance.STATES if previous in _FILE_OPTIONS else None
+    is_target_of_copy = program == "cp" and index == 2
+    if program in _MAKES_FILES or previous in ("-o", "--output") or is_target_of_copy:
+        return Stance.MAKES
+    is_script = program in _RUNS_A_FILE and index == 1
+    if index == 0 or is_script or "test" in words[:index]:
+        return Stance.STATES
+    return Stance.EXAMPLE
 
 
 def _named_path(passage: Passage, mention: Mention, token: str) -> NamedPath | None:
     found = _TOKEN.fullmatch(token) if len(token) <= _MAX_LENGTH else None
-    if found is None or (mention.form is Form.LINK and re.match(r"[a-z]+:\D", token)):
+    if found is None:
         return None
     ref = found["path"]
     name = normal_path(unquote(ref.partition("?")[0]) if mention.form is Form.LINK else ref)

@@ -1,159 +1,101 @@
-"""Whether a clause asserts what it mentions, or forbids it, recalls it or makes it up.
+"""Decides whether a clause asserts what it mentions, or forbids it, recalls it or makes it up.
 
-Every function takes an outline: a text whose code spans and link targets are filled with FILLER, so
-that only the writer's own words and punctuation are read.
+The functions take an outline: a text whose code spans and link targets are filled with FILLER, so that only
+the writer's own words and punctuation are read.
 """
 
-import re
 from enum import StrEnum
 from functools import lru_cache
 
+from curator.language import stance_rules as rules
 from curator.language.negation import FILLER as FILLER
 from curator.language.negation import ends_negated, last_clause
 from curator.language.sentences import REACH, sentence_end, sentence_start
-from curator.text.patterns import lazy
+
+_CELL_BORDER = " | "
+_NEARBY = 60
+_LONGEST_LABEL = 40
+"""A shorter paragraph or bullet, such as "**Deprecated:**", may do the work of a heading."""
 
 
 class Stance(StrEnum):
-    """What the words around a reference make of it."""
+    """What the words around a reference make of it, from the strongest stance to the weakest."""
 
     STATES = "states"
     EXAMPLE = "example"
     """It may be made up, so only history can show it to be stale."""
     MAKES = "makes"
-    """Something to be created or generated, or found at run time: it need not be there."""
+    """It is to be created or generated, or is found at run time, so it need not be there."""
     DENIES = "denies"
-    """As in "there is no X"."""
+    """The text says that it is not there, as in "there is no X"."""
     NONE = "none"
-    """A prohibition, a piece of history, or about another repository."""
+    """The text forbids it, recalls it from the past, or is about another repository."""
 
 
-def _words(pattern: str) -> re.Pattern[str]:
-    return lazy(pattern, re.IGNORECASE | re.VERBOSE)
-
-
-_NOT_ASSERTED = _words(
-    r"""\b(?:unlike
-        |former(?:ly)?|previously|originally|historically|used\sto\s(?:be|live|have)|old|legacy
-        |obsolete|retired|deprecated|removed|deleted|dropped|replac(?:es|ed|ing)|supersed(?:es|ed)
-        |(?:was|were)(?=\W*$|\s(?:in|at|called|named|located)\b)|renamed|removal\sof|removing|predecessor|wrong|bad
-        |git\shistory|(?:commit|tag|revision|release)s?\s(?:that|which)\s(?:still\s)?(?:contain\w*|ha[sd]|have)
-        |(?:extracted|moved|migrat\w+|ported|split|switched|derived|adapted|copied)
-         \s(?:\w+\s){0,2}(?:from|out\sof)
-        )\b(?![-/.]\w)
-    | 已删除|已移除|废弃|旧的|原来|以前"""
-)
-_MORE_REFERENCES = r"(?:[\s,/+*_)\]]|¤|\band\b|\bor\b){0,200}+"
-_GONE = _words(
-    _MORE_REFERENCES
-    + r"""(?:[\w-]+\s){0,3}?
-    (?: (?:is|are|was|were|ha(?:s|ve)\sbeen|got)\s(?:\w+ly\s|now\s|all\s|both\s|since\s)?[*_]*
-        (?:gone|removed|deleted|deprecated|dropped|retired|renamed|moved|replaced|superseded|merged|split
-          |folded|obsolete|legacy|dead|banned|forbidden|not\s(?:used|supported|allowed))
-      | no\slonger | used\sto\s(?:be|live|have) | do(?:es)?(?:\snot|n['’]t)\sexist | became | moved\sto )\b
-    | """
-    + _MORE_REFERENCES
-    + r"""(?:[(:—–|-]\s?[*_]*(?:now\s)?
-        (?:removed|deleted|deprecated|legacy|old|gone|obsolete|retired|renamed|replaced|no\slonger)\b
-      | 已(?:被|经)?(?:删除|移除|废弃))"""
-)
-_DENIAL = _words(
-    r"""(?:\bthere(?:\sis|\sare|['’]s)\s(?:currently\s|still\s)?no|\b(?:we|project|repo\w*)\sha(?:ve|s)\sno
-    |没有|不存在)\s?[*_]*$"""
-)
-_DENIED_AFTER = _words(r"\s?(?:does(?:\snot|n['’]t)\sexist|is\snot\s(?:yet\s)?implemented)(?:\syet)?\W*$")
-_WHOLE_DENIAL = _words(
-    r"[*_]*(?:\s(?:yet|file|folder|directory|function|class|module|here|any\w+))*\s*(?:[.;,:—–(-]|$|in\sth\w+\s(?:repo|project|code))"
-)
-_EXAMPLE = _words(
-    r"""\be\.?g\b | \b(?:examples?|for\sinstance|such\sas|like|say|suppose|imagine|patterns?
-        |prefix\w*|suffix\w*|if|might|could|would|may)\b | ¤\sor\s$ | 例如|比如"""
-)
-_MAKES = _words(
-    r"""\b(?:creat\w+|generat\w+|produc\w+|outputs?|writ(?:es|ten)|write\s(?:\w+\s){0,4}to|emit\w*|sav(?:e|es|ed)
-        |stored|stores|cach\w+|download\w*|install(?:s|ed)|new|copy|optional\w*|\w*ignored?|exclud\w+|untracked
-        |defaults\sto|temporary|runtime|planned|future|will|todo|user['’]?s?|your|reads|loads|looks\sfor|discover\w*
-        |artifacts?|scaffold\w*|add\san?|naming|named|(?:pascal|camel|kebab|snake)[-_]?case)\b(?![-/.]\w)
-    | ^[\s*_-]*(?:name\s[a-z]|add\s$) | 生成|创建"""
-)
-_MADE_AFTER = _words(
-    r".{0,60}?\b(?:generated|created|(?:git-?)?ignored|untracked|optional|not\s(?:committed|tracked|checked)"
-    r"|(?:if|when)\s(?:it\s|they\s)?(?:an?|exists?|present|any|available|needed)|planned|future|todo|at\sruntime|output)\b"
-)
-_ELSEWHERE = _words(
-    r"""\b(?:in|from|of|see)\s(?:the|an?)\s
-        (?!(?:same|current|whole|entire|main|root|git|local|this)\s)[\w¤./*-]{1,80}\s(?:repo|repository)\b(?!\sroot)
-    | \b(?:another|separate|other|external|sibling|upstream)\s(?:repo|repository|project)\b"""
-)
-_OWNER = lazy(r"([\w-]+)['’]s\s$")
-_PAST_HEADING = _words(
-    r"""^\W*(?:deprecated|removed|legacy|old|obsolete|retired|before|bad|wrong|incorrect|don['’]?ts?|do\snot|never
-        |avoid|forbidden|anti-?patterns?|history|changelog|completed)\b(?!\s(?:\w+ing|you|and\sdo|a\b|each|every|commit|push))
-    | \b(?:change\s?log|release\snotes|migration\s(?:history|notes)|recent\s(?:changes|updates)
-        |what\snot\sto|historical|no\slonger\s(?:present|used|exists?|supported))\b"""
-)
-_PLACEHOLDER = lazy(
-    r"""(?:^|[^A-Za-z])(?i:foo|bar|baz|qux|xxx+|xyz|yyyy\w*|nnn+|my|your|some|path/to)(?![a-z])
-    | [a-z](?:Foo|Xxx|Xyz|Your)(?![a-z]) | (?:^|/)[Tt]est_?(?:[Nn]ame|[Ff]unction|[Ff]ile|[Ss]omething)\b
-    | ^(?:file|filename|script|example)\.\w+$""",
-    re.VERBOSE,
-)
+_WEAKNESS = {stance: rank for rank, stance in enumerate(Stance)}
 
 
 def stance_at(outline: str, start: int, end: int) -> Stance:
-    """Of the reference that stands at `outline[start:end]`."""
-    sentence = sentence_before(outline, start)
-    clause = last_clause(sentence)
+    """Return the stance on the reference that stands at `outline[start:end]`."""
+    opening = sentence_before(outline, start)
+    clause = last_clause(opening)
     rest = sentence_after(outline, end)
-    if (_DENIAL.search(clause[-40:]) and _WHOLE_DENIAL.match(rest)) or _DENIED_AFTER.match(rest):
+    if rules.DENIAL.found_in(clause[-40:]) and rules.WHOLE_DENIAL.regex.match(rest):
         return Stance.DENIES
-    if (
-        ends_negated(clause)
-        or _NOT_ASSERTED.search(clause)
-        or _GONE.match(rest)
-        or _ELSEWHERE.search(f"{sentence}{FILLER}{rest}")
-    ):
+    if rules.DENIED_AFTER.regex.match(rest):
+        return Stance.DENIES
+    if ends_negated(clause) or rules.PAST.found_in(clause) or rules.GONE.regex.match(rest):
         return Stance.NONE
-    if _belongs_to_another_repository(outline, start, clause):
+    if rules.ELSEWHERE.found_in(f"{opening}{FILLER}{rest}") or _is_owned_by_a_repository(outline, start):
         return Stance.NONE
-    if _MAKES.search(clause) or _MADE_AFTER.match(rest):
+    if rules.MAKES.found_in(clause) or _is_said_to_be_made(rest):
         return Stance.MAKES
-    return Stance.EXAMPLE if _EXAMPLE.search(sentence) else Stance.STATES
+    if rules.EXAMPLE.found_in(opening):
+        return Stance.EXAMPLE
+    return Stance.STATES
 
 
 @lru_cache(maxsize=512)
 def stance_under(introduction: str, *, is_heading: bool) -> Stance:
-    """What a heading, or the outline of a parent bullet or leading paragraph, makes of all below it."""
+    """Return what a heading, a parent bullet or a leading paragraph makes of everything below it."""
     text = introduction.rstrip("*_ ")
-    if is_heading or len(text) < 40:
-        if _PAST_HEADING.search(text):
-            return Stance.NONE
-        if is_heading:
-            return Stance.EXAMPLE if re.search(r"(?i)\b(?:example|template|naming)", text) else Stance.STATES
-    if not text.endswith((":", "：")):
+    is_label = is_heading or len(text) < _LONGEST_LABEL
+    if is_label and rules.PAST_HEADING.found_in(text):
+        return Stance.NONE
+    if is_heading and rules.EXAMPLE_HEADING.found_in(text):
+        return Stance.EXAMPLE
+    if is_heading or not text.endswith((":", "：")):
         return Stance.STATES
     stance = stance_at(text, len(text), len(text))
     return Stance.NONE if stance is Stance.DENIES else stance
 
 
 def weaker(one: Stance, other: Stance) -> Stance:
-    return max(one, other, key=list(Stance).index)
+    return one if _WEAKNESS[one] >= _WEAKNESS[other] else other
 
 
 def is_placeholder(name: str) -> bool:
-    """Such as `path/to/file.py`, `my_tool` and `XxxError`."""
-    return _PLACEHOLDER.search(name) is not None
+    """Return whether a name is made up, as `path/to/file.py`, `my_tool` and `XxxError` are."""
+    return rules.PLACEHOLDER.found_in(name)
 
 
 def sentence_before(outline: str, start: int) -> str:
-    return outline[sentence_start(outline, start) : start].rpartition(" | ")[2]
+    """Return the sentence up to `start`. In a table, each cell stands alone."""
+    return outline[sentence_start(outline, start) : start].rpartition(_CELL_BORDER)[2]
 
 
 def sentence_after(outline: str, end: int) -> str:
-    return outline[end : sentence_end(outline, end)].partition(" | ")[0]
+    """Return the sentence from `end` on. In a table, each cell stands alone."""
+    return outline[end : sentence_end(outline, end)].partition(_CELL_BORDER)[0]
 
 
-def _belongs_to_another_repository(outline: str, start: int, clause: str) -> bool:
-    """As in "the web-app repo ... run web-app's `build`"."""
-    owner = _OWNER.search(clause[-60:])
+def _is_said_to_be_made(rest: str) -> bool:
+    """Only a word that follows the reference closely, on its own line, is about that reference."""
+    found = rules.MADE_AFTER.search(rest.partition("\n")[0])
+    return found is not None and found.start() <= _NEARBY
+
+
+def _is_owned_by_a_repository(outline: str, start: int) -> bool:
+    """Recognise wording such as "Invoices come from the billing repo. Run billing's `build`"."""
+    owner = rules.OWNER.search(outline[max(0, start - _NEARBY) : start])
     return owner is not None and f"{owner[1]} repo" in outline[max(0, start - 4 * REACH) : start]

@@ -21,6 +21,8 @@ def stated(text):
         "Do not touch these:\n\n- `a/old.py`\n\nStart at `a/new.py`.",
         "## Removed\n\n- `a/old.py`\n\n## Layout\n\n- `a/new.py`",
         "## Some historical background\n\n- `a/old.py`\n\n## Layout\n\n- `a/new.py`",
+        "Invoices come from the billing repo. Open billing's `a/old.py`. Then open `a/new.py`.",
+        "## Recent changes\n\n- `a/old.py`\n\n## Before deployment\n\n- `a/new.py`",
         "It was located in `a/old.py`. Start at `a/new.py`.",
         "To avoid a cycle, `a/new.py` imports late. <!-- x -->\n\n<!-- `a/old.py` -->",
     ],
