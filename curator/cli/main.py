@@ -34,6 +34,7 @@ VERBS = {
         "edit": "verdicts:edit",
         "undo": "verdicts:undo",
         "sweep": "verdicts:sweep",
+        "secret": "secrets:secret",
         "purge": "purge:purge",
         "apply": "apply:apply",
     },
