@@ -6,7 +6,7 @@ from curator.audit.rules import Example
 from curator.audit.suppressions import Dropped, Suppression
 from curator.config import REPO_SETTINGS, Settings
 from curator.findings.dismiss import is_dismissed
-from curator.model.finding import Finding, Severity
+from curator.model.finding import Finding
 from curator.model.memory import Memory
 
 DISMISSED = Suppression(
@@ -56,7 +56,7 @@ class Screen:
     def _suppression(self, finding: Finding, memory: Memory | None, only_breaks: bool) -> Suppression | None:
         if only_breaks and not finding.changed_path:
             return OLDER_THAN_THE_CHANGE
-        if memory and finding.severity is not Severity.ERROR and finding.signature in memory.accepted:
+        if memory and not finding.is_open(memory):
             return ACCEPTED
         if is_dismissed(finding, self._settings):
             return DISMISSED

@@ -55,9 +55,9 @@ class StoredMemories:
         concerned = self.store.memories.living_among(self.view, standing_keys(self.store.db, self.view, at))
         findings = []
         for page in self.store.memories.pages(concerned):
-            accepted = {memory.key: memory.accepted for memory in page}
+            by_key = {memory.key: memory for memory in page}
             standing = standing_findings(self.store, self.view, page, at)
-            findings += [finding for key, finding in standing if finding.signature not in accepted[key]]
+            findings += [finding for key, finding in standing if finding.is_open(by_key[key])]
         return findings + self._duplicates()
 
     def with_answers(self, findings: list[Finding]) -> list[Finding]:

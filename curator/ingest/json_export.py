@@ -70,7 +70,7 @@ class _Reader:
     def take(self, records: list[Record]) -> None:
         ids: set[str] = set()
         drafts = [self._draft(record, ids) for record in records]
-        with self.workspace.observation(Action.PROPOSE, "read from an export") as batch:
+        with self.workspace.system_batch(Action.PROPOSE, "read from an export") as batch:
             for record, taken in zip(records, self.intake.store(batch, drafts), strict=True):
                 self._keys.setdefault(as_text(record.get("id")) or "", taken.key)
                 if taken.is_new:
@@ -78,13 +78,14 @@ class _Reader:
 
     def link_successors(self) -> None:
         for key, (successor_id, reason) in self._successors.items():
-            with self.workspace.observation(Action.SUPERSEDE, reason) as batch:
+            with self.workspace.system_batch(Action.SUPERSEDE, reason) as batch:
                 memory = self.memories.get(key)
-                chain = [self.memories.get(self._keys[successor_id])] if successor_id in self._keys else []
-                while chain and (further := chain[-1].superseded_by):
-                    chain.append(self.workspace.find(further))
-                if chain and chain[-1].key != key and memory.status is Status.BURIED:
-                    batch.change(memory, status=Status.SUPERSEDED, superseded_by=chain[0].id)
+                if successor_id not in self._keys or memory.status is not Status.BURIED:
+                    continue
+                successor = self.memories.get(self._keys[successor_id])
+                chain = self.memories.successors(self.workspace.view, successor.id)
+                if all(one.key != key for one in chain):
+                    batch.change(memory, status=Status.SUPERSEDED, superseded_by=successor.id)
 
     def _draft(self, record: Record, ids: set[str]) -> PreparedMemory:
         root = as_text(record.get("repo_root"))
@@ -117,7 +118,7 @@ class _Reader:
         expired = status == Status.EXPIRED
         action = Action.EXPIRE if expired else Action.BURY
         reason = as_text(death.get("reason"))
-        with self.workspace.observation(action, reason) as batch:
+        with self.workspace.system_batch(action, reason) as batch:
             batch.change(memory, status=Status.EXPIRED if expired else Status.BURIED)
         if successor_id := as_text(record.get("superseded_by")):
             self._successors[key] = successor_id, reason

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from curator.language.paths import has_extension, paths_in
+from curator.model.history import Action
 from curator.model.memory import Memory
 from curator.repo.owners import read_codeowners
 from curator.repo.provenance import Timeline
@@ -90,7 +91,6 @@ def place_remaining(workspace: Workspace) -> None:
     store, placer = workspace.store, ProvenanceResolver(workspace.repo)
     unplaced = store.memories.unplaced(workspace.project.id)
     for start in range(0, len(unplaced), _CHUNK):
-        with store.transaction():
-            store.memories.set_place(
-                map(placer.placed, store.memories.get_many(unplaced[start : start + _CHUNK]))
-            )
+        with workspace.system_batch(Action.PLACE) as batch:
+            memories = store.memories.get_many(unplaced[start : start + _CHUNK])
+            batch.place([(memory, placer.placed(memory)) for memory in memories])

@@ -129,7 +129,7 @@ class Ingest:
             else:
                 arrived.append((entry, self._draft(entry)))
         if arrived or edited or moved or returned:
-            with self.workspace.observation(Action.PROPOSE) as batch:
+            with self.workspace.system_batch(Action.PROPOSE) as batch:
                 self._update(batch, moved, returned)
                 for entry, draft, row in edited:
                     self._edit(batch, entry, draft, row)
@@ -197,7 +197,7 @@ class Ingest:
         # A file that loses most of itself at once was more likely truncated than tidied.
         mass_loss = self.source.keyed_by_text and len(rows) >= max(_SMALLEST_MASS_LOSS, self.result.entries)
         keys = list({row.memory_key for row in rows})
-        with self.workspace.observation(Action.VANISH, f"vanished from {self.source.label}") as batch:
+        with self.workspace.system_batch(Action.VANISH, f"vanished from {self.source.label}") as batch:
             self.store.origins.mark_vanished(rows)
             self.store.memories.recount_sightings(keys)
             self._lose(batch, keys, ask=mass_loss)

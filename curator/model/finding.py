@@ -4,7 +4,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import IntEnum, StrEnum
 
-from curator.model.memory import text_hash
+from curator.model.memory import Memory, text_hash
+
+ENDED_ONLY_BY_THEIR_CAUSE = ("lease-ended", "reported", "vanished")
+"""No approval accepts these warnings for good, since each can happen again."""
 
 
 class Severity(StrEnum):
@@ -93,6 +96,12 @@ class Finding:
         if self.other or not (self.ref or self.broken_by):
             return f"{self.rule}:{self.other or ''}"
         return f"{self.rule}:{text_hash(f'{self.ref} {self.broken_by and self.broken_by.id}')}"
+
+    def is_open(self, memory: Memory) -> bool:
+        """Whether the finding still needs a look, given the warnings that the memory's approver saw."""
+        if self.severity is Severity.ERROR or self.rule in ENDED_ONLY_BY_THEIR_CAUSE:
+            return True
+        return self.signature not in memory.accepted
 
     def as_json(self) -> dict[str, str | int | None]:
         """The shape that scripts rely on."""

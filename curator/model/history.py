@@ -35,6 +35,8 @@ class Action(StrEnum):
     VANISH = "vanish"
     REPORT = "report"
     ASSIGN = "assign"
+    PLACE = "place"
+    """Its paths, owner or revision were filled in from its repository."""
     APPLY = "apply"
     CONFIRM_SECRET = "confirm-secret"
     DENY_SECRET = "deny-secret"

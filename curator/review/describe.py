@@ -22,6 +22,7 @@ _DONE = {
     Action.VANISH: "vanished",
     Action.REPORT: "reported as wrong",
     Action.ASSIGN: "moved to another project",
+    Action.PLACE: "placed in its repository",
     Action.CONFIRM_SECRET: "said to hold a secret",
     Action.DENY_SECRET: "said to hold no secret",
     Action.REMASK: "masked anew",

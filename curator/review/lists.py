@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from curator.errors import CuratorError
 from curator.findings.open import findings_of
-from curator.model.finding import Finding, Severity
+from curator.model.finding import Finding
 from curator.model.history import LogEntry
 from curator.model.memory import GRAVE, Memory
 from curator.model.query import Query, QueryError, Term, parse_query
@@ -134,16 +134,12 @@ def rows_for(
     return {
         memory.key: Row(
             memory,
-            _open_findings(memory, findings[memory.key]),
+            [finding for finding in findings[memory.key] if finding.is_open(memory)],
             deaths.get(memory.key),
             count_sightings(store.db, members[memory.key]) if memory.key in members else memory.sightings,
         )
         for memory in memories
     }
-
-
-def _open_findings(memory: Memory, findings: Sequence[Finding]) -> list[Finding]:
-    return [one for one in findings if one.severity is Severity.ERROR or one.signature not in memory.accepted]
 
 
 def _parse(query: str) -> Query:

@@ -59,12 +59,9 @@ def _obstacle(
     touches_status = "status" in fields or "superseded_by" in fields
     if touches_status and any(left.get(name, now) != now for name, now in _standing(memory).items()):
         return f"it has become {memory.status} since"
-    successor_id = fields.get("superseded_by")
-    while successor_id:
-        if successor_id == memory.id:
-            return "it has since superseded its own successor"
-        successor = workspace.store.memories.by_id(workspace.view, successor_id)
-        successor_id = successor.superseded_by if successor else None
+    successors = workspace.store.memories.successors(workspace.view, fields.get("superseded_by"))
+    if any(successor.key == memory.key for successor in successors):
+        return "it has since superseded its own successor"
     return None
 
 

@@ -7,12 +7,13 @@ from typing import Self
 
 from curator.clients import is_instruction_file
 from curator.ingest.outside_changes import sync_shared, take_inbox
-from curator.model.finding import Concern, Finding
+from curator.model.finding import Concern, Finding, Severity
 from curator.model.lifecycle import is_past_lease
 from curator.model.memory import Attention, Memory
 from curator.repo.state import State, file_stamp, read_state
 from curator.rules_version import rules_version
 from curator.serving.checking import ServingCheck, ServingChecks
+from curator.store.rules import StoreRule
 from curator.store.serving import Servable
 from curator.workspace import Workspace
 
@@ -68,9 +69,9 @@ class Serving:
     def _item(self, memory: Memory, check: ServingCheck, rivals: list[str]) -> Item:
         fatal = next((one for one in check.objections if one.is_proven or one.concern == Concern.RISK), None)
         cautions = [f"in doubt: {one.describe(memory)}" for one in check.objections[:1]]
-        cautions += [f"contradicts {one}" for one in rivals if f"contradiction:{one}" not in memory.accepted][
-            :1
-        ]
+        open_rivals = [rival for rival in rivals if _contradiction(rival).is_open(memory)]
+        if open_rivals:
+            cautions.append(f"contradicts {open_rivals[0]}")
         if is_past_lease(memory, self.workspace.now()):
             cautions.append("due for review")
         if memory.attention is Attention.REPORTED:
@@ -104,3 +105,13 @@ class Serving:
         """Also of what is mirrored, which a refresh on another branch may have changed."""
         digest = hashlib.sha256(ascii((rules_version(), facts, self.servable.checked_out_entries())).encode())
         return digest.hexdigest()[:16]
+
+
+def _contradiction(other_id: str) -> Finding:
+    return Finding(
+        rule=StoreRule.CONTRADICTION,
+        severity=Severity.WARNING,
+        concern=Concern.CONTRADICTION,
+        message="",
+        other=other_id,
+    )

@@ -100,12 +100,8 @@ class SharedFileWriter:
         return [self._files[shared_id] for shared_id in self._ids[memory.key] if shared_id in self._files]
 
     def _last_successor(self, memory: Memory) -> Memory | None:
-        current: Memory | None = memory
-        seen = set()
-        while current and current.superseded_by and current.key not in seen:
-            seen.add(current.key)
-            current = self.memories.by_id(self.workspace.view, current.superseded_by)
-        return current if current is not memory else None
+        successors = self.memories.successors(self.workspace.view, memory.superseded_by)
+        return successors[-1] if successors else None
 
     def _file_for(self, memory: Memory) -> SharedFile:
         shared_id, root = self._shared_id(memory), self.workspace.repo.root

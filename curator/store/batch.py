@@ -10,11 +10,13 @@ from curator.model.history import Action, Actor
 from curator.model.memory import GRAVE, Memory, Status, text_hash
 from curator.model.times import format_time
 from curator.store.database import Database
+from curator.store.memories import Memories
 from curator.store.rows import encode, to_columns
 from curator.store.search import Search
 from curator.text.redaction import redact
 
 _LOG = "INSERT INTO log (batch_id, memory_key, action, version, before, after, event) VALUES (?, ?, ?, ?, ?, ?, ?)"
+_PROVENANCE = ("paths", "owner", "revision", "revision_inferred")
 _INDEXED = {"status", "version", "tags", "review_when"}
 
 
@@ -70,11 +72,17 @@ class Batch:
             fields["version"] = self.db.insert(sql, (changed.title, changed.content))
             changed = replace(changed, version=fields["version"])
         after = {name: encode(name, value) for name, value in fields.items()}
-        before = {name: encode(name, getattr(memory, name)) for name in fields}
         self._write(memory, changed, {**after, **wording})
-        entry = (str(action or self.action), changed.version, json.dumps(before), json.dumps(after), event)
-        self.db.execute(_LOG, (self.record(), memory.key, *entry))
+        self._log(memory, changed, list(fields), action or self.action, event)
         return changed
+
+    def place(self, placements: Sequence[tuple[Memory, Memory]]) -> None:
+        """Store the provenance of many memories. Each pair is a memory before and after it was placed."""
+        Memories(self.db).set_place(placed for _, placed in placements)
+        for memory, placed in placements:
+            changed = [name for name in _PROVENANCE if getattr(memory, name) != getattr(placed, name)]
+            if changed:
+                self._log(memory, placed, changed, self.action)
 
     def record(self) -> int:
         """The batch's id. It is written on first use, so that a batch that changes nothing leaves nothing."""
@@ -89,6 +97,13 @@ class Batch:
                 (format_time(self.at), *who, str(self.action), reason_id, self._undoes),
             )
         return self._id
+
+    def _log(
+        self, memory: Memory, changed: Memory, names: list[str], action: Action, event: str | None = None
+    ) -> None:
+        before = json.dumps({name: encode(name, getattr(memory, name)) for name in names})
+        after = json.dumps({name: encode(name, getattr(changed, name)) for name in names})
+        self.db.execute(_LOG, (self.record(), memory.key, str(action), changed.version, before, after, event))
 
     def _new_keys(self, count: int) -> range:
         """Never the key of a tracked entry that was forgotten, which an open app may still hold."""

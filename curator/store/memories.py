@@ -81,6 +81,14 @@ class Memories:
         condition = "m.superseded_by = ? AND m.project_id IS NOT NULL AND (NOT ? OR m.project_id = ?)"
         return self.where(condition, (memory.id, memory.tracked, memory.project_id))
 
+    def successors(self, view: View, memory_id: str | None) -> list[Memory]:
+        """Return the memory with this id, then what superseded it, and so on. A circle is followed once."""
+        chain: dict[str, Memory] = {}
+        while memory_id and memory_id not in chain and (memory := self.by_id(view, memory_id)):
+            chain[memory_id] = memory
+            memory_id = memory.superseded_by
+        return list(chain.values())
+
     def cluster_of(self, view: View, memory: Memory, limit: int = -1) -> list[Memory]:
         """Its near-duplicates, the living first."""
         return self.where(
@@ -116,7 +124,7 @@ class Memories:
         return text
 
     def set_place(self, memories: Iterable[Memory]) -> None:
-        """Keep what a repository said of these memories."""
+        """Keep what a repository said of these memories. `Batch.place` calls this, and logs it."""
         names = ("paths", "owner", "revision", "revision_inferred", "key")
         self.db.execute_many(
             "UPDATE memories SET placed = 1, paths = ?, owner = ?, revision = ?, revision_inferred = ? WHERE key = ?",

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import datetime
 from enum import StrEnum
 
-from curator.model.finding import Harm
+from curator.model.finding import ENDED_ONLY_BY_THEIR_CAUSE, Harm
 from curator.model.times import format_time
 from curator.store.database import Database, each
 from curator.store.view import LIVING_SQL, View
@@ -31,8 +31,10 @@ HARM = {
     StoreRule.REPORTED: Harm.DUE,
     StoreRule.VANISHED: Harm.DUE,
 }
-ACCEPTABLE = (StoreRule.POSSIBLE_SECRET, StoreRule.TOOL_OUTPUT, StoreRule.CONTRADICTION)
-"""An approval settles these. The others end only when their cause does."""
+ACCEPTABLE = tuple(
+    rule for rule in StoreRule if rule is not StoreRule.SECRET and rule not in ENDED_ONLY_BY_THEIR_CAUSE
+)
+"""An approval settles these warnings. The queue's query needs `Finding.is_open` in this form."""
 
 # A row that a store of format 1 has masked counts as one guess, until the next scan looks at it.
 _STANDING_SECRETS = (
