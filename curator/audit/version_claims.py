@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from curator.audit.model import Claim, claim_in
 from curator.ecosystems.versions import (
+    DOTNET,
+    DOTNET_SDK,
     IMAGE,
     TOOLS,
 )
@@ -15,14 +17,19 @@ from curator.language.stance import Stance
 from curator.text.patterns import lazy
 from curator.text.rules import WordingRule
 
+DOTNET_KEY = "net"
+"""The word by which the store finds ".NET 8". The key of `net8.0` is `net8`."""
+
 _NUMBER = r"\d{1,4}(?:\.\d{1,4}){0,2}"
 _STATED = lazy(
-    rf"""(?<![\w/.-])(?P<name>[A-Za-z][A-Za-z-]{{1,30}}(?:\.js|\sCSS)?)[*`]{{0,2}}(?:\sversion)?[*`:]{{0,4}}(?:\sis)?
+    rf"""(?<![\w/.-])(?P<name>(?:ASP)?\.(?i:net)(?:\sCore)?(?:\sSDK)?|[A-Za-z][A-Za-z-]{{1,30}}(?:\.js|\sCSS)?)
+    [*`]{{0,2}}(?:\sversion)?[*`:]{{0,4}}(?:\sis)?
     (?:\s\(?|@|(?=[>≥]))[*`]{{0,2}}(?P<from>>=?\s?|≥\s?)?\^?v?(?P<ref>(?P<number>{_NUMBER})(?:\.x)?(?P<plus>\+)?)
     (?![\w%/]|[.,-]\d|\s?[-–]\s?\d)(?P<later>[*`]{{0,2}}\s\(?(?:or|and)\s(?:later|newer|higher|above|up))?""",
     re.VERBOSE,
 )
 _IMAGE = lazy(rf"(?<![\w/.:-])([a-z][a-z-]{{1,30}}):({_NUMBER})(?:-[a-z][\w.]*)?(?![\w/:]|\.\d)")
+_FRAMEWORK = lazy(r"(?<![\w/\\.-])(net(?:coreapp)?)(\d{1,2})\.\d(?![\w/\\]|\.\d)")
 _AT_LEAST = WordingRule(
     "minimum-version",
     "The words before a version make it a minimum.",
@@ -95,8 +102,7 @@ def version_claims(passage: Passage) -> Iterator[Claim[VersionDetail]]:
     if passage.language is not None or not any(map(str.isdigit, passage.text)):
         return
     for found in _STATED.finditer(passage.text):
-        name = found["name"].lower().removesuffix(".js").replace(" ", "")
-        name = _ALIASES.get(name, name)
+        name = _tool_named(found)
         before = stance.sentence_before(passage.outline, found.start())
         if _DATED.search(before[-40:]) or (name in _NUMBERED_BY_MINOR and "." not in found["number"]):
             continue
@@ -104,16 +110,29 @@ def version_claims(passage: Passage) -> Iterator[Claim[VersionDetail]]:
             continue
         is_minimum = found["from"] or found["plus"] or found["later"] or _AT_LEAST.search(before)
         mention = Mention(found["ref"], Form.PROSE, *found.span())
-        claim = claim_in(
-            passage, mention, found["ref"], name, name, VersionDetail(found["number"], bool(is_minimum))
-        )
+        key = DOTNET_KEY if name in (DOTNET, DOTNET_SDK) else name
+        detail = VersionDetail(found["number"], bool(is_minimum))
+        claim = claim_in(passage, mention, found["ref"], name, key, detail)
         is_declaration = _DECLARING.search(before[-40:]) and not re.match(
             r"\s(?!and|or|for|with)[a-z]", passage.text[found.end() :][:9]
         )
         yield claim if is_declaration else claim._replace(stance=stance.weaker(claim.stance, Stance.EXAMPLE))
+    for found in _FRAMEWORK.finditer(passage.text):
+        if not _DATED.search(stance.sentence_before(passage.outline, found.start())[-40:]):
+            mention = Mention(found[0], Form.PROSE, *found.span())
+            detail = VersionDetail(found[0].removeprefix(found[1]))
+            yield claim_in(passage, mention, found[0], DOTNET, found[1] + found[2], detail)
     for found in _IMAGE.finditer(passage.text):
         mention = Mention(found[0], Form.PROSE, *found.span())
         yield claim_in(passage, mention, found[0], IMAGE + found[1], found[1], VersionDetail(found[2]))
+
+
+def _tool_named(found: re.Match[str]) -> str:
+    name = found["name"].lower().removesuffix(".js").replace(" ", "")
+    if name == DOTNET or ".net" in name:
+        is_the_sdk = name.endswith("sdk") or found.string[found.end() :].lstrip("*` ").startswith("SDK")
+        return DOTNET_SDK if is_the_sdk else DOTNET
+    return _ALIASES.get(name, name)
 
 
 def _dates_a_feature(name: str, before: str, text: str, end: int) -> bool:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from posixpath import basename
 from typing import Any
@@ -16,16 +17,33 @@ _GEMSPEC = lazy(r"""^[ \t]*\w+\.add_\w*dependency[ (]+["']([\w.-]+)["'](?:, ["']
 _HEX = lazy(r"""^[ \t\[]*\{:(\w+), (?:"([^"]+)|git|path:)""", re.MULTILINE)
 _NUGET = lazy(r"""<Package(?:Reference|Version) Include="([\w.-]+)"(?: Version="([^"]+))?""")
 _CRATE_NAME = lazy(r'^name = "([\w-]+)"', re.MULTILINE)
+_JSON_STRING = r'("(?:[^"\\\n]++|\\.)*+")'
+_JSON_COMMENT = lazy(rf"{_JSON_STRING}|//[^\n]*+|/\*.*?(?:\*/|\Z)", re.DOTALL)
+_TRAILING_COMMA = lazy(rf"{_JSON_STRING}|,(?=\s*+[}}\]])")
+_XML_COMMENT = lazy(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_JSON_FILES = (".json", ".jsonc")
+_XML_FILES = (".xml", ".csproj", ".fsproj", ".vbproj", ".props")
 _NODE_SECTIONS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 
 
 @lru_cache(maxsize=64)
 def parse_json(text: str) -> Mapping[str, Any]:
-    """Return the file's object. It is empty for a broken file, as are those of `parse_toml` and `table`."""
-    try:
+    """Return the file's object. It is empty for a broken file, as are those of `parse_toml` and `table`.
+
+    Deno and Bun allow comments and trailing commas in their manifests.
+    """
+    with suppress(ValueError, RecursionError):
         return table(json.loads(text))
-    except (ValueError, RecursionError):
-        return {}
+    with suppress(ValueError, RecursionError):
+        return table(json.loads(_TRAILING_COMMA.sub(r"\1", _JSON_COMMENT.sub(r"\1", text))))
+    return {}
+
+
+def without_comments(path: str, text: str) -> str:
+    """Return the text of a JSON or XML manifest without its comments, and any other text as it is."""
+    if path.endswith(_JSON_FILES):
+        return _JSON_COMMENT.sub(r"\1", text)
+    return _XML_COMMENT.sub("", text) if path.endswith(_XML_FILES) else text
 
 
 @lru_cache(maxsize=64)
@@ -40,7 +58,7 @@ def parse_toml(text: str) -> Mapping[str, Any]:
 
 def is_malformed(path: str, text: str) -> bool:
     """Tell whether a file in which nothing was found is broken. A Taskfile with no tasks counts as broken."""
-    if path.endswith(".json"):
+    if path.endswith(_JSON_FILES):
         return not parse_json(text)
     if path.endswith(".toml"):
         return not parse_toml(text)
@@ -141,6 +159,10 @@ def _go(text: str) -> Iterator[tuple[str, object]]:
         yield from ((name, version) for name in (module, unversioned, basename(unversioned)))
 
 
+def _nuget(text: str) -> Iterable[tuple[str, object]]:
+    return _NUGET.findall(_XML_COMMENT.sub("", text))
+
+
 # The lambdas keep a pattern from being compiled at start-up.
 _DEPENDENCY_READERS: Mapping[str, Callable[[str], Iterable[tuple[str, object]]]] = {
     "package.json": _node,
@@ -152,8 +174,8 @@ _DEPENDENCY_READERS: Mapping[str, Callable[[str], Iterable[tuple[str, object]]]]
     "Gemfile": lambda text: _GEM.findall(text),
     ".gemspec": lambda text: _GEMSPEC.findall(text),
     "mix.exs": lambda text: _HEX.findall(text),
-    ".csproj": lambda text: _NUGET.findall(text),
-    "Directory.Packages.props": lambda text: _NUGET.findall(text),
+    ".csproj": _nuget,
+    "Directory.Packages.props": _nuget,
 }
 _WITHOUT_A_READER = ("pom.xml", "build.gradle", "build.gradle.kts", "pubspec.yaml")
 MANIFEST_NAMES = (

@@ -108,7 +108,7 @@ def _rake(text: str) -> Tasks:
 
 RUNNERS = {
     "package": Runner("script", lazy(r"package\.json"), _scripts),
-    "deno": Runner("task", lazy(r"(?:deno|package)\.json"), _scripts, is_listed_whole=False),
+    "deno": Runner("task", lazy(r"deno\.jsonc?|package\.json"), _scripts, is_listed_whole=False),
     "composer": Runner("script", lazy(r"composer\.json"), _scripts, is_listed_whole=False),
     "make": Runner("make target", lazy(r"(?:GNU)?[Mm]akefile(?:\.\w+)?|.*\.(?:mk|make)"), _make),
     "just": Runner("just recipe", lazy(r"(?i).*\.just|\.?justfile"), _just),

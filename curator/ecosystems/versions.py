@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from posixpath import basename
 from typing import NamedTuple
 
-from curator.ecosystems.manifests import dependencies_in, is_manifest
+from curator.ecosystems.manifests import dependencies_in, is_manifest, without_comments
 from curator.text.patterns import lazy
 
 Number = tuple[int, ...]
@@ -19,8 +19,12 @@ class Declared(NamedTuple):
 
 _VERSION = lazy(r"(>=?|\^|~[=>]?|==?)?\s*v?(\d{1,4}(?:\.\d{1,4}){0,2})")
 _IMAGE = lazy(r"(?:FROM|image:)\s.{0,80}?(?<![\w-])([a-z][a-z-]+):([\w.-]+)")
+_FRAMEWORK = lazy(r"\bnet(?:coreapp)?(\d{1,2}\.\d)")
 _VALUE = r"""["']?([^"'\n]+)"""
 
+DOTNET = "dotnet"
+"""The framework that a project targets. The SDK that builds it has a version of its own."""
+DOTNET_SDK = "dotnet-sdk"
 COMPOSE_FILES = ("docker-compose.yml", "docker-compose.yaml", "compose.yml", "compose.yaml")
 SHARED_VERSION_FILES = (".tool-versions", "mise.toml", ".mise.toml")
 """These files pin the versions of several tools."""
@@ -65,6 +69,8 @@ _TOOLS = {
         (r"build\.gradle(?:\.kts)?", r"(?:JavaLanguageVersion\.of|jvmToolchain)\((\d+)", True),
     ],
     "php": [(r"composer\.json", r'"php":\s*"([^"]+)', False)],
+    DOTNET: [(r".*\.(?:cs|fs|vb)proj|Directory\.Build\.props", r"<TargetFrameworks?\b[^<>]*>([^<]+)", False)],
+    DOTNET_SDK: [(r"global\.json", r'"version":\s*"([^"]+)', False)],
     "swift": [(r"Package\.swift", r"swift-tools-version:\s*(\S+)", True)],
     **{
         name: [(r"package\.json", rf'"(?:packageManager":\s*"{name}@|{name}":\s*")([^"]+)', False)]
@@ -137,4 +143,7 @@ def _written(file_name: str, text: str, name: str) -> Iterator[tuple[str, bool]]
     else:
         for files, pattern, is_minimum in _TOOLS[name]:
             if re.fullmatch(files, file_name):
-                yield from ((version, is_minimum) for version in re.findall(pattern, text, re.MULTILINE))
+                found = re.findall(pattern, without_comments(file_name, text), re.MULTILINE)
+                if name == DOTNET:
+                    found = _FRAMEWORK.findall(";".join(found))
+                yield from ((version, is_minimum) for version in found)

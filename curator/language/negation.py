@@ -122,6 +122,16 @@ def last_clause(opening: str) -> str:
     return _TURN.regex.split(_ASIDE.sub("", opening))[-1]
 
 
+def opens_a_clause(text: str) -> bool:
+    """Return whether a text begins with a mark or a word that starts a new clause."""
+    return _TURN.regex.match(text.lstrip()) is not None
+
+
+def opens_a_condition(clause: str) -> bool:
+    """Return whether what comes next still belongs to an opening "if"."""
+    return "," not in clause and _CONDITION.found_in(f"{clause},")
+
+
 def ends_negated(clause: str) -> bool:
     """Return whether a clause denies or forbids what comes next."""
     if not clause.isascii():

@@ -22,8 +22,12 @@ _MAX_LISTED = 30
 
 _MARKUP = lazy(
     r"""(?<!`)(?P<ticks>`{1,3})(?!`)(?P<span>[^\n]{1,500}?(?:\n[^\n`]{1,200}?)??)(?<!`)(?P=ticks)(?!`)
-    | (?:\[(?P<label>[^\[\]\n]{0,300})\])\(<?(?P<target>[^\s()<>]{1,500})>?(?:\s"[^"\n]{0,200}")?\)
-    | ^\[[^\[\]\n]{1,100}\]:\s(?P<definition>\S{1,500})$
+    | (?:\[(?P<label>[^\[\]\n]{0,300})\])\(
+      (?P<target> <[^<>\n]{1,500}>
+        | (?:[^\s()<>]|\([^\s()<>]{0,80}\)){1,500}+
+        | [\w./-]{1,200}+(?:[ ][\w./-]{1,200}+){1,10}+(?<=\.md) )
+      (?:\s"[^"\n]{0,200}")?\)
+    | ^\[[^\[\]\n]{1,100}\]:\s(?P<definition><[^<>\n]{1,500}>|\S{1,500})$
     | \b[a-z]{2,12}://\S+""",
     re.VERBOSE | re.MULTILINE,
 )
@@ -163,6 +167,7 @@ class Passage:
         if found["span"]:
             self.mentions.append(Mention(" ".join(found["span"].split()), Form.SPAN, *found.span()))
         elif target := found["target"] or found["definition"]:
+            target = target.removeprefix("<").removesuffix(">")
             self.mentions.append(Mention(target, Form.LINK, *found.span()))
             label = re.fullmatch(r"`([^`]+)`", found["label"] or "")
             # A label that repeats the file's name is not a reference of its own.

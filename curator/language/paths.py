@@ -19,6 +19,9 @@ _TOKEN = lazy(
 )
 _PATH = lazy(r"[\w.@+*?\[\]{},()/ -]+")
 _PATH_WITH_SPACES = lazy(r"\w[\w.-]*/(?:\w[\w.-]*[ /])+[\w.-]*")
+_WINDOWS_PATH = lazy(r"\.?[\w.-]+(?:\\[\w.*-]+)*\\[\w.*-]*(?::\d[\d,:-]*)?")
+_LINKED_PATH = lazy(r"[^<>{}$|\\]+")
+"""A link says where its path begins and ends, so the path may hold nearly any character."""
 _URL_SCHEME = lazy(r"[a-z]+:\D")
 _EXTENSION = lazy(r"[\w*}\])]\.(?:[a-z][a-z0-9]{0,9}|\{[\w, ]+\})$")
 _UNMARKED_FILE = lazy(r"\.[a-z][\w.-]{2,}|[A-Z][a-z]+file")
@@ -115,6 +118,17 @@ def normal_path(text: str) -> str | None:
     return name
 
 
+def linked_path(target: str) -> str | None:
+    """Return the path in a link's target, from which any `#heading` has been taken off."""
+    text = unquote(target.partition("?")[0])
+    if name := normal_path(text):
+        return name
+    is_a_file = has_extension(text) and _LINKED_PATH.fullmatch(text) and not _HOST.match(text)
+    if is_a_file and "..." not in text and "//" not in text:
+        return posixpath.normpath(text.lstrip("/"))
+    return None
+
+
 def has_extension(name: str) -> bool:
     return _EXTENSION.search(name) is not None
 
@@ -131,9 +145,17 @@ def _in_mention(passage: Passage, mention: Mention) -> NamedPath | None:
         is_page_of_a_site = ref.startswith("/") and not has_extension(ref)
         if is_page_of_a_site or _URL_SCHEME.match(ref):
             return None
+    elif _is_windows_path(ref):
+        # In prose Markdown reads `\_` and `\*` as escapes.
+        if mention.form is Form.PROSE and ("\\_" in ref or "\\*" in ref):
+            return None
     elif not _looks_like_a_path(ref, passage, mention):
         return None
     return _named_path(passage, mention, ref)
+
+
+def _is_windows_path(text: str) -> bool:
+    return "\\" in text and _WINDOWS_PATH.fullmatch(text) is not None
 
 
 def _looks_like_a_path(text: str, passage: Passage, mention: Mention) -> bool:
@@ -162,7 +184,7 @@ def _in_command(passage: Passage, command: ShellCommand, mention: Mention) -> It
         if ref.startswith(("/", "@")) or " " in ref:
             continue
         is_folder = index == 1 and words[0] == "cd"
-        if not (is_folder or "/" in ref or has_extension(ref)):
+        if not (is_folder or "/" in ref or has_extension(ref) or _is_windows_path(ref)):
             continue
         own = _stance_of_argument(words, index)
         if own is None or (named := _named_path(passage, mention, ref)) is None:
@@ -190,9 +212,17 @@ def _named_path(passage: Passage, mention: Mention, token: str) -> NamedPath | N
     if found is None:
         return None
     ref = found["path"]
-    name = normal_path(unquote(ref.partition("?")[0]) if mention.form is Form.LINK else ref)
+    own_stance = passage.stance(mention)
+    if _is_windows_path(ref):
+        name = normal_path(ref.replace("\\", "/"))
+        if not has_extension(ref) and not ref.endswith("\\"):
+            own_stance = stance.weaker(own_stance, Stance.EXAMPLE)  # It may be a namespace of PHP.
+    elif mention.form is Form.LINK:
+        name = linked_path(ref)
+    else:
+        name = normal_path(ref)
     if name is None:
         return None
     line = passage.line_of(mention, ref)
     places = passage.places_before(passage.start_of_folder_list(mention))
-    return NamedPath(ref, name, line, mention.form, passage.stance(mention), places, found["line"] or "")
+    return NamedPath(ref, name, line, mention.form, own_stance, places, found["line"] or "")

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from curator.language import stance_rules as rules
 from curator.language.negation import FILLER as FILLER
-from curator.language.negation import ends_negated, last_clause
+from curator.language.negation import ends_negated, last_clause, opens_a_clause, opens_a_condition
 from curator.language.sentences import REACH, sentence_end, sentence_start
 
 _CELL_BORDER = " | "
@@ -42,7 +42,7 @@ def stance_at(outline: str, start: int, end: int) -> Stance:
     rest = sentence_after(outline, end)
     if rules.DENIAL.found_in(clause[-40:]) and rules.WHOLE_DENIAL.regex.match(rest):
         return Stance.DENIES
-    if rules.DENIED_AFTER.regex.match(rest):
+    if _is_said_not_to_exist(clause, rest):
         return Stance.DENIES
     if ends_negated(clause) or rules.PAST.found_in(clause) or rules.GONE.regex.match(rest):
         return Stance.NONE
@@ -87,6 +87,19 @@ def sentence_before(outline: str, start: int) -> str:
 def sentence_after(outline: str, end: int) -> str:
     """Return the sentence from `end` on. In a table, each cell stands alone."""
     return outline[end : sentence_end(outline, end)].partition(_CELL_BORDER)[0]
+
+
+def _is_said_not_to_exist(clause: str, rest: str) -> bool:
+    """Where the sentence goes on, the reference must be its subject, and the denial a whole clause."""
+    denial = rules.DENIED_AFTER.regex.match(rest)
+    if denial is None or opens_a_condition(clause):
+        return False
+    tail = rest[denial.end() :]
+    if not any(map(str.isalnum, tail)) and FILLER not in tail:
+        return True
+    is_subject = len(clause.rpartition(":")[2].strip("*_ ").split()) <= 1
+    is_whole = denial["yet"] or rules.WHOLE_DENIAL.regex.match(tail) or opens_a_clause(tail)
+    return is_subject and bool(is_whole)
 
 
 def _is_said_to_be_made(rest: str) -> bool:

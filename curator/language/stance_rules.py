@@ -68,10 +68,10 @@ WHOLE_DENIAL = WordingRule(
 )
 DENIED_AFTER = WordingRule(
     "denial-after-reference",
-    "The sentence ends by saying that the reference does not exist.",
-    r"^\s?(?:does(?: not|n['’]t) exist|is not (?:yet )?implemented)(?: yet)?\W*$",
+    "The words after the reference say that it does not exist.",
+    r"^\s?(?:does(?: not|n['’]t) exist|is not (?:yet )?implemented)(?P<yet> yet\b)?",
     matches=[" does not exist yet", " is not implemented"],
-    spares=[" does not exist on Windows"],
+    spares=[" does not run on Windows"],
 )
 EXAMPLE = WordingRule(
     "example-before-reference",

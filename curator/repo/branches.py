@@ -1,6 +1,8 @@
 """The branches that a clone knows of."""
 
 from dataclasses import dataclass
+from datetime import timedelta
+from typing import NamedTuple
 
 from curator.repo.repository import Repository
 
@@ -12,6 +14,27 @@ class Branches:
     names: frozenset[str]
     """Local and remote ones, without the remote's name."""
     default: str | None
+
+
+class Lag(NamedTuple):
+    """How far one branch is behind another."""
+
+    commits: int
+    time: timedelta
+
+
+def lag_behind(repo: Repository, name: str, other: str) -> Lag | None:
+    """Compare two branches, each by the newest of its local and remote copies."""
+    tips = []
+    for branch in name, other:
+        copies = (f"refs/heads/{branch}", f"refs/remotes/*/{branch}")
+        options = ("--count=1", "--sort=-committerdate", "--format=%(objectname) %(committerdate:unix)")
+        tips.append((repo.git.value("for-each-ref", *options, *copies) or "").split())
+    if not all(len(tip) == 2 for tip in tips):
+        return None
+    (commit, time), (other_commit, other_time) = tips
+    commits = repo.git.value("rev-list", "--count", f"{commit}..{other_commit}", "--")
+    return Lag(int(commits or 0), timedelta(seconds=int(other_time) - int(time)))
 
 
 def read_branches(repo: Repository) -> Branches:

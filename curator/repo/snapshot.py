@@ -61,12 +61,17 @@ class Snapshot:
 
     def real_path(self, path: str) -> str | None:
         """The file that a path leads to; None when a link dangles or leaves the repository."""
-        for _ in range(_MAX_LINK_HOPS):
-            if path not in self.links:
-                return path if path in self.files else None
+        last = self.link_chain(path)[-1]
+        return last if last in self.files and last not in self.links else None
+
+    def link_chain(self, path: str) -> list[str]:
+        """The path, and then each one to which its links lead."""
+        chain = [path]
+        while path in self.links and len(chain) < _MAX_LINK_HOPS:
             target = os.fsdecode(self.read(path) or b"")
             path = posixpath.normpath(posixpath.join(posixpath.dirname(path), target))
-        return None
+            chain.append(path)
+        return chain
 
     def close(self) -> None:
         self.objects.close()

@@ -4,13 +4,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Protocol, TypeVar
 
 from curator.audit.checkers import (
+    brace_lists,
     branches,
     constants,
     dependencies,
+    headings,
+    lines,
     managers,
     modules,
     parameters,
     paths,
+    serena,
     subcommands,
     symbols,
     tasks,
@@ -48,6 +52,10 @@ class Check(Protocol[D]):
 
 CHECKS: Mapping[str, Check[Any]] = {
     "paths": paths,
+    "brace_lists": brace_lists,
+    "lines": lines,
+    "headings": headings,
+    "serena": serena,
     "modules": modules,
     "tasks": tasks,
     "managers": managers,

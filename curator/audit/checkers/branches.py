@@ -1,7 +1,8 @@
-"""A main branch that goes by another name."""
+"""A main branch that goes by another name, or that was left behind when another took its place."""
 
 import re
 from collections.abc import Iterator
+from datetime import timedelta
 
 from curator.audit.facts.change import CodeChange
 from curator.audit.facts.repo_facts import RepoFacts
@@ -10,18 +11,20 @@ from curator.audit.rules import Example, Rule
 from curator.language.passage import Form, Mention, Passage
 from curator.language.stance import Stance
 from curator.model.finding import Severity
-from curator.repo.branches import USUAL_DEFAULTS, Branches, read_branches
+from curator.repo.branches import USUAL_DEFAULTS, Branches, Lag, lag_behind, read_branches
 from curator.text.rules import WordingRule
 
 RULES = [
     Rule(
         "missing-branch",
         Severity.WARNING,
-        "The memory names a main branch that this repository does not have.",
+        "The memory names a main branch that this repository does not have, or has left far behind.",
         reports=Example("Rebase on `origin/master`.", {}),
         spares="Rebase on `origin/main`.",
     ),
 ]
+
+_FAR_BEHIND = Lag(commits=20, time=timedelta(days=180))
 
 # Other names are left alone: a clone need not have fetched every branch.
 _NAMES = "|".join(USUAL_DEFAULTS)
@@ -65,12 +68,25 @@ def confirms(claim: Claim[None], location: ClaimLocation, facts: RepoFacts) -> b
 
 def judge(claim: Claim[None], location: ClaimLocation, facts: RepoFacts) -> Outcome:
     branches = facts.cached(_branches)
-    if claim.stance is not Stance.STATES or claim.name in branches.names:
+    if claim.stance is not Stance.STATES or branches.default is None or branches.default == claim.name:
         return None
-    if branches.default in (None, claim.name):
+    if claim.name not in branches.names:
+        message = f"There is no branch `{claim.name}`: the default branch is `{branches.default}`"
+    elif lag := facts.cached(_left_behind, claim.name, branches.default):
+        behind = f"{lag.commits:,} commits and {lag.time.days:,} days behind"
+        message = f"The branch `{claim.name}` is {behind} the default branch, `{branches.default}`"
+    else:
         return None
-    message = f"There is no branch `{claim.name}`: the default branch is `{branches.default}`"
     return Problem("missing-branch", Severity.WARNING, message, replacement=branches.default)
+
+
+def _left_behind(facts: RepoFacts, name: str, default: str) -> Lag | None:
+    lag = lag_behind(facts.snapshot.repo, name, default)
+    # Where work goes to a branch such as `develop`, the main branch moves only with each release.
+    patience = 1 if default in USUAL_DEFAULTS else 3
+    if lag and lag.commits >= _FAR_BEHIND.commits and lag.time >= _FAR_BEHIND.time * patience:
+        return lag
+    return None
 
 
 def _branches(facts: RepoFacts) -> Branches:

@@ -57,7 +57,8 @@ PATH_NAMED_IN_CODE = Suppression(
 
 def never_there(claim: Claim[PathDetail], location: ClaimLocation, facts: RepoFacts) -> Outcome:
     name = claim.name
-    if claim.stance is not Stance.STATES or " " in claim.ref or is_placeholder(name) or _MADE_UP.search(name):
+    may_be_words = " " in claim.ref and claim.form is not Form.LINK
+    if claim.stance is not Stance.STATES or may_be_words or is_placeholder(name) or _MADE_UP.search(name):
         return None
     if is_glob(name) and (claim.form is not Form.HEADER or is_glob(name.partition("/")[0])):
         return None

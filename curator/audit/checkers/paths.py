@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator
+from itertools import groupby
 
 from curator.audit.checkers.path_fit import Fit, best_fitting, matching_paths
 from curator.audit.checkers.path_guesses import never_there
@@ -9,7 +10,7 @@ from curator.audit.checkers.stale_paths import stale_path
 from curator.audit.facts.change import CodeChange
 from curator.audit.facts.code_file import language_of
 from curator.audit.facts.repo_facts import RepoFacts
-from curator.audit.facts.tree import folder_of
+from curator.audit.facts.tree import folder_of, is_within
 from curator.audit.model import BreakingChange, Claim, ClaimLocation, Outcome, Problem
 from curator.audit.path_claims import ANY_FILE, PathDetail, key_of, path_claims
 from curator.audit.rules import Example, Rule
@@ -54,7 +55,7 @@ RULES = [
     Rule(
         "now-exists",
         Severity.ERROR,
-        "The memory says that there is no such file or symbol, and now there is.",
+        "The memory says that there is no such file, folder or symbol, and now there is.",
         reports=Example("There is no `src/cart.py`.", {}, _CART),
         spares="There is no `src/tax.py`.",
     ),
@@ -121,9 +122,11 @@ def _settled(claim: Claim[PathDetail], location: ClaimLocation, facts: RepoFacts
     if claim.form is Form.TREE and claim.name != top and not facts.files.ending_in(claim.name):
         rest = claim.name.removeprefix(f"{top}/")
         is_known = facts.files.ending_in(top) or facts.history.gone.ending_in(top)
-        if not facts.history.gone.ending_in(claim.name) and (
-            not is_known or rest in facts.files or rest in facts.history.gone
-        ):
+        fits_the_root = rest in facts.files or rest in facts.history.gone
+        # A repository often has a folder of its own name, such as `cmd/shop`.
+        if folder_of(rest) in facts.files.folders and not facts.files.ending_in(folder_of(claim.name)):
+            fits_the_root = True
+        if not facts.history.gone.ending_in(claim.name) and (fits_the_root or not is_known):
             return claim._replace(name=rest)
     return claim
 
@@ -141,13 +144,24 @@ def _is_in_a_made_up_tree(claim: Claim[PathDetail], facts: RepoFacts) -> bool:
 
 def _now_exists(claim: Claim[PathDetail], location: ClaimLocation, facts: RepoFacts) -> Outcome:
     found, fit = best_fitting(facts.files.ending_in(claim.name), claim, location)
-    if found is None or fit < Fit.ANCHORED or is_glob(claim.name) or found not in facts.snapshot.files:
+    if found is None or fit < Fit.ANCHORED or is_glob(claim.name):
         return None
-    uncommitted = [change for change in facts.history.pending if change.path == found]
-    for change in uncommitted or facts.history.versions([found]):
-        arrival = BreakingChange(change.commit, found)
-        if change.old is None and facts.references.was_cited(claim.ref, location, arrival):
-            return Problem("now-exists", Severity.ERROR, f"`{claim.ref}` now exists", arrival)
+    arrival = _arrival(found, facts)
+    if arrival and facts.references.was_cited(claim.ref, location, arrival):
+        return Problem("now-exists", Severity.ERROR, f"`{claim.ref}` now exists", arrival)
+    return None
+
+
+def _arrival(path: str, facts: RepoFacts) -> BreakingChange | None:
+    """Return the change that brought a file, or the first file of a folder."""
+    files = {file for file in facts.snapshot.files if is_within(file, path)}
+    uncommitted = [change for change in facts.history.pending if is_within(change.path, path)]
+    # Undoes each commit in turn, until none of the files is left.
+    for commit, changes in groupby([*uncommitted, *facts.history.versions([path])], lambda one: one.commit):
+        existed = {change.path: change.old is not None for change in changes}
+        files = {file for file in files | existed.keys() if existed.get(file, True)}
+        if not files:
+            return BreakingChange(commit, min(existed))
     return None
 
 

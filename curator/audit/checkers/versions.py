@@ -11,8 +11,10 @@ from curator.audit.facts.tree import basename, folder_of, upwards
 from curator.audit.facts.words import text_of
 from curator.audit.model import Claim, ClaimLocation, Outcome, Problem, error_if
 from curator.audit.rules import Example, Rule
-from curator.audit.version_claims import VersionDetail, version_claims
+from curator.audit.version_claims import DOTNET_KEY, VersionDetail, version_claims
 from curator.ecosystems.versions import (
+    DOTNET,
+    DOTNET_SDK,
     IMAGE,
     TOOLS,
     Declared,
@@ -53,6 +55,10 @@ def touched(change: CodeChange) -> set[str]:
         if declares(basename(one.path), tool)
         and len({tuple(declared_in(one.path, text_of(data), tool)) for data in change.contents(one)}) > 1
     }
+    if tools & {DOTNET, DOTNET_SDK}:
+        targets = (declared_in(one.path, text_of(change.contents(one)[0]), DOTNET) for one in files)
+        majors = {target.number[0] for declared in targets for target in declared}
+        tools |= {DOTNET_KEY, *(f"{start}{major}" for start in ("net", "netcoreapp") for major in majors)}
     packages = {
         name
         for before, after in edited_dependencies(change)
@@ -93,20 +99,26 @@ def judge(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> Ou
     )
     if breaking and not facts.references.was_cited(claim.ref, location, breaking):
         breaking = None
-    if breaking is None and (claim.stance is not Stance.STATES or name not in TOOLS):
+    # That it works from an older version than the one stated does not make the statement false.
+    is_too_old = all(one.number > number_of(claim.about.number) for one in everything)
+    is_declaration = claim.stance is Stance.STATES and name in TOOLS
+    # However it is worded, a minimum tells an agent that it may use a version that the manifest forbids.
+    is_low_minimum = claim.about.is_minimum and is_too_old and name in TOOLS
+    if not (breaking or is_declaration or is_low_minimum):
         return None
     path = breaking.path if breaking else next(iter(declared))
     actual = declared[path][0].written
     message = f"`{path}` declares {name.removeprefix(IMAGE)} {actual}, not {claim.about}"
-    # That it works from an older version than the one stated does not make the statement false.
-    is_too_old = all(one.number > number_of(claim.about.number) for one in everything)
-    return Problem("wrong-version", error_if(breaking is not None or is_too_old), message, breaking, actual)
+    severity = error_if(breaking is not None or (is_declaration and is_too_old))
+    return Problem("wrong-version", severity, message, breaking, actual)
 
 
 def _declared(facts: RepoFacts, name: str, folder: str) -> dict[str, list[Declared]]:
     """Return each file's versions, from the nearest folder that declares any, or else from all folders."""
     files = [path for path in facts.cached(_files) if declares(basename(path), name)]
     groups = [[path for path in files if folder_of(path) == above] for above in upwards(folder)]
+    if name == DOTNET:
+        groups = []  # Each project of a solution may name a framework of its own.
     for group in (*groups, files):
         found = {path: versions for path in group if (versions := declared_in(path, facts.text(path), name))}
         if found:

@@ -46,15 +46,23 @@ class CodeChange:
         return deleted | (parents_of(deleted) - parents_of(self._snapshot.files)) if deleted else deleted
 
     @cached_property
+    def appeared(self) -> set[str]:
+        """The files that it adds, and the folders that only they fill."""
+        added = {change.path for change in self.files if change.old is None}
+        if not added:
+            return added
+        return added | (parents_of(added) - parents_of(self._snapshot.files.keys() - added))
+
+    @cached_property
     def vanished_names(self) -> set[str]:
         return set(map(basename, self.vanished))
 
     @cached_property
     def arrivals(self) -> set[str]:
-        """The paths and names of the files that it adds, and the names that it defines."""
-        added = {change.path for change in self.files if change.old is None}
+        """The files and folders that it adds, by each ending of their paths, and the names that it defines."""
         names = (_defined(added_lines) for path, _, added_lines, _ in self._edits if language_of(path))
-        return added.union(map(basename, added), *names)
+        endings = ("/".join(path.split("/")[-parts:]) for path in self.appeared for parts in (1, 2))
+        return self.appeared.union(endings, *names)
 
     @cached_property
     def code_words(self) -> set[str]:
