@@ -48,12 +48,12 @@ def _offers(screen: ScreenState) -> list[Content]:
         offers.append(hint_for("sweep", f"sweeps {count(counts.run_out, 'memory')} whose lease ran out"))
     elif counts.expired and screen.tab is Tab.GRAVE:
         offers.append(hint_for("sweep", f"buries the {counts.expired:,} expired"))
-    if in_queue and screen.card and not screen.deck.selected:
+    if in_queue and screen.card and not screen.tab_state.selected:
         offers.append(
             hint_for("bury", f"buries it as “{screen.card.likely_reason}”, ")
             + hint_for("bury_because", "asks why")
         )
-    if in_queue and counts.folded and "is:low" not in screen.deck.query:
+    if in_queue and counts.folded and "is:low" not in screen.tab_state.query:
         offers.append(hint_for("unfold", f"unfolds {counts.folded:,} of low confidence"))
     return offers
 

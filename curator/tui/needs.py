@@ -25,7 +25,7 @@ def _may_hold_secret(screen: ScreenState) -> bool:
 def _can_be_buried(screen: ScreenState) -> bool:
     if screen.card is None:
         return False
-    return bool(screen.deck.selected) or screen.card.memory.status in (*LIVING, Status.EXPIRED)
+    return bool(screen.tab_state.selected) or screen.card.memory.status in (*LIVING, Status.EXPIRED)
 
 
 def _can_be_restored(screen: ScreenState) -> bool:
@@ -74,7 +74,7 @@ ELSEWHERE = Need(
     "This memory belongs to this project already.",
 )
 FOLDED = Need(
-    lambda screen: screen.tab is Tab.QUEUE and (screen.counts.folded or "is:low" in screen.deck.query),
+    lambda screen: screen.tab is Tab.QUEUE and (screen.counts.folded or "is:low" in screen.tab_state.query),
     "Nothing is folded away here.",
 )
 OPENABLE = Need(lambda screen: screen.card or screen.tab is Tab.HEALTH, CARD.otherwise)

@@ -62,10 +62,10 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
         self._connect, self._scans = connect, scans
         self.tab: Tab = tab
         self.tally = Tally()
-        self.decks = {
+        self.tab_states = {
             name: TabState(kind, query if name is tab else "") for name, kind in _LIST_KINDS.items()
         }
-        self.pane = ListPane(self.decks.get(tab, self.decks[Tab.QUEUE]), self.tally)
+        self.pane = ListPane(self.tab_states.get(tab, self.tab_states[Tab.QUEUE]), self.tally)
         self.health: HealthView | None = None
         self.top_bar, self.status_bar, self.key_bar = TopBar(tab), StatusBar(), KeyBar()
         self.pending = 0
@@ -77,8 +77,8 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
         self._place = ""
 
     @property
-    def deck(self) -> TabState:
-        return self.pane.deck
+    def tab_state(self) -> TabState:
+        return self.pane.tab_state
 
     @property
     def card(self) -> Card | None:
@@ -180,8 +180,8 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
         else:
             self.set_focus(self.pane.list)
             if query is not None:
-                self.decks[tab].filter_by(query)
-            self.pane.show_deck(self.decks[tab], seek)
+                self.tab_states[tab].filter_by(query)
+            self.pane.show_deck(self.tab_states[tab], seek)
         self.update_bars()
 
     @on(MemoryList.Clicked)
@@ -208,7 +208,7 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
     def show_progress(self, progress: Working) -> None:
         self.status_bar.show_work(progress.task, progress.done, progress.total)
         if progress.is_worth_showing:
-            self.deck.starts_over |= not self._touched
+            self.tab_state.starts_over |= not self._touched
             self.pane.reload_when_calm()
 
     @on(Looked)
@@ -224,7 +224,7 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
         self._problem, self._place = look.problem, self.watcher.place
         if not self.pane.first_look_over:
             self.pane.first_look_over = True
-            self.deck.starts_over |= look.changed and not self._touched
+            self.tab_state.starts_over |= look.changed and not self._touched
             self.pane.redraw(follow=False)
         self.update_bars()
         if look.changed:
@@ -248,7 +248,7 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
     def _touch(self) -> None:
         """Until the person acts, the cursor goes to the top of whatever the first scan finds."""
         if not self._touched:
-            self._touched, self.deck.starts_over = True, False
+            self._touched, self.tab_state.starts_over = True, False
 
     @work(group="pending", exclusive=True)
     async def _count_pending(self) -> None:

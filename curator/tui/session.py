@@ -57,11 +57,11 @@ class AppSession:
 
     async def apart(self, job: Callable[[Workspace], Result]) -> Result:
         """Run a long job on a thread of its own, so that nothing queues behind it."""
-        lane = WorkerThread(self.workspace)
+        thread = WorkerThread(self.workspace)
         try:
-            return await lane.run(job)
+            return await thread.run(job)
         finally:
-            await asyncio.to_thread(lane.close)
+            await asyncio.to_thread(thread.close)
 
     def follow(self, fresh: Workspace) -> None:
         """Take over the settings and project that another thread has reloaded."""
@@ -69,6 +69,6 @@ class AppSession:
             one.settings, one.project, one.view = fresh.settings, fresh.project, fresh.view
 
     def close(self) -> None:
-        for lane in self.writer, self.lister, self.helper:
-            lane.close()
+        for thread in self.writer, self.lister, self.helper:
+            thread.close()
         self.workspace.close()

@@ -58,7 +58,7 @@ def is_idle(app):
     if screen._layout_required or screen._scroll_required or screen._dirty_widgets or screen._callbacks:
         screen.check_idle()
         return False
-    lanes = main.session.writer, main.session.lister, main.session.helper
+    threads = main.session.writer, main.session.lister, main.session.helper
     workers = [one for one in app.workers if one.name != "typeahead" and not one.is_finished]
     waiting_for_answers = main.commands_running if screen is not main else 0
     nodes = [app, *screen.walk_children(with_self=True), *main.walk_children(with_self=True)]
@@ -66,7 +66,7 @@ def is_idle(app):
         app.typeahead.is_empty
         and len(workers) <= waiting_for_answers
         and screen.is_ready
-        and not any(lane.waiting for lane in lanes)
+        and not any(thread.waiting for thread in threads)
         and not any(node.message_queue_size for node in nodes)
     )
 
@@ -119,5 +119,5 @@ class Review:
     def listed(self):
         return [
             memory.content
-            for memory in self.main.session.workspace.store.memories.get_many(self.main.deck.keys)
+            for memory in self.main.session.workspace.store.memories.get_many(self.main.tab_state.keys)
         ]

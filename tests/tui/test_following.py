@@ -112,12 +112,12 @@ async def test_the_mouse(empty, review):
         assert current(empty, memories[2]).status is Status.ACTIVE
         await app.pilot.click("MemoryList", offset=(1, 0))
         await app.press()
-        assert app.main.deck.selected == {memories[0].key}
+        assert app.main.tab_state.selected == {memories[0].key}
         await app.pilot.click("TopBar", offset=(116, 0))
         await app.press()
         await app.pilot.click("HealthView", offset=(8, 2))
         await app.press()
-        assert app.main.deck.query.startswith("is:risk")
+        assert app.main.tab_state.query.startswith("is:risk")
 
 
 async def test_a_long_memory_and_a_tiny_terminal(empty, review):
@@ -144,7 +144,7 @@ async def test_long_paths_keep_their_ends(empty, shop, review):
 async def test_keys_for_the_charts_wait_for_them(demo, review):
     async with review(demo) as app:
         await app.press("4", "j", "enter")
-        assert app.main.deck.query.startswith("is:conflict")
+        assert app.main.tab_state.query.startswith("is:conflict")
 
 
 async def test_the_next_card_comes_with_its_hunk(demo, review, monkeypatch):

@@ -11,17 +11,17 @@ pytestmark = pytest.mark.anyio
 
 
 async def test_a_job_that_fails_after_its_waiter_has_left_is_not_reported(workspace):
-    reports, may_fail, lane = [], threading.Event(), WorkerThread(workspace)
+    reports, may_fail, thread = [], threading.Event(), WorkerThread(workspace)
     asyncio.get_running_loop().set_exception_handler(lambda _, report: reports.append(report))
 
     def fail(_):
         may_fail.wait()
         raise CuratorError("A filter that has been typed over")
 
-    lane.run(fail).cancel()
+    thread.run(fail).cancel()
     await asyncio.sleep(0)
     may_fail.set()
-    await lane.drained()
-    lane.close()
+    await thread.drained()
+    thread.close()
     gc.collect()
     assert reports == []

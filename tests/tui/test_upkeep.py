@@ -149,7 +149,7 @@ async def test_every_bar_of_health_leads_to_as_many_memories_as_it_counts(demo, 
         await app.press("j", "enter")
         assert (app.main.tab, len(app.listed)) == ("memories", int(bars[1].figure))
     for bar in bars:
-        assert len(texts(demo, app.main.decks[bar.tab].shelf, bar.query)) == int(bar.figure), bar
+        assert len(texts(demo, app.main.tab_states[bar.tab].shelf, bar.query)) == int(bar.figure), bar
 
 
 async def test_enter_opens_the_place_that_a_memory_came_from(demo, review):

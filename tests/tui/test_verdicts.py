@@ -204,7 +204,7 @@ async def test_a_filter_typed_before_the_lists_are_read_again_leaves_out_what_wa
         await until(lambda: "Buried" in app.news)
         propose(empty, "Prices are whole cents.")
         send(app.app, "/", *"are")
-        await until(lambda: app.main.deck.query == "are" and not app.main.pane.awaited)
+        await until(lambda: app.main.tab_state.query == "are" and not app.main.pane.awaited)
         assert app.listed == [NOTES[1], NOTES[3]]
         assert "buries it as" not in app.text
         await app.press("enter")

@@ -22,48 +22,48 @@ async def start_filter(screen: ReviewScreen) -> None:
 
 
 async def mine(screen: ReviewScreen) -> None:
-    screen.deck.toggle_term("is:mine")
-    screen.pane.show_deck(screen.deck)
+    screen.tab_state.toggle_term("is:mine")
+    screen.pane.show_deck(screen.tab_state)
 
 
 async def unfold(screen: ReviewScreen) -> None:
-    screen.deck.toggle_term("is:low")
-    screen.pane.show_deck(screen.deck)
+    screen.tab_state.toggle_term("is:low")
+    screen.pane.show_deck(screen.tab_state)
 
 
 async def select(screen: ReviewScreen) -> None:
-    deck = screen.deck
-    deck.selected ^= set(deck.keys[deck.cursor : deck.cursor + 1])
-    screen.pane.move_to(deck.cursor + 1)
+    state = screen.tab_state
+    state.selected ^= set(state.keys[state.cursor : state.cursor + 1])
+    screen.pane.move_to(state.cursor + 1)
 
 
 async def select_all(screen: ReviewScreen) -> None:
-    deck = screen.deck
-    deck.selected = set() if len(deck.selected) == len(deck.keys) else set(deck.keys)
-    if deck.selected:
+    state = screen.tab_state
+    state.selected = set() if len(state.selected) == len(state.keys) else set(state.keys)
+    if state.selected:
         screen.say(
-            f"Selected {count(len(deck.keys), 'card')}. The next verdict is for them all; esc clears.", "●"
+            f"Selected {count(len(state.keys), 'card')}. The next verdict is for them all; esc clears.", "●"
         )
     screen.pane.redraw()
 
 
 async def back(screen: ReviewScreen) -> None:
-    deck, pane = screen.deck, screen.pane
+    state, pane = screen.tab_state, screen.pane
     if screen.tab is Tab.HEALTH:
         return
     if screen.focused is pane.card_view:
         screen.set_focus(pane.list)
-    elif deck.selected and screen.focused is pane.list:
-        deck.selected.clear()
+    elif state.selected and screen.focused is pane.list:
+        state.selected.clear()
         pane.redraw()
     else:
         await screen.show_tab(screen.tab, "")
 
 
 async def order(screen: ReviewScreen) -> None:
-    deck = screen.deck
-    deck.order, deck.starts_over = _ORDERS[(_ORDERS.index(deck.order) + 1) % len(_ORDERS)], True
-    screen.pane.show_deck(deck)
+    state = screen.tab_state
+    state.order, state.starts_over = _ORDERS[(_ORDERS.index(state.order) + 1) % len(_ORDERS)], True
+    screen.pane.show_deck(state)
 
 
 async def project(screen: ReviewScreen) -> None:
@@ -81,9 +81,9 @@ async def project(screen: ReviewScreen) -> None:
     if chosen.root and has_checkout and chosen.id != workspace.project.id:
         await screen.open_project(Path(chosen.root))
     screen.session.all_projects = not has_checkout
-    for deck in screen.decks.values():
-        deck.filter_by("" if has_checkout or chosen is _EVERY_PROJECT else f'project:="{chosen.name}"')
-        deck.starts_over = True
+    for state in screen.tab_states.values():
+        state.filter_by("" if has_checkout or chosen is _EVERY_PROJECT else f'project:="{chosen.name}"')
+        state.starts_over = True
     screen.pane.reload()
     await screen.show_tab(screen.tab)
 

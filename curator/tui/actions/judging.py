@@ -44,11 +44,11 @@ def this_card(card: Card) -> Targets:
 
 def targets_of(screen: ReviewScreen) -> Targets:
     """Return the selection if there is one, or else the card under the cursor."""
-    deck = screen.deck
-    if not deck.selected:
+    state = screen.tab_state
+    if not state.selected:
         return this_card(current_card(screen))
-    cards = deck.targets
-    keys = deck.memories_of(cards)
+    cards = state.targets
+    keys = state.memories_of(cards)
     name = count(len(keys), "memory") + (f" on {count(len(cards), 'card')}" if len(cards) < len(keys) else "")
     return Targets(cards, keys, name, is_bulk=True)
 
@@ -62,17 +62,17 @@ def judge(
     outcome_name: str | None = None,
 ) -> None:
     """Take the settled cards off the list now, and tell the news once the verdict is written."""
-    deck, pane = screen.deck, screen.pane
-    before = len(deck.keys)
-    deck.drop(settles)
-    deck.selected.clear()
-    settled = before - len(deck.keys) if screen.tab is Tab.QUEUE else 0
+    state, pane = screen.tab_state, screen.pane
+    before = len(state.keys)
+    state.drop(settles)
+    state.selected.clear()
+    settled = before - len(state.keys) if screen.tab is Tab.QUEUE else 0
     pane.queued = max(pane.queued - settled, 0)
     tallied = screen.tally.add(settled)
     screen.tally.skipped.difference_update(settles)
     written = screen.session.writer.run(verdict)
     pane.settling.update(settles)
-    pane.judged.update(deck.memories_of(settles))
+    pane.judged.update(state.memories_of(settles))
     pane.redraw()
 
     async def tell() -> None:

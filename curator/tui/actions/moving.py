@@ -34,9 +34,9 @@ async def last(screen: ReviewScreen) -> None:
 
 async def skip(screen: ReviewScreen) -> None:
     screen.tally.skipped.add(current_card(screen).memory.key)
-    if screen.deck.cursor == len(screen.deck.keys) - 1:
+    if screen.tab_state.cursor == len(screen.tab_state.keys) - 1:
         screen.say("Skipped. That was the last card; g goes back to the first.", "·")
-    screen.pane.move_to(screen.deck.cursor + 1)
+    screen.pane.move_to(screen.tab_state.cursor + 1)
 
 
 async def other_pane(screen: ReviewScreen) -> None:
@@ -75,7 +75,7 @@ def _step(screen: ReviewScreen, lines: int) -> None:
     if isinstance(screen.focused, PageView):
         screen.focused.step(lines)
     else:
-        screen.pane.move_to(screen.deck.cursor + lines)
+        screen.pane.move_to(screen.tab_state.cursor + lines)
 
 
 def _page_height(screen: ReviewScreen) -> int:

@@ -35,7 +35,7 @@ async def approve(screen: ReviewScreen) -> None:
         "and those about access, migrations, contracts or destructive commands, are left for a look of their own. "
         "A proven conflict stays in the queue."
     )
-    clusters = [screen.deck.memories_of([card]) for card in targets.cards]
+    clusters = [screen.tab_state.memories_of([card]) for card in targets.cards]
     if await screen.ask(Confirm("Approve", question, "approve")):
         judge(
             screen,
@@ -124,7 +124,7 @@ async def restore(screen: ReviewScreen) -> None:
 
 
 async def undo(screen: ReviewScreen) -> None:
-    session, cursor = screen.session, screen.deck.current
+    session, cursor = screen.session, screen.tab_state.current
 
     def take_back(workspace: Workspace) -> Memory | undoing.Undone:
         return session.dismissals.take_back(workspace) or undoing.undo(workspace)
@@ -135,7 +135,7 @@ async def undo(screen: ReviewScreen) -> None:
         screen.say(f"Undid the dismissal: {quoted(undone.content)}")
     else:
         changed = _tell_undone(screen, undone)
-    has_moved_on = screen.deck.current != cursor
+    has_moved_on = screen.tab_state.current != cursor
     screen.pane.reload(seek=[] if has_moved_on else [memory.key for memory in changed[:_MOST_CHOICES]])
     screen.watcher.wake()
 
@@ -210,7 +210,7 @@ def _approve_card(screen: ReviewScreen, card: Card, adjustments: Adjustments | N
         return ", ".join(facts) + "."
 
     if stays:
-        screen.deck.move_to(screen.deck.cursor + 1)
+        screen.tab_state.move_to(screen.tab_state.cursor + 1)
     verdict = partial(approve_card, card=card, adjustments=adjustments)
     judge(screen, verdict, news, settles=() if stays else _settled(screen, this_card(card)))
 
@@ -269,9 +269,9 @@ async def _living_memories(screen: ReviewScreen, but: set[int], typed: str) -> l
 
 
 def _filter_of(screen: ReviewScreen) -> str:
-    deck = screen.deck
+    state = screen.tab_state
     return (
-        f" that {'only resemble' if deck.fuzzy else 'fit'} `{deck.query.strip()}`"
-        if deck.query.strip()
+        f" that {'only resemble' if state.fuzzy else 'fit'} `{state.query.strip()}`"
+        if state.query.strip()
         else ""
     )

@@ -53,7 +53,7 @@ class ListPane(Container):
 
     def __init__(self, deck: TabState, tally: Tally) -> None:
         super().__init__()
-        self.deck, self.tally = deck, tally
+        self.tab_state, self.tally = deck, tally
         self.session: AppSession | None = None
         self.counts = Counts()
         self.queued = 0
@@ -86,7 +86,7 @@ class ListPane(Container):
         return min(self._seconds_to_list * _CALM_FACTOR, _LONGEST_CALM_SECONDS)
 
     def compose(self) -> ComposeResult:
-        yield Vertical(self._frame, self._rim, id="shelf")
+        yield Vertical(self._frame, self._rim, id="list-side")
         yield self.card_view
 
     def attach(self, session: AppSession) -> None:
@@ -100,7 +100,7 @@ class ListPane(Container):
 
     def show_deck(self, deck: TabState, seek: Sequence[int] = ()) -> None:
         """Show a tab's list as it is filtered now, with the cursor on the first of `seek` that is there."""
-        self.deck = deck
+        self.tab_state = deck
         self.filter_box.set_query(deck.query)
         self.set_class(deck.shelf is ListKind.GRAVE, "-grave")
         self._wanted, self.awaited = seek, True
@@ -109,33 +109,33 @@ class ListPane(Container):
     def reload(self, seek: Sequence[int] = ()) -> None:
         """The store has changed, and the person waits to see how."""
         self._changes += 1
-        self.show_deck(self.deck, seek)
+        self.show_deck(self.tab_state, seek)
 
     def reload_when_calm(self) -> None:
         self._changes += 1
         self._list(0 if self.awaited else self._calm)
 
     def move_to(self, position: int) -> None:
-        self.deck.move_to(position)
+        self.tab_state.move_to(position)
         self.redraw()
 
     def redraw(self, *, follow: bool = True) -> None:
-        deck, session = self.deck, self.session
+        state, session = self.tab_state, self.session
         self.list.redraw(follow=follow)
         self._label()
         if session and (card := self._current_card(session.workspace)):
-            self.card_view.show_card(session, card, None if self.filter_box.has_focus else deck.following)
+            self.card_view.show_card(session, card, None if self.filter_box.has_focus else state.following)
         else:
             self.card_view.show_instead(
-                lambda page: draw_empty(page, deck, self.counts, busy=not self.first_look_over)
+                lambda page: draw_empty(page, state, self.counts, busy=not self.first_look_over)
             )
         self.post_message(self.Changed())
 
     @on(Input.Changed)
     def filter_typed(self) -> None:
         """A keystroke narrows the list as it was last read, since ordering it again takes far longer."""
-        if (query := self.filter_box.value.strip()) != self.deck.query:
-            self.deck.filter_by(query)
+        if (query := self.filter_box.value.strip()) != self.tab_state.query:
+            self.tab_state.filter_by(query)
             self._wanted, self.awaited = (), True
             self._list(0, rereads=False)
 
@@ -143,12 +143,12 @@ class ListPane(Container):
     def leave_filter(self) -> None:
         self.screen.set_focus(self.list)
         if self._is_outdated:
-            self.show_deck(self.deck)
+            self.show_deck(self.tab_state)
 
     @work(exclusive=True)
     async def _list(self, calm: float, *, rereads: bool = True) -> None:
         await asyncio.sleep(calm)
-        session, deck = self.session, self.deck
+        session, state = self.session, self.tab_state
         if session is None:
             return
         with suppress(TimeoutError):
@@ -156,34 +156,34 @@ class ListPane(Container):
         await session.lister.drained()
         afresh = rereads and self._is_outdated
         try:
-            keys, members = await (self._reread if afresh else self._read)(session, deck)
+            keys, members = await (self._reread if afresh else self._read)(session, state)
         except CuratorError as error:
             keys, members = [], {}
             self.post_message(self.Failed(str(error)))
         follow = self.awaited or self.list.shows_cursor
-        deck.replace([key for key in keys if key not in self.settling] if self.settling else keys, members)
-        deck.seek(self._wanted)
+        state.replace([key for key in keys if key not in self.settling] if self.settling else keys, members)
+        state.seek(self._wanted)
         self._wanted, self.awaited = (), False
-        self.list.take(deck, afresh=afresh)
+        self.list.take(state, afresh=afresh)
         if afresh:
             self.card_view.ahead = {}
         self.redraw(follow=follow)
         if self._is_outdated and not rereads:
             self._list(self._calm)
 
-    async def _read(self, session: AppSession, deck: TabState) -> _Cards:
+    async def _read(self, session: AppSession, state: TabState) -> _Cards:
         gone = set(self.judged) if self._forgotten != self._changes else set()
-        keys, members, deck.fuzzy = await session.lister.run(partial(_cards, session, deck, gone))
+        keys, members, state.fuzzy = await session.lister.run(partial(_cards, session, state, gone))
         return keys, members
 
-    async def _reread(self, session: AppSession, deck: TabState) -> _Cards:
+    async def _reread(self, session: AppSession, state: TabState) -> _Cards:
         start = time.monotonic()
         if self._forgotten != self._changes:  # Once, though each key pressed meanwhile starts this over.
             self._forgotten = self._changes
             session.browser.forget()
             if not self.settling:
                 self.judged.clear()
-        cards = await self._read(session, deck)
+        cards = await self._read(session, state)
         self.counts, queue = await session.lister.run(partial(_totals, session))
         self.queued = len(queue) - len(self.settling.intersection(queue))
         self._seconds_to_list, self._shown = time.monotonic() - start, self._changes
@@ -192,35 +192,35 @@ class ListPane(Container):
 
     def _current_card(self, workspace: Workspace) -> Card | None:
         """Return None if the list is empty, or if the entry has just left the checkout."""
-        key = self.deck.current
+        key = self.tab_state.current
         try:
             if key and workspace.store.memories.get_many([key]):
-                return card_for(workspace, key, self.deck.members.get(key, ()))
+                return card_for(workspace, key, self.tab_state.members.get(key, ()))
         except CuratorError as error:
             self.post_message(self.Failed(str(error)))
         return None
 
     def _label(self) -> None:
-        deck = self.deck
+        state = self.tab_state
         title = styled_text.dotted(
-            _TITLES.get(deck.shelf) or f"By {deck.order}",
-            Content.styled("close matches", styled_text.WARN) if deck.fuzzy and deck.keys else None,
-            Content.styled(f"{len(deck.selected):,} selected", styled_text.KEY) if deck.selected else None,
+            _TITLES.get(state.shelf) or f"By {state.order}",
+            Content.styled("close matches", styled_text.WARN) if state.fuzzy and state.keys else None,
+            Content.styled(f"{len(state.selected):,} selected", styled_text.KEY) if state.selected else None,
         )
-        done = self.tally.cards if deck.shelf is ListKind.QUEUE else 0
+        done = self.tally.cards if state.shelf is ListKind.QUEUE else 0
         if title != self._title:
             self._frame.border_title = self._title = title
         place = styled_text.dotted(
-            f"{deck.cursor + 1:,} of {len(deck.keys):,}" if deck.keys else None,
-            f"{done:,} done " + meter(done, done + max(self.queued, len(deck.keys))) if done else None,
+            f"{state.cursor + 1:,} of {len(state.keys):,}" if state.keys else None,
+            f"{done:,} done " + meter(done, done + max(self.queued, len(state.keys))) if done else None,
         )
         self._rim.show(place)
 
 
 def _cards(
-    session: AppSession, deck: TabState, gone: set[int], _: Workspace
+    session: AppSession, state: TabState, gone: set[int], _: Workspace
 ) -> tuple[list[int], dict[int, list[int]], bool]:
-    listing = session.browser.browse(deck.shelf, deck.query, deck.order, all_projects=session.all_projects)
+    listing = session.browser.browse(state.shelf, state.query, state.order, all_projects=session.all_projects)
     return *(listing.without(gone) if gone else listing).cards(), listing.fuzzy
 
 

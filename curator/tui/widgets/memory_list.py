@@ -43,7 +43,7 @@ class MemoryList(LineView):
     def __init__(self, deck: TabState, skipped: set[int]) -> None:
         super().__init__()
         self.skipped = skipped
-        self.deck = deck
+        self.tab_state = deck
         self.header = ListHeader()
         self.columns: list[Column] = []
         self.workspace: Workspace | None = None
@@ -58,12 +58,12 @@ class MemoryList(LineView):
     @property
     def shows_cursor(self) -> bool:
         """The cursor is in view unless the mouse wheel has scrolled it away."""
-        return 0 <= self.deck.cursor - self.scroll_offset.y < self.size.height
+        return 0 <= self.tab_state.cursor - self.scroll_offset.y < self.size.height
 
     def take(self, deck: TabState, *, afresh: bool) -> None:
         """Show a new list. Drawn rows are kept while a filter is typed, unless it changes what they say."""
         basis = (deck.shelf, deck.order, deck.members, bool(deck.keys))
-        self.deck = deck
+        self.tab_state = deck
         if afresh or basis != self._basis:
             self._basis = basis
             self._forget_rows()
@@ -74,8 +74,8 @@ class MemoryList(LineView):
         if self.workspace:
             self._laid_out_for = self.scrollable_content_region.width
             width = self._laid_out_for - 3
-            self.columns = columns_of(self.deck, width, self.workspace.project.id, self.workspace.now())
-        self.header.show(header_text(self.columns if self.deck.keys else []))
+            self.columns = columns_of(self.tab_state, width, self.workspace.project.id, self.workspace.now())
+        self.header.show(header_text(self.columns if self.tab_state.keys else []))
         self.refresh()
 
     def notify_style_update(self) -> None:
@@ -86,18 +86,21 @@ class MemoryList(LineView):
             self._strips.clear()
 
     def redraw(self, *, follow: bool = True) -> None:
-        length = len(self.deck.keys)
-        unnoticed = min((length - self.deck.cursor) // 100, self.size.height // 2)
+        length = len(self.tab_state.keys)
+        unnoticed = min((length - self.tab_state.cursor) // 100, self.size.height // 2)
         if not 0 < self.virtual_size.height - length < unnoticed:  # No scroll bar would show that.
             self.set_length(length)
-        if follow and (view := (self.deck.shelf, self.deck.query, self.size.height)) != self._centred_for:
+        if (
+            follow
+            and (view := (self.tab_state.shelf, self.tab_state.query, self.size.height)) != self._centred_for
+        ):
             self._centred_for = view
             self.scroll_to(
-                y=self.deck.cursor - self.size.height // 2, animate=False, force=True, immediate=True
+                y=self.tab_state.cursor - self.size.height // 2, animate=False, force=True, immediate=True
             )
         elif follow:
             margin = min(_ROWS_AHEAD, self.size.height // 4)
-            around = Region(0, max(self.deck.cursor - margin, 0), 1, 2 * margin + 1)
+            around = Region(0, max(self.tab_state.cursor - margin, 0), 1, 2 * margin + 1)
             self.scroll_to_region(around, animate=False, force=True, immediate=True, x_axis=False)
         top = self.scroll_offset.y
         self.refresh_rows([y for y in range(self.size.height) if self._drawn.get(y) != self._look(top + y)])
@@ -109,7 +112,7 @@ class MemoryList(LineView):
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
-        if offset is not None and (position := offset.y + self.scroll_offset.y) < len(self.deck.keys):
+        if offset is not None and (position := offset.y + self.scroll_offset.y) < len(self.tab_state.keys):
             self.post_message(self.Clicked(position, event.ctrl or offset.x < 2, event.chain == 2))
 
     def render_line(self, y: int) -> Strip:
@@ -121,11 +124,11 @@ class MemoryList(LineView):
         return self._strips[look]
 
     def _look(self, position: int) -> _Look | None:
-        deck = self.deck
-        if position >= len(deck.keys):
+        state = self.tab_state
+        if position >= len(state.keys):
             return None
-        key = deck.keys[position]
-        return _Look(key, position == deck.cursor, key in deck.selected, key in self.skipped)
+        key = state.keys[position]
+        return _Look(key, position == state.cursor, key in state.selected, key in self.skipped)
 
     def _strip(self, row: Row, look: _Look) -> Strip:
         signs = ("▌" if look.at_cursor else " ") + ("●" if look.selected else "»" if look.skipped else " ")
@@ -134,14 +137,14 @@ class MemoryList(LineView):
         return self.strip_of(text, self.get_visual_style(part) if part else None)
 
     def _row(self, position: int) -> Row | None:
-        key = self.deck.keys[position]
+        key = self.tab_state.keys[position]
         if key not in self._rows and self.workspace:
             if len(self._rows) > _ROWS_KEPT:
                 self._rows.clear()
                 self._strips.clear()
-            nearby = self.deck.keys[max(position - 8, 0) : position + self.size.height + 8]
+            nearby = self.tab_state.keys[max(position - 8, 0) : position + self.size.height + 8]
             missing = [one for one in nearby if one not in self._rows]
             self._rows |= dict.fromkeys(missing)
             with suppress(CuratorError):  # The card says what is wrong with the store.
-                self._rows |= rows_for(self.workspace, missing, self.deck.members)
+                self._rows |= rows_for(self.workspace, missing, self.tab_state.members)
         return self._rows.get(key)
