@@ -97,6 +97,36 @@ def test_other_settings_and_comments_stay_and_come_back_byte_for_byte(home, clie
     assert {name: (home / name).read_bytes() for name in texts} == originals
 
 
+@pytest.mark.parametrize(
+    ("client", "name", "text"),
+    [
+        ("claude-code", ".claude/settings.json", '{\n  "hooks": {}\n}\n'),
+        ("claude-code", ".claude/settings.json", '{"hooks": {"SessionStart": []}, "model": "opus"}'),
+        ("claude-code", ".claude.json", "{ }"),
+        ("gemini-cli", ".gemini/settings.json", '{\n "hooks": {},\n "apiKey": "hush",\n "mcpServers": {}\n}'),
+        ("kimi-cli", ".kimi/mcp.json", ""),
+        ("codex", ".codex/config.toml", ""),
+        ("codex", ".codex/config.toml", 'model = "o"'),
+    ],
+)
+def test_what_was_empty_before_is_there_again_after_removal(home, client, name, text):
+    write_files(home, {name: text})
+    set_up(client)
+    set_up(client, db=home / "other.db")
+    records = list(home.glob(".local/share/memcurate/setup/*"))
+    assert "hush" not in "".join(record.read_text() for record in records)
+    set_up(client, remove=True)
+    assert (home / name).read_text() == text and not any(record.exists() for record in records)
+
+
+def test_a_file_that_was_there_before_stays_although_its_client_has_emptied_it(home):
+    write_files(home, {".kimi/mcp.json": '{"old": 1}'})
+    (edit,) = set_up("kimi-cli")
+    edit.path.write_text(json.dumps({"mcpServers": json.loads(edit.after)["mcpServers"]}))
+    set_up("kimi-cli", remove=True)
+    assert edit.path.read_text() == "{}\n"
+
+
 @pytest.mark.parametrize("client", ["kimi-code", "codex"])
 def test_what_is_written_below_our_table_survives_removal(home, client):
     path = CLIENTS[client].root / "config.toml"

@@ -9,8 +9,9 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from curator.agents.hooks import PROTOCOLS
-from curator.agents.setup import entries
+from curator.agents.setup import entries, former_state
 from curator.agents.setup.command import own_command
+from curator.agents.setup.former_state import FormerState
 from curator.clients import CLAUDE_CODE, CLIENTS, CODEX, GEMINI_CLI, KIMI_CLI, KIMI_CODE, OPENCODE, Client
 from curator.errors import CuratorError, RefusedError, SettingsError
 from curator.repo.repository import Repository
@@ -36,8 +37,11 @@ class Edit:
     path: Path
     before: Decoded
     after: str
-    """Empty to remove the file."""
+    """Empty to remove the file, unless `keeps_file` is set."""
     is_script: bool
+    keeps_file: bool = False
+    former: FormerState | None = None
+    """What a later removal needs in order to give the file back as it was."""
 
     def diff(self) -> list[str]:
         """Without the lines around a change, and masked: these files hold API keys."""
@@ -49,11 +53,11 @@ class Edit:
         if _read(self.path) != self.before:
             raise RefusedError(f"{self.path} has changed since it was read", "Run setup again.")
         try:
-            if self.after or self.path.is_symlink():
-                emptied = "{}\n" if self.path.suffix.startswith(".json") else ""
-                write_atomically(self.path, self.before.encode(self.after or emptied), 0o600)
+            if self.after or self.keeps_file:
+                write_atomically(self.path, self.before.encode(self.after), 0o600)
             else:
                 self.path.unlink()
+            former_state.remember(self.path, self.former)
             if self.is_script and self.after and not os.access(self.path, os.X_OK):
                 self.path.chmod(0o755)
         except (PermissionError, UnicodeEncodeError) as error:
@@ -146,12 +150,15 @@ def _checked_commit_hook(repo: Repository, db: Path | None) -> entries.SettingsE
 def _edit(path: Path, wanted: list[entries.SettingsEntry], remove: bool) -> Edit | None:
     before = _read(path)
     text = original = before.text.replace("\r\n", "\n")
+    former = former_state.recall(path)
     try:
-        for entry in wanted:
-            if not remove:
+        if remove:
+            text = _without(wanted, text)
+        else:
+            for entry in wanted:
                 text = entry.added_to(text)
-            elif entry.program_in(text) is not None:
-                text = entry.removed_from(text)
+            if _without(wanted, original) == original:  # It is not set up yet.
+                former = FormerState.between(_without(wanted, text), original) if path.exists() else None
     except (ValueError, RecursionError) as error:
         raise SettingsError(
             f"Cannot edit {path}: {error}", "Correct that file, then run setup again."
@@ -159,7 +166,22 @@ def _edit(path: Path, wanted: list[entries.SettingsEntry], remove: bool) -> Edit
     is_script = isinstance(wanted[0], entries.CommitHook)
     if text == original and (remove or not is_script or os.access(path, os.X_OK)):
         return None
-    return Edit(path, before, text.replace("\n", before.newline), is_script)
+    if not remove:
+        return Edit(path, before, text.replace("\n", before.newline), is_script, former=former)
+    keeps_file = former is not None or path.is_symlink()
+    restored = former.restore(text) if former else None
+    if restored is not None:
+        text = restored
+    elif keeps_file and not text and path.suffix.startswith(".json"):
+        text = "{}\n"
+    return Edit(path, before, text.replace("\n", before.newline), is_script, keeps_file)
+
+
+def _without(unwanted: list[entries.SettingsEntry], text: str) -> str:
+    for entry in unwanted:
+        if entry.program_in(text) is not None:
+            text = entry.removed_from(text)
+    return text
 
 
 def _read(path: Path) -> Decoded:
