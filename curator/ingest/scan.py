@@ -10,11 +10,11 @@ from curator.errors import CuratorError, SourceError
 from curator.ingest.handover import hand_over_to_git
 from curator.ingest.intake import Intake
 from curator.ingest.mining.mine import mine_transcripts
+from curator.ingest.outside_changes import sync_shared
 from curator.ingest.relate import relate
 from curator.ingest.source_reading import Ingest, SourceResult
 from curator.model.progress import Progress, quietly
 from curator.repo.repository import Repository
-from curator.sharing.share import sync_shared
 from curator.sources.base import Source, Unreadable
 from curator.sources.discovery import discover, open_folder, open_source
 from curator.sources.files.source import FileSource

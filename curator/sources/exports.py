@@ -14,7 +14,6 @@ from curator.errors import SourceError
 from curator.model.entry import Entry
 from curator.sources.base import Source
 from curator.sources.columns import Row, live_entries, match_columns
-from curator.sources.files.source import is_export
 from curator.sources.json_documents import MAX_EXPORT_BYTES as MAX_EXPORT_BYTES
 from curator.sources.json_documents import json_documents as json_documents
 from curator.sources.json_documents import require_at_most
@@ -23,6 +22,7 @@ from curator.sources.local_values import with_plain_values
 from curator.sources.places import within
 from curator.sources.spreadsheet import csv_rows
 from curator.text.decoding import decode, read_bytes, read_text
+from curator.text.own_block import has_export_mark
 
 MAX_RECORDS = 1_000_000
 GZIP_MAGIC, ZIP_MAGIC = b"\x1f\x8b", b"PK\3\4"
@@ -53,13 +53,13 @@ class ExportSource(Source):
     def _rows(self, text: str, notices: set[str]) -> Iterator[Row]:
         if _JSON_START.match(text) or "json" in self.path.suffix.lower():
             documents = json_documents(text, self.location)
-            if is_export(text):
+            if has_export_mark(text):
                 documents = (
                     one for one in documents if isinstance(one, dict) and one.get("format") == "memcurate"
                 )
             rows = JsonRecords(self.options, self.location, notices).rows(documents)
         else:
-            rows = iter(()) if is_export(text) else csv_rows(text, self.options, self.location)
+            rows = iter(()) if has_export_mark(text) else csv_rows(text, self.options, self.location)
         for count, row in enumerate(rows, start=1):
             require_at_most(MAX_RECORDS, count, "records", self.location)
             if "id" not in match_columns(row, self.options):

@@ -11,10 +11,7 @@ from curator.sources.base import FILE_LOCKS, Source
 from curator.sources.places import is_folder
 from curator.text.decoding import MAX_FILE_BYTES, Decoded, decode, read_bytes, skim
 from curator.text.files import is_inside
-
-EXPORT_MARK = "memcurate:export"
-"""Stands near the top of our own exports, which must not come back as memories."""
-_EXPORT_MARK_REACH = 500
+from curator.text.own_block import has_export_mark, is_only_export
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +51,7 @@ class FileSource(Source):
         decoded = self.decode(self.load())
         self.notice = decoded.notice("It")
         text = decoded.text
-        if is_export(text):
+        if is_only_export(text):
             return
         for entry in self.parse(text):
             entry.project = entry.project or self.belonging.project
@@ -80,8 +77,7 @@ class FileSource(Source):
         return decode(data or b"", self.location)
 
 
-def is_export(text: str) -> bool:
-    return EXPORT_MARK in text[:_EXPORT_MARK_REACH]
+is_export = has_export_mark
 
 
 def read_head(path: Path, size: int = 8192) -> bytes:
