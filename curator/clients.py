@@ -135,6 +135,24 @@ def is_instruction_file(path: str) -> bool:
     return not path.endswith(_PAGES) or _MANUALS.isdisjoint(path.split("/"))
 
 
+def is_record(path: str) -> bool:
+    """Whether a file holds an agent's notes on its work, such as a journal, a plan or a report."""
+    folders, name = f"/{path.lower()}".rsplit("/", 1)
+    page = re.sub(r"[^a-z]", "", name.removesuffix(".md"))
+    if folders.endswith("/memory-bank"):
+        return page not in ("projectbrief", "productcontext", "systempatterns", "techcontext")
+    if folders.endswith("/.serena/memories"):
+        return page not in (
+            "core",
+            "conventions",
+            "projectoverview",
+            "suggestedcommands",
+            "taskcompletion",
+            "techstack",
+        )
+    return "/memory-bank/" in folders or "/.serena/memories/" in folders
+
+
 def claude_slug(folder: Path) -> str:
     """The name under which Claude Code files a working folder."""
     return re.sub(r"[^A-Za-z0-9]", "-", str(folder))

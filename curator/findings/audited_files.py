@@ -9,7 +9,7 @@ from curator.audit.extraction import FileClaims, LocatedClaim
 from curator.audit.facts.history import hash_of
 from curator.audit.facts.texts import decode_cached
 from curator.audit.rules import Example, Rule
-from curator.clients import is_instruction_file
+from curator.clients import is_instruction_file, is_record
 from curator.config import SHARED_MEMORIES, Settings
 from curator.errors import SourceError
 from curator.model.finding import Concern, Finding, Severity
@@ -70,6 +70,10 @@ class InstructionFiles:
         from curator.sources.shared.files import is_shared_file
 
         return list(filter(is_shared_file, paths))
+
+    def is_record(self, path: str) -> bool:
+        """Whether the file is a journal, a plan or a report, and so not a standing text."""
+        return is_record(path)
 
     def text(self, path: str) -> str:
         """Return the file's text, or raise SourceError."""
