@@ -15,9 +15,10 @@ from curator.model.history import Action, Actor, Via
 from curator.model.memory import Memory
 from curator.repo.repository import Repository
 from curator.store.batch import Batch
-from curator.store.project_identity import register_project, view_of
+from curator.store.project_identity import project_of, view_of
 from curator.store.projects import Project
 from curator.store.store import Store
+from curator.store.trust import is_trusted
 from curator.store.view import View
 
 
@@ -39,10 +40,8 @@ class Workspace:
         repo = Repository.open(folder or Path.cwd())
         settings = load_settings(repo.root)
         store = Store.open(store_path(db))
-        checkout_id = store.checkouts.find(str(repo.root))
-        known = store.projects.known_as([f"git:{repo.common_dir}"]) if checkout_id else []
-        project = known[0] if known else register_project(store, repo)
-        view = view_of(store, project, checkout_id or store.checkouts.register(str(repo.root)))
+        project = project_of(store, repo)
+        view = view_of(store, project, store.checkouts.register(str(repo.root)))
         workspace = cls(repo, store, settings, project, view, via)
         workspace.take_inbox()
         return workspace
@@ -75,6 +74,10 @@ class Workspace:
         self.settings = load_settings(self.repo.root)
         self.project = self.store.projects.get(self.project.id)
         self.view = view_of(self.store, self.project, self.view.checkout_id)
+
+    def is_trusted(self) -> bool:
+        """Whether the memories committed to this repository count as approved."""
+        return is_trusted(self.store, self.project.id, self.repo)
 
     @cached_property
     def person(self) -> str:

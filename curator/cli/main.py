@@ -53,6 +53,7 @@ VERBS = {
     },
     "Installation": {
         "doctor": "doctor:doctor",
+        "project": "project:project",
     },
 }
 EXIT_FAILURE = 2

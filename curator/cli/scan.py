@@ -32,6 +32,7 @@ def scan(
 ) -> None:
     """Read memory files, stores and transcripts, and queue what is new."""
     from curator.ingest import scan as scanning
+    from curator.store.project_identity import open_question
     from curator.workspace import Workspace
 
     if (maps or forget) and not locations:
@@ -49,6 +50,8 @@ def scan(
                 results = scanning.scan_named(workspace, locations, _pairs(maps or []), progress)
             else:
                 results = scanning.scan(workspace, progress)
+        if question := open_question(workspace.store, workspace.repo):
+            warn(question)
     _report(results)
     if any(result.error and result.named for result in results):
         raise typer.Exit(2)

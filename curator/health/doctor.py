@@ -18,7 +18,7 @@ from curator.sources.base import Source
 from curator.sources.places import is_gone
 from curator.store.database import missing_features
 from curator.store.origins import SourceRecord
-from curator.store.project_identity import find_project
+from curator.store.project_identity import find_project, open_question
 from curator.store.scrub import scrub_is_pending
 from curator.store.store import Store
 from curator.text.display import count, home_relative
@@ -75,6 +75,8 @@ def check_store_and_sources(repo: Repository | None, db: Path | None) -> Iterato
                 if project := find_project(store, repo) if repo else None:
                     records = store.origins.of_project(project.id)
                     named = store.origins.of_project(project.id, named_only=True)
+                if repo and (question := open_question(store, repo)):
+                    yield Diagnosis("project", question, False)
         else:
             yield Diagnosis("store", f"none yet; the first scan makes {home_relative(str(path))}")
     except CuratorError as error:

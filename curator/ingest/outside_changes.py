@@ -33,7 +33,7 @@ def sync_shared(workspace: Workspace) -> list[Finding]:
     if not folder.exists():
         return []
     rows = SharedRows(workspace.store.db, workspace.project.id)
-    stamp = f"{folder.stamp()} {workspace.store.projects.get(workspace.project.id).trusted}"
+    stamp = f"{folder.stamp()} {workspace.is_trusted()}"
     if stamp == rows.stamp:
         return []
     from curator.ingest.shared_files import Sync

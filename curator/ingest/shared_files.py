@@ -77,6 +77,7 @@ class Sync:
 
     def _states(self) -> Iterator[SharedState]:
         shared, committed = self.folder.shared, self.folder.committed
+        is_trusted = self.workspace.is_trusted()
         for shared_id in shared.files | shared.successors:
             own, successor = shared.files.get(shared_id), shared.successors.get(shared_id)
             edition = own.edition if own else 1
@@ -88,7 +89,7 @@ class Sync:
                 edition += 1  # That of the tombstone which is yet to be written.
             is_committed = speaker.path in committed
             successor_id = successor.memory.id if successor else None
-            yield SharedState(shared_id, speaker, successor_id, edition, is_committed, self.project.trusted)
+            yield SharedState(shared_id, speaker, successor_id, edition, is_committed, is_trusted)
 
     def _is_news(self, state: SharedState) -> bool:
         """An earlier edition is an old branch's, unless history has led here from the later one."""

@@ -10,6 +10,7 @@ from curator.model.history import Action
 from curator.model.memory import Memory, Status
 from curator.sources.shared.folder import SharedFolder
 from curator.store.shared import SharedRows
+from curator.store.trust import record_trust
 from curator.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ def set_trust(workspace: Workspace, trusted: bool) -> list[Finding]:
 
     store = workspace.store
     with workspace.system_batch(Action.EDIT, "the repository is no longer trusted") as batch:
-        store.projects.set_trusted(workspace.project.id, trusted)
+        record_trust(store, workspace.project.id, workspace.repo, trusted)
         for memory in () if trusted else shared_memories(workspace):
             if memory.status is Status.ACTIVE and not is_own_verdict(workspace, memory):
                 batch.change(memory, status=Status.CANDIDATE, pinned=False)

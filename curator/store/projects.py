@@ -14,11 +14,11 @@ class Project:
     root: str | None
     """Its repository's first worktree; None while only another store's label is known."""
     trusted: bool = False
-    """Whether the memories committed to it count as approved."""
+    """Whether the person has trusted any clone of it. `trust.is_trusted` answers for one clone."""
 
     @property
     def memory_fields(self) -> dict[str, Any]:
-        """What a memory of this project carries."""
+        """The fields that a memory of this project carries."""
         return {"project_id": self.id, "project": self.name, "repo_root": self.root}
 
 
@@ -58,6 +58,15 @@ class Projects:
 
     def drop_aliases(self, project_id: int) -> None:
         self.db.execute("DELETE FROM project_aliases WHERE project_id = ?", (project_id,))
+
+    def remove_aliases(self, project_id: int, aliases: Collection[str]) -> None:
+        sql = f"DELETE FROM project_aliases WHERE project_id = ? AND alias IN {EACH}"
+        self.db.execute(sql, (project_id, each(aliases)))
+
+    def first_commits(self) -> set[str]:
+        """Return the first commits of all projects."""
+        aliases = self.db.column("SELECT alias FROM project_aliases WHERE alias GLOB 'history:*'")
+        return {alias.removeprefix("history:") for alias in aliases}
 
     def set_trusted(self, project_id: int, trusted: bool) -> None:
         self.db.execute("UPDATE projects SET trusted = ? WHERE id = ?", (trusted, project_id))

@@ -66,7 +66,8 @@ async def export(screen: ReviewScreen) -> None:
 async def trust(screen: ReviewScreen) -> None:
     workspace = screen.session.workspace
     project = workspace.store.projects.get(workspace.project.id)
-    if project.trusted:
+    is_trusted = workspace.is_trusted()
+    if is_trusted:
         verb, question = "stop trusting", "Its shared memories become candidates again."
     else:
         verb, question = (
@@ -74,7 +75,7 @@ async def trust(screen: ReviewScreen) -> None:
             f"Whatever anyone commits to {SHARED_MEMORIES} is then given to your agents.",
         )
     if await screen.ask(Confirm("Trust", f"{verb.capitalize()} {project.name}? {question}", verb)):
-        await screen.session.writer.run(partial(sharing.set_trust, trusted=not project.trusted))
-        screen.say(f"{project.name} is {'no longer ' if project.trusted else ''}trusted.")
+        await screen.session.writer.run(partial(sharing.set_trust, trusted=not is_trusted))
+        screen.say(f"{project.name} is {'no longer ' if is_trusted else ''}trusted.")
         screen.pane.reload()
         screen.watcher.wake()
