@@ -42,6 +42,10 @@ class Checkouts:
         sql = "UPDATE checkouts SET fingerprint = ?, audited_through = ? WHERE id = ?"
         self.db.execute(sql, (mark.fingerprint, mark.log_id, view.checkout_id))
 
+    def outdate_others(self, view: View) -> None:
+        """Make every other checkout work its findings out again."""
+        self.db.execute("UPDATE checkouts SET fingerprint = NULL WHERE id <> ?", (view.checkout_id,))
+
     def tracked_keys(self, view: View) -> dict[str, int]:
         """Return the key for the id of each tracked entry that the project has had on any branch."""
         return dict(

@@ -28,7 +28,16 @@ FORMAT_2_COLUMNS: list[NewColumn] = [
     NewColumn("occurrences", "secrets", "TEXT"),
 ]
 
-FORMAT_2_TABLES: dict[str, str] = {}
+FORMAT_2_TABLES: dict[str, str] = {
+    "jobs": """(project_id INTEGER NOT NULL, id TEXT NOT NULL, kind TEXT NOT NULL, ticket TEXT NOT NULL,
+                at TEXT NOT NULL, PRIMARY KEY (project_id, id))""",
+    "asked": """(project_id INTEGER NOT NULL, kind TEXT NOT NULL, subject TEXT NOT NULL, agent TEXT NOT NULL,
+                 model TEXT, revision TEXT, at TEXT NOT NULL, PRIMARY KEY (project_id, kind, subject)) WITHOUT ROWID""",
+    "opinions": """(id INTEGER PRIMARY KEY, project_id INTEGER NOT NULL, memory_id TEXT NOT NULL, topic TEXT NOT NULL,
+                    details TEXT NOT NULL, UNIQUE (project_id, memory_id, topic))""",
+    "watches": """(watch TEXT NOT NULL, opinion_id INTEGER NOT NULL,
+                   PRIMARY KEY (watch, opinion_id), UNIQUE (opinion_id, watch)) WITHOUT ROWID""",
+}
 """For each new table, this holds what follows its name in `CREATE TABLE`."""
 
 FORMAT_2_STATEMENTS: list[str] = [

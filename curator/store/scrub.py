@@ -4,6 +4,7 @@ import json
 from collections.abc import Collection
 
 from curator.store.database import BUSY_SECONDS, EACH, Database, each
+from curator.store.opinions import OpinionRows
 from curator.text.redaction import MASK
 
 PURGED = "[purged]"
@@ -37,6 +38,7 @@ def erase_texts(db: Database, key: int) -> None:
     db.execute("DELETE FROM active_text WHERE rowid = ?", (key,))
     for table in "stashes", "findings":
         db.execute(f"DELETE FROM {table} WHERE memory_key = ?", (key,))
+    OpinionRows(db).erase_about(db.value("SELECT id FROM memories WHERE key = ?", (key,)))
     _erase_quotations(
         db, [text for text in wordings if len(text) >= _SHORTEST_SOUGHT_TEXT and text != PURGED]
     )
@@ -96,6 +98,7 @@ def _erase_quotations(db: Database, texts: Collection[str], blank: str = PURGED)
             "WHERE instr(body, ?1) AND id NOT IN (SELECT version FROM memories WHERE version IS NOT NULL)",
             (text, blank),
         )
+        OpinionRows(db).erase_holding(json.dumps(text, ensure_ascii=False)[1:-1])
         # Findings are JSON, and a cache: the next audit writes them again.
         if db.execute("DELETE FROM findings WHERE instr(details, ?)", (json.dumps(text)[1:-1],)).rowcount:
             db.execute("UPDATE checkouts SET fingerprint = NULL")
