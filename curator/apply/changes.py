@@ -6,11 +6,12 @@ from enum import StrEnum
 from curator.model.memory import Memory
 from curator.sources.base import Source
 from curator.store.apply_journal import JournalRow
+from curator.text.file_changes import FileChange
 
 CHANGED = "It has changed there since it was read. Run `memcurate scan` and review it again."
 
 Mark = tuple[int, str, bool]
-"""Pairs a change with its row in the ledger: the memory, the entry's key, and whether it is a restore."""
+"""Pairs a change with its row in the journal: the memory, the entry's key, and whether it is a restore."""
 
 
 class ChangeKind(StrEnum):
@@ -36,6 +37,9 @@ class Change:
     successor: Memory | None = None
     """What superseded the memory. A REPLACE writes its text, and a RESTORE writes over it."""
     saved: JournalRow | None = None
+    """The row of the earlier write that this change undoes first. A RESTORE does nothing more."""
+    later_rows: tuple[JournalRow, ...] = ()
+    """The rows of what has happened in that place since, which are undone with it."""
     problem: str | None = None
     """Why it cannot be done, or was not, and what to do about it."""
 
@@ -55,12 +59,18 @@ class Change:
         return f"{'with' if self.kind is ChangeKind.REPLACE else 'superseded by'}: {self.successor.content}"
 
     @property
+    def rows_undone(self) -> list[JournalRow]:
+        return [self.saved, *self.later_rows] if self.saved else []
+
+    @property
     def mark(self) -> Mark:
         return (self.memory.key, self.key, self.kind is ChangeKind.RESTORE)
 
     @property
     def identity(self) -> tuple[object, ...]:
-        return (self.kind, self.memory.key, self.key, self.raw_hash, self.successor and self.successor.key)
+        """What makes it the same change as a previewed one. A replacement may turn out to be a removal."""
+        kind = ChangeKind.REMOVE if self.kind is ChangeKind.REPLACE else self.kind
+        return (kind, self.memory.key, self.key, self.raw_hash, self.successor and self.successor.key)
 
 
 @dataclass(slots=True, kw_only=True)
@@ -73,7 +83,11 @@ class Origin:
     """None if it cannot be opened, and for the shared memories and exports that memcurate writes."""
     source_id: int | None = None
     tracked_file: str | None = None
+    branch: str | None = None
+    """The branch that is checked out, for a tracked file."""
     changes: list[Change] = field(default_factory=list)
+    files: list[FileChange] = field(default_factory=list)
+    """What the changes do to text files. The preview fills this in."""
     interrupted: bool = False
     """An earlier apply was cut short here."""
     problem: str | None = None

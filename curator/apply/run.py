@@ -1,28 +1,36 @@
 """The preview of an apply, and carrying it out."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from curator.apply.changes import CHANGED, Change, ChangeKind, Origin
+from curator.apply.changes import Change, ChangeKind, Origin
+from curator.apply.held import Checkout, rows_to_edit_with
 from curator.apply.planner import find_changes
+from curator.apply.preview import Rehearsal, require_as_previewed
 from curator.apply.report import Copy, notes_on, remaining_copies
 from curator.apply.writer import OriginWriter
 from curator.errors import CuratorError
-from curator.exports.written import export_again
+from curator.exports.written import export_again, export_changes
 from curator.ingest.refresh import refresh
 from curator.sharing.share import write_tombstones
-from curator.sources.base import Source
 from curator.store.apply_journal import ApplyJournal
+from curator.text.file_changes import FileChange, StagedFiles
 from curator.workspace import Workspace
 
 
 @dataclass(slots=True)
 class Plan:
     origins: list[Origin] = field(default_factory=list)
-    """Those that apply can write to. One with a `problem` is tried again by `carry_out`."""
+    """Those that apply can write to. What has a `problem` here is not attempted by `carry_out`."""
     read_only: list[Origin] = field(default_factory=list)
     """Those that go on serving buried memories, whatever apply does."""
+
+    files: list[FileChange] = field(default_factory=list)
+    """Every text file that will be written, created or deleted, with its bytes before and after."""
+    root: Path = field(default_factory=Path)
+    """The repository's folder, by which its files are named in a diff."""
 
     @property
     def is_empty(self) -> bool:
@@ -63,25 +71,30 @@ def pending_count(workspace: Workspace) -> int:
 
 
 def plan(workspace: Workspace, *, mask_secrets: bool = True) -> Plan:
-    """The preview. It reads each origin, to tell what would be refused, and changes nothing."""
+    """Rehearse every write, to tell what it will do and what will be refused. Nothing is changed."""
     found = _sorted_out(find_changes(workspace, mask_secrets=mask_secrets))
+    rehearsal, checkout = Rehearsal(), Checkout(workspace.repo)
     for origin in found.origins:
-        if origin.source and not origin.interrupted and not origin.problem:
-            _foresee_problems(origin, origin.source)
+        with _noting_failure(origin):
+            if origin.source and not origin.problem:
+                held = rows_to_edit_with(ApplyJournal(workspace.store.db), checkout, origin.source)
+                rehearsal.edit(origin, origin.source, held)
+            elif _is_ours(origin):
+                rehearsal.stage(origin, _own_file_changes(workspace, origin, rehearsal.files))
+    found.files, found.root = rehearsal.files.changes, workspace.repo.root
     return found
 
 
 def carry_out(workspace: Workspace, previewed: Plan) -> Applied:
     """Make the previewed changes that the verdicts still ask for. One origin's failure stops no other."""
-    shown = {(origin.location, change.identity) for origin in previewed.origins for change in origin.changes}
+    shown = {(origin.location, _is_ours(origin)): origin for origin in previewed.origins}
     applied = Applied()
+    workspace.store.db.require_present()
     with ApplyJournal(workspace.store.db).lock():
         finished = [_finish(workspace, replace(origin)) for origin in previewed.origins if origin.interrupted]
         for origin in _sorted_out(find_changes(workspace)).origins:
-            origin.changes = [
-                change for change in origin.changes if (origin.location, change.identity) in shown
-            ]
-            if origin.changes and not origin.interrupted:
+            preview = shown.get((origin.location, _is_ours(origin)))
+            if preview and _keep_previewed(origin, preview) and not origin.interrupted:
                 applied.origins.append(_write(workspace, origin))
     applied.origins = [*(origin for origin in finished if origin.changes or origin.problem), *applied.origins]
     if any(origin.tracked_file for origin in applied.origins):
@@ -95,47 +108,60 @@ def _sorted_out(origins: list[Origin]) -> Plan:
     return Plan([one for one in origins if not one.read_only], [one for one in origins if one.read_only])
 
 
-def _foresee_problems(origin: Origin, source: Source) -> None:
-    try:
-        source.check_writable()
-        hashes = {entry.key: entry.raw_hash for entry in source.read()}
-    except CuratorError as error:
-        origin.problem = str(error)
-        return
+def _is_ours(origin: Origin) -> bool:
+    """One file can be both an origin and, with its managed block, an export of ours."""
+    return any(change.kind in (ChangeKind.SHARE, ChangeKind.EXPORT) for change in origin.changes)
+
+
+def _own_file_changes(workspace: Workspace, origin: Origin, files: StagedFiles) -> list[FileChange]:
+    if origin.changes[0].kind is ChangeKind.SHARE:
+        return []
+    return export_changes(workspace, Path(origin.location), files)
+
+
+def _keep_previewed(origin: Origin, preview: Origin) -> bool:
+    """Limit the origin to what its preview showed, refusals included. Return whether anything is left."""
+    problems = {change.identity: change.problem for change in preview.changes}
+    origin.changes = [change for change in origin.changes if change.identity in problems]
     for change in origin.changes:
-        adds = change.kind in (ChangeKind.RESTORE, ChangeKind.PUT_BACK)
-        if not adds and hashes.get(change.key) != change.raw_hash:
-            change.problem = CHANGED
+        change.problem = change.problem or problems[change.identity]
+    origin.problem = origin.problem or preview.problem
+    origin.files = preview.files
+    return bool(origin.changes)
 
 
 def _finish(workspace: Workspace, origin: Origin) -> Origin:
     """Close what an earlier run left open. The origin keeps only the changes that turn out to be made."""
-    if origin.source:
-        try:
+    with _noting_failure(origin):
+        if origin.source:
             done = OriginWriter(workspace, origin, origin.source).finish_interrupted()
             origin.changes = [change for change in origin.changes if change.mark in done]
-        except (CuratorError, OSError) as error:
-            origin.problem = _explain(origin, error)
     return _with_problem_spread(origin)
 
 
 def _write(workspace: Workspace, origin: Origin) -> Origin:
-    try:
+    if origin.problem:
+        return _with_problem_spread(origin)
+    with _noting_failure(origin):
         if origin.changes[0].kind is ChangeKind.SHARE:
             write_tombstones(workspace, [change.memory for change in origin.changes])
         elif origin.changes[0].kind is ChangeKind.EXPORT:
+            require_as_previewed(_own_file_changes(workspace, origin, StagedFiles()), origin.files)
             export_again(workspace, Path(origin.location))
-        elif origin.source and not origin.problem:
-            OriginWriter(workspace, origin, origin.source).write(origin.changes)
-    except (CuratorError, OSError) as error:
-        origin.problem = _explain(origin, error)
+        elif origin.source:
+            OriginWriter(workspace, origin, origin.source).write(origin.changes, origin.files)
     return _with_problem_spread(origin)
 
 
-def _explain(origin: Origin, error: CuratorError | OSError) -> str:
-    if isinstance(error, CuratorError):
-        return str(error)
-    return f"Cannot write to {origin.location}: {error.strerror}. Check its permissions and the disk's space."
+@contextmanager
+def _noting_failure(origin: Origin) -> Iterator[None]:
+    try:
+        yield
+    except CuratorError as error:
+        origin.problem = str(error)
+    except OSError as error:
+        remedy = "Check its permissions and the disk's space."
+        origin.problem = f"Cannot write to {origin.location}: {error.strerror}. {remedy}"
 
 
 def _with_problem_spread(origin: Origin) -> Origin:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _TEXT_WIDTH = 90
 _MOST_READ_ONLY_LINES = 5
+_DIFF_COLOURS = {"-": "red", "+": "green", "@": "cyan"}
 _COLOURS = {"remove": "red", "restore": "green", "put back": "green"}
 
 
@@ -34,6 +35,7 @@ def apply(
     with Workspace.open(repo, db) as workspace:
         previewed = plan(workspace, mask_secrets=not keep_secrets)
         _preview(previewed)
+        _say_diffs(previewed)
         if previewed.is_empty:
             say(
                 "Nothing to apply: change those where they came from."
@@ -75,6 +77,16 @@ def _preview(previewed: "Plan") -> None:
             say("  still holds", paint(memory.id[:8], dim=True), one_line(memory.content, _TEXT_WIDTH))
         if len(memories) > _MOST_READ_ONLY_LINES:
             say(f"  and {len(memories) - _MOST_READ_ONLY_LINES:,} more")
+        say()
+
+
+def _say_diffs(previewed: "Plan") -> None:
+    from curator.apply.preview import unified_diff
+
+    for file in previewed.files:
+        for number, line in enumerate(unified_diff(file, previewed.root)):
+            is_header = number < 2
+            say(paint(line, None if is_header else _DIFF_COLOURS.get(line[0]), bold=is_header))
         say()
 
 

@@ -10,13 +10,15 @@ from typing import Any
 
 from curator.errors import RefusedError, SourceError
 from curator.model.entry import Entry
+from curator.text.file_changes import FileChange, StagedFiles
 from curator.text.files import is_writable
 
 Stash = dict[str, Any]
 """What it takes to put an entry back, as JSON values and without secrets.
 
-Only the source that made it can read it, apart from two keys: `masked` says that a secret was left out, and
-`replacement` is the source's name for the text that stands in the entry's place.
+Only the source that made it can read it, apart from three keys. `masked` says that a secret was left out.
+`replacement` is the source's name for the text that stands in the entry's place. `parts` has the hashes of
+the entries as which that text reads back, if it does not read back as itself.
 """
 
 FILE_LOCKS = threading.RLock()
@@ -24,6 +26,32 @@ FILE_LOCKS = threading.RLock()
 
 Closing a file drops every lock that any thread of this process has on it, SQLite's included.
 """
+
+
+class PlaceEditedError(RefusedError):
+    """An entry cannot be put back, because nobody can tell where it belongs now."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "The place where it stood has been edited since, and memcurate does not guess a position",
+            "Copy its text from `memcurate show` to where it belongs, or take that edit back.",
+        )
+
+
+class AlreadyThereError(RefusedError):
+    """A replacement is not needed, because the origin holds its text elsewhere."""
+
+    def __init__(self) -> None:
+        super().__init__("The new text already stands in the file")
+
+
+class DependentEntriesError(RefusedError):
+    """Some changes would leave an entry without the lead-in or parent that gives it its meaning."""
+
+    def __init__(self, problems: dict[str, str]) -> None:
+        super().__init__(next(iter(problems.values())))
+        self.problems = problems
+        """The reason for refusing each change, by the key of its entry."""
 
 
 class Source(ABC):
@@ -34,6 +62,8 @@ class Source(ABC):
     read_only: str | None = None
     """Why apply leaves it alone."""
     note: str | None = None
+    notice: str | None = None
+    """What the last read wants the person to know, such as the encoding that it assumed."""
     caution: str | None = None
     """What a person should know before it is written to."""
     can_rewrite = False
@@ -63,54 +93,86 @@ class Source(ABC):
 
     @property
     def stash_scope(self) -> str:
-        """Drafts are given the stashes of this location or, if it ends in a separator, of all below it."""
+        """An edit is given the stashes of this location or, if it ends in a separator, of all below it."""
         return self.location
 
     def check_writable(self) -> None:
         """Raises RefusedError for what would stop every change to this origin."""
         require_writable(Path(self.location))
 
-    def draft(self, held: Sequence[Stash]) -> AbstractContextManager["SourceEdit"]:
-        """Begin a change. `held` is what was taken from this origin before and is still out, oldest first."""
+    def edit(
+        self, held: Sequence[Stash], staged: StagedFiles | None = None
+    ) -> AbstractContextManager["SourceEdit"]:
+        """Begin a change. `held` is what was taken from this origin before and is still out, oldest first.
+
+        With `staged` the edit is a rehearsal: it reads files as they are staged there, takes no lock, and is
+        never committed.
+        """
         raise RefusedError(f"{self.label} is read-only: {self.read_only}")
+
+    def draft(self, held: Sequence[Stash]) -> AbstractContextManager["SourceEdit"]:
+        """This is the name that release 0.1.0 gave to `edit`."""
+        return self.edit(held)
 
 
 class SourceEdit(ABC):
     """Changes to one origin, which sees nothing of them before `commit`.
 
-    A method that raises RefusedError leaves the draft as it was. Keys are those of the origin as it stood
-    when the draft began.
+    A method that raises RefusedError leaves the edit as it was. Keys are those of the origin as it stood
+    when the edit began. A store or server needs only the abstract methods; the others serve files.
     """
 
     @abstractmethod
     def find(self, key: str) -> Entry | None:
-        """The live entry under this key."""
+        """Return the live entry that has this key."""
 
     @abstractmethod
-    def remove(self, key: str) -> Stash: ...
+    def remove(self, key: str) -> Stash:
+        """Take the entry out, and return what it takes to put it back."""
 
     @abstractmethod
     def replace(self, key: str, text: str) -> Stash:
-        """Only where the source `can_rewrite`, like `mask`."""
+        """Give the entry a new text. This is called only if the source `can_rewrite`."""
 
     @abstractmethod
-    def mask(self, key: str) -> None: ...
+    def mask(self, key: str) -> None:
+        """Overwrite the entry's secrets. This is called only if the source `can_rewrite`."""
 
     @abstractmethod
     def restore(self, stash: Stash) -> None:
         """Undo the `remove` or `replace` that gave this stash, which is one of those held."""
 
+    @abstractmethod
+    def commit(self) -> None:
+        """Write the changes to the origin."""
+
     def add(self, entry: Entry) -> None:
+        """Write an entry again that its owner dropped. This is called only if the source `can_add`."""
         raise RefusedError("Nothing can be added to this origin")
 
     def resume(self, stash: Stash) -> None:  # noqa: B027
         """Finish a `remove` or `replace` that was cut short. Only an origin of several files needs to."""
 
-    def check(self) -> None:  # noqa: B027
-        """Follows the last change and completes the stashes. Raises RefusedError for an unsafe whole."""
+    def reread(self, held: Sequence[Stash]) -> "SourceEdit":
+        """Return an edit that continues this one, and in which the restored entries can be changed again."""
+        return self
 
-    @abstractmethod
-    def commit(self) -> None: ...
+    def check(self) -> None:  # noqa: B027
+        """Complete the stashes after the last change. Raise RefusedError if the whole would be garbled."""
+
+    def check_meaning(self) -> None:  # noqa: B027
+        """Raise DependentEntriesError if an entry would stay without one that it depends on."""
+
+    def file_changes(self) -> list[FileChange]:
+        """Return the text files that `commit` will write, for the preview."""
+        return []
+
+
+def replacement_keys(stash: Stash) -> list[str]:
+    """Return the source's names for the entries that were written in the stashed one's place."""
+    if "parts" in stash:
+        return list(stash["parts"])
+    return [stash["replacement"]] if stash.get("replacement") else []
 
 
 class Unreadable(Source):

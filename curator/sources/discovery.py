@@ -13,7 +13,8 @@ from curator.sources.base import Source, Unreadable
 from curator.sources.columns import check_map
 from curator.sources.exports import GZIP_MAGIC, ZIP_MAGIC, ExportSource
 from curator.sources.files import markdown
-from curator.sources.files.claude import claude_source, index_beside
+from curator.sources.files.claude import claude_source
+from curator.sources.files.claude_index import index_beside
 from curator.sources.files.json_files import AgentMemory, KimiMemoryJson, ServerMemory
 from curator.sources.files.source import FileScope, FileSource, head_text, is_export, read_head
 from curator.sources.loading import NOT_LOADED

@@ -16,6 +16,7 @@ from curator.model.entry import Entry
 from curator.model.memory import text_hash
 from curator.sources.base import Source, SourceEdit, Stash
 from curator.sources.fields import entry_from, project_in_tags
+from curator.text.file_changes import StagedFiles
 from curator.text.redaction import redact
 
 TOKEN_VARIABLE = "HINDSIGHT_API_KEY"
@@ -64,8 +65,10 @@ class Hindsight(Source):
     def check_writable(self) -> None:
         """Only a request can tell."""
 
-    def draft(self, held: Sequence[Stash]) -> AbstractContextManager[SourceEdit]:
-        return nullcontext(_HindsightDraft(self))
+    def edit(
+        self, held: Sequence[Stash], staged: StagedFiles | None = None
+    ) -> AbstractContextManager[SourceEdit]:
+        return nullcontext(_HindsightEdit(self))
 
     def request(self, method: str, path: str, body: object = None) -> dict[str, Any]:
         """`path` is below the server's list of banks. No redirect is followed, so the token stays here."""
@@ -151,7 +154,7 @@ class Hindsight(Source):
         return entry
 
 
-class _HindsightDraft(SourceEdit):
+class _HindsightEdit(SourceEdit):
     """The server has no transactions: each change is one request, and a later run sends what is left."""
 
     def __init__(self, server: Hindsight) -> None:

@@ -40,6 +40,12 @@ class JournalRow:
     successor_key: int | None = None
     """The memory whose text took its place."""
     tracked_file: str | None = None
+    branch: str | None = None
+    """The branch on which a tracked file was changed."""
+    lacked_successor: bool = False
+    """The entry was removed because no living memory superseded it."""
+    supplants: int | None = None
+    """The id of an earlier row for the same entry, whose write this one corrects."""
     stash: dict[str, Any]
 
 
@@ -91,6 +97,7 @@ class ApplyJournal:
     def of_view(self, view: View) -> list[JournalRow]:
         """Those that may call for a change. The bulk, held for buried memories, is left unread."""
         of_interest = f"state <> '{HELD}' OR m.status <> 'buried' OR m.withdrawn OR m.tracked"
+        of_interest += " OR json_extract(data, '$.successor_key') IS NOT NULL"
         memory = f"SELECT 1 FROM memories m WHERE m.key = memory_key AND m.project_id IN {EACH}"
         return self._saved(f"EXISTS ({memory} AND ({of_interest}))", each(view.project_ids))
 
@@ -98,9 +105,9 @@ class ApplyJournal:
         return self._saved("location = ?", location)
 
     def held_in(self, scope: str) -> list[JournalRow]:
-        """At one location, or below one that ends in a separator."""
+        """Return the rows with a stash at one location, or below one that ends in a separator."""
         where = "substr(location, 1, length(?1)) = ?1" if scope.endswith(("/", "\\")) else "location = ?1"
-        return self._saved(f"{where} AND state = '{HELD}'", scope)
+        return [row for row in self._saved(where, scope) if row.stash]
 
     def save(self, saved: JournalRow, at: datetime) -> None:
         """Insert it, or update the row with its id."""
@@ -112,10 +119,11 @@ class ApplyJournal:
         )
 
     def hold(self, saved: JournalRow) -> None:
-        """An entry that came back and was removed again keeps only its latest stash."""
+        """An entry that came back and was removed again keeps only its latest stash for each branch."""
         self.db.execute(
-            "DELETE FROM stashes WHERE memory_key = ? AND location = ? AND key = ? AND id <> ?",
-            (saved.memory_key, saved.location, saved.key, saved.id),
+            "DELETE FROM stashes WHERE memory_key = ? AND location = ? AND key = ? AND id <> ? "
+            "AND coalesce(json_extract(data, '$.branch'), ?5) IS ?5",
+            (saved.memory_key, saved.location, saved.key, saved.id, saved.branch),
         )
         self.db.execute("UPDATE stashes SET state = ? WHERE id = ?", (HELD, saved.id))
 

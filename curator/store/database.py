@@ -32,6 +32,7 @@ class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.connection = _connect(path, "rw")
+        self._opened = path.stat()
         # Temporary files would be slow, and could hold a text that is later scrubbed.
         self.execute("PRAGMA temp_store = MEMORY")
         self.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
@@ -100,6 +101,14 @@ class Database:
             yield
             self.execute("DELETE FROM own_write")
 
+    def require_present(self) -> None:
+        """SQLite goes on writing to a file that was deleted, and all of it is lost when the file is closed."""
+        with suppress(FileNotFoundError):
+            if os.path.samestat(self._opened, self.path.stat()):
+                return
+        cause = f"The store {self.path} was deleted or replaced while memcurate had it open"
+        raise StoreError(cause, "Nothing more is saved or applied. Quit, and start memcurate again.")
+
     def get_meta(self, name: str) -> str | None:
         value: str | None = self.value("SELECT value FROM meta WHERE name = ?", (name,))
         return value
@@ -119,6 +128,7 @@ class Database:
 
     @contextmanager
     def _write_lock(self) -> Iterator[None]:
+        self.require_present()
         # A deferred transaction that reads first would fail at once, without waiting for other writers.
         self.execute("BEGIN IMMEDIATE")
         try:

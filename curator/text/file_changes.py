@@ -32,18 +32,21 @@ class FileChange:
         except PermissionError as error:
             raise RefusedError(f"Cannot write {self.path}: {error.strerror}") from None
 
+    def require_current(self) -> None:
+        """Raise RefusedError if the file has been edited in a way that `write` would refuse."""
+        if self.path.exists() != (self.before is not None):
+            raise self._changed()
+        if self.before is not None:
+            self._require_same(self.path.read_bytes())
+
     def write(self) -> None:
         """Make the change. What another program has appended meanwhile is kept; any other edit is refused."""
         target = self.path.resolve()
         with scratch_copy(target, self.after or b"", self.mode) as scratch:
-            if target.exists() != (self.before is not None):
-                raise self._changed()
-            if self.before is None:
-                scratch.replace(target)
-            elif os.name == "posix":
+            self.require_current()
+            if self.before is not None and os.name == "posix":
                 self._swap(target, scratch, self.before)
             else:  # Windows refuses to replace a file that anybody has open, us included.
-                self._require_same(target.read_bytes())
                 self._put_in_place(target, scratch)
 
     def _swap(self, target: Path, scratch: Path, before: bytes) -> None:
@@ -109,7 +112,8 @@ class StagedFiles:
 
     def stage(self, change: FileChange) -> None:
         if earlier := self._changes.get(change.path):
-            change = replace(change, before=earlier.before)
+            mode = change.mode if earlier.after is None else earlier.mode
+            change = replace(change, before=earlier.before, mode=mode)
         self._changes[change.path] = change
 
 

@@ -37,8 +37,7 @@ apply.carry_out(workspace, apply.plan(workspace))
 """
 BEFORE_COMMIT = ("curator.sources.sqlite.edit:StoreEdit", "commit", "1")
 BEFORE_RENAME = ("pathlib:Path", "replace", "1")
-BEFORE_INDEX = ("curator.sources.files.text_file:TextFile", "write", "1")
-BEFORE_SECOND_FILE = ("curator.sources.files.text_file:TextFile", "write", "2")
+BEFORE_SECOND_FILE = ("curator.text.file_changes:FileChange", "write", "2")
 BEFORE_READING_BACK = ("curator.apply.writer:OriginWriter", "settle", "1")
 
 
@@ -162,7 +161,7 @@ def test_a_kill_between_a_topic_and_its_index(home, shop, reviewer):
     write_files(folder, files)
     reviewer.scan()
     reviewer.bury("We run")
-    kill_apply(shop, BEFORE_INDEX)
+    kill_apply(shop, BEFORE_SECOND_FILE)
     reviewer.apply()
     assert {path.name: path.read_text() for path in folder.iterdir()} == {"MEMORY.md": "- Kept.\n"}
     reviewer.restore("We run")

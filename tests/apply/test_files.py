@@ -134,20 +134,25 @@ def test_a_chain_of_replacements_is_undone(notes, reviewer, applies_each_undo):
     assert notes.read_text() == NOTES
 
 
-def test_a_replacement_that_the_encoding_cannot_hold_is_served_by_memcurate(shop, reviewer):
-    shop.write({"memory.md": "- Prix arrondis au café.\n- Kept.\n".encode("latin-1")})
+@pytest.mark.parametrize(
+    ("saved", "old", "new", "reason"),
+    [
+        ("- Prix arrondis au café.\n- Kept.\n".encode("latin-1"), "Prix", "金额以分为单位", "UTF-8"),
+        (b"<!-- An old rule -->\nKept.\n", "old rule", "A new rule.", "by hand"),
+        (b"| Task | Rule |\n|---|---|\n| deploy | Fridays |\n", "Fridays", "Deploy on Mondays.", "one row"),
+        (b"- An old rule.\n", "old rule", "# Rules\n\nA new rule.", "heading"),
+    ],
+)
+def test_a_replacement_that_cannot_be_written_is_refused_in_the_preview(
+    shop, reviewer, saved, old, new, reason
+):
+    shop.write({"memory.md": saved})
     reviewer.scan()
-    reviewer.supersede("Prix", "金额以分为单位")
-    assert "memcurate context" in reviewer.apply().notes[0]
-    assert (shop.root / "memory.md").read_text() == "- Kept.\n"
-
-
-def test_a_replacement_that_would_join_its_neighbour_is_left_out(shop, reviewer):
-    shop.write({"memory.md": "<!-- An old rule -->\nKept.\n"})
-    reviewer.scan()
-    reviewer.supersede("old rule", "A new rule.")
-    assert "memcurate context" in reviewer.apply().notes[0]
-    assert (shop.root / "memory.md").read_text() == "Kept.\n"
+    reviewer.supersede(old, new)
+    previewed = apply.plan(reviewer.workspace)
+    assert reason in previewed.origins[0].changes[0].problem and previewed.files == []
+    assert not apply.carry_out(reviewer.workspace, previewed).is_complete
+    assert (shop.root / "memory.md").read_bytes() == saved
 
 
 def test_a_mended_candidate_is_written_too(notes, reviewer):
@@ -168,19 +173,35 @@ def test_every_copy_of_a_text_goes_with_one_verdict(shop, reviewer):
     assert (shop.root / "memory.md").read_text() == original
 
 
-def test_children_are_not_handed_to_the_bullet_above(shop, reviewer):
-    shop.write({"memory.md": "- Always do these.\n- Never do these.\n  - Push to main.\n"})
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- Always do these.\n- Never do these.\n  - Push to main.\n",
+        "Never do these:\n\n- Push to main.\n",
+        "**Never do these**\n1. Push to main.\n",
+        "Never do this:\n\n```\nPush to main\n```\n",
+        "Never do these:\n\n| Act |\n|---|\n| Push to main |\n",
+    ],
+)
+def test_a_lead_in_goes_and_returns_only_with_what_it_introduces(shop, reviewer, text):
+    path = shop.root / "memory.md"
+    path.write_text(text)
     reviewer.scan()
     reviewer.bury("Never do")
-    reviewer.apply()
-    assert (shop.root / "memory.md").read_text() == "- Always do these.\n\n-\n  - Push to main.\n"
+    (refused,) = reviewer.try_to_apply().refused
+    assert "Bury what stands under it" in refused.problem and path.read_text() == text
     reviewer.bury("Push to main")
     reviewer.apply()
-    assert (shop.root / "memory.md").read_text() == "- Always do these.\n"
+    reviewer.restore("Push to main")
+    (refused,) = reviewer.try_to_apply().refused
+    assert "Restore that as well" in refused.problem and "Push" not in path.read_text()
+    reviewer.restore("Never do")
+    reviewer.apply()
+    assert path.read_text() == text
 
 
 def test_a_removal_that_would_garble_its_neighbours_is_refused_alone(shop, reviewer):
-    tangled = "- Parent.\n\n\n     - Child.\n       - Grandchild.\n"
+    tangled = "# List\n- Parent.\n\n\n     - Child.\n       - Grandchild.\n"
     shop.write({"memory.md": "Plain one.\n\n" + tangled})
     reviewer.scan()
     reviewer.bury("Parent", "Plain")

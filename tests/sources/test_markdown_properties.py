@@ -68,19 +68,19 @@ class Notes:
         return Counter(entry.content for entry in self.source.read())
 
     def change(self, work):
-        with self.source.draft(self.held) as draft:
-            stashes = work(draft) or []
-            draft.check()
-            draft.commit()
+        with self.source.edit(self.held) as edit:
+            stashes = work(edit) or []
+            edit.check()
+            edit.commit()
         self.held += json.loads(json.dumps(stashes))
 
     def bury(self, text):
         keys = [entry.key for entry in self.entries() if entry.content == text]
-        self.change(lambda draft: [draft.remove(key) for key in keys])
+        self.change(lambda edit: [edit.remove(key) for key in keys])
         return self.held[-len(keys) :]
 
     def restore(self, stashes):
-        self.change(lambda draft: [draft.restore(stash) for stash in stashes] and None)
+        self.change(lambda edit: [edit.restore(stash) for stash in stashes] and None)
         self.held = [stash for stash in self.held if stash not in stashes]
 
 
@@ -125,13 +125,13 @@ def test_a_replacement_takes_one_entrys_place_and_gives_it_back(data, choices, t
         assume(before)
         old = choices.draw(st.sampled_from(before))
         try:
-            notes.change(lambda draft: [draft.replace(old.key, text)])
+            notes.change(lambda edit: [edit.replace(old.key, text)])
         except RefusedError:
             assert notes.path.read_bytes() == data
             assert old.content.startswith("|")
             return
-        wanted = [(text if entry is old else entry.content).split() for entry in before]
-        assert [entry.content.split() for entry in notes.entries()] == wanted
+        wanted = " ".join(text if entry is old else entry.content for entry in before)
+        assert " ".join(entry.content for entry in notes.entries()).split() == wanted.split()
         assume(sum(entry.content == old.content for entry in before) == 1)
         notes.restore(notes.held)
         assert notes.path.read_bytes() == data

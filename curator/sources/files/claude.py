@@ -6,23 +6,17 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
-from urllib.parse import unquote
 
 from curator.errors import SourceError
 from curator.model.entry import Entry
 from curator.sources.base import SourceEdit, Stash, file_fingerprint
+from curator.sources.files.claude_index import INDEX, IndexFile, index_beside, pointer_in, target_of
 from curator.sources.files.markdown import MarkdownSource
 from curator.sources.files.source import FileScope
-from curator.sources.places import is_file
 from curator.text.decoding import read_text, split_lines
+from curator.text.file_changes import StagedFiles
 from curator.text.markdown import Block, BlockKind, Document
 
-INDEX = "MEMORY.md"
-
-_POINTER = re.compile(
-    r"\[(?P<name>[^\]\n]*)\]\(<?(?:\./)?(?P<file>[^()<>/\\\n]+\.(?i:md))>?\)(?P<hook>[^\n]*)"
-)
-_BULLET = re.compile(r"[ \t]*(?:[-*+•]|\d+[.)])[ \t]+")
 _RATIONALE = re.compile(r"\*{0,2}(?:Why|How to apply)(?::\*{0,2}|\*{2}:)", re.IGNORECASE)
 
 
@@ -35,23 +29,16 @@ class _ClaudeMemory(MarkdownSource):
         return f"{self.path.parent}{os.sep}"
 
 
-class ClaudeIndex(_ClaudeMemory):
-    """A line that points to a topic file is that topic's title, and no memory of its own."""
-
+class ClaudeIndex(_ClaudeMemory, IndexFile):
     def fingerprint(self) -> str | None:
         return file_fingerprint(self.path, self.path.parent)
 
-    def blocks(self, document: Document) -> list[Block]:
-        return [block for block in document.entries if not self._points_to_topic(block)]
+    def edit(
+        self, held: Sequence[Stash], staged: StagedFiles | None = None
+    ) -> AbstractContextManager[SourceEdit]:
+        from curator.sources.files.claude_edit import IndexEdit  # Imported late: a scan never writes.
 
-    def draft(self, held: Sequence[Stash]) -> AbstractContextManager[SourceEdit]:
-        from curator.sources.files.claude_edit import IndexEdit
-
-        return nullcontext(IndexEdit(self, held))
-
-    def _points_to_topic(self, block: Block) -> bool:
-        found = _POINTER.fullmatch(block.text) if block.kind is BlockKind.BULLET else None
-        return found is not None and is_file(self.path.with_name(unquote(found["file"]).replace("/", "")))
+        return nullcontext(IndexEdit(self, held, staged))
 
 
 class ClaudeTopic(_ClaudeMemory):
@@ -80,16 +67,16 @@ class ClaudeTopic(_ClaudeMemory):
                 blocks.append(block)
         return blocks
 
-    def draft(self, held: Sequence[Stash]) -> AbstractContextManager[SourceEdit]:
+    def edit(
+        self, held: Sequence[Stash], staged: StagedFiles | None = None
+    ) -> AbstractContextManager[SourceEdit]:
         from curator.sources.files.claude_edit import TopicEdit
 
-        return nullcontext(TopicEdit(self, held))
+        return nullcontext(TopicEdit(self, held, staged))
 
     def pointer(self, line: str) -> re.Match[str] | None:
         """The parts of an index line, if it points to this file."""
-        bullet = _BULLET.match(line)
-        found = _POINTER.match(line, bullet.end(), len(line.rstrip())) if bullet else None
-        return found if found and unquote(found["file"]) == self.path.name else None
+        return pointer_in(line) if target_of(line) == self.path.name else None
 
     def _title(self) -> str | None:
         try:
@@ -103,12 +90,6 @@ class ClaudeTopic(_ClaudeMemory):
 def claude_source(path: Path, belonging: FileScope) -> MarkdownSource:
     is_index = path.name.lower() == INDEX.lower()
     return ClaudeIndex(path, belonging) if is_index else ClaudeTopic(path, belonging)
-
-
-def index_beside(path: Path) -> Path:
-    """In whichever letter case it was saved. It need not exist."""
-    spellings = [path.with_name(name) for name in (INDEX, "memory.md", "Memory.md", "MEMORY.MD")]
-    return next(filter(is_file, spellings), spellings[0])
 
 
 def _is_rationale(block: Block) -> bool:

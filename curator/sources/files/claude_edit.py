@@ -3,52 +3,59 @@
 import json
 import re
 import stat
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Sequence
 from urllib.parse import quote
 
 from curator.model.entry import Entry
+from curator.model.memory import text_hash
 from curator.sources.base import Stash, require_writable
+from curator.sources.files.claude_index import IndexFile, index_beside, pointer_in, target_of
 from curator.sources.files.markdown_edit import MarkdownEdit
-from curator.sources.files.markdown_lines import MarkdownLines, masked
+from curator.sources.files.markdown_file import MarkdownFile
+from curator.sources.files.markdown_lines import masked
 from curator.sources.files.pieces import Cut, Piece
-from curator.sources.files.text_file import TextFile
-from curator.text.decoding import read_bytes, split_lines
+from curator.text.decoding import split_lines
 from curator.text.display import one_line
+from curator.text.file_changes import FileChange, StagedFiles
 from curator.text.markdown import BlockKind
 from curator.text.redaction import redact
-
-if TYPE_CHECKING:
-    from curator.sources.files.claude import ClaudeTopic
 
 _SUMMARY_LENGTH = 120
 _DESCRIPTION = re.compile(r"description:[ \t]*[^|>\s]")
 
 
 def pointer_cuts(held: Sequence[Stash], index_text: str) -> list[Cut]:
-    """The lines that left the index along with their topic files, and are still out."""
-    present = set(split_lines(index_text))
+    """Return the lines that left the index along with their topic files, and are still out."""
+    listed = set(map(target_of, split_lines(index_text)))
     latest = {stash["file"]: stash["pointer"] for stash in held if "pointer" in stash}
-    return [cut for cut in latest.values() if cut["texts"][0] not in present]
+    return [cut for name, cut in latest.items() if name not in listed]
 
 
 class IndexEdit(MarkdownEdit):
     def cuts_in(self, name: str, present: set[str]) -> list[Cut]:
         return super().cuts_in(name, present) + pointer_cuts(self.held, self.file.text)
 
+    def other_texts(self, line: str) -> Iterable[str]:
+        """A pointer stays the same neighbour however it is reworded."""
+        target = target_of(line)
+        return [target] if target else super().other_texts(line)
+
 
 class TopicEdit(MarkdownEdit):
     """A topic's last entry takes the file and its index line with it, and the first one back returns them."""
 
-    def __init__(self, source: "ClaudeTopic", held: Sequence[Stash]) -> None:
-        self.topic = source
-        self.own = [stash for stash in held if stash["file"] == source.path.name]
-        self.shell = next((stash for stash in reversed(self.own) if "shell" in stash), {})
-        super().__init__(source, held)
-        self.index = TextFile(source.index, read_bytes(source.index) if source.index.exists() else None)
-        index_entries = [stash["cut"] for stash in held if stash["file"] == source.index.name]
-        self.listing = MarkdownLines(self.index.text, index_entries + pointer_cuts(held, self.index.text))
-        self.pointer = next((line for line in self.listing.present if source.pointer(line.text)), None)
+    def __init__(
+        self, source: MarkdownFile, held: Sequence[Stash], staged: StagedFiles | None = None
+    ) -> None:
+        emptied = [stash for stash in held if stash["file"] == source.path.name and "shell" in stash]
+        self.shell = emptied[-1] if emptied else {}
+        """The stash that holds what was left of the file when its last entry went."""
+        super().__init__(source, held, staged)
+        index_path = index_beside(source.path)
+        index = IndexEdit(IndexFile(index_path, source.belonging), held, self.staged)
+        self.index, self.listing = index.file, index.lines
+        pointers = (line for line in self.listing.present if target_of(line.text) == source.path.name)
+        self.pointer = next(pointers, None)
         self.last_removed: Stash | None = None
         self.index_first = False
 
@@ -67,14 +74,18 @@ class TopicEdit(MarkdownEdit):
         stash = super().replace(key, text)
         if len(self.blocks) == 1:
             stash["summaries"] = self._summarise(text)
+            summaries = filter(None, (self._description(), self.pointer))
+            stash["summary_hashes"] = [text_hash(line.shown) for line in summaries]
         return stash
 
     def restore(self, stash: Stash) -> None:
+        for cut in pointer_cuts(self.own, self.index.text) if self._is_unlisted() else ():
+            self.listing.place_of(cut)  # If the index line has lost its place, nothing is restored.
         super().restore(stash)
-        for line, old in zip((self._description(), self.pointer), stash.get("summaries", ()), strict=False):
-            if line and old:
-                line.shown = old
         self._list_again(self.source.path.stem)
+        self._restore_summaries(
+            [one for one in (stash, *self.later_in_place_of(stash)) if "summaries" in one]
+        )
 
     def mask(self, key: str) -> None:
         super().mask(key)
@@ -100,7 +111,8 @@ class TopicEdit(MarkdownEdit):
         super().check()
         if self.last_removed is not None and self.is_empty:
             self.last_removed["shell"] = redact(self.lines.render())
-            self.last_removed["mode"] = stat.S_IMODE(self.source.path.stat().st_mode)
+            if self.source.path.exists():
+                self.last_removed["mode"] = stat.S_IMODE(self.source.path.stat().st_mode)
             if self.pointer:
                 start = self.listing.position(self.pointer)
                 cut = self.listing.cut(start, start + 1)
@@ -109,26 +121,35 @@ class TopicEdit(MarkdownEdit):
             require_writable(self.index.path)
             self.index.encode(self.listing.render())
 
-    def commit(self) -> None:
-        # Whichever write a crash falls between, the topic file tells the next run what is left to do.
-        self.index.require_unchanged()
-        self.file.require_unchanged()
-        if self.index_first:
-            self.index.write(self.listing.render())
+    def rendered(self) -> list[FileChange]:
         if not self.is_empty or self.source.path.is_symlink():
-            self.file.write(self.lines.render(), self.shell.get("mode", 0o666))
+            topic = self.file.changed_to(self.lines.render(), self.shell.get("mode", 0o666))
         elif self.last_removed is not None:
-            self.source.path.unlink()
-        if not self.index_first:
-            self.index.write(self.listing.render())
+            topic = FileChange(self.source.path, self.file.data, None)
+        else:
+            topic = FileChange(self.source.path, self.file.data, self.file.data)
+        index = self.index.changed_to(self.listing.render())
+        # Whichever write a crash falls between, the topic file tells the next run what is left to do.
+        return [index, topic] if self.index_first else [topic, index]
+
+    def _is_unlisted(self) -> bool:
+        return self.pointer is None and not self.blocks and not self.index_first
 
     def _list_again(self, title: str) -> None:
-        if self.pointer is None and not self.blocks and not self.index_first:
+        if self._is_unlisted():
             if cuts := pointer_cuts(self.own, self.index.text):
-                self.listing.put_back(cuts[0])
+                self.pointer = self.listing.put_back(cuts[0])
             elif not self.shell:
                 self.listing.add(self._link(title), None)
         self.index_first = True
+
+    def _restore_summaries(self, stashes: list[Stash]) -> None:
+        """Undo these stashes' summaries, newest first. A line that somebody has reworded since is theirs."""
+        for stash in reversed(stashes):
+            written = stash.get("summary_hashes")
+            for line, old in zip((self._description(), self.pointer), stash["summaries"], strict=True):
+                if line and old and (written is None or text_hash(line.shown) in written):
+                    line.shown = old
 
     def _summarise(self, text: str) -> list[str | None]:
         """The description and the index line repeat what a topic of one entry says. Returns the old ones."""
@@ -136,7 +157,7 @@ class TopicEdit(MarkdownEdit):
         if description:
             summary = json.dumps(one_line(text, _SUMMARY_LENGTH), ensure_ascii=False)
             description.shown = f"description: {summary}{self.lines.newline}"
-        if pointer and (found := self.topic.pointer(pointer.text)):
+        if pointer and (found := pointer_in(pointer.text)):
             pointer.shown = pointer.text[: found.start()] + self._link(text) + pointer.text[found.end() :]
         return [redact(line.text) if line else None for line in (description, pointer)]
 

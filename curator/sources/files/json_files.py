@@ -1,71 +1,32 @@
 """Memory kept in JSON files: server-memory's graph, agentmemory's records and .kimimemory.json."""
 
-from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from curator.errors import SourceError
 from curator.model.entry import Entry
-from curator.model.memory import text_hash
 from curator.sources.base import Keys, SourceEdit, Stash
-from curator.sources.columns import is_live, match_columns, record_of
-from curator.sources.exports import MAX_EXPORT_BYTES, json_documents
-from curator.sources.fields import as_text, entry_from
+from curator.sources.exports import json_documents
+from curator.sources.fields import as_text
+from curator.sources.files.json_file import JsonContainer, JsonFile
 from curator.sources.files.json_text import Member, members, skip_space
-from curator.sources.files.source import FileScope, FileSource
+from curator.sources.files.source import FileScope
 from curator.sources.servers import require_stopped
 from curator.text.decoding import split_lines
+from curator.text.file_changes import StagedFiles
 
 _MAX_DEPTH = 20
 
 
-@dataclass(frozen=True, slots=True)
-class JsonContainer:
-    """One array or object whose members are memories."""
+class JsonSource(JsonFile):
+    def edit(
+        self, held: Sequence[Stash], staged: StagedFiles | None = None
+    ) -> AbstractContextManager[SourceEdit]:
+        from curator.sources.files.json_edit import JsonEdit  # Imported late: a scan never writes.
 
-    name: str
-    opening: int
-    members: list[Member]
-    title: str | None = None
-    hint: str | None = None
-    """A word that may tell the type of what it holds."""
-
-
-class JsonSource(FileSource):
-    limit = MAX_EXPORT_BYTES
-
-    @abstractmethod
-    def shelves(self, text: str) -> Iterator[JsonContainer]: ...
-
-    def entry(self, shelf: JsonContainer, member: Member) -> Entry | None:
-        if isinstance(member.value, dict):
-            record = record_of(member.value, match_columns(member.value, {}))
-        else:
-            record = {"content": member.value if isinstance(member.value, str) else None}
-        record = {"title": shelf.title, "type": shelf.hint, **record}
-        entry = entry_from(record, "") if is_live(record) else None
-        if entry:
-            entry.key = text_hash(f"{shelf.name}\0{entry.content}")
-        return entry
-
-    def placed_entries(self, shelves: Sequence[JsonContainer]) -> Iterator[tuple[Entry, JsonContainer, int]]:
-        keys = Keys()
-        for shelf in shelves:
-            for position, member in enumerate(shelf.members):
-                if entry := self.entry(shelf, member):
-                    entry.key = keys.distinct(entry.key)
-                    yield entry, shelf, position
-
-    def parse(self, text: str) -> Iterator[Entry]:
-        return (entry for entry, _, _ in self.placed_entries(list(self.shelves(text))))
-
-    def draft(self, held: Sequence[Stash]) -> AbstractContextManager[SourceEdit]:
-        from curator.sources.files.json_edit import JsonEdit
-
-        return nullcontext(JsonEdit(self, held))
+        return nullcontext(JsonEdit(self, held, staged))
 
     def _root(self, text: str) -> int | None:
         """Where the file's one array or object opens; None for an empty file."""

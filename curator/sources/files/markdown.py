@@ -1,47 +1,24 @@
-"""Markdown memory files: one entry for each bullet or paragraph."""
+"""The kinds of Markdown memory file."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
-from curator.model.entry import Entry
-from curator.model.memory import MemoryType, text_hash
-from curator.sources.base import Keys, SourceEdit, Stash
-from curator.sources.fields import as_type
-from curator.sources.files.source import FileScope, FileSource
-from curator.text.frontmatter import Frontmatter
-from curator.text.markdown import Block, Document, parse_markdown
+from curator.sources.base import SourceEdit, Stash
+from curator.sources.files.markdown_file import MarkdownFile
+from curator.sources.files.source import FileScope
+from curator.text.file_changes import StagedFiles
 
 
-class MarkdownSource(FileSource):
-    kind = "markdown"
+class MarkdownSource(MarkdownFile):
     can_add = True
 
-    def parse(self, text: str) -> Iterator[Entry]:
-        document = parse_markdown(text, self.location)
-        header = document.frontmatter
-        paths = tuple(header.items("paths") or header.items("globs") or header.items("applyTo"))
-        for key, block in self.keyed_blocks(document).items():
-            yield Entry(
-                key=key,
-                content=block.text,
-                title=block.title,
-                type=_type_of(block, header),
-                paths=paths,
-                line=block.line,
-            )
-
-    def keyed_blocks(self, document: Document) -> dict[str, Block]:
-        keys = Keys()
-        return {keys.distinct(text_hash(block.text)): block for block in self.blocks(document)}
-
-    def blocks(self, document: Document) -> list[Block]:
-        return document.entries
-
-    def draft(self, held: Sequence[Stash]) -> AbstractContextManager[SourceEdit]:
+    def edit(
+        self, held: Sequence[Stash], staged: StagedFiles | None = None
+    ) -> AbstractContextManager[SourceEdit]:
         from curator.sources.files.markdown_edit import MarkdownEdit  # Imported late: a scan never writes.
 
-        return nullcontext(MarkdownEdit(self, held))
+        return nullcontext(MarkdownEdit(self, held, staged))
 
 
 class GeminiMemory(MarkdownSource):
@@ -75,13 +52,3 @@ def markdown_source(path: Path, belonging: FileScope) -> MarkdownSource:
     if "memory-bank" in path.parts:
         return ClineMemory(path, belonging)
     return MarkdownSource(path, belonging)
-
-
-def _type_of(block: Block, header: Frontmatter) -> MemoryType:
-    metadata = header.fields.get("metadata")
-    declared = metadata.get("type") if isinstance(metadata, dict) else header.text("type")
-    if isinstance(declared, str):
-        return as_type(declared)
-    # A heading's last word names what stands under it: "Known bugs", but not "Error handling".
-    words = block.headings[-1].split() if block.headings else []
-    return as_type(words[-1] if words else None)

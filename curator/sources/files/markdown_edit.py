@@ -1,70 +1,103 @@
 """Changes to a Markdown file that touch only the lines of the entries concerned."""
 
 from collections import Counter
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Sequence
 
 from curator.errors import RefusedError
 from curator.model.entry import Entry
 from curator.model.memory import text_hash
-from curator.sources.base import SourceEdit, Stash
+from curator.sources.base import (
+    AlreadyThereError,
+    DependentEntriesError,
+    PlaceEditedError,
+    Stash,
+    replacement_keys,
+)
+from curator.sources.files.file_edit import FileEdit
+from curator.sources.files.markdown_file import MarkdownFile
 from curator.sources.files.markdown_lines import MarkdownLines, masked
+from curator.sources.files.markdown_structure import as_read_in_place_of, dependencies, replacement_lines
 from curator.sources.files.pieces import Cut
-from curator.sources.files.text_file import TextFile
-from curator.text.decoding import decode
+from curator.text.decoding import decode, split_lines
+from curator.text.display import one_line
+from curator.text.file_changes import FileChange, StagedFiles
 from curator.text.markdown import Block, BlockKind, parse_markdown, title_of
+from curator.text.redaction import redact
 
-if TYPE_CHECKING:
-    from curator.sources.files.markdown import MarkdownSource
+_QUOTE_LENGTH = 50
 
 
-class MarkdownEdit(SourceEdit):
-    def __init__(self, source: "MarkdownSource", held: Sequence[Stash]) -> None:
+class MarkdownEdit(FileEdit):
+    def __init__(
+        self, source: MarkdownFile, held: Sequence[Stash], staged: StagedFiles | None = None
+    ) -> None:
+        super().__init__(source, held, staged)
         self.source = source
-        self.held = held
-        self.file = TextFile(source.path, source.load(), held)
         text = self.starting_text()
         self.document = parse_markdown(text, source.location)
         self.blocks = source.keyed_blocks(self.document)
         self.untouched = dict(self.blocks)
         self.written = 0
-        """How many entries this draft has put into the file."""
-        self.lines = MarkdownLines(text, self.cuts_in(source.path.name, set(self.blocks)))
+        """How many entries this edit has put into the file."""
+        self.replacements: list[str] = []
+        """The hashes of those among them that replace another."""
+        self._texts = split_lines(text)
+        self._wordings = self.earlier_wordings()
+        self.lines = MarkdownLines(text, self.cuts_in(source.path.name, set(self.blocks)), self.other_texts)
+        self._removed: dict[int, str] = {}
+        """For each line that this edit takes out, the key of its entry."""
+        self._restored: dict[int, str] = {}
+        """For each line that this edit brings back, the key of its entry."""
 
     def starting_text(self) -> str:
         return self.file.text
 
     def cuts_in(self, name: str, present: set[str]) -> list[Cut]:
-        """The held cuts of one file, apart from those whose entry or replacement stands there."""
+        """Return the cuts of the entries that were removed from one file and are still out."""
         return [
             stash["cut"]
             for stash in self.held
-            if stash["file"] == name and present.isdisjoint((stash["key"], stash.get("replacement")))
+            if stash["file"] == name and stash["key"] not in present and not replacement_keys(stash)
         ]
+
+    def other_texts(self, line: str) -> Iterable[str]:
+        return self._wordings.get(line.strip(), ())
+
+    def texts_of(self, key: str) -> list[str]:
+        return self._texts[slice(*self.blocks[key].span)] if key in self.blocks else []
 
     def find(self, key: str) -> Entry | None:
         block = self.blocks.get(key)
         return Entry(key=key, content=block.text, line=block.line) if block else None
 
     def remove(self, key: str) -> Stash:
-        return self._stash(key, self.lines.remove(self.untouched.pop(key)))
+        block = self.untouched.pop(key)
+        self._removed |= dict.fromkeys(range(*self.lines.bounds(block)), key)
+        return self._stash(key, self.lines.remove(block))
 
     def replace(self, key: str, text: str) -> Stash:
-        if text_hash(text) in self.untouched:
-            raise RefusedError("The new text already stands in the file")
+        block, whole = self.blocks[key], text_hash(text)
+        if whole in self.untouched:
+            raise AlreadyThereError
         self.file.encode(text)
-        cut = self.lines.reword(self.blocks[key], text)
+        parts = self._hashes_as_entries(block, text)
+        if all(part in self.untouched and part != key for part in parts):
+            raise AlreadyThereError
+        cut = self.lines.reword(block, text)
         del self.untouched[key]
-        self.written += 1
-        return self._stash(key, cut) | {"replacement": text_hash(text)}
+        self.written += len(parts)
+        self.replacements += parts
+        stash = self._stash(key, cut) | {"replacement": whole}
+        return stash if parts == [whole] else stash | {"parts": parts}
 
     def restore(self, stash: Stash) -> None:
         self.file.encode("".join(stash["cut"]["texts"]))
-        if successor := self.blocks.get(stash.get("replacement", "")):
-            self.lines.show(*self.lines.bounds(successor), "".join(stash["cut"]["texts"]))
-            self.untouched.pop(stash["replacement"], None)
+        if replacement_keys(stash):
+            start, end = self._restore_over_replacement(stash)
         else:
+            start, end = self.lines.place_of(stash["cut"])
             self.lines.restore(stash["cut"])
+        self._restored |= dict.fromkeys(range(start, end), str(stash["key"]))
         self.written += 1
 
     def mask(self, key: str) -> None:
@@ -88,12 +121,68 @@ class MarkdownEdit(SourceEdit):
             raise RefusedError(cause, "Save it as UTF-8.")
         after = Counter(block.text for block in self.source.blocks(parse_markdown(text)))
         kept = Counter(block.text for block in self.untouched.values())
-        if not kept <= after or after.total() != kept.total() + self.written:
+        new = Counter(map(text_hash, (after - kept).elements()))
+        if not kept <= after or new.total() != self.written or not Counter(self.replacements) <= new:
             cause = "The change would alter how the entries around it read"
             raise RefusedError(cause, f"Edit {self.source.path.name} by hand.")
 
-    def commit(self) -> None:
-        self.file.write(self.lines.render())
+    def check_meaning(self) -> None:
+        if not self._removed and not self._restored:
+            return
+        out = self.lines.hidden_positions()
+        problems: dict[str, str] = {}
+        for lead, block in dependencies(parse_markdown(self.lines.whole_text())):
+            if lead.span[0] not in out or block.span[0] in out:
+                continue
+            if key := self._removed.get(lead.span[0]):
+                problems.setdefault(
+                    key,
+                    f"It introduces {_quoted(block)}, which would mean something else without it. "
+                    "Bury what stands under it as well, or restore it and supersede it with new wording.",
+                )
+            elif key := self._restored.get(block.span[0]):
+                problems[key] = (
+                    f"It stood under {_quoted(lead)}, and would mean something else without it. "
+                    "Restore that as well."
+                )
+        if problems:
+            raise DependentEntriesError(problems)
+
+    def rendered(self) -> list[FileChange]:
+        return [self.file.changed_to(self.lines.render())]
+
+    def _hashes_as_entries(self, block: Block, text: str) -> list[str]:
+        """A text with several paragraphs or a code block reads back as several entries."""
+        lines = replacement_lines(block, text)
+        if block.kind in (BlockKind.CODE, BlockKind.ROW):
+            return [text_hash(text)]
+        return [text_hash(part.text) for part in self.source.blocks(as_read_in_place_of(block, lines))]
+
+    def _restore_over_replacement(self, stash: Stash) -> tuple[int, int]:
+        """Write the stashed lines over what replaced them, and return the bounds of that."""
+        bounds, removed = [], []
+        standing: list[str] = []
+        for key, later in self.in_place_of(stash):
+            if later is None or (key in self.untouched and not self.lines.holds(later["cut"])):
+                standing.append(self._copy_in_place(key, stash["cut"], standing))
+                bounds.append(self.lines.bounds(self.blocks[standing[-1]]))
+            else:
+                removed.append(later["cut"])
+                bounds.append(self.lines.place_of(later["cut"]))
+        start, end = self.lines.joined(bounds)
+        for cut in removed:
+            self.lines.put_back(cut)
+        for key in standing:
+            del self.untouched[key]
+        self.lines.show(start, end, "".join(stash["cut"]["texts"]))
+        return start, end
+
+    def _copy_in_place(self, key: str, cut: Cut, taken: list[str]) -> str:
+        """Return the key of the replacement that stands where the cut was made, as the file may repeat it."""
+        copies = [one for one in self.untouched if one.partition("#")[0] == key and one not in taken]
+        if not copies:
+            raise PlaceEditedError
+        return min(copies, key=lambda copy: self.lines.remoteness(cut, self.blocks[copy]))
 
     def _stash(self, key: str, cut: Cut) -> Stash:
         texts = masked(cut["texts"])
@@ -105,3 +194,7 @@ class MarkdownEdit(SourceEdit):
             if title_of((*block.headings, block.text) if opens else block.headings) == title:
                 return block
         return None
+
+
+def _quoted(block: Block) -> str:
+    return f'"{one_line(redact(block.text), _QUOTE_LENGTH)}"'

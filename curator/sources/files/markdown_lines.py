@@ -6,7 +6,9 @@ from itertools import pairwise
 
 from curator.errors import RefusedError
 from curator.model.memory import text_hash
-from curator.sources.files.pieces import Cut, Piece, Pieces
+from curator.sources.base import PlaceEditedError
+from curator.sources.files.markdown_structure import replacement_lines
+from curator.sources.files.pieces import Cut, OtherTexts, Piece, Pieces
 from curator.text.decoding import split_lines
 from curator.text.markdown import Block, BlockKind, parse_markdown
 from curator.text.redaction import redact
@@ -18,9 +20,9 @@ _TASK_BOX = re.compile(r"\[[ xX]\][ \t]+$")
 
 
 class MarkdownLines(Pieces):
-    def __init__(self, text: str, cuts: Iterable[Cut] = ()) -> None:
+    def __init__(self, text: str, cuts: Iterable[Cut] = (), other_texts: OtherTexts = lambda _: ()) -> None:
         cuts = list(cuts)
-        super().__init__(split_lines(text), cuts)
+        super().__init__(split_lines(text), cuts, other_texts)
         ends = (_ending(line) for line in [*split_lines(text), *(cut["texts"][0] for cut in cuts)])
         self.newline = next(filter(None, ends), "\n")
         self.appended: list[str] = []
@@ -29,6 +31,31 @@ class MarkdownLines(Pieces):
     def bounds(self, block: Block) -> tuple[int, int]:
         start, end = block.span
         return self.position(self.present[start]), self.position(self.present[end - 1]) + 1
+
+    def joined(self, bounds: list[tuple[int, int]]) -> tuple[int, int]:
+        """Return the bounds of several neighbouring blocks, or raise PlaceEditedError if text parts them."""
+        ordered = sorted(bounds)
+        for (_, above), (below, _) in pairwise(ordered):
+            if any(line.text.strip() for line in self.all[above:below]):
+                raise PlaceEditedError
+        start, end = ordered[0][0], ordered[-1][1]
+        return start, self._anchor_at(end - 1, -1) + 1
+
+    def remoteness(self, cut: Cut, block: Block) -> tuple[int, int]:
+        """Return a sort key that is lowest for the block that stands where the cut was made."""
+        start, end = self.bounds(block)
+        return -self.likeness(cut, start, end), abs(start - cut["at"])
+
+    def whole_text(self) -> str:
+        """Return the file as it would be if nothing had been removed from it. Its line n is `all[n]`."""
+        return "".join(line.text.rstrip("\r\n") + "\n" for line in self.all)
+
+    def hidden_positions(self) -> set[int]:
+        return {
+            self.position(first) + offset
+            for first, cut in self.hidden.items()
+            for offset in range(len(cut["texts"]))
+        }
 
     def remove(self, block: Block) -> Cut:
         start, end = self.bounds(block)
@@ -50,8 +77,12 @@ class MarkdownLines(Pieces):
         old = [line.text for line in self.present[slice(*block.span)]]
         first, count = block.line - 1 - block.span[0], block.text.count("\n") + 1
         lead = old[first][: max(0, old[first].rfind(block.text.partition("\n")[0]))]
+        opening, *rest = replacement_lines(block, text)
+        marker = _ITEM.match(lead)
+        if marker and block.kind is BlockKind.BULLET and _ITEM.match(opening):
+            lead = marker[1]  # The new text brings its own marker.
         indent = re.sub(r"[^\t>]", " ", _TASK_BOX.sub("", lead))
-        body = (self.newline + indent).join(_lines_for(block, text))
+        body = self.newline.join([opening, *(indent + line if line else indent.rstrip() for line in rest)])
         ending = _ending(old[min(first + count, len(old)) - 1])
         self.show(start, end, "".join([*old[:first], lead + body + ending, *old[first + count :]]))
         return self.describe(start, end)
@@ -62,15 +93,16 @@ class MarkdownLines(Pieces):
             line.shown = text
 
     def restore(self, cut: Cut) -> None:
+        """Put a cut back. A paragraph gets a blank line wherever new text has come to touch it."""
         first = self.put_back(cut)
-        needs_gaps = not _ITEM.match(first.text) and not first.text.lstrip().startswith("|")
-        if needs_gaps and first in self.displaced:
-            start = self.position(first)
-            end = start + len(cut["texts"])
-            if self._text_at(start - 1).strip():
-                first.shown = self.newline + first.shown
-            if self._text_at(end).strip() and cut["texts"][-1].strip():
-                self.all[end - 1].shown = self._terminated(self.all[end - 1].shown) + self.newline
+        if _ITEM.match(first.text) or first.text.lstrip().startswith("|"):
+            return
+        start, end = self.place_of(cut)
+        touched_above, touched_below = any(cut["before"][:1]), any(cut["after"][:1])
+        if self._text_at(start - 1).strip() and not touched_above:
+            first.shown = self.newline + first.shown
+        if self._text_at(end).strip() and cut["texts"][-1].strip() and not touched_below:
+            self.all[end - 1].shown = self._terminated(self.all[end - 1].shown) + self.newline
 
     def add(self, text: str, after: Block | None, *, as_bullet: bool = True) -> None:
         """At the end of the file, unless a block is given."""
@@ -165,23 +197,6 @@ def masked(lines: list[str]) -> list[str]:
     whole = "".join(lines)
     clean = redact(whole)
     return lines if clean == whole else split_lines(clean)
-
-
-def _lines_for(block: Block, text: str) -> list[str]:
-    """The new text in a shape that reads back as one entry of the same kind."""
-    lines = [line.rstrip() for line in text.strip("\r\n").splitlines()]
-    joined = " ".join(text.split())
-    if block.kind is BlockKind.CODE:
-        return lines
-    if block.kind is BlockKind.ROW:
-        if not joined.startswith("|"):
-            raise RefusedError("The new text is not a table row")
-        return [joined]
-    filled = [line.strip() for line in lines if line.strip()]
-    for choice in filled, [joined]:
-        if _is_one_paragraph("\n".join(choice)):
-            return choice
-    raise RefusedError("The new text would not read as one Markdown entry")
 
 
 def _is_one_paragraph(text: str) -> bool:

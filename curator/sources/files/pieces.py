@@ -2,16 +2,28 @@
 
 What was cut earlier is laid back in as hidden pieces before anything else is done. Every cut therefore
 describes its place in the same whole file, and cuts can be undone in any order.
+
+A cut's place lies between its anchors: the nearest pieces above and below it that are not blank. If they no
+longer stand next to each other, somebody has edited the place, and the cut is not put back.
 """
 
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import NotRequired, TypedDict
+from typing import Literal, NotRequired, TypedDict
+
+from curator.sources.base import PlaceEditedError
+from curator.text.redaction import redact
 
 _CONTEXT = 3
-_NEAR = 20
+_BLANK = 0
+"""The checksum of a piece that holds only white space."""
+
+_Side = Literal["before", "after"]
+OtherTexts = Callable[[str], Iterable[str]]
+"""Gives the other texts by which a piece is known, such as the wording that it replaced."""
 
 
 class Cut(TypedDict):
@@ -20,6 +32,8 @@ class Cut(TypedDict):
     before: list[int]
     """Checksums of the neighbours, nearest first. Their text is not ours to keep."""
     after: list[int]
+    aliases: NotRequired[dict[str, list[int]]]
+    """For each side, the checksums of the other texts by which its anchor was known."""
     fillers: NotRequired[list[list[str]]]
     """What may stand in its place meanwhile."""
 
@@ -28,36 +42,39 @@ class Cut(TypedDict):
 class Piece:
     text: str
     shown: str
-    """What is written for it: nothing once it is cut."""
+    """What is written for it, which is nothing once it is cut."""
 
 
 class Pieces:
-    def __init__(self, texts: Iterable[str], cuts: Iterable[Cut] = ()) -> None:
+    def __init__(
+        self, texts: Iterable[str], cuts: Iterable[Cut] = (), other_texts: OtherTexts = lambda _: ()
+    ) -> None:
         self.present = [Piece(text, text) for text in texts]
         """The pieces that the file holds now."""
         self.all = list(self.present)
         self.hidden: dict[Piece, Cut] = {}
         """Each cut that is still out, under its first piece."""
-        self.displaced: set[Piece] = set()
-        """The first pieces of cuts whose surroundings have changed."""
-        self._sums = [_checksum(piece.text) for piece in self.all]
-        self._known_sums = set(self._sums)
+        self._other_texts = other_texts
+        self._known_as: defaultdict[int, set[int]] = defaultdict(set)
+        """For each checksum, the checksums of the pieces that answer to it."""
+        self._sums = [self._register(piece.text) for piece in self.all]
         self._firsts: dict[tuple[object, ...], Piece] = {}
-        drift = 0
-        for cut in sorted(cuts, key=lambda cut: cut["at"]):
-            if _identity(cut) not in self._firsts:
-                drift = self._lay_in(cut, cut["at"] + drift) - cut["at"]
+        self._lay_in_all(cuts)
         self._positions = {piece: position for position, piece in enumerate(self.all)}
+        self._edited = self._cuts_with_edited_places()
 
     def position(self, piece: Piece) -> int:
         return self._positions[piece]
 
     def describe(self, start: int, end: int) -> Cut:
+        above, below = self._anchor_at(start - 1, -1), self._anchor_at(end, 1)
+        top = max(0, min(above, start - _CONTEXT))
         return Cut(
             at=start,
             texts=[piece.text for piece in self.all[start:end]],
-            before=self._sums[max(0, start - _CONTEXT) : start][::-1],
-            after=self._sums[end : end + _CONTEXT],
+            before=self._sums[top:start][::-1],
+            after=self._sums[end : max(below + 1, end + _CONTEXT)],
+            aliases={"before": self._aliases(above), "after": self._aliases(below)},
         )
 
     def show(self, start: int, end: int, text: str) -> None:
@@ -71,73 +88,186 @@ class Pieces:
         cut = self.hidden[self.all[start]] = self.describe(start, end)
         return cut
 
+    def holds(self, cut: Cut) -> bool:
+        """Whether this cut was given at the start and has been laid in."""
+        return _identity(cut) in self._firsts
+
+    def place_of(self, cut: Cut) -> tuple[int, int]:
+        """Return the bounds of one of the cuts given at the start, or raise PlaceEditedError."""
+        first = self._firsts.get(_identity(cut))
+        if first is None or first in self._edited:
+            raise PlaceEditedError
+        return self.position(first), self.position(first) + len(cut["texts"])
+
     def put_back(self, cut: Cut) -> Piece:
-        """`cut` is one of those given at the start. Returns its first piece."""
-        first = self._firsts[_identity(cut)]
-        start = self.position(first)
-        for piece in self.all[start : start + len(cut["texts"])]:
+        """Show the cut's pieces again, and return the first of them."""
+        start, end = self.place_of(cut)
+        for piece in self.all[start:end]:
             piece.shown = piece.text
-        self.hidden.pop(first, None)
-        return first
+        self.hidden.pop(self.all[start], None)
+        return self.all[start]
 
     def shown(self) -> list[str]:
         return [piece.shown for piece in self.all if piece.shown]
 
-    def _lay_in(self, cut: Cut, expected: int) -> int:
+    def likeness(self, cut: Cut, start: int, end: int) -> int:
+        """Count the cut's neighbours that stand around these bounds as they stood around it."""
+        above = zip(cut["before"], self._sums[max(0, start - _CONTEXT) : start][::-1], strict=False)
+        below = zip(cut["after"], self._sums[end : end + _CONTEXT], strict=False)
+        return sum(old == new != _BLANK for old, new in [*above, *below])
+
+    def _lay_in_all(self, cuts: Iterable[Cut]) -> None:
+        """A cut's anchor may itself be cut, so this goes round until no further cut finds its place."""
+        waiting = sorted({_identity(cut): cut for cut in cuts}.values(), key=lambda cut: cut["at"])
+        # The clear matches go first, since a line such as a code fence can pass for another cut's anchor.
+        strictly = True
+        while waiting:
+            drift, left = 0, []
+            for cut in waiting:
+                start = self._find_place(cut, cut["at"] + drift, waiting, strictly=strictly)
+                if start is None:
+                    left.append(cut)
+                else:
+                    self._lay_in(cut, start)
+                    drift = start - cut["at"]
+            if len(left) == len(waiting) and not strictly:
+                return
+            strictly = len(left) < len(waiting)
+            waiting = left
+
+    def _find_place(self, cut: Cut, expected: int, others: list[Cut], *, strictly: bool) -> int | None:
+        if not any(cut["before"]):
+            return self._place_without_anchor_above(cut, expected, others)
+        if self._has_all_above(cut, expected):
+            return expected
+        places = [
+            self._past_blanks(position + 1, _blanks(cut["before"]))
+            for position in self._anchor_positions(cut, "before")
+        ]
+        if strictly:
+            places = [place for place in places if self._has_all_above(cut, place)]
+        return self._best(cut, places)
+
+    def _place_without_anchor_above(self, cut: Cut, expected: int, others: list[Cut]) -> int | None:
+        """A cut from the top of the file returns above what followed it, even if the file has a new top."""
+        if len(cut["before"]) >= _CONTEXT and self._has_all_above(cut, expected):
+            return expected
+        top = self._past_blanks(0, len(cut["before"]))
+        run = [cut]
+        for other in others:
+            if not self.holds(other) and _follows(other, run[-1]):
+                run.append(other)
+        last = run[-1]
+        fillers = {text for one in run for filler in one.get("fillers", []) for text in filler}
+        texts = (n for n, piece in enumerate(self.all) if piece.text.strip() and piece.text not in fillers)
+        anchors = list(self._anchor_positions(last, "after"))
+        if not anchors or next(texts, None) in anchors:
+            return top
+        starts = [max(self._anchor_at(one - 1, -1) + 1, one - _blanks(last["after"])) for one in anchors]
+        return self._best(last, starts)
+
+    def _best(self, cut: Cut, places: list[int]) -> int | None:
+        """Return the place that fits better than any other, or None if two fit equally well."""
+        scores = {place: self.likeness(cut, place, self._past_filler(cut, place)) for place in places}
+        highest = max(scores.values(), default=0)
+        best = [place for place, score in scores.items() if score == highest]
+        return best[0] if len(best) == 1 else None
+
+    def _lay_in(self, cut: Cut, start: int) -> None:
         pieces = [Piece(text, "") for text in cut["texts"]]
-        start = expected
-        if not self._fits(cut, start):
-            places = sorted(self._likely_places(cut, expected))
-            start = max(places, key=lambda place: (self._likeness(cut, place), -abs(place - expected)))
-            self.displaced.add(pieces[0])
-        filler = next((filler for filler in cut.get("fillers", []) if self._stands_at(filler, start)), [])
-        pieces[0].shown = "".join(filler)
-        self.all[start : start + len(filler)] = pieces
-        self._sums[start : start + len(filler)] = map(_checksum, cut["texts"])
-        self._known_sums.update(self._sums[start : start + len(pieces)])
+        end = self._past_filler(cut, start)
+        pieces[0].shown = "".join(piece.shown for piece in self.all[start:end])
+        self.all[start:end] = pieces
+        self._sums[start:end] = map(self._register, cut["texts"])
         self.hidden[pieces[0]] = cut
         self._firsts[_identity(cut)] = pieces[0]
-        return start
 
-    def _fits(self, cut: Cut, place: int) -> bool:
-        before = self._sums[max(0, place - _CONTEXT) : place][::-1]
-        return 0 <= place <= len(self.all) and before == cut["before"]
+    def _cuts_with_edited_places(self) -> set[Piece]:
+        """Each cut was laid in below its upper anchor. This checks that the lower one follows."""
+        edited: set[Piece] = set()
+        for first in sorted(self.hidden, key=self.position, reverse=True):
+            cut = self.hidden[first]
+            if not any(cut["after"]):  # It ended the file, and appending to a file is no edit of its place.
+                continue
+            below = self._anchor_at(self.position(first) + len(cut["texts"]), 1)
+            is_anchored = below < len(self.all) and self._sums[below] in self._anchor_sums(cut, "after")
+            if not is_anchored or self.all[below] in edited:
+                edited.add(first)
+        return edited
 
-    def _likely_places(self, cut: Cut, expected: int) -> set[int]:
-        """Those near where it stood, and those beside one of its old neighbours."""
-        near = max(0, min(expected, len(self.all)))
-        places = set(range(near - _NEAR, near + _NEAR + 1))
-        for distance, checksum in enumerate(cut["before"], 1):
-            places.update(position + distance for position in self._positions_of(checksum))
-        for distance, checksum in enumerate(cut["after"]):
-            places.update(position - distance for position in self._positions_of(checksum))
-        return {place for place in places if 0 <= place <= len(self.all)}
+    def _register(self, text: str) -> int:
+        checksum = _checksum(text)
+        for name in checksum, *_checksums(self._other_texts(text)):
+            self._known_as[name].add(checksum)
+        return checksum
 
-    def _positions_of(self, checksum: int) -> Iterator[int]:
-        """None for a blank piece, which says nothing of where it is."""
-        position = -1
-        with suppress(ValueError):
-            while checksum and checksum in self._known_sums:
-                position = self._sums.index(checksum, position + 1)
-                yield position
+    def _aliases(self, position: int) -> list[int]:
+        if not 0 <= position < len(self.all):
+            return []
+        text = self.all[position].text
+        # A neighbour that holds a secret may be masked before this cut returns.
+        names = set(_checksums([redact(text), *self._other_texts(text)]))
+        return sorted(names - {self._sums[position]})
 
-    def _likeness(self, cut: Cut, place: int) -> float:
-        """Near neighbours count most, blank ones least, and those above more than those below."""
-        score = 0.0
-        above = self._sums[max(0, place - _CONTEXT) : place][::-1]
-        below = self._sums[place : place + _CONTEXT]
-        for weight, wanted, found in (1.5, cut["before"], above), (1.0, cut["after"], below):
-            for distance, (one, other) in enumerate(zip(wanted, found, strict=False), 1):
-                if one == other:
-                    score += weight / distance * (1 if one else 0.1)
-        return score
+    def _anchor_sums(self, cut: Cut, side: _Side) -> set[int]:
+        """Return the checksums that the cut's anchor on this side may have now."""
+        names = [_anchor_of(cut[side]), *cut.get("aliases", {}).get(side, [])]
+        return {checksum for name in names if name != _BLANK for checksum in self._known_as.get(name, ())}
 
-    def _stands_at(self, filler: Sequence[str], place: int) -> bool:
-        return [piece.shown for piece in self.all[place : place + len(filler)]] == filler
+    def _anchor_positions(self, cut: Cut, side: _Side) -> Iterator[int]:
+        for checksum in self._anchor_sums(cut, side):
+            position = -1
+            with suppress(ValueError):
+                while True:
+                    position = self._sums.index(checksum, position + 1)
+                    yield position
+
+    def _anchor_at(self, position: int, step: int) -> int:
+        """Walk to the nearest piece that is not blank. The result is out of range if there is none."""
+        while 0 <= position < len(self.all) and self._sums[position] == _BLANK:
+            position += step
+        return position
+
+    def _has_all_above(self, cut: Cut, place: int) -> bool:
+        reach = max(_CONTEXT, len(cut["before"]))
+        return (
+            0 <= place <= len(self.all) and self._sums[max(0, place - reach) : place][::-1] == cut["before"]
+        )
+
+    def _past_blanks(self, position: int, most: int) -> int:
+        return min(self._anchor_at(position, 1), position + most)
+
+    def _past_filler(self, cut: Cut, place: int) -> int:
+        for filler in cut.get("fillers", []):
+            if [piece.text for piece in self.all[place : place + len(filler)]] == filler:
+                return place + len(filler)
+        return place
 
 
 def _checksum(text: str) -> int:
     return zlib.crc32(text.strip().encode(errors="replace"))
+
+
+def _checksums(texts: Iterable[str]) -> list[int]:
+    return [_checksum(text) for text in texts]
+
+
+def _anchor_of(neighbours: Sequence[int]) -> int:
+    return next(filter(None, neighbours), _BLANK)
+
+
+def _blanks(neighbours: Sequence[int]) -> int:
+    """Count the blank pieces between a cut and its anchor."""
+    return neighbours.index(_anchor_of(neighbours))
+
+
+def _follows(cut: Cut, above: Cut) -> bool:
+    """Whether each of the two cuts is the other's anchor."""
+    return (
+        cut["at"] > above["at"]
+        and _anchor_of(cut["before"]) == _anchor_of(_checksums(above["texts"])[::-1])
+        and _anchor_of(above["after"]) == _anchor_of(_checksums(cut["texts"]))
+    )
 
 
 def _identity(cut: Cut) -> tuple[object, ...]:

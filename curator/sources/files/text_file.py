@@ -7,7 +7,7 @@ from pathlib import Path
 from curator.errors import RefusedError
 from curator.sources.base import Stash
 from curator.text.decoding import decode
-from curator.text.files import write_atomically
+from curator.text.file_changes import FileChange
 
 
 class TextFile:
@@ -36,16 +36,19 @@ class TextFile:
             cause = f"The encoding of {self.path.name}, {self.decoded.encoding}, cannot hold the new text"
             raise RefusedError(cause, "Save the file as UTF-8.") from None
 
+    def changed_to(self, text: str, mode: int = 0o666) -> FileChange:
+        """Return the change that gives the file this text. A missing file is not created to hold nothing."""
+        data = self.encode(text)
+        is_unchanged = data == (self.data or b"")
+        return FileChange(self.path, self.data, self.data if is_unchanged else data, mode)
+
     def require_unchanged(self) -> None:
-        if (self.path.read_bytes() if self.path.exists() else None) != self.data:
-            raise RefusedError(f"{self.path} was changed by another program just now", "Run apply again.")
+        FileChange(self.path, self.data, None).require_current()
 
     def write(self, text: str, mode: int = 0o666) -> None:
-        data = self.encode(text)
-        if data == (self.data or b""):
-            return
-        self.require_unchanged()
-        write_atomically(self.path, data, mode)
+        change = self.changed_to(text, mode)
+        if change.after != change.before:
+            change.write()
 
     def _may_be_in(self, encoding: str) -> bool:
         if self.decoded.mark or (self.data and encoding == "utf-8"):

@@ -18,11 +18,14 @@ from curator.text.redaction import redact
 
 
 @contextmanager
-def open_draft(path: Path, layout: Layout) -> Iterator[SourceEdit]:
-    uri = f"{path.resolve().as_uri()}?mode=rw"
+def open_edit(path: Path, layout: Layout, on_copy: bool = False) -> Iterator[SourceEdit]:
+    """Begin a transaction in the store or, for a preview, in a temporary copy that locks nobody out."""
+    uri = "" if on_copy else f"{path.resolve().as_uri()}?mode=rw"
     try:
         connection = sqlite3.connect(uri, uri=True, timeout=database.BUSY_SECONDS, isolation_level=None)
         with FILE_LOCKS, closing(connection):
+            if on_copy:
+                _copy(path, connection)
             connection.text_factory = database.lenient_text
             # With foreign keys on, a deletion would take rows with it that we have not saved.
             connection.execute("PRAGMA foreign_keys = OFF")
@@ -35,6 +38,14 @@ def open_draft(path: Path, layout: Layout) -> Iterator[SourceEdit]:
             cause = f"{path} is locked by another program"
             raise RefusedError(cause, "Run apply again when it has finished.") from None
         raise RefusedError(f"Cannot write to {path}: {error}", "Nothing in it was changed.") from None
+
+
+def _copy(path: Path, copy: sqlite3.Connection) -> None:
+    with database.reading(path) as original:
+        # A backup waits for a lock without end, so the read lock is taken first, by a query that gives up.
+        original.execute("BEGIN")
+        original.execute("SELECT count(*) FROM sqlite_master")
+        original.backup(copy)
 
 
 def check_version(connection: sqlite3.Connection, layout: Layout) -> None:

@@ -14,6 +14,7 @@ from curator.sources.servers import require_stopped
 from curator.sources.sqlite.catalog import LAYOUTS
 from curator.sources.sqlite.connection import Schema, database_fingerprint, quote, read_schema, reading
 from curator.sources.sqlite.layout import Flag, Layout
+from curator.text.file_changes import StagedFiles
 
 _ATTEMPTS = 3
 _OUR_APPLICATION_ID = int.from_bytes(b"MCUR")
@@ -65,10 +66,12 @@ class StoreSource(_Database):
         if self.layout.server:
             require_stopped(self.kind, self.layout.server)
 
-    def draft(self, held: Sequence[Stash]) -> AbstractContextManager[SourceEdit]:
-        from curator.sources.sqlite.edit import open_draft  # Imported late: a scan never writes.
+    def edit(
+        self, held: Sequence[Stash], staged: StagedFiles | None = None
+    ) -> AbstractContextManager[SourceEdit]:
+        from curator.sources.sqlite.edit import open_edit  # Imported late: a scan never writes.
 
-        return open_draft(self.path, self.layout)
+        return open_edit(self.path, self.layout, on_copy=staged is not None)
 
 
 class TableSource(_Database):

@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
+from itertools import islice
 
 from textual.content import Content
 
 from curator.apply import Applied, Change, ChangeKind, Origin, Plan, carry_out, plan
+from curator.apply.preview import unified_diff
 from curator.text.display import count, home_relative
 from curator.tui import styled_text
 from curator.tui.dialogs.reader import Offer, ReaderDialog
@@ -14,6 +16,8 @@ from curator.tui.page import Page
 from curator.tui.screen import ReviewScreen
 
 _MOST_CHANGES = 200
+_MOST_DIFF_LINES = 1000
+_DIFF_STYLES = {"-": styled_text.BAD, "+": styled_text.GOOD}
 _SIGNS = {
     ChangeKind.REMOVE: ("-", styled_text.BAD),
     ChangeKind.RESTORE: ("+", styled_text.GOOD),
@@ -68,11 +72,22 @@ async def _carry_out(screen: ReviewScreen, previewed: Plan) -> None:
 def _draw_plan(previewed: Plan, page: Page) -> None:
     for origin in previewed.origins:
         _draw_origin(page, origin, origin.changes)
+    _draw_diffs(previewed, page)
     for origin in previewed.read_only:
         page.heading(_name(origin))
         page.text(styled_text.line(f"Read-only: {origin.read_only}. It still holds:", styled_text.WARN), "! ")
         for change, _ in _distinct(origin.changes)[:_MOST_CHANGES]:
             page.text(styled_text.line(change.memory.content, styled_text.MUTED, 200), "  ")
+
+
+def _draw_diffs(previewed: Plan, page: Page) -> None:
+    lines = (line for file in previewed.files for line in unified_diff(file, previewed.root))
+    if previewed.files:
+        page.heading("What changes in each file")
+    for line in islice(lines, _MOST_DIFF_LINES):
+        page.text(styled_text.literal(line, _DIFF_STYLES.get(line[0], styled_text.MUTED)))
+    if next(lines, None) is not None:
+        page.text(styled_text.literal("and more; `memcurate apply --dry-run` shows all", styled_text.MUTED))
 
 
 def _draw_report(applied: Applied, page: Page) -> None:
