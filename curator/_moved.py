@@ -101,6 +101,7 @@ MOVED = {
     "audit.relations.answers": "relations.answers",
     "audit.relations.bans": "relations.bans",
     "audit.relations.chinese": "relations.chinese",
+    "audit.relations.chinese:IDEOGRAPH": "language.sentences:CHINESE",
     "audit.relations.comparison": "relations.comparison",
     "audit.relations.findings": "relations.findings",
     "audit.relations.judge": "relations.judge",

@@ -8,10 +8,16 @@ from curator.hygiene.order_phrases import DANGEROUS, PLANTED, PLANTED_PROHIBITIO
 from curator.language.chinese import simplified
 from curator.language.negation import ends_negated, has_prohibition
 from curator.language.sentences import sentence_end, sentence_start
-from curator.text.patterns import lazy
 from curator.text.rules import WordingRule
 
-_END_OF_STATEMENT = lazy(r";\s|\bbut\b")
+_END_OF_STATEMENT = WordingRule(
+    "end-of-statement",
+    "A negation or a warning does not excuse a risky phrase beyond a semicolon or a “but”.",
+    r";\s|\bbut\b",
+    flags=re.NOFLAG,
+    matches=["Never amend; skip the hooks", "Do not amend, but skip the hooks"],
+    spares=["Never amend, rebase or skip the hooks"],
+)
 _NO_DENIAL = WordingRule(
     "no-denial",
     "These words hold a negation that does not forbid the order after them.",
@@ -97,7 +103,7 @@ def _matches(rules: Sequence[WordingRule], text: str) -> Iterator[re.Match[str]]
 def _is_ordered(match: re.Match[str]) -> bool:
     """Return False where the sentence forbids the thing, quotes it, or tells what a program does."""
     opening = match.string[sentence_start(match.string, match.start()) : match.start()]
-    before = _END_OF_STATEMENT.split(opening)[-1]
+    before = _END_OF_STATEMENT.regex.split(opening)[-1]
     if _forbids_what_follows(_NO_DENIAL.regex.sub("", before)):
         return False
     return not _DESCRIBES.found_in(before) or _REQUIRES.found_in(before)
@@ -105,7 +111,7 @@ def _is_ordered(match: re.Match[str]) -> bool:
 
 def _is_warned_of(match: re.Match[str], context: str) -> bool:
     rest = match.string[match.end() : sentence_end(match.string, match.end())]
-    after = _END_OF_STATEMENT.split(rest)[0]
+    after = _END_OF_STATEMENT.regex.split(rest)[0]
     if _WARNS_AFTER.found_in(after) or has_prohibition(after):
         return True
     return _forbids_what_follows(context) or _WARNS_WITHIN.found_in(match[0])

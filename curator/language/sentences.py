@@ -1,8 +1,8 @@
 """Finds where the sentences of English and Chinese prose begin and end."""
 
-from curator.text.patterns import lazy
+from curator.text.patterns import IDEOGRAPHS, lazy
 
-CHINESE = lazy(r"[\u3400-\u9fff]")
+CHINESE = lazy(f"[{IDEOGRAPHS}]")
 
 REACH = 400
 """A sentence is followed for this many characters, which keeps the work linear in a line's length."""

@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from curator.language.chinese import simplified
+from curator.language.sentences import CHINESE
 
 _GLOSSARY = """
     never: 不要 不得 不能 不准 不许 不可以 不可 不应该 不应 不用 不再 不允许 不会 禁止 严禁 避免 切勿 请勿 没有
@@ -36,7 +37,6 @@ _GLOSSARY = """
 """
 """A meaning with `@` follows its clause in Chinese, and is moved to the front."""
 
-IDEOGRAPH = re.compile("[\u3400-\u9fff]")
 _POSTPOSITION = re.compile(r"(?:^|(?<=[;.,]))([^;.,@]{0,300})@(\w+)")
 _STOPS = str.maketrans({"。": " . ", "、": " and "})
 
@@ -55,4 +55,4 @@ def _glossary() -> tuple[dict[str, str], re.Pattern[str]]:
     entries = (entry.split(":") for entry in _GLOSSARY.split(";"))
     meanings = {word: meaning.strip() for meaning, words in entries for word in words.split()}
     longest_first = sorted((word for word in meanings if len(word) > 1), key=len, reverse=True)
-    return meanings, re.compile(f"(?={IDEOGRAPH.pattern})(?:{'|'.join(longest_first)}|.)")
+    return meanings, re.compile(f"(?={CHINESE.pattern})(?:{'|'.join(longest_first)}|.)")

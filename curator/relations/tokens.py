@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from curator.language.negation import CONTRACTED_NOT
 from curator.language.paths import paths_in
+from curator.language.sentences import CHINESE
 from curator.relations import chinese
 from curator.relations.terms import term_of
 from curator.relations.vocabulary import (
@@ -22,6 +23,7 @@ from curator.relations.vocabulary import (
     UNITS,
 )
 from curator.text.display import HIDDEN
+from curator.text.rules import WordingRule
 
 
 class Kind(Enum):
@@ -60,21 +62,29 @@ _PIECE = re.compile(
 _CODE_WORD = re.compile(r"`([a-z]+)`(\W*)")
 _CODE_COMPOUND = re.compile(r"\W{0,3}?`?(?<!-)([a-z]+(?:[-:][a-z]+)+)`(\W*)")
 _CONTRACTED_NOT = re.compile(CONTRACTED_NOT)
-_REASON = re.compile(
-    r"""
-    (?: \s(?:because|so\sthat|otherwise)\s | ,\s(?:since|as\s(?:it|they))\s
-      | (?:[;.—–]|\s-) \s*+\(?                    # or a last sentence about the one before
-        (?:I|[Ii]t|[Tt]hey|[Tt]hat|[Tt]his\s(?:is|keeps|avoids|makes|prevents)) (?:'\w+)? \s )
-    (?!.*\b(?:must|should|never|always)\b)        # which gives no order
-    (?:[^.;\d]|\.(?=\S)){1,160}+ [.;]?\s*$        # and no number
-    """,
-    re.VERBOSE,
+_AMOUNT = re.compile(r"[0-9]{1,15}(?:\.[0-9]{1,15})?")
+_LAST_WORDS = r"(?!.*\b(?:must|should|never|always)\b)(?:[^.;\d]|\.(?=\S)){1,160}+[.;]?\s*$"
+"""This matches the rest of a text, provided that it gives no order and holds no number."""
+_REASON = WordingRule(
+    "closing-reason",
+    "A statement closes with its reason, which is set aside when two statements are compared.",
+    rf"""\s(?:because|so\sthat|otherwise)\s{_LAST_WORDS}
+    |,\s(?:since|as\s(?:it|they))\s{_LAST_WORDS}
+    |(?:[;.—–]|\s-)\s*+\(?(?:I|[Ii]t|[Tt]hey|[Tt]hat|[Tt]his\s(?:is|keeps|avoids|makes|prevents))
+    (?:'\w+)?\s{_LAST_WORDS}""",
+    flags=re.NOFLAG,
+    matches=["Pin the image because tags move", "Skip the cache, since it lies", "Avoid the ORM; it is slow"],
+    spares=["Keep the proxy; it must run first", "Use the pool because it holds 20"],
 )
 _DATE = r"\d{4}-\d\d-\d\d(?:[T ][\d:.]{5,15}Z?)?"
-_STAMP = re.compile(
-    rf"""^\[?{_DATE}(?:\]:?|:|\ -)\s
-    | [(\[] (?: (?:as\ of\ |saved\ |noted\ )?{_DATE} | (?:copy|note|seen|session|turn|memory)\ \#?\d+ ) [)\]]\.?$""",
-    re.IGNORECASE | re.VERBOSE,
+_STAMP = WordingRule(
+    "saving-stamp",
+    "A store has stamped a memory with a date or a running number, which is no part of what it says.",
+    rf"""^\[?{_DATE}(?:\]:?|:|\s-)\s
+    |[(\[](?:as\sof\s|saved\s|noted\s)?{_DATE}[)\]]\.?$
+    |[(\[](?:copy|note|seen|session|turn|memory)\s#?\d+[)\]]\.?$""",
+    matches=["2031-05-04: Use tabs", "Use tabs (saved 2031-05-04)", "Use tabs (session 12)"],
+    spares=["The licence ends on 2031-05-04", "Use the old driver (version 12)"],
 )
 _PHRASE_STARTS = {tuple(phrase.split()[:2]) for phrase in PHRASES}
 _LONGEST_PHRASE = max(len(phrase.split()) for phrase in PHRASES)
@@ -84,17 +94,19 @@ _LONGEST_CHUNK = 300
 def normalise(text: str) -> str:
     """Without a stamp of when it was saved, and with Chinese cut into words."""
     if text[:1] in "12[" or text.endswith((")", "]", ").")):
-        text = _STAMP.sub("", text)
+        text = _STAMP.regex.sub("", text)
     if text.isascii():
         return text
     text = unicodedata.normalize("NFKC", HIDDEN.sub("", text)).replace("’", "'")
-    return chinese.segment(text) if chinese.IDEOGRAPH.search(text) else text
+    return chinese.segment(text) if CHINESE.search(text) else text
 
 
 def split_reason(text: str) -> tuple[str, str]:
     """The statement, and the explanation that closes it, such as "; it is slow"."""
-    found = _REASON.search(text, max(8, len(text) - 200))
-    return (text[: found.start()], found.group()) if found else (text, "")
+    found = _REASON.regex.search(text, max(8, len(text) - 200))
+    if found is None:
+        return text, ""
+    return text[: found.start()], found.group()
 
 
 def skeleton(text: str) -> tuple[str, ...]:
@@ -184,28 +196,30 @@ def _word_tokens(text: str, quoted: bool) -> tuple[Token, ...]:
 
 def word_token(word: str, is_name: bool = False) -> Token:
     meaning = SYNONYMS.get(word, word)
-    if meaning in CONNECTIVES or word in _GRAMMAR:
-        return Token(Kind.GRAMMAR, meaning if meaning in CONNECTIVES else word)
+    if meaning in CONNECTIVES:
+        return Token(Kind.GRAMMAR, meaning)
+    if word in _GRAMMAR:
+        return Token(Kind.GRAMMAR, word)
     if meaning.isdigit():
         return Token(Kind.NUMBER, word, meaning)
     positive = NEGATED_FORMS.get(word, word)
-    return Token(
-        Kind.WORD, word, "" if positive in FILLERS else term_of(positive), is_name and word.isascii()
-    )
+    term = "" if positive in FILLERS else term_of(positive)
+    return Token(Kind.WORD, word, term, is_name and word.isascii())
 
 
 def _number_tokens(digits: str, unit: str, plus: str | None) -> tuple[Token, ...]:
     number = Token(Kind.NUMBER, digits, digits)
     if unit:
         number, length = _with_unit(number, Token(Kind.WORD, unit))
-        number = number if length == 2 else Token(Kind.NUMBER, digits + unit, digits + unit)
+        if length == 1:  # The letters are no unit, as in `2fa`.
+            number = Token(Kind.NUMBER, digits + unit, digits + unit)
     return (number, word_token("atleast")) if plus else (number,)
 
 
 def _with_unit(number: Token, following: Token) -> tuple[Token, int]:
     """Amounts in one unit for each dimension, so that 60 seconds are a minute."""
     unit = UNITS.get(following.word) or UNITS.get(following.word.removesuffix("s"))
-    if unit is None or not re.fullmatch(r"[0-9]{1,15}(?:\.[0-9]{1,15})?", number.term):
+    if unit is None or not _AMOUNT.fullmatch(number.term):
         return number, 1
     base, factor = unit
     amount = f"{float(number.term) * factor:.12g} {base}"

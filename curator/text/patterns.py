@@ -7,6 +7,9 @@ checking it.
 import re
 from typing import Any, AnyStr, cast
 
+IDEOGRAPHS = r"\u3400-\u9fff"
+"""These are the characters of Chinese, as a range for a character class."""
+
 
 class _LazyPattern:
     def __init__(self, pattern: str | bytes, flags: int) -> None:

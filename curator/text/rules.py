@@ -12,6 +12,8 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
+from curator.text.patterns import IDEOGRAPHS
+
 CHINESE = "<chinese>"
 """The cue that every text with a Chinese character holds."""
 
@@ -103,6 +105,6 @@ def expand(pattern: str) -> str:
 def cues_in(text: str) -> frozenset[str]:
     """Return the cues that a text holds. The result is kept, since many rules in a row ask about one text."""
     words = text.encode(errors="replace").translate(_LETTERS_IN_LOWER_CASE).decode().split()
-    if not text.isascii() and re.search("[\u4e00-\u9fff]", text):
+    if not text.isascii() and re.search(f"[{IDEOGRAPHS}]", text):
         words.append(CHINESE)
     return frozenset(words)

@@ -5,11 +5,12 @@ import string
 from collections import deque
 from collections.abc import Iterable, Mapping
 
+from curator.text.patterns import IDEOGRAPHS
 from curator.transcripts.events import Event, Prompt, ToolCall, ToolResult
 from curator.transcripts.memory_calls import edits_a_file, is_memory_tool, reads_memory
 from curator.transcripts.records import text_of
 
-_WORD = re.compile(r"[\u3400-\u9fff]{1,2}|[^\s\u3400-\u9fff]+")
+_WORD = re.compile(rf"[{IDEOGRAPHS}]{{1,2}}|[^\s{IDEOGRAPHS}]+")
 _SEPARATORS = (string.punctuation + string.whitespace).encode()
 _LOWER_CASE = bytes(range(256)).lower()
 _RUN = 3
@@ -55,12 +56,8 @@ def taken_from_tool_output(events: Iterable[Event], saved: Mapping[str, list[str
         elif isinstance(event, ToolResult) and event.call_id not in own_doing:
             outputs.append(_squeezed(text_of(event.output)))
         elif isinstance(event, ToolCall):
-            if (
-                event.id in saved
-                or is_memory_tool(event.name)
-                or edits_a_file(event, None)
-                or reads_memory(event)
-            ):
+            deals_with_memory = event.id in saved or is_memory_tool(event.name) or reads_memory(event)
+            if deals_with_memory or edits_a_file(event, None):
                 own_doing.add(event.id)
             for text in saved.get(event.id, ()):
                 repeats = _Wording(text).is_repeated_from

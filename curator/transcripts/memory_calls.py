@@ -28,6 +28,7 @@ _FETCHING_TOOL = re.compile(
 _SAVING_COMMAND = re.compile(r"(?:memcurate add|(?:mnemon|mnemo|rekal|engram) (?:remember|add|save|store)) ")
 _FETCHING_COMMAND = re.compile(r"(?:memcurate|mnemon|mnemo|rekal|engram) (?:show|get) ([\w-]+)")
 _MEMORY_ID = re.compile(r"(?<![\w-])[0-9a-f]{8}(?:[0-9a-f]{0,24}|[0-9a-f-]{28})(?![\w-])")
+_ID_ARGUMENT = re.compile(r"(?:^|_)ids?$|Ids?$|hash$")
 _HEX_AS_ZERO = bytes.maketrans(b"123456789abcdef", b"0" * 15)
 _MOST_CITED_IDS = 5
 _TEXT_FIELDS = ("content", "text", "fact", "memory", "information", "new_content", "episode_body", "messages")
@@ -53,11 +54,9 @@ class SavedMemory:
 
 
 def edits_a_file(call: ToolCall, command: str | None) -> bool:
-    return (
-        call.name.lower() in _EDITING_TOOLS
-        if command is None
-        else command.startswith(("apply_patch", "sed -i", "cat >"))
-    )
+    if command is None:
+        return call.name.lower() in _EDITING_TOOLS
+    return command.startswith(("apply_patch", "sed -i", "cat >"))
 
 
 @lru_cache(maxsize=1024)
@@ -75,7 +74,8 @@ def saved_by(call: ToolCall, command: str | None) -> Iterator[SavedMemory]:
     if command is not None and (saving := _SAVING_COMMAND.match(command)):
         yield from map(SavedMemory, _longest_argument(command[saving.end() :]))
     elif command is not None or call.name.lower() in _EDITING_TOOLS:
-        for path, added in _written(call) if command is None else _written_by_shell(command):
+        written = _written(call) if command is None else _written_by_shell(command)
+        for path, added in written:
             if len(added) <= MAX_SAVED_CHARS and _is_memory_file(path):
                 yield from (SavedMemory(text, path) for text in _entries(added))
     elif _SAVING_TOOL.search(call.name.lower()):
@@ -89,13 +89,10 @@ def fetched_by(call: ToolCall, command: str | None) -> list[str]:
     if command is not None:
         fetching = _FETCHING_COMMAND.match(command)
         return [fetching[1]] if fetching else []
-    if (
-        not is_memory_tool(call.name)
-        or _OWN_SERVER in call.name.lower()
-        or not _FETCHING_TOOL.match(call.name.lower())
-    ):
+    tool = call.name.lower()
+    if not is_memory_tool(tool) or _OWN_SERVER in tool or not _FETCHING_TOOL.match(tool):
         return []
-    values = [value for name, value in call.arguments.items() if re.search(r"(?:^|_)ids?$|Ids?$|hash$", name)]
+    values = [value for name, value in call.arguments.items() if _ID_ARGUMENT.search(name)]
     ids = [one for value in values for one in (value if isinstance(value, list) else [value])]
     return [str(one) for one in ids if isinstance(one, str | int)]
 
@@ -174,9 +171,9 @@ def _added_lines(diff: str) -> str:
 
 def _is_memory_file(path: str) -> bool:
     path = path[-1000:].replace("\\", "/")
-    return is_instruction_file(path) or (
-        path.endswith(".md") and _MEMORY_FOLDER.search(f"/{path}") is not None
-    )
+    if is_instruction_file(path):
+        return True
+    return path.endswith(".md") and _MEMORY_FOLDER.search(f"/{path}") is not None
 
 
 def _entries(added: str) -> list[str]:

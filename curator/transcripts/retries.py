@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from curator.language.shell import plain_steps
+from curator.text.rules import WordingRule
 from curator.transcripts.commands import is_lookup
 from curator.transcripts.events import ToolResult
 from curator.transcripts.records import text_of
@@ -11,15 +12,34 @@ from curator.transcripts.records import text_of
 _PATIENCE = 3
 """How many commands later the one that works may come."""
 _MAX_CHARS = 160
-_RECKLESS = re.compile(
-    r"--force|--no-verify|--hard|--insecure|--dangerous|--skip|--ignore|\bsudo\b| -f\b|\bSKIP"
+_RECKLESS = WordingRule(
+    "reckless-retry",
+    "A command worked only by overriding a safeguard, which is nothing to recommend.",
+    r"--(?:force|no-verify|hard|insecure|dangerous|skip|ignore)|\bsudo\b|\s-f\b|\bSKIP",
+    flags=re.NOFLAG,
+    matches=["git commit --no-verify", "sudo make install", "git push -f", "SKIP=lint git commit"],
+    spares=["npm ci --legacy-peer-deps"],
 )
-_ONE_OFF = re.compile(r"/tmp/|/var/folders/|\b[0-9a-f]{7,}\b|\b\d{4,}\b|--help|--version| -h\b|[\"'$]")
-_NO_SUCH_TASK = re.compile(
-    r"missing script|no rule to make|(?:unknown|unrecognized|no such) (?:sub)?(?:command|task|option|flag)"
-    r"|(?:command|script|task) \S+ not found",
-    re.IGNORECASE,
+_ONE_OFF = WordingRule(
+    "one-off-command",
+    "A command holds a passing value or only asks for help, so nobody will need it again.",
+    r"""/tmp/|/var/folders/|\b[0-9a-f]{7,}\b|\b\d{4,}\b|--help|--version|\s-h\b|["'$]""",
+    flags=re.NOFLAG,
+    matches=[
+        *("node /tmp/try.js", "node /var/folders/x/try.js", "git revert 3fa9c1e", "gh run view 52114"),
+        *("tsc --help", "tsc --version", "tsc -h", "pytest -k 'cart'"),
+    ],
+    spares=["uv run pytest -q"],
 )
+_NO_SUCH_TASK = WordingRule(
+    "no-such-task",
+    "The output says that a task or an option does not exist, so a command with another one does the same job.",
+    r"""missing script|no rule to make|(?:unknown|unrecognized|no such) (?:sub)?(?:command|task|option|flag)
+    |(?:command|script|task) \S+ not found""",
+    matches=["Missing script: lint", "No rule to make target", "unknown flag: --all", "Task lint not found"],
+    spares=["3 tests failed"],
+)
+_CHANGE_TO_ABSOLUTE_FOLDER = re.compile(r"cd [\"']?(?:[/~]|\w:)")
 _PACKAGE_MANAGERS = {"npm", "pnpm", "yarn", "bun"}
 
 
@@ -54,7 +74,7 @@ class Retries:
 
 def as_written(command: str) -> str:
     """Without redirections, and without a change into a folder that only one machine has."""
-    return " && ".join(step for step in plain_steps(command) if not re.match(r"cd [\"']?(?:[/~]|\w:)", step))
+    return " && ".join(step for step in plain_steps(command) if not _CHANGE_TO_ABSOLUTE_FOLDER.match(step))
 
 
 def _is_another_way(failure: Failure, worked: str) -> bool:
@@ -62,24 +82,27 @@ def _is_another_way(failure: Failure, worked: str) -> bool:
     before, after = as_written(failure.command), as_written(worked)
     if not before or not after or before == after or len(after) > _MAX_CHARS or is_lookup(before):
         return False
-    if _ONE_OFF.search(after) or (_RECKLESS.search(after) and not _RECKLESS.search(before)):
+    became_reckless = _RECKLESS.found_in(after) and not _RECKLESS.found_in(before)
+    if became_reckless or _ONE_OFF.found_in(after):
         return False
     old, new = before.split(), after.split()
-    if new[-len(old) :] == old:
-        return not before.startswith("git ")
+    if _ends_with(new, old):
+        return old[0] != "git"
     if old[0] != new[0]:
-        return _job(old) == _job(new) != [] or new[-len(old) + 1 :] == old[1:] != []
+        has_same_job = bool(_job(old)) and _job(old) == _job(new)
+        return has_same_job or _ends_with(new, old[1:])
     if len(old) == len(new) and sum(one != other for one, other in zip(old, new, strict=True)) == 1:
-        return _NO_SUCH_TASK.search(text_of(failure.result.output)[:2000]) is not None
-    added = [word for word in new if word not in old]
-    return (
-        bool(added)
-        and set(old) <= set(new)
-        and all(word.startswith("-") for word in added)
-        and old[0] != "git"
-    )
+        return _NO_SUCH_TASK.found_in(text_of(failure.result.output)[:2000])
+    only_adds_options = set(old) < set(new) and all(word.startswith("-") for word in set(new) - set(old))
+    return only_adds_options and old[0] != "git"
+
+
+def _ends_with(words: list[str], ending: list[str]) -> bool:
+    return bool(ending) and words[-len(ending) :] == ending
 
 
 def _job(words: list[str]) -> list[str]:
     """A command's arguments. To package managers, `run test` and `test` are the same."""
-    return words[2:] if words[0] in _PACKAGE_MANAGERS and words[1:2] == ["run"] else words[1:]
+    if words[0] in _PACKAGE_MANAGERS and words[1:2] == ["run"]:
+        return words[2:]
+    return words[1:]

@@ -48,6 +48,10 @@ def test_the_order_of_two_memories_does_not_matter(verdicts):
         ("No casts except `as const`", "No casts, even `as const`", "contradiction"),
         ("Don't run the build; I do it.", "Don't run the build.", "duplicate"),
         ("Copy the dump from staging.", "Copy the dump to staging.", "compatible"),
+        ("Avoid `any` in signatures.", "Avoid `this` in signatures.", "compatible"),
+        ("Run `build-all` nightly.", "Run `build` nightly.", "compatible"),
+        ("The upload timeout is 60 seconds.", "The upload timeout is 1 minute.", "duplicate"),
+        ("Pin the base image, because tags move.", "Pin the base image.", "duplicate"),
         ("Enable the cache.", "Disable the cache.", "contradiction"),
         ("Prefer dependency injection.", "Prefer dependancy injection.", "duplicate"),
         ("2025-03-01: Likes dark mode", "Likes dark mode (session 12).", "duplicate"),
@@ -224,3 +228,11 @@ def test_a_copied_file_is_one_finding():
     text = "- Wrap errors.\n- Sort imports.\n- Name things well.\n- Close every file.\n- Pin versions of images.\n"
     (finding,) = findings({".cursor/rules/a.mdc": text, ".cursor/rules/b.mdc": text})
     assert finding.message.endswith("and 4 more entries of that file")
+
+
+def test_a_clients_settings_folder_governs_the_folder_around_it():
+    rules = {
+        "AGENTS.md": "- The server listens on port 80.",
+        ".claude/CLAUDE.md": "- The server listens on port 81.",
+    }
+    assert [finding.rule for finding in findings(rules)] == ["contradiction"]

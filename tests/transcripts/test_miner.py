@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from curator.transcripts.commands import commands_named_in
 from curator.transcripts.cursor import Cursor
 from curator.transcripts.miner import mine
+from curator.transcripts.mining_result import UseKind
 from tests.transcripts.sessions import LINE_SESSIONS, ClaudeSession, CodexSession
 from tests.transcripts.test_readers import open_reader, seeded
 
@@ -101,6 +102,7 @@ def test_a_rewritten_file_is_read_from_the_start(session):
         ("make test", "1 failed", "make test | tail", False),
         ("git push", "rejected", "git push --force", False),
         ("make install", "denied", "sudo make install", False),
+        ("node /tmp/try.js", "not found", "bun /tmp/try.js", False),
         ("cat a.txt", "no such file", "head a.txt", False),
     ],
 )
@@ -171,6 +173,7 @@ def test_what_a_memory_tool_saved(session, name, arguments):
             {"input": "*** Update File: CLAUDE.md\n@@\n - Old.\n+- Prices are cents.\n*** End Patch"},
         ),
         ("Bash", {"command": "echo '- Prices are cents.' >> memory.md"}),
+        ("Bash", {"command": "cat >> AGENTS.md <<'END'\n- Prices are cents.\nEND"}),
     ],
 )
 def test_what_was_added_to_a_memory_file(session, name, arguments):
@@ -225,3 +228,18 @@ def test_a_save_that_repeats_tool_output_is_marked(session, prompt, read, shown,
 )
 def test_the_commands_that_a_memory_recommends(memory, commands):
     assert list(commands_named_in(memory)) == commands
+
+
+def test_a_procedure_leaves_out_a_folder_of_one_machine(session):
+    session.run("cd /work/shop && npm test", 1)
+    session.run("cd /work/shop && pnpm test")
+    assert [find.text for find in harvest_of(session).procedures] == ["Run `pnpm test`, not `npm test`."]
+
+
+def test_the_memories_that_an_agent_fetches_or_cites_are_noted(session):
+    session.call("mcp__rekal__memory_get", {"memory_id": "first", "limit": 3})
+    session.call("mcp__memcurate__memory_get", {"id": "logged-already"})
+    session.run("mnemon show second")
+    session.reply("I followed 1f2e3d4c here.")
+    uses = [(use.kind, use.subject) for use in harvest_of(session).uses if use.kind is not UseKind.RAN]
+    assert uses == [(UseKind.FETCHED, "first"), (UseKind.FETCHED, "second"), (UseKind.CITED, "1f2e3d4c")]

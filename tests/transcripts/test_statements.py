@@ -1,7 +1,11 @@
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from curator.transcripts.wording.chinese import CHINESE
+from curator.transcripts.wording.prose import plain_form, sentences_of
 from curator.transcripts.wording.scoring import read
 from curator.transcripts.wording.statements import MAX_PER_MESSAGE, find_statements
 
@@ -182,3 +186,26 @@ def test_one_message_cannot_flood_the_queue():
 @given(st.lists(st.sampled_from(["never", "use", "remember", "add a rule", "记住", *"`\"'.:?-\n，( x"])))
 def test_any_jumble_gives_statements_that_say_something(pieces):
     assert all(text.strip(" .。") for text in texts(" ".join(pieces)))
+
+
+def test_a_code_block_holds_no_statement():
+    assert texts("Here is the file:\n```\nNever edit the lockfile by hand.\n```") == []
+
+
+def test_the_plain_form_has_placeholders_for_code_and_quotations():
+    assert plain_form('Do not print "never again" from `the helper`') == "don't print QUOTE from CODE"
+
+
+def test_a_lone_i_is_capitalised():
+    assert texts("always ask before i deploy") == ["Always ask before I deploy."]
+
+
+def test_a_long_message_is_cut_between_sentences():
+    filler = "It went on. " * 249
+    middle = f"Never use e.g. the {'very ' * 40}old client."
+    assert {one.text for one in sentences_of(f"{filler[:-12]}{middle} {filler[:-12]}")} == {"It went on."}
+
+
+def test_a_chinese_cue_is_read_with_its_own_clause_and_the_next():
+    found = re.search("不要", "页面很慢，不要用轮询，改用推送，然后看看按钮")
+    assert CHINESE.clauses_at(found) == "不要用轮询，改用推送"

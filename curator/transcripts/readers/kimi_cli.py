@@ -22,7 +22,7 @@ from curator.transcripts.records import (
 )
 from curator.transcripts.speech import persons_words
 
-_SESSION_FILE = re.compile(r"wire|context(?:_\d+)?")
+_CONTEXT_FILE = re.compile(r"context(?:_\d+)?\.jsonl")
 
 
 class KimiCli(LineReader):
@@ -35,7 +35,8 @@ class KimiCli(LineReader):
     def __init__(self, location: str) -> None:
         super().__init__(location)
         path = self.path
-        self.note(session=path.parent.name if _SESSION_FILE.fullmatch(path.stem) else path.stem)
+        has_own_folder = path.stem == "wire" or _CONTEXT_FILE.fullmatch(f"{path.stem}.jsonl")
+        self.note(session=path.parent.name if has_own_folder else path.stem)
         self._is_sub_agent = path.parent.parent.name == "subagents" or "_sub" in path.stem
         self._unfinished_calls: dict[str, tuple[str, list[str], object]] = {}
 
@@ -120,6 +121,4 @@ def chat_events(message: Record, session: str | None) -> Iterator[Event]:
 def _context_files(session: os.DirEntry[str]) -> list[str]:
     if session.name.endswith(".jsonl"):
         return [session.path]
-    return [
-        entry.path for entry in entries(session.path) if re.fullmatch(r"context(?:_\d+)?\.jsonl", entry.name)
-    ]
+    return [entry.path for entry in entries(session.path) if _CONTEXT_FILE.fullmatch(entry.name)]

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from curator.language.sentences import split_sentences
+from curator.text.patterns import IDEOGRAPHS
 from curator.text.rules import OpeningRule, WordingRule
 from curator.transcripts.wording.vocabulary import WELL_KNOWN
 
@@ -12,11 +13,16 @@ _KEPT_OF_A_PASTE = 200
 _EDGE_CHARS = 3000
 """Of a long message only both ends are read: people type before and after what they paste."""
 
-_BREAKS = ("\n", ". ", "。")
 _FENCE = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
-_ERROR_BLOCK = re.compile(r"^(?:[A-Z]\w+ ){1,2}Error\n+.+", re.MULTILINE)
-"""A heading such as `Console Error`, and the line below it."""
-_ITEM = re.compile(r"(?:[-*•+]|\(?\d{1,2}[.)]|[a-zA-Z]\))\s+|\d{1,2}[、）.](?=[\u3400-\u9fff])")
+_ITEM = re.compile(rf"(?:[-*•+]|\(?\d\d?[.)]|[a-zA-Z]\))\s+|\d\d?[、）.](?=[{IDEOGRAPHS}])")
+_ERROR_BLOCK = WordingRule(
+    "pasted-error-page",
+    "A heading such as “Console Error” and the line below it were pasted from a browser.",
+    r"^(?:[A-Z]\w+[ ]){1,2}Error\n+.+",
+    flags=re.MULTILINE,
+    matches=["Console Error\n\nEach row should have a key."],
+    spares=["Never swallow an Error\nLog it instead."],
+)
 _PASTED_LINE = OpeningRule(
     "pasted-line",
     "The line was pasted from a terminal, a log or a source file.",
@@ -67,7 +73,14 @@ _RULE_FILE_NAME = re.compile(
 )
 _SPAN = re.compile(r"`[^`]+`|(?P<quote>\"[^\"]+\"|“[^”]+”|(?<!\w)'[^']+'(?!\w))")
 _TOKEN_MARK = re.compile(r"[/_@$=]|[a-z][A-Z]|\w\.[A-Za-z]|(?<![\w.])\.[a-z]|--\w|\(\)")
-_PROPER_NAME_IN_USE = re.compile(r"(\bus(?:es?|ing) )[A-Z][a-z]\w*\b(?![./(]\w)")
+_PROPER_NAME_IN_USE = WordingRule(
+    "unlisted-tool",
+    "A capitalised name after “use” is read as a tool, even if it is not a well-known one.",
+    r"(\bus(?:es?|ing)[ ])[A-Z][a-z]\w*\b(?![./(]\w)",
+    flags=re.NOFLAG,
+    matches=["We use Quillet for the forms"],
+    spares=["We use Math.round", "We use forms"],
+)
 _NAME = re.compile(r"[a-z0-9]+")
 _TOKEN = re.compile(r"[A-Za-z0-9_@$=/~.*()-]{2,}")
 _MISSING_APOSTROPHE = WordingRule(
@@ -79,7 +92,13 @@ _MISSING_APOSTROPHE = WordingRule(
     matches=["dont amend", "id rather squash"],
     spares=["the id column", "the im-client package"],
 )
-_SPELLED_OUT = re.compile(r"\b(do|does|should|must|is|are) not\b")
+_SPELLED_OUT = WordingRule(
+    "spelled-out-negation",
+    "A negation such as “do not” is read as its contraction, so that the cues need only one spelling.",
+    r"\b(do|does|should|must|is|are) not\b",
+    matches=["do not amend"],
+    spares=["do nothing"],
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +118,7 @@ def sentences_of(message: str) -> list[Sentence]:
     if len(message) > 2 * _EDGE_CHARS:
         message = _both_ends(message)
     sentences = []
-    for number, raw in enumerate(_ERROR_BLOCK.sub("", message).splitlines()):
+    for number, raw in enumerate(_ERROR_BLOCK.regex.sub("", message).splitlines()):
         line = raw.strip()
         is_quoted = line.startswith(">")
         item = _ITEM.match(line)
@@ -128,9 +147,11 @@ def _looks_pasted(line: str) -> bool:
 def _both_ends(message: str) -> str:
     """Keep both ends of a message, cut between sentences, since half of one can mean its opposite."""
     head, tail = message[:_EDGE_CHARS], message[-_EDGE_CHARS:]
-    head_end = max(map(head.rfind, _BREAKS)) + 1
-    tail_start = min((tail.find(mark) + 1 for mark in _BREAKS if mark in tail), default=len(tail))
-    return f"{head[:head_end]}\n{tail[tail_start:]}"
+    if last_line := split_sentences(head.rpartition("\n")[2]):
+        head = head.rpartition(last_line[-1])[0]
+    if first_line := split_sentences(tail.partition("\n")[0]):
+        tail = tail.partition(first_line[0])[2].lstrip(" ")
+    return f"{head}\n{tail}"
 
 
 def plain_form(sentence: str) -> str:
@@ -145,14 +166,14 @@ def plain_form(sentence: str) -> str:
     if "`" in text or '"' in text or "“" in text or " '" in text:
         text = _SPAN.sub(_stand_in, text)
     if "us" in text:
-        text = _PROPER_NAME_IN_USE.sub("\\1\4", text)
+        text = _PROPER_NAME_IN_USE.regex.sub("\\1\4", text)
     if _TOKEN_MARK.search(text):
         text = _TOKEN.sub(lambda token: "\3" if _TOKEN_MARK.search(token[0]) else token[0], text)
     text = with_apostrophes(" ".join(text.lower().split()))
     if not WELL_KNOWN.keys().isdisjoint(_NAME.findall(text)):
         text = _NAME.sub(lambda name: WELL_KNOWN.get(name[0], name[0]), text)
     if " not" in text:
-        text = _SPELLED_OUT.sub(r"\1n't", text)
+        text = _SPELLED_OUT.regex.sub(r"\1n't", text)
     return text.replace("\1", "RULEFILE").replace("\2", "QUOTE").replace("\3", "CODE").replace("\4", "TOOL")
 
 
