@@ -1,0 +1,96 @@
+"""What a job is, and what each kind of job must provide."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from curator.model.opinion import Answerer
+from curator.workspace import Workspace
+
+ItemT = TypeVar("ItemT")
+
+KINDS = ("verify",)
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """What the person wants asked."""
+
+    kind: str
+    targets: Sequence[str] = ()
+    """Each is an id, `FILE`, `FILE:LINE` or a part of a filter. With none, the kind chooses."""
+    since: str | None = None
+    all_projects: bool = False
+    keys: Sequence[int] | None = None
+    """The app names memories by their keys, in place of targets."""
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """This is all that an agent needs in order to answer. Its input is masked."""
+
+    id: str
+    kind: str
+    instructions: str
+    input: dict[str, Any]
+    schema: dict[str, Any]
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+class Draft(NamedTuple):
+    """A job as its kind makes it."""
+
+    input: dict[str, Any]
+    ticket: Any
+    """This JSON is stored, and handed back with the answer. It names what was asked about by ids and hashes, and
+    holds no text. The job's id is its hash."""
+
+
+class Refusal(NamedTuple):
+    subject: str
+    """This names the part of the answer, such as a statement's id or `lessons[2]`."""
+    reason: str
+    """This is a sentence from which the agent can mend its answer."""
+
+
+@dataclass(slots=True)
+class Receipt:
+    """What became of one answer."""
+
+    job: str
+    taken: list[str] = field(default_factory=list)
+    """Each is a line for the person, such as `AGENTS.md:3 holds`."""
+    refused: list[Refusal] = field(default_factory=list)
+
+    def refuse(self, subject: str, reason: str) -> None:
+        self.refused.append(Refusal(subject, reason))
+
+
+@dataclass(frozen=True, slots=True)
+class Reply(Generic[ItemT]):
+    """The well-formed part of an answer. It is untrusted, and not yet masked."""
+
+    ticket: Any
+    items: list[ItemT]
+    answerer: Answerer
+    receipt: Receipt
+    """It holds a refusal for each malformed item already. The kind adds what it takes and refuses."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class JobKind(Generic[ItemT]):
+    """Each kind has a module of its own name in this package, in which `KIND` is one of these."""
+
+    instructions: str
+    answer_field: str
+    """An answer is an object with this one list, such as `results`."""
+    item: type[ItemT]
+    """This msgspec struct describes an item of that list. The job's schema is made from it."""
+    drafts: Callable[[Workspace, Request], Iterator[Draft]]
+    """It yields the open jobs, the most useful first, and leaves out what has been answered."""
+    take: Callable[[Workspace, Reply[ItemT]], None]
+    """It checks each item, keeps those that pass, and fills in the receipt."""
+    options: frozenset[str] = frozenset()
+    """These are the fields of a `Request` that it heeds, among `targets`, `since` and `all_projects`."""

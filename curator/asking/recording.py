@@ -1,0 +1,82 @@
+"""Keeps what an agent has said about memories, for the kinds of job that judge them."""
+
+from collections.abc import Sequence
+
+from curator.errors import RefusedError
+from curator.ingest.refresh import look_up
+from curator.model.memory import LIVING, Memory, text_hash
+from curator.model.opinion import Answerer, Assessment, Citation, Opinion
+from curator.store.opinions import OpinionRows
+from curator.text.display import HIDDEN, one_line
+from curator.text.redaction import has_mask, redact
+from curator.workspace import Workspace
+
+_REASON_LENGTH = 1000
+_REWRITE_GROWTH = 2000
+
+
+def ticket_of(memory: Memory) -> tuple[int, str]:
+    """Return what a job's ticket holds of a memory: its key, and the hash of the wording that is sent."""
+    return memory.key, text_hash(memory.content)
+
+
+def unchanged_memory(workspace: Workspace, key: int, digest: str) -> Memory | None:
+    """Return the memory of a ticket, unless it was reworded, removed or put in the grave since."""
+    stored = workspace.store.memories
+    found = stored.get_many(stored.living_among(workspace.view, [key]))
+    return next((one for one in found if one.status in LIVING and text_hash(one.content) == digest), None)
+
+
+class OpinionRecorder:
+    """Collects the opinions of one answer. They take effect together, on `save`."""
+
+    def __init__(self, workspace: Workspace, answerer: Answerer) -> None:
+        self._workspace = workspace
+        self._answerer = answerer
+        self._revision = workspace.repo.head()
+        self._opinions: list[Opinion] = []
+
+    def add(
+        self,
+        memory: Memory,
+        assessment: Assessment,
+        reason: str,
+        rewrite: str | None = None,
+        citations: Sequence[Citation] = (),
+    ) -> None:
+        """Mask the agent's words and note them. Raise RefusedError for a rewrite that could not be accepted."""
+        opinion = Opinion(
+            memory=memory.id,
+            digest=text_hash(memory.content),
+            file=memory.file if memory.tracked else None,
+            assessment=assessment,
+            reason=one_line(redact(reason), _REASON_LENGTH),
+            rewrite=_checked_rewrite(memory, (rewrite or "").replace("\r\n", "\n").strip()),
+            citations=tuple(citations),
+            answerer=self._answerer,
+            revision=self._revision,
+            at=self._workspace.now(),
+        )
+        self._opinions.append(opinion)
+
+    def save(self) -> None:
+        """Store the opinions, and bring the findings of their memories up to date."""
+        if not self._opinions:
+            return
+        workspace = self._workspace
+        with workspace.store.transaction():
+            OpinionRows(workspace.store.db).save(workspace.project.id, self._opinions)
+            workspace.store.checkouts.outdate_others(workspace.view)
+        look_up(workspace, [opinion.memory for opinion in self._opinions], audited=True)
+
+
+def _checked_rewrite(memory: Memory, rewrite: str) -> str | None:
+    if not rewrite or text_hash(rewrite) == text_hash(memory.content):
+        return None
+    if len(rewrite) > len(memory.content) + _REWRITE_GROWTH:
+        raise RefusedError("The rewrite is far longer than the memory", "Shorten it, or leave it out.")
+    if set(HIDDEN.findall(rewrite)) - set(memory.content):
+        raise RefusedError("The rewrite holds hidden characters", "Take them out.")
+    if has_mask(redact(rewrite)):
+        raise RefusedError("The rewrite holds a secret, or the mask of one", "Word it without that part.")
+    return rewrite
