@@ -1,5 +1,6 @@
 """What apply has to change in each origin to bring it into line with the verdicts."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
@@ -11,7 +12,7 @@ from curator.config import SHARED_MEMORIES
 from curator.errors import SourceError
 from curator.exports.written import outdated_exports
 from curator.model.entry import Entry
-from curator.model.memory import Memory, Presence, Status, entry_id
+from curator.model.memory import Memory, Presence, Status
 from curator.sharing.share import pending_tombstones
 from curator.sources.base import replacement_keys
 from curator.sources.discovery import open_source
@@ -21,7 +22,9 @@ from curator.sources.places import is_gone
 from curator.store.apply_journal import HELD, ApplyJournal, JournalRow
 from curator.store.origins import OccurrenceRow
 from curator.store.view import View
-from curator.text.redaction import MASK, redact
+from curator.text.entry_ids import tracked_id
+from curator.text.masking import Masking
+from curator.text.redaction import MASK
 from curator.workspace import Workspace
 
 
@@ -29,6 +32,11 @@ def find_changes(workspace: Workspace, *, mask_secrets: bool = True) -> list[Ori
     """Goes by the store, and reads no origin but the tracked files that have verdicts."""
     # Exports come last: a file with a managed block may also be an origin of its own.
     return [*_Planner(workspace, mask_secrets).run(), *_shared_folder(workspace), *_exports(workspace)]
+
+
+def waiting_changes(workspace: Workspace) -> list[str]:
+    """Return a sentence for each restore that can be made only on another branch."""
+    return _Planner(workspace, mask_secrets=False).waiting()
 
 
 def _shared_folder(workspace: Workspace) -> Iterator[Origin]:
@@ -76,13 +84,26 @@ class _Planner:
         for origin, change in self._each(ChangeKind.PUT_BACK, self.journal.to_put_back(self.view)):
             if origin.can_add and (origin.location, change.memory.key) not in stashed:
                 origin.changes.append(change)
-        for origin, change in self._each(ChangeKind.MASK, self.journal.with_secrets(self.workspace.view)):
-            if self.mask_secrets and origin.can_rewrite:
+        with_secrets = self.journal.with_secrets(self.workspace.view) if self.mask_secrets else []
+        certain = [(location, row) for location, row in with_secrets if self._holds_certain_secret(row)]
+        for origin, change in self._each(ChangeKind.MASK, certain):
+            if origin.can_rewrite:
                 origin.changes.append(change)
         self._tracked()
         for origin in self.origins.values():
             self._follow_successors(origin)
         return [origin for origin in self.origins.values() if origin.changes or origin.interrupted]
+
+    def waiting(self) -> list[str]:
+        here = {row.id for row in self.rows}
+        sentences = [
+            f"{memory.id[:8]} was taken out of {row.tracked_file} on the branch {row.branch}. "
+            "Run apply there to put it back."
+            for row in self.rows_of_all_branches
+            if row.id not in here and row.stash and self.checkout.has_branch_of(row)
+            if _is_wanted(memory := self.memories.get(row.memory_key))
+        ]
+        return list(dict.fromkeys(sentences))
 
     def _each(
         self, kind: ChangeKind, rows: list[tuple[str, OccurrenceRow]]
@@ -92,6 +113,14 @@ class _Planner:
             memory = memories[row.memory_key]
             change = Change(kind=kind, memory=memory, key=row.key, raw_hash=row.raw_hash, line=row.line)
             yield self._origin(location), change
+
+    def _holds_certain_secret(self, row: OccurrenceRow) -> bool:
+        """Whether the entry holds a secret that is proven, or that the person has confirmed."""
+        memory = self.memories.get(row.memory_key)
+        return any(
+            name in memory.confirmed_secrets or (is_proven and name not in memory.not_secrets)
+            for name, is_proven in json.loads(row.secrets or "{}").items()
+        )
 
     def _applies_here(self, row: JournalRow) -> bool:
         """A change that was made on another branch waits for that branch, unless it has come over."""
@@ -182,7 +211,7 @@ class _Planner:
     def _tracked_change(self, memory: Memory, entry: Entry) -> Change | None:
         if memory.is_condemned:
             kind = ChangeKind.REMOVE
-        elif self.mask_secrets and redact(entry.content) != entry.content:
+        elif self.mask_secrets and Masking.of(entry, memory).changes(entry):
             kind = ChangeKind.MASK
         else:
             return None
@@ -210,14 +239,7 @@ class _Planner:
         origin.changes = [change for change in origin.changes if not _leaves_place_empty(change)]
 
     def _successors(self, memory: Memory) -> list[Memory]:
-        """Return what superseded this memory, what superseded that, and so on."""
-        chain = [memory]
-        while chain[-1].superseded_by:
-            successor = self.memories.by_id(self.workspace.view, chain[-1].superseded_by)
-            if successor is None or successor.key in [one.key for one in chain]:
-                break
-            chain.append(successor)
-        return chain[1:]
+        return self.memories.successors(self.workspace.view, memory.superseded_by)
 
     def _last_successor(self, memory: Memory) -> Memory | None:
         last = [memory, *self._successors(memory)][-1]
@@ -228,7 +250,7 @@ class _Planner:
     def _has(self, origin: Origin, memory: Memory) -> bool:
         """Whether the origin holds this memory, in a place where it is going to stay."""
         if origin.tracked_file:
-            entries = _tracked_entries(origin).get(entry_id(origin.tracked_file, memory.content), [])
+            entries = _tracked_entries(origin).get(tracked_id(origin.tracked_file, memory.content), [])
             keys = [entry.key for entry in entries]
         else:
             places = self.workspace.store.origins.occurrences([memory.key])[memory.key]
@@ -283,5 +305,5 @@ def _read_tracked(root: str, file: str, fingerprint: str | None) -> dict[str, li
     """Cached, because the app asks for the pending count after every verdict."""
     entries: dict[str, list[Entry]] = {}
     for entry in markdown_source(Path(root, file), FileScope(root, confined=True)).read():
-        entries.setdefault(entry_id(file, redact(entry.content)), []).append(entry)
+        entries.setdefault(tracked_id(file, entry.content), []).append(entry)
     return entries

@@ -11,6 +11,7 @@ from curator.model.memory import text_hash
 from curator.sources.base import AlreadyThereError, DependentEntriesError, Source, SourceEdit, Stash
 from curator.store.apply_journal import HELD, JournalRow
 from curator.text.file_changes import FileChange, StagedFiles
+from curator.text.masking import Masking
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +39,7 @@ class EditPreparer:
         self.source = source
         self.held = held
         self.staged = staged
+        self._stashes: dict[int, Stash] = {}
 
     @contextmanager
     def prepare(self, changes: Sequence[Change]) -> Iterator[PreparedEdit]:
@@ -99,7 +101,7 @@ class EditPreparer:
         # The newest goes first, as in any undo.
         for change in sorted(returning, key=lambda one: one.saved.id if one.saved else 0, reverse=True):
             with _noting_refusal(change):
-                if change.saved and not _stands(edit, change):
+                if change.saved and _standing_entry(edit, change) is None:
                     edit.restore(change.saved.stash)
         if any(change.kind is not ChangeKind.RESTORE for change in returning):
             _check(edit, changes)
@@ -118,15 +120,18 @@ class EditPreparer:
         if change.kind is ChangeKind.RESTORE and change.saved:
             return replace(change.saved, state=change.kind, expected_hash=text_hash(memory.content))
         stash: Stash = {}
+        entry, written = _standing_entry(edit, change), memory.content
         if change.kind is ChangeKind.PUT_BACK:
-            if not _stands(edit, change):
+            if entry is None:
                 edit.add(Entry(key=change.key, content=memory.content, title=memory.title))
-        elif not _stands(edit, change):
+        elif entry is None:
             raise RefusedError(CHANGED)
         elif change.kind is ChangeKind.MASK:
-            edit.mask(change.key)
+            masking = Masking.of(entry, memory)
+            edit.mask(change.key, masking)
+            written = masking.for_origin(entry.content)
         else:
-            stash = _take_out(edit, change)
+            stash = _take_out(edit, change, Masking.of(entry, memory))
         successor = change.successor if change.kind is ChangeKind.REPLACE else None
         return JournalRow(
             memory_key=memory.key,
@@ -134,7 +139,7 @@ class EditPreparer:
             key=change.key,
             state=change.kind,
             raw_hash=change.raw_hash,
-            expected_hash=text_hash((successor or memory).content),
+            expected_hash=text_hash(successor.content if successor else written),
             successor_key=successor.key if successor else None,
             tracked_file=self.origin.tracked_file,
             branch=self.origin.branch,
@@ -152,19 +157,19 @@ def resume(edit: SourceEdit, origin: Origin, held: Sequence[JournalRow]) -> None
             edit.resume(row.stash)
 
 
-def _stands(edit: SourceEdit, change: Change) -> bool:
-    """Whether the origin holds the entry as it was read."""
+def _standing_entry(edit: SourceEdit, change: Change) -> Entry | None:
+    """Return the change's entry, if the origin holds it as it was read."""
     current = edit.find(change.key)
-    return current is not None and current.raw_hash == change.raw_hash
+    return current if current and current.raw_hash == change.raw_hash else None
 
 
-def _take_out(edit: SourceEdit, change: Change) -> Stash:
+def _take_out(edit: SourceEdit, change: Change, masking: Masking) -> Stash:
     if change.kind is ChangeKind.REPLACE and change.successor:
         try:
-            return edit.replace(change.key, change.successor.content)
+            return edit.replace(change.key, change.successor.content, masking)
         except AlreadyThereError:
             change.kind = ChangeKind.REMOVE
-    return edit.remove(change.key)
+    return edit.remove(change.key, masking)
 
 
 def _check(edit: SourceEdit, changes: Sequence[Change]) -> None:

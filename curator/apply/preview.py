@@ -14,7 +14,7 @@ from curator.store.apply_journal import HELD, JournalRow
 from curator.text.decoding import decode, split_lines
 from curator.text.display import home_relative
 from curator.text.file_changes import FileChange, StagedFiles
-from curator.text.redaction import redact
+from curator.text.redaction import passwords_apart, redact
 
 _CONTEXT_LINES = 3
 _FIRST_UNSAVED_ID = 1 << 62
@@ -78,7 +78,8 @@ def unified_diff(change: FileChange, root: Path) -> Iterator[str]:
     yield f"--- {'/dev/null' if change.before is None else name}"
     yield f"+++ {'/dev/null' if change.after is None else name}"
     before, after = (decode(data or b"").text for data in (change.before, change.after))
-    old, new = split_lines(redact(before)), split_lines(redact(after))
+    known = passwords_apart(before) | passwords_apart(after)
+    old, new = split_lines(redact(before, known)), split_lines(redact(after, known))
     matcher = difflib.SequenceMatcher(None, split_lines(before), split_lines(after))
     for hunk in matcher.get_grouped_opcodes(_CONTEXT_LINES):
         yield f"@@ -{_span(hunk[0][1], hunk[-1][2])} +{_span(hunk[0][3], hunk[-1][4])} @@"

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from curator.apply.changes import Change, ChangeKind, Origin
 from curator.apply.held import Checkout, rows_to_edit_with
-from curator.apply.planner import find_changes
-from curator.apply.preview import Rehearsal, require_as_previewed
+from curator.apply.planner import find_changes, waiting_changes
+from curator.apply.preview import Rehearsal, require_as_previewed, unified_diff
 from curator.apply.report import Copy, notes_on, remaining_copies
 from curator.apply.writer import OriginWriter
 from curator.errors import CuratorError
 from curator.exports.written import export_again, export_changes
 from curator.ingest.refresh import refresh
-from curator.sharing.share import write_tombstones
+from curator.sharing.share import tombstone_changes, write_tombstones
 from curator.store.apply_journal import ApplyJournal
 from curator.text.file_changes import FileChange, StagedFiles
 from curator.workspace import Workspace
@@ -26,7 +26,8 @@ class Plan:
     """Those that apply can write to. What has a `problem` here is not attempted by `carry_out`."""
     read_only: list[Origin] = field(default_factory=list)
     """Those that go on serving buried memories, whatever apply does."""
-
+    waiting: list[str] = field(default_factory=list)
+    """A sentence for each change that waits for another branch."""
     files: list[FileChange] = field(default_factory=list)
     """Every text file that will be written, created or deleted, with its bytes before and after."""
     root: Path = field(default_factory=Path)
@@ -39,6 +40,10 @@ class Plan:
     @property
     def size(self) -> int:
         return sum(max(1, len(origin.changes)) for origin in self.origins)
+
+    def diff(self) -> str:
+        """Return one unified diff of all the text files, with any secret in them masked."""
+        return "".join(f"{line}\n" for file in self.files for line in unified_diff(file, self.root))
 
 
 @dataclass(slots=True)
@@ -82,6 +87,7 @@ def plan(workspace: Workspace, *, mask_secrets: bool = True) -> Plan:
             elif _is_ours(origin):
                 rehearsal.stage(origin, _own_file_changes(workspace, origin, rehearsal.files))
     found.files, found.root = rehearsal.files.changes, workspace.repo.root
+    found.waiting = waiting_changes(workspace)
     return found
 
 
@@ -115,7 +121,7 @@ def _is_ours(origin: Origin) -> bool:
 
 def _own_file_changes(workspace: Workspace, origin: Origin, files: StagedFiles) -> list[FileChange]:
     if origin.changes[0].kind is ChangeKind.SHARE:
-        return []
+        return tombstone_changes(workspace, [change.memory for change in origin.changes])
     return export_changes(workspace, Path(origin.location), files)
 
 
@@ -143,10 +149,11 @@ def _write(workspace: Workspace, origin: Origin) -> Origin:
     if origin.problem:
         return _with_problem_spread(origin)
     with _noting_failure(origin):
+        if _is_ours(origin):
+            require_as_previewed(_own_file_changes(workspace, origin, StagedFiles()), origin.files)
         if origin.changes[0].kind is ChangeKind.SHARE:
             write_tombstones(workspace, [change.memory for change in origin.changes])
         elif origin.changes[0].kind is ChangeKind.EXPORT:
-            require_as_previewed(_own_file_changes(workspace, origin, StagedFiles()), origin.files)
             export_again(workspace, Path(origin.location))
         elif origin.source:
             OriginWriter(workspace, origin, origin.source).write(origin.changes, origin.files)

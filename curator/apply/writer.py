@@ -20,6 +20,7 @@ from curator.sources.base import Source
 from curator.store.apply_journal import HELD, ApplyJournal, JournalRow
 from curator.store.origins import OccurrenceRow
 from curator.text.file_changes import FileChange
+from curator.text.masking import Masking, summary_of_secrets
 from curator.text.redaction import redact
 from curator.workspace import Workspace
 
@@ -106,7 +107,9 @@ class OriginWriter:
         entry = contents.claim(saved.key, saved.expected_hash)
         if entry is None and saved.state == ChangeKind.RESTORE:
             entry = contents.claim(saved.key, saved.raw_hash)
-        is_done = entry is not None and not (saved.state == ChangeKind.MASK and _holds_secret(entry))
+        is_done = entry is not None
+        if entry and saved.state == ChangeKind.MASK:
+            is_done = not Masking.of(entry, self.store.memories.get(saved.memory_key)).changes(entry)
         if entry and is_done:
             self._forget_replacements(saved)
             self._place(saved, saved.memory_key, entry)
@@ -154,7 +157,8 @@ class OriginWriter:
         if source_id is None:
             return
         file = shown_path(self.origin.location, root) if entry.line else None
-        place = (entry.project, file, entry.line, entry.access_count, int(_holds_secret(entry)))
+        secrets = summary_of_secrets(entry)
+        place = (entry.project, file, entry.line, entry.access_count, int(bool(secrets)), secrets)
         if entry.key != saved.key:
             self.journal.forget_place(memory_key, source_id, saved.key)
         self.store.origins.save_rows(
@@ -165,7 +169,7 @@ class OriginWriter:
 
     def _log(self, kind: ChangeKind, closed: list[JournalRow]) -> None:
         keys = list({saved.memory_key for saved in closed})
-        with self.workspace.observation(Action.APPLY, f"{_LOGGED_AS[kind]} {self.origin.label}") as batch:
+        with self.workspace.system_batch(Action.APPLY, f"{_LOGGED_AS[kind]} {self.origin.label}") as batch:
             for memory in self.store.memories.get_many(keys):
                 batch.change(memory, event=f"apply:{kind}", put_back=self._waits_elsewhere(memory))
         self.store.memories.recount_sightings(keys)
@@ -192,7 +196,3 @@ class _Contents:
             return entry
         candidates = self._unclaimed[expected_hash or ""]
         return candidates.pop(next(iter(candidates))) if candidates else None
-
-
-def _holds_secret(entry: Entry) -> bool:
-    return any(redact(text) != text for text in (entry.content, entry.title or ""))

@@ -30,12 +30,14 @@ def apply(
 ) -> None:
     """Write the verdicts back to where the agents read, after a preview."""
     from curator.apply import carry_out, plan
-    from curator.workspace import Workspace
+    from curator.ingest.outside_changes import open_workspace
 
-    with Workspace.open(repo, db) as workspace:
+    with open_workspace(repo, db) as workspace:
         previewed = plan(workspace, mask_secrets=not keep_secrets)
         _preview(previewed)
         _say_diffs(previewed)
+        for sentence in previewed.waiting:
+            say(one_line(sentence))
         if previewed.is_empty:
             say(
                 "Nothing to apply: change those where they came from."

@@ -11,6 +11,7 @@ from curator.model.memory import Memory, Status
 from curator.sources.shared.folder import SharedFolder
 from curator.store.shared import SharedRows
 from curator.store.trust import record_trust
+from curator.text.file_changes import FileChange, StagedFiles
 from curator.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -57,17 +58,27 @@ def pending_tombstones(workspace: Workspace) -> list[Memory]:
 
 def write_tombstones(workspace: Workspace, memories: Sequence[Memory]) -> None:
     """Bring these memories' files into line, and share the successors that may be shared."""
-    if not memories:
-        return
-    writer, chosen = _writer(workspace), {memory.key for memory in memories}
+    if memories:
+        _settle(_writer(workspace), memories)
+        sync_shared(workspace)
+
+
+def tombstone_changes(workspace: Workspace, memories: Sequence[Memory]) -> list[FileChange]:
+    """Return what `write_tombstones` would do to the shared files, without doing it."""
+    staged = StagedFiles()
+    _settle(_writer(workspace, staged), memories)
+    return staged.changes
+
+
+def _settle(writer: "SharedFileWriter", memories: Sequence[Memory]) -> None:
+    chosen = {memory.key for memory in memories}
     for memory in writer.pending():
         if memory.key in chosen:
             writer.settle(memory)
-    sync_shared(workspace)
 
 
-def _writer(workspace: Workspace) -> "SharedFileWriter":
+def _writer(workspace: Workspace, staged: StagedFiles | None = None) -> "SharedFileWriter":
     from curator.sharing.writer import SharedFileWriter
 
     sync_shared(workspace)
-    return SharedFileWriter(workspace)
+    return SharedFileWriter(workspace, staged)

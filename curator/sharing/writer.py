@@ -12,6 +12,7 @@ from curator.sources.shared.files import SharedFile, parse_shared, path_for, ren
 from curator.sources.shared.folder import SharedFolder
 from curator.store.project_identity import is_path
 from curator.store.shared import SharedRows
+from curator.text.file_changes import FileChange, StagedFiles
 from curator.workspace import Workspace
 
 _RANDOM_ID = re.compile(r"[0-9a-f][0-9a-f-]{15,63}")
@@ -26,8 +27,10 @@ class Obstacle(NamedTuple):
 class SharedFileWriter:
     """Works on a folder that has just been taken into the store."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, staged: StagedFiles | None = None) -> None:
+        """With `staged`, the files are changed there and not on the disk."""
         self.workspace = workspace
+        self._staged = staged
         self.memories = workspace.store.memories
         self.folder = SharedFolder(workspace.repo)
         self._files = dict(self.folder.shared.files)
@@ -149,7 +152,11 @@ class SharedFileWriter:
             return
         edition = max(earlier.edition + 1 if earlier else 1, row.edition if row else 1)
         self._files[shared_id] = replace(file, edition=edition)
-        self.folder.write(self._files[shared_id])
+        if self._staged is None:
+            self.folder.write(self._files[shared_id])
+        else:
+            path, data = self.workspace.repo.root / file.path, self.folder.encoded(self._files[shared_id])
+            self._staged.stage(FileChange(path, self._staged.read(path), data))
 
 
 def local_path_in(text: str, root: Path) -> str | None:

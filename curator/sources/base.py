@@ -12,6 +12,7 @@ from curator.errors import RefusedError, SourceError
 from curator.model.entry import Entry
 from curator.text.file_changes import FileChange, StagedFiles
 from curator.text.files import is_writable
+from curator.text.masking import NO_ANSWERS, Masking
 
 Stash = dict[str, Any]
 """What it takes to put an entry back, as JSON values and without secrets.
@@ -127,16 +128,16 @@ class SourceEdit(ABC):
         """Return the live entry that has this key."""
 
     @abstractmethod
-    def remove(self, key: str) -> Stash:
-        """Take the entry out, and return what it takes to put it back."""
+    def remove(self, key: str, masking: Masking = NO_ANSWERS) -> Stash:
+        """Take the entry out, and return what it takes to put it back, passed through `masking.for_stash`."""
 
     @abstractmethod
-    def replace(self, key: str, text: str) -> Stash:
+    def replace(self, key: str, text: str, masking: Masking = NO_ANSWERS) -> Stash:
         """Give the entry a new text. This is called only if the source `can_rewrite`."""
 
     @abstractmethod
-    def mask(self, key: str) -> None:
-        """Overwrite the entry's secrets. This is called only if the source `can_rewrite`."""
+    def mask(self, key: str, masking: Masking = NO_ANSWERS) -> None:
+        """Write the entry as `masking.for_origin` gives it. This is called only if the source `can_rewrite`."""
 
     @abstractmethod
     def restore(self, stash: Stash) -> None:

@@ -17,7 +17,7 @@ from curator.model.memory import text_hash
 from curator.sources.base import Source, SourceEdit, Stash
 from curator.sources.fields import entry_from, project_in_tags
 from curator.text.file_changes import StagedFiles
-from curator.text.redaction import redact
+from curator.text.masking import NO_ANSWERS, Masking
 
 TOKEN_VARIABLE = "HINDSIGHT_API_KEY"
 TIMEOUT_SECONDS = 20.0
@@ -165,17 +165,18 @@ class _HindsightEdit(SourceEdit):
     def find(self, key: str) -> Entry | None:
         return self.entries.get(key)
 
-    def remove(self, key: str) -> Stash:
+    def remove(self, key: str, masking: Masking = NO_ANSWERS) -> Stash:
         self._patch(key, state="invalidated", reason="Retired with memcurate")
         return {"key": key}
 
-    def replace(self, key: str, text: str) -> Stash:
-        self._patch(key, text=text)
+    def replace(self, key: str, text: str, masking: Masking = NO_ANSWERS) -> Stash:
         old = self.entries[key].content
-        return {"key": key, "text": redact(old), "masked": redact(old) != old, "replacement": text_hash(text)}
+        kept = masking.for_stash(old)
+        self._patch(key, text=text)
+        return {"key": key, "text": kept, "masked": kept != old, "replacement": text_hash(text)}
 
-    def mask(self, key: str) -> None:
-        self._patch(key, text=redact(self.entries[key].content))
+    def mask(self, key: str, masking: Masking = NO_ANSWERS) -> None:
+        self._patch(key, text=masking.for_origin(self.entries[key].content))
 
     def restore(self, stash: Stash) -> None:
         current = self.entries.get(stash["key"])

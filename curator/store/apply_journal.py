@@ -19,7 +19,7 @@ HELD = "held"
 
 _RETIRED = "m.status IN ('buried', 'superseded')"
 # A memory is withdrawn by an undo, which is no verdict against the copies that others made of it.
-_CONDEMNED = f"{_RETIRED} AND NOT m.withdrawn"
+_CONDEMNED = f"{_RETIRED} AND NOT m.withdrawn AND NOT m.stays_in_origin"
 _OCCURRENCE = ", ".join(f"o.{name}" for name in OccurrenceRow._fields)
 _IN_COLUMNS = ("id", "memory_key", "location", "key", "state")
 

@@ -114,13 +114,24 @@ class Masking:
 
     def for_stash(self, text: str) -> str:
         """Mask a text that leaves its origin, and that we keep in order to put it back."""
-        if self.asking_about and find_secrets(self.for_origin(text), self.known, self.cleared):
-            raise RefusedError(
-                "It may hold a secret. We keep no copy of that part, so it could not be put back",
-                f"Say whether it is one with `memcurate secret {self.asking_about}`, then apply again.",
-            )
+        if self.asking_about:
+            rest = self.for_origin(text)
+            guesses = {rest[one.start : one.end] for one in find_secrets(rest, self.known, self.cleared)}
+            if guesses & self.known:
+                raise RefusedError(
+                    "It may hold a secret. We keep no copy of that part, so it could not be put back",
+                    f"Say whether it is one with `memcurate secret {self.asking_about}`, then apply again.",
+                )
+            if guesses:
+                raise RefusedError(
+                    "Something that is stored with its text may be a secret, and could not be put back",
+                    f"Remove it by hand, or for good with `memcurate purge {self.asking_about}` and apply.",
+                )
         return redact(text, self.known, self.cleared)
 
     def changes(self, entry: Entry) -> bool:
         """Whether the entry still holds something that may be masked in its origin."""
         return any(self.for_origin(text) != text for text in (entry.content, entry.title or ""))
+
+
+NO_ANSWERS = Masking()

@@ -237,27 +237,6 @@ def test_what_an_agent_truncated_is_put_back_under_its_heading(shop, reviewer):
     assert not reviewer.memory("Round down").put_back
 
 
-def test_a_secret_is_masked_where_it_stands_unless_kept(shop, reviewer):
-    shop.write({"memory.md": f"- Log in with password={SECRET} on staging.\r\n- Kept.\r\n"})
-    reviewer.scan()
-    assert apply.plan(reviewer.workspace, mask_secrets=False).is_empty
-    reviewer.apply()
-    masked = b"- Log in with password=[REDACTED] on staging.\r\n- Kept.\r\n"
-    assert (shop.root / "memory.md").read_bytes() == masked
-
-
-def test_a_buried_secret_is_not_kept_and_comes_back_masked(shop, reviewer):
-    shop.write({"memory.md": f"- Log in with password={SECRET} on staging.\n- Kept.\n"})
-    reviewer.scan()
-    reviewer.bury("Log in")
-    reviewer.apply()
-    for file in reviewer.workspace.store.path.parent.iterdir():
-        assert SECRET.encode() not in file.read_bytes()
-    reviewer.restore("Log in")
-    assert "secret masked" in reviewer.apply().notes[0]
-    assert (shop.root / "memory.md").read_text() == "- Log in with password=[REDACTED] on staging.\n- Kept.\n"
-
-
 def test_copies_that_remain_are_named(home, notes, reviewer):
     write_files(home, {"dump.csv": "content,project\nPrices are in cents.,shop\nPrices are in cents.,blog\n"})
     reviewer.scan(home / "dump.csv")

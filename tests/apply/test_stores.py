@@ -120,6 +120,7 @@ def test_a_secret_is_kept_out_of_every_saved_column(home, reviewer):
     columns = "narrative = ?, title = ?, facts = ?"
     sql(path, f"UPDATE observations SET {columns} WHERE id = 1", text, text[:27], f'["It is {SECRET}"]')
     reviewer.scan(path)
+    reviewer.answer("Log in", is_secret=True)
     reviewer.bury("Log in")
     reviewer.apply()
     assert SECRET[:6] not in reviewer.workspace.store.db.value("SELECT data FROM stashes")
@@ -170,6 +171,7 @@ def test_a_row_that_changed_since_its_verdict_is_refused(home, reviewer):
 def test_a_secret_is_masked_in_rekal(home, reviewer):
     path = make_rekal(home, f"Log in with password={SECRET} on staging.")
     reviewer.scan()
+    reviewer.answer("Log in", is_secret=True)
     reviewer.apply()
     assert texts_of(path) == ["Log in with password=[REDACTED] on staging."]
     assert SECRET.encode() not in path.read_bytes()

@@ -8,7 +8,7 @@ from contextlib import closing
 from curator import apply
 from curator.ingest.scan import scan, scan_named
 from curator.model.memory import Status
-from curator.review import verdicts
+from curator.review import secrets, verdicts
 from curator.sources.discovery import open_source
 from tests.support import SHARED
 
@@ -129,6 +129,12 @@ class Reviewer:
 
     def supersede(self, part, text):
         verdicts.supersede(self.workspace, self._keys([part]), text)
+
+    def answer(self, part, *, is_secret):
+        """Say of each value that is masked in a memory whether it is a secret."""
+        memory = self.memory(part)
+        for value in secrets.masked_values(self.workspace, memory):
+            secrets.answer(self.workspace, memory.key, value, is_secret=is_secret)
 
     def try_to_apply(self):
         return apply.carry_out(self.workspace, apply.plan(self.workspace))

@@ -46,9 +46,9 @@ class ClaudeTopic(_ClaudeMemory):
     def index(self) -> Path:
         return index_beside(self.path)
 
-    def parse(self, text: str) -> Iterator[Entry]:
+    def entries_of(self, document: Document, text: str) -> Iterator[Entry]:
         title = self._title()
-        for entry in super().parse(text):
+        for entry in super().entries_of(document, text):
             entry.title = entry.title or title
             yield entry
 

@@ -18,7 +18,7 @@ from curator.text.decoding import split_lines
 from curator.text.display import one_line
 from curator.text.file_changes import FileChange, StagedFiles
 from curator.text.markdown import BlockKind
-from curator.text.redaction import redact
+from curator.text.masking import NO_ANSWERS, Masking
 
 _SUMMARY_LENGTH = 120
 _DESCRIPTION = re.compile(r"description:[ \t]*[^|>\s]")
@@ -57,6 +57,7 @@ class TopicEdit(MarkdownEdit):
         pointers = (line for line in self.listing.present if target_of(line.text) == source.path.name)
         self.pointer = next(pointers, None)
         self.last_removed: Stash | None = None
+        self._last_masking = NO_ANSWERS
         self.index_first = False
 
     def starting_text(self) -> str:
@@ -66,16 +67,18 @@ class TopicEdit(MarkdownEdit):
     def is_empty(self) -> bool:
         return not self.untouched and not self.written
 
-    def remove(self, key: str) -> Stash:
-        self.last_removed = super().remove(key)
+    def remove(self, key: str, masking: Masking = NO_ANSWERS) -> Stash:
+        self.last_removed, self._last_masking = super().remove(key, masking), masking
         return self.last_removed
 
-    def replace(self, key: str, text: str) -> Stash:
-        stash = super().replace(key, text)
-        if len(self.blocks) == 1:
-            stash["summaries"] = self._summarise(text)
-            summaries = filter(None, (self._description(), self.pointer))
-            stash["summary_hashes"] = [text_hash(line.shown) for line in summaries]
+    def replace(self, key: str, text: str, masking: Masking = NO_ANSWERS) -> Stash:
+        summarised = (self._description(), self.pointer) if len(self.blocks) == 1 else ()
+        old_summaries = [masking.for_stash(line.text) if line else None for line in summarised]
+        stash = super().replace(key, text, masking)
+        if summarised:
+            self._summarise(text)
+            stash["summaries"] = old_summaries
+            stash["summary_hashes"] = [text_hash(line.shown) for line in summarised if line]
         return stash
 
     def restore(self, stash: Stash) -> None:
@@ -87,10 +90,10 @@ class TopicEdit(MarkdownEdit):
             [one for one in (stash, *self.later_in_place_of(stash)) if "summaries" in one]
         )
 
-    def mask(self, key: str) -> None:
-        super().mask(key)
+    def mask(self, key: str, masking: Masking = NO_ANSWERS) -> None:
+        super().mask(key, masking)
         if self.pointer:
-            self.pointer.shown = redact(self.pointer.text)
+            self.pointer.shown = masking.for_origin(self.pointer.shown)
 
     def add(self, entry: Entry) -> None:
         if any(block.kind is BlockKind.BULLET for block in self.blocks.values()):
@@ -110,13 +113,16 @@ class TopicEdit(MarkdownEdit):
     def check(self) -> None:
         super().check()
         if self.last_removed is not None and self.is_empty:
-            self.last_removed["shell"] = redact(self.lines.render())
+            self.last_removed["shell"] = self._last_masking.for_stash(self.lines.render())
             if self.source.path.exists():
                 self.last_removed["mode"] = stat.S_IMODE(self.source.path.stat().st_mode)
             if self.pointer:
                 start = self.listing.position(self.pointer)
                 cut = self.listing.cut(start, start + 1)
-                self.last_removed["pointer"] = {**cut, "texts": masked(cut["texts"])}
+                self.last_removed["pointer"] = {
+                    **cut,
+                    "texts": masked(cut["texts"], self._last_masking.for_stash),
+                }
         if self.index.data is not None and self.listing.render() != self.index.text:
             require_writable(self.index.path)
             self.index.encode(self.listing.render())
@@ -151,15 +157,14 @@ class TopicEdit(MarkdownEdit):
                 if line and old and (written is None or text_hash(line.shown) in written):
                     line.shown = old
 
-    def _summarise(self, text: str) -> list[str | None]:
-        """The description and the index line repeat what a topic of one entry says. Returns the old ones."""
+    def _summarise(self, text: str) -> None:
+        """The description and the index line repeat what a topic of one entry says."""
         description, pointer = self._description(), self.pointer
         if description:
             summary = json.dumps(one_line(text, _SUMMARY_LENGTH), ensure_ascii=False)
             description.shown = f"description: {summary}{self.lines.newline}"
         if pointer and (found := pointer_in(pointer.text)):
             pointer.shown = pointer.text[: found.start()] + self._link(text) + pointer.text[found.end() :]
-        return [redact(line.text) if line else None for line in (description, pointer)]
 
     def _description(self) -> Piece | None:
         header = self.lines.present[: self.document.frontmatter.line_count]

@@ -13,6 +13,7 @@ from curator.sources.files.json_file import JsonContainer, JsonFile
 from curator.sources.files.json_text import Member, mask_strings, members
 from curator.sources.files.pieces import Cut, Pieces
 from curator.text.file_changes import FileChange, StagedFiles
+from curator.text.masking import NO_ANSWERS, Masking
 
 
 class JsonEdit(FileEdit):
@@ -33,11 +34,13 @@ class JsonEdit(FileEdit):
     def find(self, key: str) -> Entry | None:
         return self.places[key][0] if key in self.places else None
 
-    def remove(self, key: str) -> Stash:
+    def remove(self, key: str, masking: Masking = NO_ANSWERS) -> Stash:
         pieces, position = self._locate(key)
-        return self._stash(key, pieces.cut(position, position + 1))
+        stash = self._stash(key, pieces.describe(position, position + 1), masking)
+        pieces.cut(position, position + 1)
+        return stash
 
-    def replace(self, key: str, text: str) -> Stash:
+    def replace(self, key: str, text: str, masking: Masking = NO_ANSWERS) -> Stash:
         _, shelf, index = self.places[key]
         replacement = text_hash(f"{shelf.name}\0{text}")
         if replacement in self.places:
@@ -47,8 +50,9 @@ class JsonEdit(FileEdit):
         literal = json.dumps(text, ensure_ascii=not self.file.decoded.encoding.startswith("utf"))
         pieces, position = self._locate(key)
         new = whole[member.start : old.value_start] + literal + whole[old.value_end : member.end]
+        stash = self._stash(key, pieces.describe(position, position + 1), masking)
         pieces.show(position, position + 1, new)
-        return self._stash(key, pieces.describe(position, position + 1)) | {"replacement": replacement}
+        return stash | {"replacement": replacement}
 
     def restore(self, stash: Stash) -> None:
         if stash["shelf"] not in self.shelves:
@@ -66,9 +70,9 @@ class JsonEdit(FileEdit):
                 raise PlaceEditedError
             pieces.show(position, position + 1, stash["cut"]["texts"][0])
 
-    def mask(self, key: str) -> None:
+    def mask(self, key: str, masking: Masking = NO_ANSWERS) -> None:
         pieces, position = self._locate(key)
-        pieces.show(position, position + 1, mask_strings(pieces.all[position].text))
+        pieces.show(position, position + 1, mask_strings(pieces.all[position].text, masking.for_origin))
 
     def rendered(self) -> list[FileChange]:
         parts, done = [], 0
@@ -102,7 +106,7 @@ class JsonEdit(FileEdit):
         names = match_columns(member.value, {})["content"]
         return next(fields[name] for name in names if fields[name].value not in (None, ""))
 
-    def _stash(self, key: str, cut: Cut) -> Stash:
-        texts = list(map(mask_strings, cut["texts"]))
+    def _stash(self, key: str, cut: Cut, masking: Masking) -> Stash:
+        texts = [mask_strings(text, masking.for_stash) for text in cut["texts"]]
         saved = {"shelf": self.places[key][1].name, "cut": {**cut, "texts": texts}}
         return self.file.stash(key) | saved | {"masked": texts != cut["texts"]}

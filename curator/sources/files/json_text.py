@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -49,12 +50,12 @@ def members(text: str, opening: int) -> list[Member]:
     return found
 
 
-def mask_strings(text: str) -> str:
+def mask_strings(text: str, masked: Callable[[str], str] = redact) -> str:
     """JSON with the secrets in its strings masked, and still valid."""
 
     def mask(found: re.Match[str]) -> str:
         value = json.loads(found.group())
-        clean = redact(value)
+        clean = masked(value)
         return found.group() if clean == value else json.dumps(clean, ensure_ascii=found.group().isascii())
 
     return _STRING.sub(mask, text)

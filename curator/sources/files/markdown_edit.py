@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from curator.errors import RefusedError
 from curator.model.entry import Entry
@@ -22,6 +23,7 @@ from curator.text.decoding import decode, split_lines
 from curator.text.display import one_line
 from curator.text.file_changes import FileChange, StagedFiles
 from curator.text.markdown import Block, BlockKind, parse_markdown, title_of
+from curator.text.masking import NO_ANSWERS, Masking
 from curator.text.redaction import redact
 
 _QUOTE_LENGTH = 50
@@ -67,15 +69,15 @@ class MarkdownEdit(FileEdit):
         return self._texts[slice(*self.blocks[key].span)] if key in self.blocks else []
 
     def find(self, key: str) -> Entry | None:
-        block = self.blocks.get(key)
-        return Entry(key=key, content=block.text, line=block.line) if block else None
+        return self._entries.get(key)
 
-    def remove(self, key: str) -> Stash:
+    def remove(self, key: str, masking: Masking = NO_ANSWERS) -> Stash:
+        self._require_stashable(key, masking)
         block = self.untouched.pop(key)
         self._removed |= dict.fromkeys(range(*self.lines.bounds(block)), key)
-        return self._stash(key, self.lines.remove(block))
+        return self._stash(key, self.lines.remove(block), masking)
 
-    def replace(self, key: str, text: str) -> Stash:
+    def replace(self, key: str, text: str, masking: Masking = NO_ANSWERS) -> Stash:
         block, whole = self.blocks[key], text_hash(text)
         if whole in self.untouched:
             raise AlreadyThereError
@@ -83,11 +85,12 @@ class MarkdownEdit(FileEdit):
         parts = self._hashes_as_entries(block, text)
         if all(part in self.untouched and part != key for part in parts):
             raise AlreadyThereError
+        self._require_stashable(key, masking)
         cut = self.lines.reword(block, text)
         del self.untouched[key]
         self.written += len(parts)
         self.replacements += parts
-        stash = self._stash(key, cut) | {"replacement": whole}
+        stash = self._stash(key, cut, masking) | {"replacement": whole}
         return stash if parts == [whole] else stash | {"parts": parts}
 
     def restore(self, stash: Stash) -> None:
@@ -100,14 +103,14 @@ class MarkdownEdit(FileEdit):
         self._restored |= dict.fromkeys(range(start, end), str(stash["key"]))
         self.written += 1
 
-    def mask(self, key: str) -> None:
+    def mask(self, key: str, masking: Masking = NO_ANSWERS) -> None:
         block = self.untouched.pop(key)
         self.written += 1
         # An entry's title comes from the headings and the frontmatter, which may hold the secret too.
         headings = [one for one in self.document.blocks if one.text in block.headings]
         for part in block, *(one for one in headings if one.kind is BlockKind.HEADING):
-            self.lines.mask(*self.lines.bounds(part))
-        self.lines.mask(0, self.document.frontmatter.line_count)
+            self.lines.mask(*self.lines.bounds(part), masking.for_origin)
+        self.lines.mask(0, self.document.frontmatter.line_count, masking.for_origin)
 
     def add(self, entry: Entry) -> None:
         self.file.encode(entry.content)
@@ -151,6 +154,10 @@ class MarkdownEdit(FileEdit):
     def rendered(self) -> list[FileChange]:
         return [self.file.changed_to(self.lines.render())]
 
+    @cached_property
+    def _entries(self) -> dict[str, Entry]:
+        return {entry.key: entry for entry in self.source.entries_of(self.document, "".join(self._texts))}
+
     def _hashes_as_entries(self, block: Block, text: str) -> list[str]:
         """A text with several paragraphs or a code block reads back as several entries."""
         lines = replacement_lines(block, text)
@@ -184,8 +191,12 @@ class MarkdownEdit(FileEdit):
             raise PlaceEditedError
         return min(copies, key=lambda copy: self.lines.remoteness(cut, self.blocks[copy]))
 
-    def _stash(self, key: str, cut: Cut) -> Stash:
-        texts = masked(cut["texts"])
+    def _require_stashable(self, key: str, masking: Masking) -> None:
+        """A refusal must come before the lines are touched."""
+        masked(self.texts_of(key), masking.for_stash)
+
+    def _stash(self, key: str, cut: Cut, masking: Masking) -> Stash:
+        texts = masked(cut["texts"], masking.for_stash)
         return self.file.stash(key) | {"cut": {**cut, "texts": texts}, "masked": texts != cut["texts"]}
 
     def _end_of_section(self, title: str | None) -> Block | None:

@@ -9,13 +9,17 @@ from curator.sources.fields import as_type
 from curator.sources.files.source import FileSource
 from curator.text.frontmatter import Frontmatter
 from curator.text.markdown import Block, Document, parse_markdown
+from curator.text.redaction import passwords_apart
 
 
 class MarkdownFile(FileSource):
     kind = "markdown"
 
     def parse(self, text: str) -> Iterator[Entry]:
-        document = parse_markdown(text, self.location)
+        return self.entries_of(parse_markdown(text, self.location), text)
+
+    def entries_of(self, document: Document, text: str) -> Iterator[Entry]:
+        known_secrets = passwords_apart(text)
         header = document.frontmatter
         paths = tuple(header.items("paths") or header.items("globs") or header.items("applyTo"))
         for key, block in self.keyed_blocks(document).items():
@@ -26,6 +30,7 @@ class MarkdownFile(FileSource):
                 type=_type_of(block, header),
                 paths=paths,
                 line=block.line,
+                known_secrets=known_secrets,
             )
 
     def keyed_blocks(self, document: Document) -> dict[str, Block]:

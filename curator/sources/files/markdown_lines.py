@@ -1,7 +1,7 @@
 """Taking one block out of a Markdown file, or rewording it, so that the blocks around it read as before."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 
 from curator.errors import RefusedError
@@ -87,9 +87,9 @@ class MarkdownLines(Pieces):
         self.show(start, end, "".join([*old[:first], lead + body + ending, *old[first + count :]]))
         return self.describe(start, end)
 
-    def mask(self, start: int, end: int) -> None:
-        lines = [line for line in self.all[start:end] if line.shown == line.text]
-        for line, text in zip(lines, masked([line.text for line in lines]), strict=True):
+    def mask(self, start: int, end: int, mask: Callable[[str], str] = redact) -> None:
+        lines = [line for line in self.all[start:end] if len(split_lines(line.shown)) == 1]
+        for line, text in zip(lines, masked([line.shown for line in lines], mask), strict=True):
             line.shown = text
 
     def restore(self, cut: Cut) -> None:
@@ -192,10 +192,10 @@ class MarkdownLines(Pieces):
         return not (own and other and len(own[1]) >= len(other[1]))
 
 
-def masked(lines: list[str]) -> list[str]:
+def masked(lines: list[str], mask: Callable[[str], str] = redact) -> list[str]:
     """Redaction keeps line ends, and needs the lines together to see a key that spans them."""
     whole = "".join(lines)
-    clean = redact(whole)
+    clean = mask(whole)
     return lines if clean == whole else split_lines(clean)
 
 

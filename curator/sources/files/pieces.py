@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from typing import Literal, NotRequired, TypedDict
 
 from curator.sources.base import PlaceEditedError
-from curator.text.redaction import redact
+from curator.text.redaction import has_mask, redact
 
 _CONTEXT = 3
 _BLANK = 0
@@ -197,7 +197,9 @@ class Pieces:
 
     def _register(self, text: str) -> int:
         checksum = _checksum(text)
-        for name in checksum, *_checksums(self._other_texts(text)):
+        # Only some of a line's secrets may have been masked, and `_aliases` knows it with all of them masked.
+        fully_masked = [redact(text)] if has_mask(text) else []
+        for name in checksum, *_checksums([*fully_masked, *self._other_texts(text)]):
             self._known_as[name].add(checksum)
         return checksum
 

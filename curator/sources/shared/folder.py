@@ -56,6 +56,10 @@ class SharedFolder:
             }
 
     def write(self, file: "SharedFile") -> None:
+        write_atomically(self.repo.root / file.path, self.encoded(file))
+
+    def encoded(self, file: "SharedFile") -> bytes:
+        """Return the bytes that `write` would give the file, or raise RefusedError."""
         from curator.sources.shared.files import render_shared
 
         path = self.repo.root / file.path
@@ -66,9 +70,9 @@ class SharedFolder:
         form = self._texts.get(file.path, Decoded(""))
         text = render_shared(file).replace("\n", form.newline)
         try:
-            write_atomically(path, form.encode(text))
+            return form.encode(text)
         except UnicodeEncodeError:
-            write_atomically(path, text.encode())
+            return text.encode()
 
     @cached_property
     def _paths(self) -> list[Path]:

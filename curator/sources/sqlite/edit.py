@@ -14,7 +14,7 @@ from curator.sources.sqlite import connection as database
 from curator.sources.sqlite.connection import quote, read_schema
 from curator.sources.sqlite.layout import Delete, Flag, Layout
 from curator.sources.sqlite.rows import SavedRow, mask_rows, save_row, stored_values
-from curator.text.redaction import redact
+from curator.text.masking import NO_ANSWERS, Masking
 
 
 @contextmanager
@@ -74,38 +74,41 @@ class StoreEdit(SourceEdit):
         row = self.connection.execute(query, (key,)).fetchone()
         return self.layout.entry(row) if row else None
 
-    def remove(self, key: str) -> Stash:
+    def remove(self, key: str, masking: Masking = NO_ANSWERS) -> Stash:
         rowid = self._rowid(key)
         for guard in self.layout.guards:
             if guard.table in self.schema and self._column(guard.query, rowid):
                 raise RefusedError(guard.cause, guard.remedy)
         burial = self.layout.burial
+        if isinstance(burial, Flag):  # The row stays where it is, so no copy of it is needed.
+            with self._step():
+                self._update(rowid, f"{burial.column} = {burial.value}")
+            return {"key": key}
         places = [(self.layout.table, rowid)]
         for table, query in burial.companions.items() if isinstance(burial, Delete) else ():
             places += [(table, companion) for companion in self._column(query, rowid)]
         rows = list(filter(None, (save_row(self.connection, *place) for place in places)))
+        stash = _stash(key, rows, masking)
         with self._step():
-            if isinstance(burial, Flag):
-                self._update(rowid, f"{burial.column} = {burial.value}")
-            else:
-                for row in rows:
-                    self.connection.execute(f"DELETE FROM {row['table']} WHERE rowid = ?", (row["rowid"],))
-        return _stash(key, rows)
+            for row in rows:
+                self.connection.execute(f"DELETE FROM {row['table']} WHERE rowid = ?", (row["rowid"],))
+        return stash
 
-    def replace(self, key: str, text: str) -> Stash:
+    def replace(self, key: str, text: str, masking: Masking = NO_ANSWERS) -> Stash:
         rowid = self._rowid(key)
         rows = list(filter(None, [save_row(self.connection, self.layout.table, rowid)]))
+        stash = _stash(key, rows, masking)
         with self._step():
             self._update(rowid, f"{self.layout.rewritable} = ?", text)
-        return _stash(key, rows) | {"replacement": text_hash(text)}
+        return stash | {"replacement": text_hash(text)}
 
-    def mask(self, key: str) -> None:
+    def mask(self, key: str, masking: Masking = NO_ANSWERS) -> None:
         rowid = self._rowid(key)
         (text,) = self._column(
             f"SELECT {self.layout.rewritable} FROM {self.layout.table} WHERE rowid = :rowid", rowid
         )
         with self._step():
-            self._update(rowid, f"{self.layout.rewritable} = ?", redact(text))
+            self._update(rowid, f"{self.layout.rewritable} = ?", masking.for_origin(text))
 
     def restore(self, stash: Stash) -> None:
         rowid, current, burial = self._rowid(stash["key"]), self.find(stash["key"]), self.layout.burial
@@ -164,6 +167,6 @@ class StoreEdit(SourceEdit):
         self.connection.execute("RELEASE step")
 
 
-def _stash(key: str, rows: list[SavedRow]) -> Stash:
-    clean = mask_rows(rows)
+def _stash(key: str, rows: list[SavedRow], masking: Masking) -> Stash:
+    clean = mask_rows(rows, masking)
     return {"key": key, "rows": clean, "masked": clean != rows}

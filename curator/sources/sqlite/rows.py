@@ -7,7 +7,8 @@ from typing import Any, TypedDict
 
 from curator.errors import RefusedError
 from curator.sources.files.json_text import mask_strings
-from curator.text.redaction import MASK, find_secrets, redact
+from curator.text.masking import NO_ANSWERS, Masking
+from curator.text.redaction import MASK, find_secrets, fingerprint
 
 _SHORTEST_TELLING_PREFIX = 4
 
@@ -44,24 +45,26 @@ def stored_values(row: SavedRow) -> dict[str, Any]:
     }
 
 
-def mask_rows(rows: list[SavedRow]) -> list[SavedRow]:
+def mask_rows(rows: list[SavedRow], masking: Masking = NO_ANSWERS) -> list[SavedRow]:
     texts = [value for row in rows for value in row["values"].values() if isinstance(value, str)]
-    secrets = {text[start:end] for text in texts for start, end, _ in find_secrets(text)}
+    found = {text[start:end] for text in texts for start, end, _ in find_secrets(text, masking.known)}
+    # A guess that awaits the person's answer is left for `for_stash` to refuse.
+    secrets = {one for one in found if not masking.asking_about or fingerprint(one) in masking.certain}
     return [
         SavedRow(
             table=row["table"],
             rowid=row["rowid"],
-            values={name: _mask(value, secrets) for name, value in row["values"].items()},
+            values={name: _mask(value, secrets, masking) for name, value in row["values"].items()},
         )
         for row in rows
     ]
 
 
-def _mask(value: Any, secrets: set[str]) -> Any:
+def _mask(value: Any, secrets: set[str], masking: Masking) -> Any:
     if not isinstance(value, str):
         return value
     is_json = _is_json(value)
-    text = mask_strings(value) if is_json else redact(value)
+    text = mask_strings(value, masking.for_origin) if is_json else masking.for_origin(value)
     for secret in sorted(secrets, key=len, reverse=True):
         if len(secret) >= _SHORTEST_TELLING_PREFIX and (
             _is_json(bare := text.replace(secret, MASK)) or not is_json
@@ -71,7 +74,7 @@ def _mask(value: Any, secrets: set[str]) -> Any:
         start = text.rfind(secret[:_SHORTEST_TELLING_PREFIX])
         if start > 0 and secret.startswith(text[start:].rstrip(".…")):
             text = text[:start] + MASK
-    return text
+    return mask_strings(text, masking.for_stash) if is_json else masking.for_stash(text)
 
 
 def _is_json(text: str) -> bool:

@@ -11,6 +11,7 @@ from curator.apply import Applied, Change, ChangeKind, Origin, Plan, carry_out, 
 from curator.apply.preview import unified_diff
 from curator.text.display import count, home_relative
 from curator.tui import styled_text
+from curator.tui.commands import key_of
 from curator.tui.dialogs.reader import Offer, ReaderDialog
 from curator.tui.page import Page
 from curator.tui.screen import ReviewScreen
@@ -27,7 +28,7 @@ _SIGNS = {
 
 async def apply(screen: ReviewScreen) -> None:
     previewed = await _plan(screen)
-    if previewed.is_empty and not previewed.read_only:
+    if previewed.is_empty and not previewed.read_only and not previewed.waiting:
         screen.say("Nothing to apply: the agents' files and stores agree with the verdicts.")
         return
     offers = [] if previewed.is_empty else [Offer("enter", f"make {count(previewed.size, 'change')}")]
@@ -41,10 +42,13 @@ async def offer_on_leaving(screen: ReviewScreen) -> bool:
     if previewed is None or previewed.is_empty:
         return True
     screen.pending = previewed.size
-    offers = [Offer("w", f"make {count(previewed.size, 'change')} and quit"), Offer("q", "just quit")]
+    offers = [
+        Offer(key_of("apply"), f"make {count(previewed.size, 'change')} and quit"),
+        Offer("q", "just quit"),
+    ]
     title = "Agents still read what you changed. Apply it before leaving?"
     answer = await screen.ask(ReaderDialog(title, partial(_draw_plan, previewed), offers, "stay"))
-    if answer == "w":
+    if answer == key_of("apply"):
         await _carry_out(screen, previewed)
     return answer is not None
 
@@ -64,7 +68,9 @@ async def _carry_out(screen: ReviewScreen, previewed: Plan) -> None:
     if applied.is_complete:
         screen.say(f"Applied {count(len(applied.done), 'change')}.")
     else:
-        screen.warn(f"Applied {count(len(applied.done), 'change')}, but not all. w tries the rest again.")
+        screen.warn(
+            f"Applied {count(len(applied.done), 'change')}, but not all. {key_of('apply')} tries the rest again."
+        )
     if applied.copies or applied.notes or not applied.is_complete:
         await screen.ask(ReaderDialog("Applied", partial(_draw_report, applied), [Offer("enter", "done")]))
 
@@ -73,6 +79,10 @@ def _draw_plan(previewed: Plan, page: Page) -> None:
     for origin in previewed.origins:
         _draw_origin(page, origin, origin.changes)
     _draw_diffs(previewed, page)
+    if previewed.waiting:
+        page.heading("Waiting for another branch")
+    for sentence in previewed.waiting[:_MOST_CHANGES]:
+        page.text(styled_text.literal(sentence), "· ")
     for origin in previewed.read_only:
         page.heading(_name(origin))
         page.text(styled_text.line(f"Read-only: {origin.read_only}. It still holds:", styled_text.WARN), "! ")
