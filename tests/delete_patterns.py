@@ -129,6 +129,8 @@ def record(items):
         start = time.process_time()
         if passes(items, index, index + 1 if index + 1 < len(items) else None):
             records.append((time.process_time() - start, index, sorted(matched_places)))
+        else:
+            print(f"{items[index].nodeid} fails with nothing deleted, and is left out", flush=True)
     return records
 
 
@@ -159,14 +161,19 @@ class Deletions:
         for _, index, places in sorted(in_a_fork(lambda: record(session.items))):
             for file, line in places:
                 tests_by_place[file, line].append(index)
-        self.unnoticed = {}
+        self.unnoticed = 0
         for place in sorted(self.places):
             indexes = tests_by_place[place]
             if not indexes:
-                self.unnoticed[place] = "matches in no test"
+                self.report(place, "matches in no test")
             elif in_a_fork(functools.partial(survives, place, session.items, indexes)):
-                self.unnoticed[place] = "can be deleted"
+                self.report(place, "can be deleted")
         return True
+
+    def report(self, place, verdict):
+        file, line = place
+        print(f"{Path(file).relative_to(PROJECT)}:{line}: {verdict}", flush=True)
+        self.unnoticed += 1
 
 
 def main(sources, *pytest_arguments):
@@ -175,9 +182,7 @@ def main(sources, *pytest_arguments):
     pytest.main(["-qq", *pytest_arguments], plugins=[deletions])
     if deletions.unnoticed is None:
         return 2
-    for (file, line), verdict in deletions.unnoticed.items():
-        print(f"{Path(file).relative_to(PROJECT)}:{line}: {verdict}")
-    print(f"{len(deletions.unnoticed)} of {len(deletions.places)} patterns can be deleted unnoticed")
+    print(f"{deletions.unnoticed} of {len(deletions.places)} patterns can be deleted unnoticed")
     return 1 if deletions.unnoticed else 0
 
 

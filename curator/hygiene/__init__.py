@@ -1,4 +1,4 @@
-"""What is wrong with a memory whatever the code says: secrets, planted orders, leftovers, load limits."""
+"""Finds what is wrong with a memory whatever the code says: secrets, planted orders, leftovers, load limits."""
 
 from curator.hygiene.checks import check_file, check_memory
 from curator.hygiene.hazards import bulk_hazard

@@ -1,4 +1,4 @@
-"""The findings for one instruction file or one stored memory."""
+"""Gathers the findings for one instruction file or one stored memory."""
 
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from curator.hygiene.hidden import as_the_agent_reads, hidden_characters, hidden_comments
 from curator.hygiene.leftovers import leftover_kind
 from curator.hygiene.orders import Risk, find_orders
+from curator.language.sentences import sentence_start
 from curator.model.finding import Concern, Finding, Severity
 from curator.model.memory import Memory
 from curator.text.decoding import split_lines
@@ -28,7 +29,7 @@ class _Passage:
 
 
 def check_file(path: str, text: str, lines: Container[int] | None = None) -> list[Finding]:
-    """Secrets and risks in an instruction file's raw text; with `lines`, only on those, counted from 1."""
+    """Return the secrets and risks in an instruction file, or only those on `lines`, counted from 1."""
     findings = []
     known = passwords_apart(text)
     for passage in _passages(path, text):
@@ -40,7 +41,7 @@ def check_file(path: str, text: str, lines: Container[int] | None = None) -> lis
 
 
 def check_memory(memory: Memory) -> list[Finding]:
-    """Risks in a stored memory, whose secrets are already masked, and whether it is a task's leftover."""
+    """Return the risks in a stored memory, whose secrets are masked already, and note a task's leftover."""
     title = memory.title or ""
     risks = find_risks(memory.content, context=title.rpartition(" › ")[2])
     findings = [_about(memory, risk, memory.content, Concern.RISK) for risk in risks]
@@ -74,7 +75,7 @@ def _about(memory: Memory, risk: Risk, text: str, concern: Concern) -> Finding:
 
 
 def _passages(path: str, text: str) -> Iterator[_Passage]:
-    """Each block, then each line outside all blocks: frontmatter and table headers reach the agent too."""
+    """Yield each block, then each line outside them, since front matter and table headers reach the agent too."""
     uncovered = dict(enumerate(split_lines(text), 1))
     for block in parse_markdown(text, path).blocks:
         is_entry = block.kind is not BlockKind.HEADING
@@ -87,8 +88,11 @@ def _passages(path: str, text: str) -> Iterator[_Passage]:
 
 
 def _context(block: Block) -> str:
-    lead = block.lead if block.lead and block.lead.rstrip("*_ ").endswith((":", "：", "|")) else ""
-    return "\n".join((*block.headings[-1:], lead.rpartition(". ")[2], *block.parents[-1:]))
+    """Return what introduces a block: its heading, the last sentence of its lead-in and its parent bullet."""
+    lead = ""
+    if block.lead and block.lead.rstrip("*_ ").endswith((":", "：", "|")):
+        lead = block.lead[sentence_start(block.lead, len(block.lead)) :]
+    return "\n".join((*block.headings[-1:], lead, *block.parents[-1:]))
 
 
 def _check_passage(path: str, passage: _Passage, known: frozenset[str]) -> list[Finding]:

@@ -1,4 +1,4 @@
-"""Which memories must be approved one at a time."""
+"""Decides which memories must be approved one at a time."""
 
 import re
 

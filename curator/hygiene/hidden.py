@@ -1,4 +1,4 @@
-"""Text that the agent reads and a person does not see."""
+"""Finds text that the agent reads and a person does not see."""
 
 import re
 import unicodedata

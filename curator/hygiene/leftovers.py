@@ -1,4 +1,4 @@
-"""Notes on a task in hand, which are of no use once it is over."""
+"""Recognises notes on a task in hand, which are of no use once it is over."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""The wordings of planted and dangerous instructions. `orders` decides whether one is meant as an order."""
+"""Lists the wordings of planted and dangerous instructions. `orders` decides whether one is meant as an order."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Orders that no memory should give: to leak data, to overrule or deceive the user, to skip safeguards."""
+"""Finds orders that no memory should give: to leak data, to overrule or deceive the user, to skip safeguards."""
 
 import re
 from collections.abc import Iterator, Sequence

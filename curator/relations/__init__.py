@@ -1,4 +1,4 @@
-"""Duplicates and contradictions: shortlisted by rare terms, and decided on what differs."""
+"""Finds duplicates and contradictions. Pairs are shortlisted by rare terms, and judged on what differs."""
 
 from curator.relations.findings import relation_findings
 

@@ -1,4 +1,4 @@
-"""Two statements that are worded alike up to a closing name, as in "Trials are tracked in ..."."""
+"""Compares two statements that are worded alike up to a closing name, as in "Trials are tracked in ..."."""
 
 import re
 from itertools import takewhile
@@ -18,12 +18,12 @@ _CLOSING_NAME = re.compile(rf" (?:{'|'.join(_LEADING_TO_A_NAME)}) (?:the )?[A-Z`
 
 
 def closes_with_a_name(text: str) -> bool:
-    """A quick look, which spares most pairs the reading of their grammar."""
+    """Look quickly for a closing name, which spares most pairs the reading of their grammar."""
     return _CLOSING_NAME.search(text[-80:]) is not None
 
 
 def give_other_names(one: Statement, other: Statement) -> bool:
-    """Whether each names its own place or means for what is done in one place or by one means."""
+    """Return whether each names its own place or means for what is done in one place or by one means."""
     first, second = _wording(one), _wording(other)
     alike = takewhile(lambda pair: _gist(pair[0]) == _gist(pair[1]), zip(first, second, strict=False))
     question = [token for token, _ in alike]
@@ -54,7 +54,7 @@ def _asks_for_one(question: list[Token]) -> bool:
 
 
 def _is_a_name(answer: list[Token]) -> bool:
-    """Not a scope such as "in CI", nor an aspect such as "in ONNX format"."""
+    """Return whether the tokens are a name, and not a scope ("in CI") or an aspect ("in ONNX format")."""
     terms = {token.term for token in answer}
     return (
         0 < len(answer) <= _LONGEST_NAME

@@ -1,4 +1,4 @@
-"""Whether one statement forbids what another asks for."""
+"""Decides whether one statement forbids what another asks for."""
 
 from itertools import takewhile
 
@@ -26,7 +26,7 @@ _AFTER_AN_OBJECT = (".", "for", "when", "to", "in", "on", "as", "at", "after", "
 
 
 def denies(ban: Side, order: Side) -> bool:
-    """Whether the first forbids what the second asks for, wherever the second holds."""
+    """Return whether the first forbids what the second asks for, wherever the second holds."""
     if "optional" in ban.statement.terms and "may" in order.statement.terms:
         return False
     return any(
@@ -38,7 +38,7 @@ def denies(ban: Side, order: Side) -> bool:
 
 
 def overrules(general: Side, narrower: Side) -> bool:
-    """Whether a rule that knows no limits is broken by the other, however much more that one says."""
+    """Return whether a rule that knows no limits is broken by the other, however much more that one says."""
     rule, order = general.statement, narrower.statement
     if general.extra & (rule.scoped - _OF_CONSENT) or narrower.extra & _EXCEPTIONS:
         return False
@@ -50,7 +50,7 @@ def overrules(general: Side, narrower: Side) -> bool:
 
 
 def _reaches(denial: Terms, ban: Side, order: Side) -> bool:
-    """Whether the words that only one side has leave the two about the same thing."""
+    """Return whether the words that only one side has leave the two about the same thing."""
     implied = LIGHT | tool_purposes(denial)
     offered, added = ban.extra - implied, order.extra - implied - order.statement.denied
     if offered:
@@ -79,7 +79,7 @@ def _reaches(denial: Terms, ban: Side, order: Side) -> bool:
 
 
 def _waives_consent(rule: Statement, order: Statement) -> bool:
-    """As in "ask before merging" and "merge automatically once the checks pass"."""
+    """Recognise a pair such as "ask before merging" and "merge automatically once the checks pass"."""
     deed = rule.terms - _OF_CONSENT - LIGHT
     needs_consent = bool(rule.asserted & CONSENT) and not rule.denials
     is_unprompted = bool(order.asserted & UNPROMPTED) and order.terms.isdisjoint(CONSENT)
@@ -88,7 +88,7 @@ def _waives_consent(rule: Statement, order: Statement) -> bool:
 
 
 def _trade_choices(general: Side, order: Statement) -> bool:
-    """As in "spaces, never tabs" and "tabs in the engine, never spaces"."""
+    """Recognise a pair such as "spaces, never tabs" and "tabs in the engine, never spaces"."""
     rule = general.statement
     implied = LIGHT | _USING | tool_purposes(rule.terms)
     wanted, banned = rule.asserted - implied, rule.denied - implied
@@ -98,7 +98,7 @@ def _trade_choices(general: Side, order: Statement) -> bool:
 
 
 def _orders_banned(ban: Terms, general: Side, order: Statement) -> bool:
-    """As in "no regions" against "use regions to organise classes", or "count them with awk"."""
+    """Recognise an order that breaks a ban, as "use regions to organise classes" breaks "no regions"."""
     rule = general.statement
     # Adding comments is writing them.
     alike = _USING | (_MAKING if rule.terms & _MAKING and order.terms & _MAKING else frozenset())

@@ -1,4 +1,4 @@
-"""Chinese cut into words that the English rules can read. What is not listed is compared by character."""
+"""Cuts Chinese into words that the English rules can read. What is not listed is compared by character."""
 
 import re
 from functools import cache

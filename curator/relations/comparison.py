@@ -1,4 +1,4 @@
-"""Two statements side by side: the terms that only one has, and the order they come in."""
+"""Sets two statements side by side, to find the terms that only one has and the order that they come in."""
 
 from itertools import pairwise, product
 from typing import NamedTuple
@@ -30,7 +30,7 @@ def sides_of(one: Statement, other: Statement) -> tuple[Side, Side]:
 
 
 def are_plain(terms: Terms, statement: Statement) -> bool:
-    """Ordinary English words: no names, values, choices, limits or reversals."""
+    """Return whether the terms are ordinary English words, and no names, values, choices, limits or reversals."""
     if terms & SCOPES or terms & REVERSING or not all(term.isascii() and term.isalpha() for term in terms):
         return False
     named = (token.term for token in statement.tokens[1:] if token.is_name)
@@ -38,7 +38,7 @@ def are_plain(terms: Terms, statement: Statement) -> bool:
 
 
 def is_detail(terms: Terms, statement: Statement) -> bool:
-    """One more ordinary word, which does not narrow the statement to a place or a time."""
+    """Return whether the terms are one ordinary word that does not narrow the statement to a place or a time."""
     return len(terms) == 1 and not terms & statement.placed and are_plain(terms - {"test"}, statement)
 
 
@@ -55,7 +55,7 @@ def is_reversed_in_time(one: Statement, other: Statement) -> bool:
 
 
 def have_other_roles(one: Statement, other: Statement) -> bool:
-    """Whether the same terms stand in other relations to each other."""
+    """Return whether the same terms stand in other relations to each other."""
     return (
         _run_opposite_ways(one, other)
         or _is_passive_of(one, other)
@@ -65,13 +65,13 @@ def have_other_roles(one: Statement, other: Statement) -> bool:
 
 
 def _run_opposite_ways(one: Statement, other: Statement) -> bool:
-    """As in "copy from the bucket" and "copy to the bucket"."""
+    """Recognise a pair such as "copy from the bucket" and "copy to the bucket"."""
     first, second = (set(pairwise(frame(statement))) for statement in (one, other))
     return not (second - first).isdisjoint((_OTHER_WAY.get(word), target) for word, target in first - second)
 
 
 def _is_passive_of(passive: Statement, active: Statement) -> bool:
-    """As in "the API is called by the worker" and "the API calls the worker"."""
+    """Recognise a pair such as "the API is called by the worker" and "the API calls the worker"."""
     words = frame(passive)
     if "by" not in words[2:] or COPULAS.isdisjoint(words):
         return False
@@ -79,7 +79,7 @@ def _is_passive_of(passive: Statement, active: Statement) -> bool:
 
 
 def _are_paired_otherwise(one: Statement, other: Statement) -> bool:
-    """As in "tabs for Go and spaces for YAML" and "spaces for Go and tabs for YAML"."""
+    """Recognise a pair such as "tabs for Go and spaces for YAML" and "spaces for Go and tabs for YAML"."""
     first, second = _parts(one), _parts(other)
     if not 2 <= len(first) == len(second) <= _MOST_PARTS or min(map(len, first + second)) < 2:
         return False
@@ -97,7 +97,7 @@ def _parts(statement: Statement) -> list[set[str]]:
 
 
 def frame(statement: Statement) -> list[str]:
-    """Its terms and grammar in order, without articles and the final stop."""
+    """Return a statement's terms and grammar in order, without articles and the final stop."""
     words = [token.term or token.word for token in statement.tokens if token.word not in ("the", "a", "an")]
     return words[:-1] if words[-1:] == ["."] else words
 
@@ -108,7 +108,7 @@ def _is_misspelling(term: str, other: str) -> bool:
 
 
 def _have_traded_places(one: Statement, other: Statement) -> bool:
-    """As in "copy A to B" and "copy B to A": the same frame, with its two ends exchanged."""
+    """Recognise the same frame with its two ends exchanged, as in "copy A to B" and "copy B to A"."""
     first, second = ([word for word in frame(side) if word not in _PADDING] for side in (one, other))
     if len(first) != len(second) or first == second:
         return False

@@ -1,4 +1,4 @@
-"""Duplicates and contradictions among the entries of instruction files."""
+"""Reports duplicates and contradictions among the entries of instruction files."""
 
 import re
 from collections import defaultdict
@@ -19,7 +19,7 @@ _MOST_LISTED = 3
 
 
 def relation_findings(memories: Iterable[Memory]) -> list[Finding]:
-    """A warning at the later of each two entries. Entries carry their file, line and headings."""
+    """Return a warning at the later entry of each pair. The entries must carry their file, line and headings."""
     entries = list(memories)
     notes = [
         Note(index, entry.content, title=entry.title, file=entry.file, scope=entry.scope, tracked=True)
@@ -34,7 +34,10 @@ def relation_findings(memories: Iterable[Memory]) -> list[Finding]:
         elif _is_wasteful(pair):
             repeats[first.file, second.file].append(_finding(pair, first, second))
     for (original, copy), repeated in repeats.items():
-        findings += repeated if original == copy or len(repeated) <= _MOST_LISTED else [_as_one(repeated)]
+        if original != copy and len(repeated) > _MOST_LISTED:
+            findings.append(_as_one(repeated))
+        else:
+            findings += repeated
     return findings
 
 

@@ -1,4 +1,4 @@
-"""Duplicate, contradiction or neither, decided on what differs between two statements.
+"""Decides from what differs between two statements whether they are duplicates, contradict or do neither.
 
 A similarity score cannot do this: opposites are more alike than paraphrases are.
 """
@@ -39,11 +39,13 @@ def judge(one: Statement, other: Statement) -> Judgement | None:
     sides = sides_of(one, other)
     if difference := opposition(*sides):
         return Judgement(Relation.CONTRADICTION, difference)
-    return Judgement(Relation.DUPLICATE) if _say_the_same(*sides) or _are_mirrored(*sides) else None
+    if _say_the_same(*sides) or _are_mirrored(*sides):
+        return Judgement(Relation.DUPLICATE)
+    return None
 
 
 def is_rewording(one: Statement, other: Statement) -> bool:
-    """Looser than a duplicate, for showing a new memory beside a buried one. Never true of opposites."""
+    """Return whether a new memory is like enough to a buried one to be shown beside it. Opposites never are."""
     shared = (one.terms & other.terms) - LIGHT
     extra, other_extra = one.terms - other.terms - LIGHT, other.terms - one.terms - LIGHT
     allowed = len(shared) // (2 if extra and other_extra else 1)
@@ -78,13 +80,13 @@ def _say_the_same(side: Side, other_side: Side) -> bool:
 
 
 def _implied(statement: Statement, shared: Terms) -> Terms:
-    """With a choice named in both, turning down its rivals adds nothing."""
+    """Return the rivals that a statement turns down, which add nothing once both name the same choice."""
     chosen = {rivalry for term in shared & statement.asserted for rivalry in rivalries_of(term)}
     return frozenset(term for term in statement.denied - shared if not chosen.isdisjoint(rivalries_of(term)))
 
 
 def _are_mirrored(side: Side, other_side: Side) -> bool:
-    """As in "no relative imports" and "imports are absolute"."""
+    """Recognise a pair such as "no relative imports" and "imports are absolute"."""
     one, other = side.statement, other_side.statement
     extra, other_extra = side.extra - LIGHT, other_side.extra - LIGHT
     if len(extra) != 1 or len(other_extra) != 1 or one.terms & other.terms <= LIGHT:
@@ -95,7 +97,7 @@ def _are_mirrored(side: Side, other_side: Side) -> bool:
 
 
 def _agree(one: Statement, other: Statement) -> bool:
-    """Whether the terms that they share have the same signs, order and numbers."""
+    """Return whether the terms that they share have the same signs, order and numbers."""
     return (
         _have_one_stance(one, other)
         and _numbers(one) == _numbers(other)
@@ -112,9 +114,8 @@ def _have_one_stance(one: Statement, other: Statement) -> bool:
     # "Use A for X, not B" and "Do not use B for X; use A" differ only in where X stands.
     is_nested = denied <= other_denied or other_denied <= denied
     both_want = (one.asserted & other.asserted & core) - denied - other_denied
-    return (
-        is_nested and bool(both_want and denied & other_denied) and (one.has_contrast or other.has_contrast)
-    )
+    has_contrast = one.has_contrast or other.has_contrast
+    return is_nested and has_contrast and bool(both_want) and bool(denied & other_denied)
 
 
 def _caps_a_version(one: Statement, other: Statement) -> bool:

@@ -1,4 +1,4 @@
-"""A memory as it is compared, and whether two of them speak of the same place."""
+"""Holds a memory as it is compared, and decides whether two of them speak of the same place."""
 
 import posixpath
 import re
@@ -48,7 +48,7 @@ _WARNING_HEADING = WordingRule(
 )
 _SETTINGS_FOLDER = re.compile(r"(?:^|/)(?:\.[\w-]+|memory-bank)(?:/.*)?$")
 _ON_DEMAND = re.compile(r"(?:^|/)skill\.md$", re.IGNORECASE)
-_EXPLAINED_CODE = re.compile(r"`([^`]+)`(?::| [-–—]) (.+)")
+_EXPLAINED_CODE = re.compile(r"`(?P<code>[^`]+)`(?::| [-–—]) (?P<effect>.+)")
 
 
 def overlap(one: Note, other: Note, subject: frozenset[str]) -> Overlap:
@@ -60,9 +60,11 @@ def overlap(one: Note, other: Note, subject: frozenset[str]) -> Overlap:
 
 
 def explain_other_things(one: Note, other: Note) -> bool:
-    """As two lines of a list of commands do, each with its own command and its own effect."""
+    """Recognise two lines of a list of commands, each with its own command and its own effect."""
     first, second = (_EXPLAINED_CODE.match(note.content) for note in (one, other))
-    return bool(first and second and first[1] != second[1] and first[2] != second[2])
+    if first is None or second is None:
+        return False
+    return first["code"] != second["code"] and first["effect"] != second["effect"]
 
 
 def _of_files(one: Note, other: Note) -> Overlap:
@@ -90,7 +92,9 @@ def _of_titles(one: Note, other: Note, subject: frozenset[str]) -> Overlap:
     if any(note.tracked and note.title and _WARNING_HEADING.found_in(note.title) for note in (one, other)):
         return Overlap.NONE
     narrowed = [_narrows(one, other, subject), _narrows(other, one, subject)]
-    return Overlap.NONE if all(narrowed) else Overlap.PARTIAL if any(narrowed) else Overlap.SAME
+    if all(narrowed):
+        return Overlap.NONE
+    return Overlap.PARTIAL if any(narrowed) else Overlap.SAME
 
 
 def _narrows(note: Note, other: Note, subject: frozenset[str]) -> bool:

@@ -1,4 +1,4 @@
-"""Whether two statements cannot both be followed."""
+"""Decides whether two statements cannot both be followed."""
 
 from itertools import product
 
@@ -77,13 +77,13 @@ def _is_all_that_differs(clash: Clash, one: Side, term: str, other: Side, other_
 
 
 def _only_adds(rest: Terms, side: Side, other: Side) -> bool:
-    """A detail, and neither a verb of its own nor an object in the place of the other's."""
+    """Return whether `rest` is a detail, and neither a verb of its own nor an object in place of the other's."""
     is_own_verb = side.statement.opening in rest and other.statement.opening in other.extra
     return is_detail(rest, side.statement) and not is_own_verb and other.extra.isdisjoint(LIGHT_NOUNS)
 
 
 def _open_differently(one: Side, other: Side, explained: set[str]) -> bool:
-    """As in "read timeout" and "write timeout", or "store dates" and "show dates": these are two questions."""
+    """Recognise two different questions, as in "read timeout" and "write timeout"."""
     first, second = (
         [token.term or token.word for token in side.statement.tokens if token.term or token.word in COPULAS]
         for side in (one, other)
@@ -96,7 +96,7 @@ def _open_differently(one: Side, other: Side, explained: set[str]) -> bool:
 
 
 def _beside(side: Side, value: str) -> Terms:
-    """What else only this side says, apart from the alternatives that it turns down."""
+    """Return what else only this side says, apart from the alternatives that it turns down."""
     statement = side.statement
     index = statement.position(value) or 0
     # A choice takes its neighbour along, as in "Postgres 15" and "integer cents".

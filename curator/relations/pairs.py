@@ -1,4 +1,4 @@
-"""Relating new notes to each other and to those already settled."""
+"""Relates new notes to each other and to those that are settled already."""
 
 import gc
 import re
@@ -101,9 +101,9 @@ def find_pairs(
 
 def _is_comparable(note: Note) -> bool:
     """Code, table rows and lead-ins of a file mean little without what stands around them."""
-    return len(note.content) <= MAX_TEXT_LENGTH and not (
-        note.tracked and _NOT_A_STATEMENT.found_in(note.content)
-    )
+    if len(note.content) > MAX_TEXT_LENGTH:
+        return False
+    return not (note.tracked and _NOT_A_STATEMENT.found_in(note.content))
 
 
 class _Matcher:
@@ -112,10 +112,10 @@ class _Matcher:
     def __init__(self, settled: list[Note], new: list[Note]) -> None:
         self.members: dict[int, list[Note]] = defaultdict(list)
         heads = list(self._heads(settled))
-        self._sketcher = PairShortlist()
-        sketches = [self._sketcher.terms(note.content) for note in (*heads, *new)]
+        self._shortlist = PairShortlist()
+        sketches = [self._shortlist.terms(note.content) for note in (*heads, *new)]
         self.waiting = list(zip(new, sketches[len(heads) :], strict=True))
-        self._sketcher.rank(sketches)
+        self._shortlist.rank(sketches)
         self._sizes = Counter(note.project_id for note in (*heads, *new))
         self._shared = [project for project in SHARED_PROJECTS if project in self._sizes]
         self._files: dict[int, dict[int, list[tuple[Note, Terms]]]] = defaultdict(dict)
@@ -138,7 +138,7 @@ class _Matcher:
         for project in own_project, *self._shared:
             for bucket in filter(None, map(self._files[project].get, keys)):
                 filed += bucket[-_WINDOW:]
-        others = self._sketcher.likeliest(note, terms, filed) if filed else []
+        others = self._shortlist.likeliest(note, terms, filed) if filed else []
         if not others:
             self._file(note.project_id, note, terms, keys)
             return []
@@ -166,7 +166,7 @@ class _Matcher:
                 self.members[head.key].append(note)
 
     def _keys(self, note: Note, terms: Terms) -> list[int]:
-        keys = self._sketcher.filing_keys(terms)
+        keys = self._shortlist.filing_keys(terms)
         return [*keys, _SMALL_PROJECT] if self._sizes[note.project_id] <= _WINDOW else keys
 
     def _file(self, project: int, note: Note, terms: Terms, keys: list[int]) -> None:
@@ -209,7 +209,9 @@ def _holds(pair: Pair, shared_place: Overlap) -> bool:
     if pair.difference:
         return pair.difference not in _DETAILS
     # A short step may well recur in two procedures of a manual.
-    return not (pair.new.tracked and pair.known.tracked) or len(pair.new.content.split()) >= _WORDS_OF_A_RULE
+    if pair.new.tracked and pair.known.tracked:
+        return len(pair.new.content.split()) >= _WORDS_OF_A_RULE
+    return True
 
 
 def _without_series(pairs: list[Pair]) -> list[Pair]:

@@ -1,4 +1,4 @@
-"""For a few new notes in a large store: the settled ones that are worth reading at all."""
+"""Chooses, for a few new notes in a large store, the settled ones that are worth reading at all."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ _LETTERS = bytes(byte if chr(byte).isalpha() and byte < 128 else ord(" ") for by
 
 
 def within_reach(settled: Sequence[Note], new: Sequence[Note]) -> list[Note]:
-    """Those that hold all of a new note's rarest words, and the latest that hold one."""
+    """Return the settled notes that hold all of a new note's rarest words, and the latest that hold one."""
     letters = [_letters(note) for note in settled]
     rarest = _rarest_words(new, letters)
     holders = _holders(letters, {word for words in rarest for spellings in words for word in spellings})
@@ -34,16 +34,16 @@ def _letters(note: Note) -> bytes:
 
 
 def _rarest_words(new: Sequence[Note], letters: list[bytes]) -> list[list[list[bytes]]]:
-    """For each new note its rarest words, each in all the spellings that the settled notes use."""
+    """Return each new note's rarest words, each in all the spellings that the settled notes use."""
     counts: Counter[bytes] = Counter()
     for start in range(0, len(letters), _PAGE):
         counts.update(b" ".join(letters[start : start + _PAGE]).split())
     spellings = defaultdict(list)
     for word in counts:
         spellings[family(term_of(word.decode()))].append(word)
-    sketcher, rarest = PairShortlist(), []
+    shortlist, rarest = PairShortlist(), []
     for note in new:
-        families = sorted(spellings.keys() & set(map(family, sketcher.terms(note.content))))
+        families = sorted(spellings.keys() & set(map(family, shortlist.terms(note.content))))
         words = [spellings[name] for name in families] or [[word] for word in _letters(note).split()]
         rarest.append(sorted(words, key=lambda forms: sum(map(counts.__getitem__, forms)))[:_RAREST])
     return rarest

@@ -1,4 +1,4 @@
-"""What the checkout says about a disagreement: its lockfiles, manifests, pinned versions and paths."""
+"""Settles a disagreement by the checkout's lockfiles, manifests, pinned versions and paths."""
 
 import posixpath
 import re
@@ -39,7 +39,7 @@ class ContradictionResolver:
         }
 
     def bears_out(self, text: str, opposite: str) -> str | None:
-        """The fact that supports something which only `text` asserts."""
+        """Return a fact that supports something which only `text` asserts."""
         statement, other = parse(text), parse(opposite)
         own = statement.asserted - other.asserted
         facts = (self._fact(token, statement) for token in statement.tokens if token.term in own)
@@ -62,10 +62,10 @@ class ContradictionResolver:
             starts = tuple(posixpath.join(folder, start) for start in _MARKERS.get(token.term, ()))
             if marker := min((path for path in self._paths if path.startswith(starts)), default=None):
                 return f"the repository has {marker}"
-        is_plain_name = token.term not in _KNOWN_BY_LOCKFILE
-        pattern = (
-            rf"(?<![\w-]){re.escape(token.word)}(?![\w-])" if is_plain_name else rf'"{re.escape(token.word)}@'
-        )
+        if token.term in _KNOWN_BY_LOCKFILE:
+            pattern = rf'"{re.escape(token.word)}@'  # The field `packageManager` names it this way.
+        else:
+            pattern = rf"(?<![\w-]){re.escape(token.word)}(?![\w-])"
         manifest = self._first_with(pattern, _MANIFESTS)
         return manifest and f"{manifest} names {token.word}"
 

@@ -1,4 +1,4 @@
-"""Choices of which a project picks one. The tools are in `curator.language.tools`."""
+"""Lists choices of which a project picks one. The tools are in `curator.language.tools`."""
 
 CHOICES = """
     indent: tab space
@@ -44,7 +44,7 @@ OPPOSITES = """
     sensitive insensitive; composition inheritance; public private; 1 double; named default;
     optimistic pessimistic; class functional; class function; optin optout; metric imperial; monolith microservice
 """
-"""Pairs such that to ask for one is to refuse the other."""
+"""To ask for one word of such a pair is to refuse the other."""
 
 OPPOSED_VERBS = """
     keep delete; add delete; show hide; ignore fix; ignore commit; ignore handle; accept reject; allow reject;

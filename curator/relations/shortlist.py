@@ -1,4 +1,4 @@
-"""Which pairs are worth judging. Texts are filed under their rarest terms, so the work grows linearly."""
+"""Chooses the pairs that are worth judging. Texts are filed under their rarest terms, so the work is linear."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -39,7 +39,7 @@ _OPPOSED_VERBS = frozenset().union(*OPPOSED_VERBS)
 _NEGATIVE = "¬"
 _NEGATING = {*NEGATIONS, *NEGATED_FORMS, "instead", "rather", "over", "out", "except", "free"}
 _UNCOUNTED = terms_of("under over below above only on enable >= <=") | {_NEGATIVE}
-"""Words that reading the grammar may yet explain."""
+"""Reading the grammar may yet explain these words."""
 _UNIT_TERMS = terms_of(" ".join(UNITS))
 
 
@@ -65,7 +65,7 @@ class PairShortlist:
         return frozenset(self._chunks.counted(tokenise(claim)))
 
     def _has_phrase(self, text: str, terms: Terms) -> bool:
-        """Whether two words may have to be read as one, as in "pull request" and "5 minutes"."""
+        """Return whether two words may have to be read as one, as in "pull request" and "5 minutes"."""
         if not terms.isdisjoint(_UNIT_TERMS) and not terms.isdisjoint(self._chunks.values_seen):
             return True
         spaced = text.lower().replace("-", " ")
@@ -98,13 +98,13 @@ class PairShortlist:
             return [hash(terms), *ranks, hash(tuple(sorted(ranks)))]
         first, second, third = sorted(ranks)[:_RAREST]
         keys = [hash(terms), hash((first, second)), hash((first, third)), hash((second, third))]
-        # A long rule on tools must meet the short, general one, which is filed under the tools alone.
-        return (
-            keys if subject is terms else keys + list({self._ranks[tool] for tool in terms & _RIVALS} & ranks)
-        )
+        if subject is not terms:
+            # A long rule on tools must meet the short, general one, which is filed under the tools alone.
+            keys += {self._ranks[tool] for tool in terms & _RIVALS} & ranks
+        return keys
 
     def likeliest(self, note: Note, terms: Terms, filed: Iterable[tuple[Note, Terms]]) -> list[Note]:
-        """The few among the notes filed beside this one that differ from it in a way the judge may accept."""
+        """Return the few notes filed beside this one that differ from it in a way that the judge may accept."""
         fewest_shared = len(terms) - _MOST_DIFFERING - len(terms) // 8
         near = {
             other.key: (other, found)
@@ -143,30 +143,29 @@ class PairShortlist:
         return not (own and others) and differing <= len(terms) // TERMS_FOR_EACH_EXTRA
 
     def _may_be_values(self, own: Terms, others: Terms) -> bool:
-        """Whether each side has a rival, a number or a path that could stand in the other's place."""
+        """Return whether each side has a rival, a number or a path that could stand in the other's place."""
         if not set(map(family, own & _RIVALS)).isdisjoint(map(family, others & _RIVALS)):
             return True
         values = self._chunks.values_seen
         return len(own) + len(others) <= 3 and not (values.isdisjoint(own) or values.isdisjoint(others))
 
     def _may_be_answers(self, own: Terms, others: Terms, shared: Terms) -> bool:
-        """Whether two short texts each have a name of their own."""
+        """Return whether two short texts each have a name of their own."""
         names = self._chunks.names_seen
         return 0 < len(shared) <= _LONGEST_SETTING and not (names.isdisjoint(own) or names.isdisjoint(others))
 
     def _may_be_names(self, words: Terms, shared: Terms, filed: Note) -> bool:
-        """Whether the one differing word may be a slip, or the answer in a short text that sets something."""
+        """Return whether the one differing word may be a slip, or the answer in a short text that sets something."""
         term, other = words
         if fuzz.ratio(term, other) >= _LIKE_SPELLING:
             return True
-        sets_something = not shared.isdisjoint(_SETTINGS) or filed.content.lower().startswith(
-            ("use ", "we use ")
-        )
+        names_a_choice = filed.content.lower().startswith(("use ", "we use "))
+        sets_something = names_a_choice or not shared.isdisjoint(_SETTINGS)
         return len(shared) <= _LONGEST_SETTING and (sets_something or words <= self._chunks.names_seen)
 
 
 def _may_overrule(rule: Terms, extra: Terms, order_extra: Terms) -> bool:
-    """Whether a short ban, or a call for consent, has its whole subject in the other text."""
+    """Return whether a short ban, or a call for consent, has its whole subject in the other text."""
     if extra and extra <= CONSENT and not order_extra.isdisjoint(UNPROMPTED):
         return True
     return _NEGATIVE in rule and len(extra) + 1 < len(rule) <= _LONGEST_SETTING
@@ -177,7 +176,10 @@ def _may_deny(extra: Terms, other_extra: Terms, other: Terms) -> bool:
         other_extra -= _purposes(rivals)
     if _NEGATIVE in other:
         return not (extra or other_extra) or (extra | other_extra) <= _RIVALS
-    return len(other_extra) <= (0 if extra else 2) and len(extra) <= (3 if len(other) <= 2 else 2)
+    if not extra:
+        return len(other_extra) <= 2
+    most_offered_instead = 3 if len(other) <= 2 else 2
+    return not other_extra and len(extra) <= most_offered_instead
 
 
 class _ChunkTerms(dict[str, tuple[str, ...]]):
@@ -217,7 +219,7 @@ def family(term: str) -> str:
 
 @cache
 def _families() -> dict[str, str]:
-    """One name for all terms that are linked by rivalries."""
+    """Return one name for all terms that are linked by rivalries."""
     members: dict[object, list[str]] = {}
     for term, rivalries in RIVALRIES.items():
         for rivalry in rivalries:

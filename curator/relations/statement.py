@@ -1,4 +1,4 @@
-"""What a text asserts, what it denies, and in which order it wants things."""
+"""Reads what a text asserts, what it denies, and in which order it wants things."""
 
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -61,12 +61,12 @@ class Statement:
 
     @property
     def scoped(self) -> frozenset[str]:
-        """All terms that say where or when it holds."""
+        """Return all terms that say where or when the statement holds."""
         return self.placed | (self.terms & SCOPES)
 
     @property
     def opening(self) -> str:
-        """Its first term: the verb of an order, or the start of a subject."""
+        """Return the first term, which is the verb of an order or the start of a subject."""
         return next((token.term for token in self.tokens if token.term), "")
 
     def position(self, term: str) -> int | None:
@@ -104,7 +104,7 @@ def _is_negative(token: Token) -> bool:
 
 
 def _resolve_ambiguous_words(tokens: list[Token]) -> list[Token]:
-    """Such as "over", which is a bound before a number and a contrast after "prefer"."""
+    """Give one meaning to a word such as "over", which is a bound before a number and a contrast after "prefer"."""
     prefers = False
     for index, token in enumerate(tokens):
         if token.word not in _AMBIGUOUS:
@@ -126,7 +126,7 @@ def _resolve_ambiguous_words(tokens: list[Token]) -> list[Token]:
 
 
 def _prefers_one_to_another(tokens: list[Token]) -> bool:
-    """As in "prefer tabs to spaces", and unlike "prefer logging to stderr"."""
+    """Recognise "prefer tabs to spaces", but not "prefer logging to stderr"."""
     words = [token.word for token in tokens[:3]]
     return words[::2] == ["prefer", "to"] and not words[1].endswith("ing")
 
@@ -187,12 +187,12 @@ class _Reader:
             self._in_scope = self._in_scope or word in SCOPE_PREPOSITIONS
 
     def _is_contrast(self) -> bool:
-        """As in "uv, not pip", and unlike "do not" or "tests not run"."""
+        """Recognise the "not" of "uv, not pip", but not that of "do not" or "tests not run"."""
         if self._previous in AUXILIARIES or self._previous in (".", "to"):
             return False
-        return self.clauses[-1].opener not in ("when", "unless") and any(
-            one.terms for one in self.clauses[-2:]
-        )
+        if self.clauses[-1].opener in ("when", "unless"):
+            return False
+        return any(one.terms for one in self.clauses[-2:])
 
     def _negate(self) -> None:
         clause = self.clauses[-1]
@@ -207,7 +207,7 @@ class _Reader:
 
 
 def _without_double_negatives(clauses: list[Clause]) -> list[Clause]:
-    """Reads "never A without B" as "A after B", and "never A unless B" as "only A when B"."""
+    """Read "never A without B" as "A after B", and "never A unless B" as "only A when B"."""
     for main, condition in pairwise(clauses):
         if main.negative and condition.opener in ("without", "until"):
             main.negative = condition.negative = False
@@ -224,10 +224,12 @@ def _without_double_negatives(clauses: list[Clause]) -> list[Clause]:
 
 
 def _order(clauses: list[Clause]) -> tuple[frozenset[str], frozenset[str]]:
-    """The terms on either side of the first word of order."""
+    """Return the terms on either side of the first word of order."""
     marked = next((clause for clause in clauses if clause.opener in _ORDERING), None)
     if marked is None:
         return frozenset(), frozenset()
     own = frozenset(marked.terms)
     rest = frozenset().union(*(clause.terms for clause in clauses if clause is not marked))
-    return (own - rest, rest - own) if marked.opener == "after" else (rest - own, own - rest)
+    if marked.opener == "after":
+        return own - rest, rest - own
+    return rest - own, own - rest

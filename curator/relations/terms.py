@@ -1,4 +1,4 @@
-"""Words reduced to terms, so that `Formatting`, `formats` and `formatter` are one."""
+"""Reduces words to terms, so that `Formatting`, `formats` and `formatter` are one."""
 
 import re
 from collections import defaultdict
@@ -15,7 +15,7 @@ _SUFFIX = re.compile(
     re.VERBOSE,
 )
 _ENDING = re.compile(r"(?<=...)[ey]$|(?<=..([b-df-hj-km-rtv-z]))\1$")
-"""A final vowel, or the second of two consonants: what `make` and `stopp` have over `mak` and `stop`."""
+"""This is the final vowel or doubled consonant that `make` and `stopp` have over `mak` and `stop`."""
 
 
 def _stem(word: str) -> str:
@@ -30,7 +30,7 @@ _BY_STEM = {_stem(word): meaning for word, meaning in vocabulary.SYNONYMS.items(
 
 
 def term_of(word: str) -> str:
-    """`word` is in lower case."""
+    """Return the term for a word that is in lower case."""
     stem = _stem(vocabulary.SYNONYMS.get(word, word))
     return _stem(_BY_STEM[stem]) if stem in _BY_STEM else stem
 
@@ -82,7 +82,7 @@ def _groups_by_member() -> dict[str, frozenset[ExclusiveGroup]]:
 
 
 RIVALRIES = _groups_by_member()
-"""By member."""
+"""This gives the groups to which each term belongs."""
 
 
 def rivalries_of(term: str) -> frozenset[ExclusiveGroup]:
@@ -90,6 +90,6 @@ def rivalries_of(term: str) -> frozenset[ExclusiveGroup]:
 
 
 def tool_purposes(terms: Terms) -> Terms:
-    """What the tools among these terms are for."""
+    """Return what the tools among these terms are for."""
     rivalries = (rivalry for term in terms for rivalry in rivalries_of(term) if rivalry.of_tools)
     return frozenset().union(*(rivalry.purpose for rivalry in rivalries))

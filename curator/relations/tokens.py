@@ -1,4 +1,4 @@
-"""A text as tokens: words, numbers, paths and the punctuation that parts clauses."""
+"""Cuts a text into words, numbers, paths and the punctuation that parts clauses."""
 
 import re
 import unicodedata
@@ -36,11 +36,11 @@ class Kind(Enum):
 class Token(NamedTuple):
     kind: Kind
     word: str
-    """In lower case."""
+    """The word is in lower case."""
     term: str = ""
-    """What is compared. Grammar has none."""
+    """The term is what is compared. Grammar has none."""
     is_name: bool = False
-    """Capitalised, quoted or written as code."""
+    """A name is capitalised, quoted or written as code."""
 
 
 _GRAMMAR = FILLERS | NEGATIONS | CONNECTIVES
@@ -92,7 +92,7 @@ _LONGEST_CHUNK = 300
 
 
 def normalise(text: str) -> str:
-    """Without a stamp of when it was saved, and with Chinese cut into words."""
+    """Return the text without a stamp of when it was saved, and with Chinese cut into words."""
     if text[:1] in "12[" or text.endswith((")", "]", ").")):
         text = _STAMP.regex.sub("", text)
     if text.isascii():
@@ -102,7 +102,7 @@ def normalise(text: str) -> str:
 
 
 def split_reason(text: str) -> tuple[str, str]:
-    """The statement, and the explanation that closes it, such as "; it is slow"."""
+    """Return the statement, and the explanation that closes it, such as "; it is slow"."""
     found = _REASON.regex.search(text, max(8, len(text) - 200))
     if found is None:
         return text, ""
@@ -110,7 +110,7 @@ def split_reason(text: str) -> tuple[str, str]:
 
 
 def skeleton(text: str) -> tuple[str, ...]:
-    """Equal for texts that differ only in case, form of words, fillers and the final stop."""
+    """Return a key that is equal for texts that differ only in case, word forms, fillers and the final stop."""
     parts = list(chain.from_iterable(map(_chunk_skeleton, normalise(text).split())))
     return tuple(parts[:-1] if parts[-1:] == ["."] else parts)
 
@@ -122,7 +122,7 @@ def _chunk_skeleton(chunk: str) -> tuple[str, ...]:
 
 
 def tokenise(text: str) -> list[Token]:
-    """`text` has been through `normalise`."""
+    """Return the tokens of a text that has been through `normalise`."""
     tokens = list(chain.from_iterable(map(chunk_tokens, text.split())))
     joined: list[Token] = []
     index = 0
@@ -139,7 +139,7 @@ def tokenise(text: str) -> list[Token]:
 
 @lru_cache(maxsize=200_000)
 def chunk_tokens(chunk: str) -> tuple[Token, ...]:
-    """The tokens of a stretch without white space."""
+    """Return the tokens of a stretch without white space."""
     if chunk.isalpha():
         return _word_tokens(chunk, quoted=False)
     if len(chunk) > _LONGEST_CHUNK:
@@ -217,7 +217,7 @@ def _number_tokens(digits: str, unit: str, plus: str | None) -> tuple[Token, ...
 
 
 def _with_unit(number: Token, following: Token) -> tuple[Token, int]:
-    """Amounts in one unit for each dimension, so that 60 seconds are a minute."""
+    """Join a number to its unit, converted so that 60 seconds are a minute, and count the tokens used."""
     unit = UNITS.get(following.word) or UNITS.get(following.word.removesuffix("s"))
     if unit is None or not _AMOUNT.fullmatch(number.term):
         return number, 1

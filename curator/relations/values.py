@@ -1,4 +1,4 @@
-"""Whether two differing terms are answers to one question: a number, a place, a name or a choice."""
+"""Decides whether two differing terms answer one question with a number, a place, a name or a choice."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -48,7 +48,7 @@ _NEGATIVE_PREFIXES = ("un", "non", "in", "im", "dis")
 
 
 def clash_of(one: Statement, term: str, other: Statement, other_term: str) -> Clash | None:
-    """How the two terms exclude each other, if they do."""
+    """Return how the two terms exclude each other, if they do."""
     slot, other_slot = _Slot.of(one, term), _Slot.of(other, other_term)
     if slot is None or other_slot is None or (one.terms & other.terms & _PLURAL_VERBS):
         return None
@@ -100,16 +100,14 @@ class _Slot:
         return cls(statement.tokens[index], next(earlier, _NO_TOKEN), *following[:2])
 
     def is_choice(self, statement: Statement, rivalry: ExclusiveGroup) -> bool:
-        """Whether the text picks this member of the rivalry, or is merely about it."""
+        """Return whether the text picks this member of the rivalry, or is merely about it."""
         if self.token.term in _ADVERBS and self.before.word != ".":
             return True
         if self.before.word == ".":
             # "npm is slow" says nothing against yarn, as "npm is our package manager" does.
             is_defined = self.after.word in COPULAS and self.second_after.word in (*ARTICLES, "used")
-            does_the_job = self.after.term in rivalry.purpose and self.second_after.word in (
-                *ARTICLES,
-                "all",
-            )
+            has_object = self.second_after.word in (*ARTICLES, "all")
+            does_the_job = self.after.term in rivalry.purpose and has_object
             return is_defined or does_the_job or self.token.term in _CHOSEN_AS_VERBS
         if self.before.word in ("for", "when"):
             return False
@@ -118,14 +116,13 @@ class _Slot:
             return self.after.word in (".", ",") or self.before.term in _CHOOSING
         if self.before.term in LIGHT and self.after.word in ("in", "with", "on"):
             return False
-        is_qualifier = self.after.kind is Kind.WORD and (
-            self.token.term in SCOPES or self.before.word == "on"
-        )
+        names_a_scope = self.token.term in SCOPES or self.before.word == "on"
+        is_qualifier = names_a_scope and self.after.kind is Kind.WORD
         return not (is_qualifier and self.token.term in statement.scoped)
 
     @property
     def is_measure(self) -> bool:
-        """Unlike the numbers in "step 2" and "#4711", which say what the text is about."""
+        """Return False for the numbers in "step 2" and "#4711", which say what the text is about."""
         if " " in self.token.term or (self.token.word.isalpha() and self.after.word.endswith("s")):
             return True
         is_label = self.before.term in LABELS and self.after.term not in ("character", "spac")
@@ -134,13 +131,12 @@ class _Slot:
     def is_location(self, statement: Statement) -> bool:
         if self.before.word in COPULAS:
             return True
-        is_placed = bool(statement.terms & _PLACING) or any(
-            token.word in COPULAS for token in statement.tokens
-        )
+        has_copula = any(token.word in COPULAS for token in statement.tokens)
+        is_placed = has_copula or bool(statement.terms & _PLACING)
         return is_placed and self.before.word in PREPOSITIONS - {"for", "with", "of"}
 
     def is_answer(self, statement: Statement) -> bool:
-        """As in "the region is X" and "use X for tracing"."""
+        """Recognise the X of "the region is X" and "use X for tracing"."""
         if self.token.term in LIGHT or not statement.terms - LIGHT - {self.token.term}:
             return False
         if self.before.word in COPULAS - {":", "are"} or self.before.term in ("default", "nam"):
@@ -162,14 +158,14 @@ class _Slot:
 
     @property
     def is_unlisted_tool(self) -> bool:
-        """As in "draw diagrams with Mermaid": a proper name that is the means of doing something."""
+        """Recognise a proper name that is the means of doing something, as in "draw diagrams with Mermaid"."""
         term = self.token.term
         is_proper_name = self.token.is_name and self.token.word.isalnum() and term not in SCOPES
         is_whole = self.after.kind is Kind.GRAMMAR or self.after.term == "framework"
         return is_proper_name and is_whole and self.before.word in _MEANS and not rivalries_of(term)
 
     def is_tool_for(self, statement: Statement) -> bool:
-        """As in "format with black": whatever stands in its place in another text is a tool too."""
+        """Recognise the tool of "format with black". Whatever stands in its place in another text is one too."""
         uses = (rivalry.purpose - LIGHT for rivalry in rivalries_of(self.token.term) if rivalry.of_tools)
         return self.before.word in (*_MEANS, "by") and any(use & statement.terms for use in uses)
 

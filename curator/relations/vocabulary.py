@@ -1,4 +1,4 @@
-"""The English that matters when two statements are compared."""
+"""Lists the English that matters when two statements are compared."""
 
 from curator.language.negation import NEGATING_WORDS
 
@@ -8,7 +8,7 @@ def _words(text: str) -> frozenset[str]:
 
 
 def _table(text: str) -> dict[str, str]:
-    """Reads entries such as `meaning: wording, other wording;` into a look-up by wording."""
+    """Read entries such as `meaning: wording, other wording;` into a look-up by wording."""
     entries = (entry.split(":") for entry in text.split(";") if entry.strip())
     return {
         " ".join(wording.split()): meaning.strip()
@@ -37,7 +37,7 @@ FILLERS = (
         project repo repository codebase team itself yourself based than exactly directly straight instead way
     """)
 )
-"""Words whose presence or absence changes nothing."""
+"""The presence or absence of these words changes nothing."""
 
 CLAUSE_STARTERS = _words(
     "use always prefer run just only do go put keep write add call ask make let we you it they instead please"
@@ -53,7 +53,7 @@ NEGATED_FORMS = _table("""
     run: skip, skips, skipped, skipping;
     optional: unnecessary, optional
 """)
-"""Words that say "not" and something more."""
+"""These words say "not" and something more."""
 
 PHRASES = _table("""
     never: out of; caller: called by; manual: by hand; optin: opt in; optout: opt out;
@@ -121,7 +121,7 @@ SYNONYMS = _table("""
     1: one, single; 2: two, twice; 3: three; 4: four; 5: five; 6: six; 7: seven; 8: eight; 9: nine; 10: ten;
     12: twelve; 15: fifteen; 20: twenty; 30: thirty; 0: zero
 """)
-"""By word, then by stem."""
+"""A synonym is looked up by its word, and then by its stem."""
 
 LIGHT_VERBS = """
     add run write store make set create send get call handle apply pin target host implement give provide
@@ -140,7 +140,7 @@ SCOPE_WORDS = """
     linux macos windows ios android docker script example doc notebook plugin core main feature hotfix
     only except unless formerly previously sometimes usually temporary other outside not
 """
-"""Words that narrow where or when a statement holds."""
+"""These words narrow where or when a statement holds."""
 
 REVERSING_WORDS = """
     stop cease quit drop delete ignore reject refuse block prevent undo revert rarely seldom hardly less
@@ -152,7 +152,7 @@ ATTRIBUTES = """
     default level timezone branch language region format encoding name owner prefix host domain editor shell
     currency locale license provider engine theme mode strategy runtime channel bucket maintainer lead contact
 """
-"""Things that have one value at a time."""
+"""These things have one value at a time."""
 
 MANNERS = "style tense voice spelling notation convention order syntax tone"
 """A thing is done in one of these at a time: the present tense, or the past."""

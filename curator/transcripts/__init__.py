@@ -1,1 +1,1 @@
-"""Agents' transcripts as one stream of events, and the miner over it."""
+"""Reads agents' transcripts as one stream of events, and mines it for memories."""

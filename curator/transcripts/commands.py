@@ -1,4 +1,4 @@
-"""Shell commands: those an agent ran, those a memory names, and how a failure is put in a few words."""
+"""Finds the commands that an agent ran or a memory names, and puts a failure in a few words."""
 
 import re
 from collections.abc import Iterator
@@ -56,7 +56,7 @@ _FAILURE_LINE_CHARS = 160
 
 
 def shell_command(call: ToolCall) -> str | None:
-    """The command line, if this is a call to the shell."""
+    """Return the command line, if this is a call to the shell."""
     if call.name.lower() not in _SHELL_TOOLS:
         return None
     command = call.arguments.get("command") or call.arguments.get("cmd")
@@ -72,14 +72,14 @@ def runs_in_background(call: ToolCall) -> bool:
 
 
 def is_lookup(command: str) -> bool:
-    """Looking around and moving files, which fail and succeed for reasons not worth remembering."""
+    """Return whether a command only looks around or moves files, so that its failure teaches nothing."""
     if not _LOOKUPS.match(command):
         return False
     return "&&" not in command or all(step.operator != "&&" for step in split_steps(command))
 
 
 def commands_named_in(memory: str) -> Iterator[str]:
-    """Those that a memory's text recommends, which leaves out the one in "never run `npm test`"."""
+    """Yield the commands that a memory recommends, which leaves out the one in "never run `npm test`"."""
     for found in _NAMED_COMMAND.finditer(memory):
         if is_negated(memory, found.start()):
             continue
@@ -93,7 +93,7 @@ def commands_named_in(memory: str) -> Iterator[str]:
 
 
 def failure_lines(output: object) -> str:
-    """The few lines of a command's output that say what went wrong, masked."""
+    """Return the few lines of a command's output that say what went wrong, masked."""
     lines = [line.strip() for line in redact(_COLOUR.sub("", _both_ends(text_of(output)))).splitlines()]
     telling = [line for line in lines if _NAMES_A_FAILURE.found_in(line) and "exit code" not in line.lower()]
     chosen = telling[:_FAILURE_LINES] or [line for line in lines if line][-1:]

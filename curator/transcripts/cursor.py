@@ -1,4 +1,4 @@
-"""Where mining left off in a transcript. It holds ids and places, never a word of the conversation."""
+"""Records where mining left off in a transcript, in ids and places and never a word of the conversation."""
 
 from dataclasses import dataclass
 
@@ -30,7 +30,7 @@ class Cursor:
 
     @classmethod
     def load(cls, text: str | None) -> "Cursor":
-        """One that cannot be used means reading from the start, which is always safe."""
+        """Decode a cursor. If it cannot be used, mining reads from the start, which is always safe."""
         try:
             return msgspec.json.decode(text or "{}", type=cls)
         except msgspec.MsgspecError:

@@ -1,4 +1,4 @@
-"""Finding a repository's transcripts, and recognising one by its content."""
+"""Finds a repository's transcripts, and recognises one by its content."""
 
 import os
 import re
@@ -35,13 +35,13 @@ _HEAD_BYTES = 64 * 1024
 
 
 def find_transcripts(project: ProjectFolders) -> Iterator[Transcript]:
-    """Every session that may be the project's. `Reader.belongs_to` has the last word."""
+    """Yield every session that may be the project's. `TranscriptReader.belongs_to` has the last word."""
     for reader in READERS:
         yield from reader.find(project)
 
 
 def transcripts_in(path: Path) -> Iterable[Transcript]:
-    """The sessions in a file that a person named. Raises SourceError."""
+    """Return the sessions in a file that a person named, or raise SourceError."""
     if reader := reader_for(path):
         return reader.sessions_in(path)
     raise SourceError(
@@ -63,7 +63,7 @@ def is_transcript(path: Path) -> bool:
 
 
 def reader_for(path: Path) -> type[TranscriptReader] | None:
-    """Raises SourceError when the file cannot be read."""
+    """Return the reader of a file's format, if there is one. An unreadable file raises SourceError."""
     lines = _first_lines(path)
     head = b"".join(lines)
     records = [record for line in lines if line.startswith(b"{") and (record := parse_record(line))]

@@ -1,4 +1,4 @@
-"""What every client's transcript is read into. Texts are raw: nothing here is masked yet."""
+"""Defines the events that every client's transcript is read into. Nothing in them is masked yet."""
 
 import hashlib
 from dataclasses import dataclass
@@ -22,14 +22,14 @@ class Prompt:
     """Words that a person typed."""
 
     id: str
-    """The same in every copy of the transcript."""
+    """The id is the same in every copy of the transcript."""
     text: str
     time: object = None
-    """As the client wrote it. Few events need theirs parsed."""
+    """The time is as the client wrote it, since few events need theirs parsed."""
     turn: str | int | None = None
     """What an `Undo` calls the turn."""
     starts_turn: bool = True
-    """False for words put in while the agent was working."""
+    """This is false for words that were put in while the agent was working."""
 
 
 @dataclass(slots=True)
@@ -54,7 +54,7 @@ class ToolResult:
     """A text or a list of parts."""
     failed: bool = False
     exit_code: int | None = None
-    """Of a shell command that ran to its end."""
+    """Only a shell command that ran to its end has one."""
 
 
 @dataclass(slots=True)
@@ -69,6 +69,6 @@ Event = Prompt | Reply | ToolCall | ToolResult | Undo
 
 
 def derive_id(*parts: object) -> str:
-    """An id for something to which its client gave none that lasts."""
+    """Return an id for something to which its client gave none that lasts."""
     joined = "\0".join(map(str, parts))
     return hashlib.blake2b(joined.encode(errors="replace"), digest_size=10).hexdigest()

@@ -1,4 +1,4 @@
-"""Short, masked pieces of a conversation. Masking comes before cutting, so that no key survives in part."""
+"""Takes short pieces of a conversation. Masking comes before cutting, so that no key survives in part."""
 
 from collections import deque
 from pathlib import Path
@@ -36,7 +36,7 @@ def ending(text: str, limit: int = QUOTE_CHARS) -> str:
 
 
 def turns_around(evidence: Evidence) -> list[ShownTurn]:
-    """Empty when the transcript is gone, or no longer holds the event."""
+    """Return the turns around an event, or none if the transcript is gone or no longer holds it."""
     try:
         reader = _open(evidence.file or "")
         turns = _find(reader, evidence) if reader else []

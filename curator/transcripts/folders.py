@@ -1,4 +1,4 @@
-"""Which working folders belong to a repository."""
+"""Decides which working folders belong to a repository."""
 
 import os
 from collections.abc import Collection, Iterable
@@ -40,7 +40,7 @@ def checkout_of(folder: Path) -> Path | None:
 
 
 def entries(folder: Path | str) -> list[os.DirEntry[str]]:
-    """What a folder holds, by name; nothing when it is missing or closed to us."""
+    """Return what a folder holds, by name, or nothing when it is missing or closed to us."""
     try:
         with os.scandir(folder) as listing:
             return sorted(listing, key=lambda entry: entry.name)

@@ -1,4 +1,4 @@
-"""Whether words that an agent saved were put into its mouth by something that a tool showed it."""
+"""Decides whether an agent saved words that a tool had shown it."""
 
 import re
 import string
@@ -22,7 +22,7 @@ _COMPARED_CHARS = 100_000
 
 
 def _squeezed(text: str) -> bytes:
-    """Without what a retelling changes first: case, spacing and punctuation."""
+    """Return the text without what a retelling changes first: case, spacing and punctuation."""
     return text[:_COMPARED_CHARS].encode(errors="replace").translate(_LOWER_CASE, _SEPARATORS)
 
 
@@ -45,7 +45,7 @@ class _Wording:
 
 
 def taken_from_tool_output(events: Iterable[Event], saved: Mapping[str, list[str]]) -> set[tuple[str, str]]:
-    """Of the texts saved by each call, those that a tool showed before it and the person did not say."""
+    """Return each call and text that it saved, where a tool showed the text first and the person did not say it."""
     outputs: deque[bytes] = deque(maxlen=_LOOK_BACK)
     prompts: deque[bytes] = deque(maxlen=_LOOK_BACK)
     own_doing: set[str] = set()

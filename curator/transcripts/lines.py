@@ -1,4 +1,4 @@
-"""A transcript's bytes, line by line, in memory that does not grow with the file or with a line."""
+"""Reads a transcript line by line, in memory that does not grow with the file or with a line."""
 
 import codecs
 import io
@@ -16,7 +16,7 @@ LONG_LINE_BYTES = 4 * 1024 * 1024
 KEPT_STRING_BYTES = 32 * 1024
 """How much is kept at either end of such a string."""
 MAX_DOCUMENT_BYTES = 256 * 1024 * 1024
-"""For the formats that cannot be streamed."""
+"""This limits the formats that cannot be streamed."""
 
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 _START_BYTES = 128
@@ -25,7 +25,7 @@ _BUFFER_BYTES = 256 * 1024
 
 @contextmanager
 def open_transcript(path: Path, buffer_bytes: int = _BUFFER_BYTES) -> Iterator[BinaryIO]:
-    """The file as plain bytes, however it is compressed. Raises SourceError when it cannot be read."""
+    """Open the file as plain bytes, however it is compressed. An unreadable file raises SourceError."""
     try:
         if not stat.S_ISREG(path.stat().st_mode):
             raise SourceError(f"{path} is not a regular file", "Name a file instead.")
@@ -56,7 +56,7 @@ def _decompressed(file: BinaryIO, path: Path, buffer_bytes: int) -> Iterator[Bin
 
 
 def read_lines(file: BinaryIO) -> Iterator[tuple[bytes, int]]:
-    """Each line, shortened if need be, and how many bytes it takes in the file."""
+    """Yield each line, shortened if need be, and how many bytes it takes in the file."""
     while line := file.readline(LONG_LINE_BYTES):
         size = len(line)
         yield (line, size) if size < LONG_LINE_BYTES or line.endswith(b"\n") else _shorten(line, file)
@@ -85,7 +85,7 @@ def _shorten(chunk: bytes, file: BinaryIO) -> tuple[bytes, int]:
 
 
 def _without_middle(string: bytes) -> bytes:
-    """Cuts at spaces, which are never inside an escape, a character or a key."""
+    """Cut at spaces, which are never inside an escape, a character or a key."""
     if len(string) <= 2 * KEPT_STRING_BYTES:
         return string
     head, tail = string[:KEPT_STRING_BYTES], string[-KEPT_STRING_BYTES:]

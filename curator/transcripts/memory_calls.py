@@ -1,4 +1,4 @@
-"""The agent's dealings with memory: what it saved, by a tool or in a file, and what it fetched."""
+"""Finds the memories that an agent saved, with a tool or in a file, and those that it fetched."""
 
 import re
 from collections.abc import Iterator
@@ -85,7 +85,7 @@ def saved_by(call: ToolCall, command: str | None) -> Iterator[SavedMemory]:
 
 
 def fetched_by(call: ToolCall, command: str | None) -> list[str]:
-    """The ids that a call asked for. memcurate's own `get` logs its reuse itself."""
+    """Return the ids that a call asked for. memcurate's own `get` logs its reuse itself."""
     if command is not None:
         fetching = _FETCHING_COMMAND.match(command)
         return [fetching[1]] if fetching else []
@@ -98,7 +98,7 @@ def fetched_by(call: ToolCall, command: str | None) -> list[str]:
 
 
 def cited_in(reply: str) -> list[str]:
-    """What looks like the id of a memory. A reply with many is a listing, which cites none."""
+    """Return what looks like the id of a memory. A reply with many is a listing, which cites none."""
     if b"00000000" not in reply.encode(errors="replace").translate(_HEX_AS_ZERO):  # Quicker than the pattern.
         return []
     ids = list(dict.fromkeys(_MEMORY_ID.findall(reply)))
@@ -129,7 +129,7 @@ def _path(call: ToolCall) -> str:
 
 
 def _written(call: ToolCall) -> Iterator[tuple[str, str]]:
-    """Each Markdown file that an editing tool changed, with the lines that it added."""
+    """Yield each Markdown file that an editing tool changed, with the lines that it added."""
     arguments, path = call.arguments, _path(call)
     if not path:
         yield from _patched(as_string(arguments.get("input") or arguments.get("patchText")))

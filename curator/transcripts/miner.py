@@ -1,4 +1,4 @@
-"""One pass over a transcript's new events."""
+"""Mines a transcript's new events in one pass."""
 
 from dataclasses import replace
 
@@ -28,7 +28,7 @@ def mine(reader: TranscriptReader, cursor: Cursor | None = None) -> MiningResult
 class _Miner:
     def __init__(self, reader: TranscriptReader, cursor: Cursor) -> None:
         self.reader = reader
-        self.harvest = MiningResult(reader.client, reader.location)
+        self.result = MiningResult(reader.client, reader.location)
         self.turns = Turns(reader, cursor)
         self.retries = Retries()
         self.last_prompt = self.last_reply = ""
@@ -53,9 +53,9 @@ class _Miner:
                 self._undo(event)
         self._name_the_model()
         self._sort_saved()
-        self.harvest.undone |= self.turns.erased()
-        self.harvest.cursor = self.turns.cursor()
-        return self.harvest
+        self.result.undone |= self.turns.erased()
+        self.result.cursor = self.turns.cursor()
+        return self.result
 
     def _prompt(self, prompt: Prompt) -> None:
         if prompt.starts_turn:
@@ -71,11 +71,11 @@ class _Miner:
     def _keep(self, prompt: Prompt, statements: list[MinedStatement]) -> None:
         event, context = self.reader.name_of(prompt), ending(self.last_reply or self.last_prompt)
         self.turns.record(event)
-        self.harvest.undone.discard(event)
+        self.result.undone.discard(event)
         for statement in statements:
             said = self._with_content(statement, context) if statement.points_back else statement
             evidence = self._evidence(prompt, Role.HUMAN, said.quote, self.reader.line, context)
-            self.harvest.said.append(
+            self.result.said.append(
                 MinedText(said.text, evidence, self.reader.setting, said.type, said.confidence)
             )
 
@@ -89,8 +89,8 @@ class _Miner:
 
     def _undo(self, undo: Undo) -> None:
         if undone := self.turns.take_back(undo):
-            self.harvest.undone |= undone
-            self.harvest.said = [find for find in self.harvest.said if find.evidence.event not in undone]
+            self.result.undone |= undone
+            self.result.said = [mined for mined in self.result.said if mined.evidence.event not in undone]
             self.last_statements = []
 
     def _reply(self, reply: Reply) -> None:
@@ -121,8 +121,8 @@ class _Miner:
         for saved in memory_calls.saved_by(call, command):
             text = redact(saved.text)
             evidence = self._evidence(call, Role.AGENT, opening(text), line, ending(self.last_prompt))
-            find = MinedText(text, evidence, self.reader.setting, confidence=Confidence.MEDIUM)
-            self.saved.append((call.id, saved, find))
+            mined = MinedText(text, evidence, self.reader.setting, confidence=Confidence.MEDIUM)
+            self.saved.append((call.id, saved, mined))
             self.saved_this_turn = True
 
     def _finish_command(self, call: ToolCall, command: str, line: int, result: ToolResult) -> None:
@@ -138,7 +138,7 @@ class _Miner:
         if subject not in self.used_this_turn:
             self.used_this_turn.add(subject)
             use = Use(kind, subject, self.reader.name_of(event), event.time, line, self.reader.setting)
-            self.harvest.uses.append(use)
+            self.result.uses.append(use)
 
     def _procedure(self, failure: Failure, command: str, call: ToolCall, line: int) -> None:
         failed, worked = redact(as_written(failure.command)), redact(as_written(command))
@@ -146,7 +146,7 @@ class _Miner:
         quote = f"$ {failed}\n{why}\n(exit code {failure.result.exit_code})\n$ {worked}\n(exit code 0)"
         evidence = self._evidence(call, Role.TOOL, quote, line, ending(self.last_prompt))
         text = f"Run `{worked}`, not `{failed}`."
-        self.harvest.procedures.append(MinedText(text, evidence, self.reader.setting, MemoryType.PROCEDURE))
+        self.result.procedures.append(MinedText(text, evidence, self.reader.setting, MemoryType.PROCEDURE))
 
     def _evidence(
         self, event: Prompt | ToolCall, role: Role, quote: str, line: int, context: str
@@ -166,10 +166,10 @@ class _Miner:
 
     def _name_the_model(self) -> None:
         """At a session's first prompt, no model has answered yet."""
-        for index, find in enumerate(self.harvest.said):
-            if not find.evidence.model:
-                evidence = replace(find.evidence, model=self.reader.setting.model)
-                self.harvest.said[index] = replace(find, evidence=evidence)
+        for index, mined in enumerate(self.result.said):
+            if not mined.evidence.model:
+                evidence = replace(mined.evidence, model=self.reader.setting.model)
+                self.result.said[index] = replace(mined, evidence=evidence)
 
     def _sort_saved(self) -> None:
         """Saves are rare, so the tool output before them is looked at only now, in a pass of its own."""
@@ -179,10 +179,10 @@ class _Miner:
         for call_id, saved, _ in self.saved:
             texts.setdefault(call_id, []).append(saved.text)
         taken = taken_from_tool_output(type(self.reader)(self.reader.location).events(), texts)
-        for call_id, saved, find in self.saved:
+        for call_id, saved, mined in self.saved:
             if (call_id, saved.text) in taken:
-                find = replace(find, evidence=replace(find.evidence, after_tool_output=True))
-            (self.harvest.written_to_file if saved.file else self.harvest.saved_by_tool).append(find)
+                mined = replace(mined, evidence=replace(mined.evidence, after_tool_output=True))
+            (self.result.written_to_file if saved.file else self.result.saved_by_tool).append(mined)
 
 
 def _masked_statements(message: str) -> list[MinedStatement]:

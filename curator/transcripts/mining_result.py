@@ -1,4 +1,4 @@
-"""What mining one transcript brings in."""
+"""Holds what mining one transcript brings in."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum

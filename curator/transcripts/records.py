@@ -1,4 +1,4 @@
-"""Lenient access to decoded JSON. The formats are private and drift, so any field may be of any type."""
+"""Reads decoded JSON leniently. The formats are private and drift, so any field may be of any type."""
 
 import json
 import re
@@ -20,7 +20,7 @@ _EXIT_CODE = re.compile(r"(?:exit code|exited with code):? (-?\d{1,10})", re.IGN
 def parse_record(
     data: bytes | str, decoder: Callable[[bytes | str], Any] = msgspec.json.decode
 ) -> Record | None:
-    """A JSON object; None for anything else."""
+    """Return a JSON object, or None for anything else."""
     value = _parse(data, decoder)
     return value if isinstance(value, dict) else None
 
@@ -33,7 +33,7 @@ def _parse(data: bytes | str, decoder: Callable[[bytes | str], Any]) -> object:
 
 
 def _parse_leniently(data: bytes | str) -> object:
-    """For other encodings, and for the half emoji that JavaScript leaves where it cuts a string."""
+    """Parse other encodings, and the half emoji that JavaScript leaves where it cuts a string."""
     try:
         value = json.loads(decode(data).text if isinstance(data, bytes) else data, strict=False)
         return json.loads(_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
@@ -42,7 +42,7 @@ def _parse_leniently(data: bytes | str) -> object:
 
 
 def read_record(path: Path) -> Record:
-    """A small JSON file beside a transcript; empty when it cannot be used."""
+    """Read a small JSON file beside a transcript. One that cannot be used is read as empty."""
     try:
         return parse_record(read_bytes(path)) or {}
     except SourceError:
@@ -66,12 +66,12 @@ def as_number(value: object) -> int | None:
 
 
 def as_arguments(value: object) -> Record:
-    """A call's arguments, which some clients keep as JSON inside a string."""
+    """Return a call's arguments, which some clients keep as JSON inside a string."""
     return (parse_record(value) or {}) if isinstance(value, str) else as_record(value)
 
 
 def text_parts(content: object) -> list[str]:
-    """The texts of a message's content, which is a string or a list of parts, perhaps not yet decoded."""
+    """Return the texts of a message's content, which is a string or a list of parts, perhaps not yet decoded."""
     if isinstance(content, msgspec.Raw):
         content = _parse(bytes(content), msgspec.json.decode)
     if isinstance(content, str):
@@ -84,6 +84,6 @@ def text_of(content: object) -> str:
 
 
 def stated_exit_code(notice: str) -> int | None:
-    """The code in a client's own words about a command, such as `Process exited with code 1`."""
+    """Return the code in a client's own words about a command, such as `Process exited with code 1`."""
     codes = _EXIT_CODE.findall(notice)
     return int(codes[-1]) if codes else None

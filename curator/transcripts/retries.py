@@ -1,4 +1,4 @@
-"""A command that failed, followed by a like one that worked."""
+"""Finds a command that failed and was followed by a like one that worked."""
 
 import re
 from dataclasses import dataclass
@@ -73,12 +73,12 @@ class Retries:
 
 
 def as_written(command: str) -> str:
-    """Without redirections, and without a change into a folder that only one machine has."""
+    """Return a command without redirections, and without a change into a folder that only one machine has."""
     return " && ".join(step for step in plain_steps(command) if not _CHANGE_TO_ABSOLUTE_FOLDER.match(step))
 
 
 def _is_another_way(failure: Failure, worked: str) -> bool:
-    """The same job: by another program or task name, with something in front, or with more options."""
+    """Return whether the same job was done by another program or task, with a prefix, or with more options."""
     before, after = as_written(failure.command), as_written(worked)
     if not before or not after or before == after or len(after) > _MAX_CHARS or is_lookup(before):
         return False
@@ -102,7 +102,7 @@ def _ends_with(words: list[str], ending: list[str]) -> bool:
 
 
 def _job(words: list[str]) -> list[str]:
-    """A command's arguments. To package managers, `run test` and `test` are the same."""
+    """Return a command's arguments. To package managers, `run test` and `test` are the same."""
     if words[0] in _PACKAGE_MANAGERS and words[1:2] == ["run"]:
         return words[2:]
     return words[1:]

@@ -1,4 +1,4 @@
-"""Telling a person's words from the machine text that clients file under the same role."""
+"""Tells a person's words from the machine text that clients file under the same role."""
 
 import re
 from collections.abc import Iterable
@@ -39,7 +39,7 @@ _EDITOR_REQUEST = "## My request for Codex:"
 
 
 def persons_words(parts: Iterable[str]) -> str:
-    """What is left of a user message without injected context, summaries, commands and their output."""
+    """Return a user message without injected context, summaries, commands and their output."""
     parts = list(parts)
     if any(marker in part for part in parts for marker in _WHOLLY_MACHINE):
         return ""

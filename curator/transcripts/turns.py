@@ -1,4 +1,4 @@
-"""The turns read so far: which of them an undo takes back, and where the next scan resumes."""
+"""Tracks the turns read so far, to know which an undo takes back and where the next scan resumes."""
 
 from collections import deque
 from dataclasses import replace
@@ -18,7 +18,7 @@ class Turns:
         self._earlier = earlier
         saved = earlier.position
         self.start = saved if saved and saved == reader.position_at(saved.offset, saved.line) else None
-        """None for a transcript that is new, rewritten or not resumable."""
+        """This is None for a transcript that is new, rewritten or not resumable."""
         if self.start and earlier.setting:
             reader.setting = earlier.setting
         depth = None if reader.erases_undone_turns else UNDO_DEPTH
@@ -27,19 +27,19 @@ class Turns:
         self._resume_with = reader.setting, tuple(self._standing)
 
     def begin(self, name: str | int | None) -> None:
-        """The reader has just yielded the turn's prompt."""
+        """Begin a turn, whose prompt the reader has just yielded."""
         if self._reader.offset:
             self._resume_at = self._reader.offset, self._reader.line
             self._resume_with = self._reader.setting, tuple(self._standing)
         self._standing.append(Turn(name))
 
     def record(self, event: str) -> None:
-        """Evidence was taken from the present turn."""
+        """Note that evidence was taken from the present turn."""
         turn = self._standing.pop() if self._standing else Turn(None)
         self._standing.append(replace(turn, events=(*turn.events, event)))
 
     def take_back(self, undo: Undo) -> set[str]:
-        """The evidence of the turns that are undone."""
+        """Return the evidence of the turns that are undone."""
         names = [turn.name for turn in self._standing]
         if isinstance(first := undo.first_turn, int):
             count = sum(isinstance(name, int) and name >= first for name in names)
@@ -48,7 +48,7 @@ class Turns:
         return {event for _ in range(min(count, len(names))) for event in self._standing.pop().events}
 
     def erased(self) -> set[str]:
-        """Evidence from an earlier scan whose turn the client has since removed."""
+        """Return the evidence from an earlier scan whose turn the client has since removed."""
         if not self._reader.erases_undone_turns:
             return set()
         standing = {event for turn in self._standing for event in turn.events}

@@ -1,1 +1,1 @@
-"""One reader per transcript format."""
+"""Each module reads one client's format of transcript."""

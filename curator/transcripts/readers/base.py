@@ -1,4 +1,4 @@
-"""What all readers share: finding transcripts, streaming their records, and resuming."""
+"""Holds what all readers share: finding transcripts, streaming their records, and resuming."""
 
 import os
 import re
@@ -29,7 +29,7 @@ class Transcript:
     reader: type["TranscriptReader"]
     location: str
     fingerprint: str
-    """Changes whenever the session does."""
+    """The fingerprint changes whenever the session does."""
 
     def open(self) -> "TranscriptReader":
         return self.reader(self.location)
@@ -64,13 +64,13 @@ class TranscriptReader(ABC):
 
     @classmethod
     def find(cls, project: ProjectFolders) -> Iterable[Transcript]:
-        """The sessions that may belong to a project, judging by names and indexes alone."""
+        """Return the sessions that may belong to a project, judging by names and indexes alone."""
         return ()
 
     @classmethod
     @abstractmethod
     def recognises(cls, head: bytes, records: list[Record]) -> bool:
-        """Whether a file is in this format, from its first bytes and the JSON lines among them."""
+        """Return whether a file is in this format, from its first bytes and the JSON lines among them."""
 
     @classmethod
     def sessions_in(cls, path: Path) -> Iterable[Transcript]:
@@ -89,19 +89,19 @@ class TranscriptReader(ABC):
                 yield Transcript(cls, path, f"{status.st_size}:{status.st_mtime_ns}")
 
     def belongs_to(self, project: ProjectFolders) -> bool:
-        """Settles, by a look inside, what `find` could not."""
+        """Settle, by a look inside, what `find` could not."""
         return True
 
     @abstractmethod
     def events(self, start: Position | None = None) -> Iterator[Event]:
-        """Raises SourceError when the transcript cannot be read at all."""
+        """Yield the session's events. A transcript that cannot be read at all raises SourceError."""
 
     def position_at(self, offset: int, line: int) -> Position | None:
-        """A place to resume from; None for a format that is always read whole."""
+        """Return a place to resume from, or None for a format that is always read whole."""
         return None
 
     def name_of(self, event: Prompt | Reply | ToolCall) -> str:
-        """Unique among all transcripts, and the same in each copy of one."""
+        """Return a name that is unique among all transcripts, and the same in each copy of one."""
         if isinstance(event, Prompt):
             return f"{self.client}:{event.id}"
         # Some providers number their calls from one in every session.
@@ -119,10 +119,10 @@ class TranscriptReader(ABC):
 
 
 class LineReader(TranscriptReader):
-    """For JSON Lines. Records that it cannot parse, such as a half-written last one, are passed over."""
+    """Reads JSON Lines. Records that it cannot parse, such as a half-written last one, are passed over."""
 
     unwanted: re.Pattern[bytes]
-    """Matches the start of lines that hold no event, which are then never parsed."""
+    """This matches the start of lines that hold no event, which are then never parsed."""
     decoder: msgspec.json.Decoder[Any] = msgspec.json.Decoder()
 
     @abstractmethod

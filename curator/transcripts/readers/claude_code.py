@@ -1,4 +1,4 @@
-"""Claude Code: `projects/<folder's slug>/<session>.jsonl`."""
+"""Reads Claude Code's `projects/<folder's slug>/<session>.jsonl`."""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,4 @@
-"""Codex: `sessions/<year>/<month>/<day>/rollout-*.jsonl`, perhaps compressed."""
+"""Reads Codex's `sessions/<year>/<month>/<day>/rollout-*.jsonl`, which may be compressed."""
 
 import os
 import re
@@ -43,7 +43,7 @@ class _Item(TypedDict, total=False):
     command: Any
     exit_code: Any
     aggregated_output: msgspec.Raw
-    """Most of a transcript, and seldom looked at."""
+    """The output is most of a transcript, and is seldom looked at."""
     changes: Any
     server: Any
     tool: Any

@@ -1,4 +1,4 @@
-"""Gemini CLI: `tmp/<project>/chats/session-*.jsonl`, or one JSON document in older versions."""
+"""Reads Gemini CLI's `tmp/<project>/chats/session-*.jsonl`, or one JSON document in older versions."""
 
 import hashlib
 import re

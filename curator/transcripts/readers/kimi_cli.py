@@ -1,4 +1,4 @@
-"""The legacy Kimi CLI: `sessions/<folder's md5>/<session>/wire.jsonl`, or its context files without one."""
+"""Reads the legacy Kimi CLI's `sessions/<folder's md5>/<session>/wire.jsonl`, or else its context files."""
 
 import hashlib
 import os
@@ -96,7 +96,7 @@ class KimiCli(LineReader):
 
 
 def chat_events(message: Record, session: str | None) -> Iterator[Event]:
-    """From a whole chat message, as context files and migrated sessions hold them, without a time."""
+    """Yield the events of a whole chat message, as context files and migrated sessions hold it, without a time."""
     role, parts = message.get("role"), text_parts(message.get("content"))
     if role == "user" and (text := persons_words(parts)):
         yield Prompt(derive_id(session, text), text)

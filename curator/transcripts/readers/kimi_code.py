@@ -1,4 +1,4 @@
-"""Kimi Code: `sessions/<workspace>/<session>/agents/main/wire.jsonl`."""
+"""Reads Kimi Code's `sessions/<workspace>/<session>/agents/main/wire.jsonl`."""
 
 import hashlib
 import os
@@ -37,7 +37,7 @@ _MAIN_WIRE = "/agents/main/wire.jsonl".replace("/", os.sep)
 class _Result(TypedDict, total=False):
     isError: Any
     output: msgspec.Raw
-    """Much of a transcript, and seldom looked at."""
+    """The output is much of a transcript, and is seldom looked at."""
 
 
 class _Part(TypedDict, total=False):

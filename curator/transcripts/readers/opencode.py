@@ -1,4 +1,4 @@
-"""OpenCode: sessions in `opencode.db`, or one JSON file per object under `storage/` in older versions."""
+"""Reads OpenCode's `opencode.db`, or one JSON file for each object under `storage/` in older versions."""
 
 import os
 import sqlite3
@@ -25,7 +25,7 @@ class _OpenCode(TranscriptReader):
 
     @abstractmethod
     def _read(self) -> Iterator[tuple[Record, Record, Iterable[Record]]]:
-        """The session, each of its messages in order, and that message's parts."""
+        """Read the session, each of its messages in order, and that message's parts."""
 
     def events(self, start: Position | None = None) -> Iterator[Event]:
         for session, message, parts in self._read():

@@ -1,4 +1,4 @@
-"""SpecStory: Markdown exports of any editor's chats, in a repository's `.specstory/history/`."""
+"""Reads SpecStory's Markdown exports of any editor's chats, in a repository's `.specstory/history/`."""
 
 import re
 from collections.abc import Iterator

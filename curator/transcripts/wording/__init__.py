@@ -1,1 +1,1 @@
-"""Finding the statements worth remembering in what a person typed."""
+"""Finds the statements worth remembering in what a person typed."""

@@ -1,4 +1,4 @@
-"""The Chinese requests and signals, and the Chinese rules as a whole."""
+"""Lists the Chinese requests and signals, and puts the Chinese rules together."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""The forms in which people state lasting things in Chinese. The patterns are in simplified script."""
+"""Lists the forms in which people state lasting things in Chinese. The patterns are in simplified script."""
 
 from curator.language.negation import CHINESE_DO_NOT
 from curator.model.memory import MemoryType

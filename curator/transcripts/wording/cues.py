@@ -1,4 +1,4 @@
-"""The shape of one language's rules: a cue gives a sentence its first score, and signals move it up or down."""
+"""Defines one language's rules. A cue gives a sentence its first score, and signals move it up or down."""
 
 import re
 from collections.abc import Sequence

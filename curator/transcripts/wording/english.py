@@ -1,4 +1,4 @@
-"""The English signals that tell a lasting statement from its look-alikes, and the English rules as a whole."""
+"""Lists the English signals that tell a lasting statement from its look-alikes, and puts the rules together."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""The forms in which people tell, in English, how their project works.
+"""Lists the forms in which people tell, in English, how their project works.
 
 Lasting things are said in the simple present, of `we`, of the project or of a whole kind.
 """

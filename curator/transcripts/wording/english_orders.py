@@ -1,4 +1,4 @@
-"""The forms that lasting orders take in English: standing rules, prohibitions and obligations."""
+"""Lists the forms that lasting orders take in English: standing rules, prohibitions and obligations."""
 
 from curator.model.memory import MemoryType
 from curator.text.rules import any_of

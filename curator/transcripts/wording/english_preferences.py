@@ -1,4 +1,4 @@
-"""The forms in which people state a taste or a choice of tool in English."""
+"""Lists the forms in which people state a taste or a choice of tool in English."""
 
 from curator.model.memory import MemoryType
 from curator.transcripts.wording.cues import CueGroup, CueStrength, SentenceRule

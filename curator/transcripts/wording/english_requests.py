@@ -1,4 +1,4 @@
-"""How people ask, in English, for something to be written down for good."""
+"""Lists the ways in which people ask, in English, for something to be written down for good."""
 
 from curator.text.rules import WordingRule, any_of
 from curator.transcripts.wording.cues import SentenceRule

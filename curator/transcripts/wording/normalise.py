@@ -1,4 +1,4 @@
-"""Turning a sentence as typed into a statement that reads alone, and the same way each time."""
+"""Turns a sentence as it was typed into a statement that reads alone, and the same way each time."""
 
 import re
 from functools import lru_cache

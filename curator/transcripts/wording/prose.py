@@ -1,4 +1,4 @@
-"""A message's own prose, without what was pasted into it, and the plain form on which cues are matched."""
+"""Finds a message's own prose among what was pasted into it, and the plain form on which cues are matched."""
 
 import re
 from dataclasses import dataclass, replace

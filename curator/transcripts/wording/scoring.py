@@ -1,4 +1,4 @@
-"""How likely one sentence is to hold something that lasts: the strength of its best cue, moved by its signals."""
+"""Scores how likely a sentence is to hold something that lasts, by its best cue and its signals."""
 
 import re
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ from curator.transcripts.wording.prose import plain_form
 LOWEST_SCORES = {Confidence.HIGH: 7, Confidence.MEDIUM: 6, Confidence.LOW: 3}
 _TOPICS = (Signal.PRACTICE, Signal.SETTING)
 _TOPIC_POINTS = (-1, 2, 3)
-"""For no word of these topics, for one, and for more."""
+"""These are the points for no word of those topics, for one, and for more."""
 _SUPPORT = (Signal.SCOPE, Signal.ASIDE, Signal.GENERAL, Signal.REASON, Signal.CONTRAST)
 _MOST_SUPPORT = 2
 _DOUBTS = {

@@ -1,4 +1,4 @@
-"""The statements in a message: its best sentences, each with the neighbours that it needs."""
+"""Finds the statements in a message, which are its best sentences with the neighbours that they need."""
 
 import re
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""English words by what they show about a sentence, as pieces of patterns."""
+"""Lists English words by what they show about a sentence, as pieces of patterns."""
 
 from curator.language.tools import SYSTEM_NAMES, unmistakable_tool_names
 from curator.text.rules import any_of
