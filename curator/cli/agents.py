@@ -12,6 +12,7 @@ import typer
 from curator.cli.options import AsJson, Db, DryRun, Repo, Yes, one_of
 from curator.cli.output import confirm, has_terminal, paint, print_json, say, warn
 from curator.clients import CLIENTS
+from curator.config.own_runs import inside_own_run
 from curator.errors import CuratorError, NotARepositoryError, RefusedError
 from curator.ingest.outside_changes import open_workspace
 from curator.text.display import home_relative, one_line
@@ -55,6 +56,8 @@ def context(
 
 def mcp(repo: Repo = None, db: Db = None) -> None:
     """Serve memory to an agent over MCP, on standard input and output."""
+    if inside_own_run():
+        return
     try:
         from curator.agents.server import open_server
     except ImportError as error:
@@ -73,6 +76,8 @@ def hook(
     db: Db = None,
 ) -> None:
     """Answer a client's hook event, read from standard input. `setup` installs this."""
+    if inside_own_run():
+        return
     # Clients wait for a hook and take its exit code 2 for a veto, so this one gives up early and exits 0.
     watchdog = threading.Timer(HOOK_SECONDS, _give_up)
     watchdog.daemon = True

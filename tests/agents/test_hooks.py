@@ -131,3 +131,10 @@ def test_a_locked_store_does_not_keep_the_agent_waiting(send, shop, workspace):
         started = time.monotonic()
         shop.run("hook", "codex", stdin=event)
     assert time.monotonic() - started < 4 * HOOK_SECONDS
+
+
+def test_an_agent_that_is_answering_a_job_is_served_nothing(workspace, shop):
+    approved(workspace, RULE)
+    event = json.dumps({"hook_event_name": "SessionStart", "cwd": str(shop.root)})
+    assert shop.run("hook", "claude-code", stdin=event, env={"MEMCURATE_JOB": "1"}).stdout == ""
+    assert RULE in shop.run("hook", "claude-code", stdin=event).stdout

@@ -1,0 +1,1 @@
+"""Each coding agent, run without a terminal and kept from running commands and writing files."""
