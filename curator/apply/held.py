@@ -52,7 +52,7 @@ class Checkout:
             still_has_it = git.attempt("grep", "-qF", "-e", line, f"refs/heads/{row.branch}", "--", file)
             if still_has_it.status != 0:
                 return False
-        return bool(git.value("log", "-1", "--format=%H", f"-S{line}", "HEAD", "--", file))
+        return bool(git.value("log", "-1", "--root", "--format=%H", f"-S{line}", "HEAD", "--", file))
 
     @cached_property
     def _branches(self) -> set[str]:

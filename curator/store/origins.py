@@ -1,6 +1,7 @@
 """Records the sources that were read, and where each memory stands in them."""
 
 import json
+import os
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -99,6 +100,28 @@ class Origins:
     def detach(self, project_id: int, source_id: int) -> None:
         sql = "DELETE FROM project_sources WHERE project_id = ? AND source_id = ?"
         self.db.execute(sql, (project_id, source_id))
+
+    def move_folder(self, project_id: int, old: str, new: str) -> None:
+        """Follow a project's own files to where its repository is now, with what apply has taken from them."""
+        names = (old, new, old + os.sep, project_id)
+        is_below = "substr(location, 1, length(?3)) = ?3"
+        moved = "?2 || substr(location, length(?1) + 1)"
+        own = "SELECT source_id FROM project_sources GROUP BY source_id HAVING min(project_id = ?4)"
+        sources = f"SELECT id FROM sources WHERE {is_below} AND id IN ({own})"
+        self.db.execute(
+            f"UPDATE occurrences SET project_label = ?2 WHERE project_label = ?1 AND source_id IN ({sources})",
+            names,
+        )
+        self.db.execute(
+            f"UPDATE OR IGNORE sources SET location = {moved}, "
+            f"""options = json_replace(options, '$."@project"', ?2) WHERE id IN ({sources})""",
+            names,
+        )
+        self.db.execute(
+            f"UPDATE stashes SET location = {moved} WHERE {is_below} "
+            "AND EXISTS (SELECT 1 FROM memories m WHERE m.key = memory_key AND m.project_id = ?4)",
+            names,
+        )
 
     def rows_of_source(self, source_id: int) -> dict[str, OccurrenceRow]:
         """Return a source's rows by key. Where it used one key for two memories, the present one is given."""

@@ -204,6 +204,7 @@ def _move(store: Store, project: Project, name: str, root: str) -> Project:
         return project
     if project.root:
         Clones(store.db).move_checkout(project.root, root)
+        store.origins.move_folder(project.id, project.root, root)
     return store.projects.move(project, name, root)
 
 

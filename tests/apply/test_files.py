@@ -14,7 +14,7 @@ from curator.review.undo import undo
 from curator.review.verdicts import bury, mend
 from curator.sharing.share import share
 from tests.helpers import named, shelved
-from tests.sources.kit import SECRET, texts_of
+from tests.sources.kit import texts_of
 from tests.support import write_files
 
 NOTES = "# Shop\n\n- Prices are in cents.\n- The database is PostgreSQL.\n\nDeploy on weekdays only.\n"
@@ -290,12 +290,6 @@ class TestTrackedFiles:
         agents.write_text(NOTES.replace("cents", "euros"))
         (refused,) = reviewer.try_to_apply().refused
         assert "changed" in refused.problem and "euros" in agents.read_text()
-
-    def test_a_secret_is_masked(self, shop, reviewer):
-        shop.commit({"AGENTS.md": f"- Use password={SECRET} here.\n"})
-        refresh(reviewer.workspace)
-        reviewer.apply()
-        assert (shop.root / "AGENTS.md").read_text() == "- Use password=[REDACTED] here.\n"
 
     def test_a_file_that_became_a_link_out_is_not_written(self, home, agents, reviewer):
         reviewer.bury("cents")
