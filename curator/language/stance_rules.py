@@ -87,10 +87,10 @@ MAKES = WordingRule(
     rf"""\b(?:creat\w+|generat\w+|produce[sd]?|outputs?|writ(?:es|ten)|write (?:\w+ ){{0,4}}to|sav(?:e|es|ed)
     |stored|stores|cach\w+|download\w*|install(?:s|ed)|copy|artifacts?|scaffold\w*){_WHOLE_WORD}
     |\b(?:optional\w*|\w*ignored?|exclud\w+|untracked|temporary){_WHOLE_WORD}
-    |\b(?:new|add an?|planned|future|todo){_WHOLE_WORD}
+    |\b(?:new|add an?|planned|future|will|todo){_WHOLE_WORD}
     |\b(?:defaults to|user['’]?s?|your|reads|loads){_WHOLE_WORD}
     |\b(?:naming|named|(?:pascal|camel|kebab|snake)[-_]?case){_WHOLE_WORD}
-    |^[\s*_-]*add\s$|生成|创建""",
+    |^[\s*_-]*add\s$|^[\s*_-]*name\s[a-z]|生成|创建""",
     matches=[
         "The build writes ",
         "Git ignores the untracked ",
@@ -98,10 +98,12 @@ MAKES = WordingRule(
         "Put the key in your ",
         "Components are in PascalCase: ",
         "Add ",
+        "Name each page after its route, as in ",
+        "The parser will be in ",
         "生成 ",
         "创建 ",
     ],
-    spares=["The create-order handler is in ", "Production settings are in ", "You will find it in "],
+    spares=["The create-order handler is in ", "Production settings are in "],
 )
 MADE_AFTER = WordingRule(
     "made-after-reference",

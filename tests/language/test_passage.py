@@ -15,6 +15,8 @@ def paths(text, language=None):
     ("text", "expected"),
     [
         ("See `cart.py`, `Dockerfile` and `.envrc`, but not `total`.", ["cart.py", "Dockerfile", ".envrc"]),
+        ("See `src\\cart.py`.", ["src/cart.py"]),
+        ("See [the notes](docs/q&a.md).", ["docs/q&a.md"]),
         ("See `@cart.py`.", ["cart.py"]),
         ("Ask [the team](mailto:team).", []),
         ("See [`src/cart.py`](docs/cart.md).", ["docs/cart.md", "src/cart.py"]),
