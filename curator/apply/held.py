@@ -46,13 +46,13 @@ class Checkout:
         It has if its own branch is gone or never committed it, while this history once had the text.
         """
         line = max((text.strip() for text in row.stash["cut"]["texts"]), key=len)
-        file = f":(literal){row.tracked_file}"
-        git = self.repo.git
+        git, file = self.repo.git, row.tracked_file or ""
         if self.has_branch_of(row):
             still_has_it = git.attempt("grep", "-qF", "-e", line, f"refs/heads/{row.branch}", "--", file)
             if still_has_it.status != 0:
                 return False
-        return bool(git.value("log", "-1", "--root", "--format=%H", f"-S{line}", "HEAD", "--", file))
+        options = ("-1", "--root", "--no-textconv", "--format=%H")
+        return bool(git.value("log", *options, f"-S{line}", "HEAD", "--", file))
 
     @cached_property
     def _branches(self) -> set[str]:
