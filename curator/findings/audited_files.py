@@ -9,7 +9,9 @@ from curator.audit.extraction import FileClaims, LocatedClaim
 from curator.audit.facts.history import hash_of
 from curator.audit.facts.texts import decode_cached
 from curator.audit.rules import Example, Rule
-from curator.clients import is_instruction_file, is_record
+from curator.clients import CLIENTS
+from curator.clients.documents import Role, role_of
+from curator.clients.references import FurtherDocuments, references_in
 from curator.config import SHARED_MEMORIES, Settings
 from curator.errors import SourceError
 from curator.model.finding import Concern, Finding, Severity
@@ -42,18 +44,11 @@ class InstructionFiles:
         """What to tell the person of each file read so far that is not in Unicode."""
         self.real_paths: dict[str, str] = {}
         """The real path of each file, by the name under which agents find it."""
-        for path in filter(is_instruction_file, snapshot.tracked):
-            if (
-                path not in snapshot.files
-                or path in snapshot.submodules
-                or any(covers(glob, path) for glob in settings.exclude)
-            ):
-                continue
-            real = snapshot.real_path(path)
-            if real is None:
-                self.unreadable[path] = f"{path} is a link to nothing in this repository. Mend or remove it."
-            elif real in snapshot.tracked and not any(covers(glob, real) for glob in settings.exclude):
-                self.real_paths[path] = real
+        self._excluded = settings.exclude
+        self._roles: dict[str, Role] = {}
+        self._add({path: role for path in snapshot.tracked if (role := role_of(path))})
+        further = FurtherDocuments(snapshot.repo.root, snapshot.tracked, self._references)
+        self._add(further.beyond(self.real_paths))
         self.paths = sorted(set(self.real_paths.values()))
 
     @cached_property
@@ -73,7 +68,7 @@ class InstructionFiles:
 
     def is_record(self, path: str) -> bool:
         """Whether the file is a journal, a plan or a report, and so not a standing text."""
-        return is_record(path)
+        return self._roles.get(path) is Role.RECORD
 
     def text(self, path: str) -> str:
         """Return the file's text, or raise SourceError."""
@@ -110,7 +105,8 @@ class InstructionFiles:
         work: dict[str, Callable[[], list[Finding]]] = {
             f"{self._snapshot.files[path]} {path}": partial(self.risks, path) for path in paths
         }
-        work[hash_of([*work, *self.real_paths])] = self._across_files
+        rules = [repr(client.load_rules(self._snapshot.repo.root)) for client in CLIENTS.values()]
+        work[hash_of([*work, *self.real_paths, *rules])] = self._across_files
         for key in section.keys() - work.keys():
             del section[key]
         for key in work.keys() - section.keys():
@@ -128,7 +124,8 @@ class InstructionFiles:
         from curator.hygiene import check_load
 
         texts = self.texts([path for path in self.paths if path not in self.unreadable])
-        return check_load({name: texts[real] for name, real in self.real_paths.items() if real in texts})
+        by_name = {name: texts[real] for name, real in self.real_paths.items() if real in texts}
+        return check_load(by_name, self._snapshot.repo.root)
 
     def failures(self) -> list[Finding]:
         return [
@@ -141,6 +138,36 @@ class InstructionFiles:
             )
             for path, why in self.unreadable.items()
         ]
+
+    def _add(self, roles: dict[str, Role]) -> None:
+        snapshot = self._snapshot
+        for path, role in roles.items():
+            if path not in snapshot.files or path in snapshot.submodules or self._is_excluded(path):
+                continue
+            real = snapshot.real_path(path)
+            if real is None:
+                self.unreadable[path] = f"{path} is a link to nothing in this repository. Mend or remove it."
+            elif real in snapshot.tracked and not self._is_excluded(real):
+                self.real_paths[path] = real
+                if self._roles.get(real) is not Role.INSTRUCTIONS:
+                    self._roles[real] = role
+
+    def _is_excluded(self, path: str) -> bool:
+        return any(covers(glob, path) for glob in self._excluded)
+
+    def _references(self, path: str) -> tuple[list[str], list[str]]:
+        """These are cached by content, so that the commit hook need not read the files that have not changed."""
+        real, section = self._snapshot.real_path(path), self._cache.section("references")
+        if real is None or self._is_excluded(real):
+            return [], []
+        blob = self._snapshot.files[real]
+        if real not in section or section[real][0] != blob:
+            try:
+                section[real] = [blob, *references_in(self.text(real))]
+            except SourceError:  # It is reported when the file is audited.
+                return [], []
+        _, imports, pages = section[real]
+        return imports, pages
 
     @cached_property
     def _claims(self) -> FileClaims:
@@ -157,7 +184,9 @@ class InstructionFiles:
     def _across_files(self) -> list[Finding]:
         from curator.relations import relation_findings
 
-        readable = [path for path in self.paths if path not in self.unreadable]
+        # Texts that are never loaded together may repeat one another, and may differ.
+        together = [path for path in self.paths if self._roles[path] is not Role.ON_REQUEST]
+        readable = [path for path in together if path not in self.unreadable]
         return self.load_findings() + relation_findings(
             entry for path in readable for entry in self._entries(path)
         )

@@ -5,7 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from curator.clients import CLAUDE_CODE, CLAUDE_INDEX_BYTE_LIMIT, CLAUDE_INDEX_LINE_LIMIT, CLIENTS
+from curator.clients import CLAUDE_CODE, CLIENTS
+from curator.clients.claude_code import INDEX_BYTE_LIMIT, INDEX_LINE_LIMIT
 from curator.errors import SourceError
 from curator.findings.full import instruction_files
 from curator.hygiene.load import LoadCutoff, byte_size, find_cuts, is_memory_index, load_chains, lost_entries
@@ -43,7 +44,8 @@ def measure_costs(workspace: Workspace) -> tuple[list[FileCost], list[ClientLoad
     """The dearest file first. A client that would load nothing is left out."""
     texts = _scanned_files(workspace) | dict(instruction_files(workspace.repo, workspace.settings))
     tokens = {path: estimate_tokens(text) for path, text in texts.items()}
-    readers = _readers(texts)
+    root = workspace.repo.root
+    readers = _readers(texts, root)
     files = [
         FileCost(
             path=path,
@@ -54,8 +56,8 @@ def measure_costs(workspace: Workspace) -> tuple[list[FileCost], list[ClientLoad
         )
         for path in sorted(texts, key=lambda path: (-tokens[path], path))
     ]
-    cuts = find_cuts(texts)
-    return files, [*_project_loads(texts, tokens, cuts), *_index_loads(texts, tokens, cuts)]
+    cuts = find_cuts(texts, root)
+    return files, [*_project_loads(texts, tokens, cuts, root), *_index_loads(texts, tokens, cuts)]
 
 
 def _scanned_files(workspace: Workspace) -> dict[str, str]:
@@ -70,21 +72,21 @@ def _scanned_files(workspace: Workspace) -> dict[str, str]:
     return texts
 
 
-def _readers(texts: Mapping[str, str]) -> dict[str, list[str]]:
+def _readers(texts: Mapping[str, str], root: Path) -> dict[str, list[str]]:
     readers: dict[str, list[str]] = {path: [CLAUDE_CODE.name] * is_memory_index(path) for path in texts}
     for client in CLIENTS.values():
-        loaded = {path for chain in load_chains(client, texts).values() for path in chain}
-        for path in readers.keys() & loaded.union(map(str, client.user_paths)):
+        loaded = {path for chain in load_chains(client, texts, root).values() for path in chain}
+        for path in readers.keys() & loaded.union(map(str, client.load_rules(root).user_paths)):
             readers[path].append(client.name)
     return readers
 
 
 def _project_loads(
-    texts: Mapping[str, str], tokens: Mapping[str, int], cuts: list[LoadCutoff]
+    texts: Mapping[str, str], tokens: Mapping[str, int], cuts: list[LoadCutoff], root: Path
 ) -> Iterator[ClientLoad]:
     sizes = {path: byte_size(text) for path, text in texts.items()}
     for client in CLIENTS.values():
-        if chains := load_chains(client, texts):
+        if chains := load_chains(client, texts, root):
             folder, chain = max(chains.items(), key=lambda item: sum(sizes[path] for path in item[1]))
             lost = _lost(
                 texts, [cut for cut in cuts if cut.client is client and not is_memory_index(cut.path)]
@@ -94,7 +96,7 @@ def _project_loads(
                 place=f"{folder or '.'}/",
                 tokens=sum(tokens[path] for path in chain),
                 amount=sum(sizes[path] for path in chain),
-                limit=client.project_byte_limit,
+                limit=client.load_rules(root).byte_limit,
                 lost_entries=lost,
                 query="rule:load-limit" if lost else "is:tracked",
             )
@@ -105,8 +107,8 @@ def _index_loads(
 ) -> Iterator[ClientLoad]:
     for path in filter(is_memory_index, texts):
         measures = (
-            (len(split_lines(texts[path])), CLAUDE_INDEX_LINE_LIMIT, "lines"),
-            (byte_size(texts[path]), CLAUDE_INDEX_BYTE_LIMIT, "bytes"),
+            (len(split_lines(texts[path])), INDEX_LINE_LIMIT, "lines"),
+            (byte_size(texts[path]), INDEX_BYTE_LIMIT, "bytes"),
         )
         amount, limit, unit = max(measures, key=lambda measure: measure[0] / measure[1])
         yield ClientLoad(

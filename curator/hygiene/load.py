@@ -1,20 +1,14 @@
 """How much of the instruction files each client loads, and which entries fall beyond its limit."""
 
-import posixpath
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import accumulate
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
-from curator.clients import (
-    CLAUDE_CODE,
-    CLAUDE_INDEX_BYTE_LIMIT,
-    CLAUDE_INDEX_LINE_LIMIT,
-    CLIENTS,
-    KIMI_CLI,
-    Client,
-)
+from curator.clients import CLAUDE_CODE, CLIENTS, Client
+from curator.clients.claude_code import INDEX_BYTE_LIMIT, INDEX_LINE_LIMIT
+from curator.clients.documents import folders_down_to
 from curator.model.finding import Concern, Finding, Severity
 from curator.text.decoding import split_lines
 from curator.text.display import count, one_line
@@ -23,8 +17,6 @@ from curator.text.markdown import Block, parse_markdown
 from curator.text.redaction import passwords_apart, redact
 
 _NAMED_ENTRIES = 3
-_CUT_ROOT_FIRST = (KIMI_CLI,)
-"""These spend their limit on the deepest file first. The others read from the root down and stop."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,43 +30,53 @@ class LoadCutoff:
     """The working folder in which it happens."""
 
 
-def check_load(files: Mapping[str, str]) -> list[Finding]:
-    """`files` holds texts by their path in the repository, or by the absolute path of a `MEMORY.md`."""
+def check_load(files: Mapping[str, str], root: Path | None = None) -> list[Finding]:
+    """`files` holds texts by their path in the repository, or by the absolute path of a `MEMORY.md`.
+
+    `root` is the checkout, whose settings may change a client's limit.
+    """
     by_path: dict[str, list[LoadCutoff]] = defaultdict(list)
-    for cut in find_cuts(files):
+    for cut in find_cuts(files, root):
         by_path[cut.path].append(cut)
     return [finding for path, cuts in by_path.items() for finding in _findings(path, files[path], cuts)]
 
 
-def find_cuts(files: Mapping[str, str]) -> list[LoadCutoff]:
+def find_cuts(files: Mapping[str, str], root: Path | None = None) -> list[LoadCutoff]:
     """For each client and file that it cuts, the cut in the working folder nearest the root."""
     cuts = [cut for path, text in files.items() if is_memory_index(path) and (cut := _index_cut(path, text))]
     for client in CLIENTS.values():
-        if client.project_byte_limit:
+        if limit := client.load_rules(root).byte_limit:
             first: dict[str, LoadCutoff] = {}
-            for folder, chain in load_chains(client, files).items():
-                for cut in _chain_cuts(client, folder, chain, files):
+            for folder, chain in load_chains(client, files, root).items():
+                for cut in _chain_cuts(client, limit, folder, chain, files):
                     first.setdefault(cut.path, cut)
             cuts += first.values()
     return cuts
 
 
-def load_chains(client: Client, files: Mapping[str, str]) -> dict[str, list[str]]:
+def load_chains(client: Client, files: Mapping[str, str], root: Path | None = None) -> dict[str, list[str]]:
     """For each folder with instructions for this client, the files it loads when working there."""
-    folders = {folder for path in files if not PurePath(path).is_absolute() for folder in _down_to(path)}
-    own = {folder: _own_files(client, folder, files) for folder in folders}
+
+    def exists(path: str) -> bool:
+        # Below the root, a lower-case `agents.md` is as a rule a page of documentation about agents.
+        return path in files and not path.endswith("/agents.md")
+
+    rules = client.load_rules(root)
+    inside = (path for path in files if not PurePath(path).is_absolute())
+    folders = {folder for path in inside for folder in folders_down_to(path)}
     return {
-        folder: list(
-            dict.fromkeys(path for above in _down_to(posixpath.join(folder, "")) for path in own[above])
-        )
+        folder: rules.named_files(folders_down_to(f"{folder}/"), exists)
         for folder in sorted(folders, key=lambda folder: (folder.count("/"), folder))
-        if own[folder]
+        if rules.named_files([folder], exists)
     }
 
 
 def is_memory_index(path: str) -> bool:
-    """Whether it is the `MEMORY.md` of Claude Code's auto-memory."""
-    return path.endswith("MEMORY.md") and PurePath(path).is_absolute()
+    """Whether it is the `MEMORY.md` of Claude Code's auto memory, which settings can put in any folder."""
+    if not path.endswith("MEMORY.md") or not PurePath(path).is_absolute():
+        return False
+    others = (client for client in CLIENTS.values() if client is not CLAUDE_CODE)
+    return not any(Path(path).is_relative_to(client.root) for client in others)
 
 
 def byte_size(text: str) -> int:
@@ -85,37 +87,24 @@ def lost_entries(path: str, text: str, line: int) -> list[Block]:
     return [block for block in parse_markdown(text, path).entries if block.span[1] >= line]
 
 
-def _down_to(path: str) -> list[str]:
-    """The root, then each folder on the way to a file."""
-    return ["", *accumulate(filter(None, path.split("/")[:-1]), posixpath.join)]
-
-
-def _own_files(client: Client, folder: str, files: Mapping[str, str]) -> list[str]:
-    # Below the root, a lower-case `agents.md` is as a rule a page of documentation about agents.
-    groups = (
-        [posixpath.join(folder, name) for name in group if not (folder and name.islower())]
-        for group in client.project_files
-    )
-    return [first for group in groups if (first := next((path for path in group if path in files), None))]
-
-
 def _chain_cuts(
-    client: Client, folder: str, chain: list[str], files: Mapping[str, str]
+    client: Client, limit: int, folder: str, chain: list[str], files: Mapping[str, str]
 ) -> Iterator[LoadCutoff]:
-    room = limit = client.project_byte_limit or 0
-    for path in reversed(chain) if client in _CUT_ROOT_FIRST else chain:
+    room = limit
+    limit_text = f"{limit:,} bytes" if limit % 1024 else f"{limit // 1024} KiB"
+    for path in reversed(chain) if client.cuts_root_first else chain:
         size = byte_size(files[path])
         if size > room:
-            yield LoadCutoff(client, path, _line_beyond(files[path], room), f"{limit // 1024} KiB", folder)
+            yield LoadCutoff(client, path, _line_beyond(files[path], room), limit_text, folder)
         room = max(0, room - size)
 
 
 def _index_cut(path: str, text: str) -> LoadCutoff | None:
-    line = _line_beyond(text, CLAUDE_INDEX_BYTE_LIMIT)
-    if line > CLAUDE_INDEX_LINE_LIMIT + 1:
-        return LoadCutoff(CLAUDE_CODE, path, CLAUDE_INDEX_LINE_LIMIT + 1, f"{CLAUDE_INDEX_LINE_LIMIT} lines")
-    if byte_size(text) > CLAUDE_INDEX_BYTE_LIMIT:
-        return LoadCutoff(CLAUDE_CODE, path, line, f"{CLAUDE_INDEX_BYTE_LIMIT:,} bytes")
+    line = _line_beyond(text, INDEX_BYTE_LIMIT)
+    if line > INDEX_LINE_LIMIT + 1:
+        return LoadCutoff(CLAUDE_CODE, path, INDEX_LINE_LIMIT + 1, f"{INDEX_LINE_LIMIT} lines")
+    if byte_size(text) > INDEX_BYTE_LIMIT:
+        return LoadCutoff(CLAUDE_CODE, path, line, f"{INDEX_BYTE_LIMIT:,} bytes")
     return None
 
 

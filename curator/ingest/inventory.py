@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from os.path import commonpath
 
+from curator.clients.loading import Loading
 from curator.errors import SourceError
 from curator.findings.full import instruction_files
 from curator.ingest.scan import usual_sources
-from curator.sources.loading import project_note
 from curator.store.origins import SourceRecord
 from curator.text.display import count
 from curator.text.markdown import parse_markdown
@@ -44,11 +44,13 @@ def inventory(workspace: Workspace) -> list[SourceState]:
 
 
 def _tracked_files(workspace: Workspace) -> Iterator[SourceState]:
+    root = workspace.repo.root
+    loading = Loading(root)
     for path, text in instruction_files(workspace.repo, workspace.settings).items():
         try:
             amount = len(parse_markdown(text, path).entries)
             yield SourceState(
-                kind="tracked", location=path, amount=amount, note=project_note(workspace.repo.root, path)
+                kind="tracked", location=path, amount=amount, note=loading.why_not_loaded(root / path)
             )
         except SourceError as error:
             yield SourceState(kind="tracked", location=path, amount=0, error=str(error))

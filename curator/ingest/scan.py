@@ -1,7 +1,7 @@
 """Finds this repository's sources, or opens the ones named, and reads what has changed."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,7 +21,9 @@ from curator.sources.files.source import FileSource
 from curator.sources.places import is_gone
 from curator.store.origins import SourceRecord
 from curator.store.project_identity import register_project
+from curator.store.recognition import living_clones
 from curator.text.decoding import is_unicode
+from curator.text.display import home_relative
 from curator.transcripts.discovery import is_transcript
 from curator.workspace import Workspace
 
@@ -85,23 +87,34 @@ def usual_sources(workspace: Workspace) -> list[Source]:
     origins, project_id = workspace.store.origins, workspace.project.id
     known = origins.of_project(project_id, transcripts=False)
     named = origins.of_project(project_id, named_only=True)
-    return sources_of(workspace.repo, workspace.store.path, known, named)
+    clones = [folder.parent for folder in living_clones(workspace.store, workspace.project)]
+    return sources_of(workspace.repo, workspace.store.path, known, named, clones)
 
 
 def sources_of(
-    repo: Repository, db: Path, known: Sequence[SourceRecord], named: Sequence[SourceRecord]
+    repo: Repository,
+    db: Path,
+    known: Sequence[SourceRecord],
+    named: Sequence[SourceRecord],
+    clones: Collection[Path] = (),
 ) -> list[Source]:
-    """Return the sources in the usual places, and those found or named before, without the transcripts."""
+    """Return the sources in the usual places, and those found or named before, without the transcripts.
+
+    `clones` are the folders of the project's clones, for each of which a client keeps a memory of its own.
+    """
     found = {
         source.location: source for source in discover(repo.root, repo.worktrees(), repo.untracked_files())
     }
-    for record in named:
-        found.pop(record.location, None)  # It is read with the options that it was named with.
+    named_locations = {record.location for record in named}
+    for location in named_locations:
+        found.pop(location, None)  # It is read with the options that it was named with.
     for record in known:
         if record.transcript or record.location in found:
             continue
         if not _is_tracked_instruction_file(repo, record.location):
-            found[record.location] = _open(record.location, record.options, record.kind)
+            source = found[record.location] = _open(record.location, record.options, record.kind)
+            if record.location not in named_locations:
+                source.note = _why_left_behind(source, repo, clones)
     return [source for source in found.values() if not _is_same_file(source.location, db)]
 
 
@@ -133,6 +146,18 @@ def _finish(workspace: Workspace, results: list[SourceResult], progress: Progres
     workspace.reload()
     relate(workspace, progress)
     return results
+
+
+def _why_left_behind(source: Source, repo: Repository, clones: Collection[Path]) -> str | None:
+    """Explain a file of a client's own memory that an earlier scan found, and this one did not."""
+    if not isinstance(source, FileSource) or not source.in_memory_folder or source.belonging.confined:
+        return None
+    filed_under = source.belonging.project
+    if filed_under is None or Path(filed_under) == repo.main_root:
+        return "no longer loaded: its client now looks elsewhere"
+    if Path(filed_under) in clones:
+        return None
+    return f"no longer loaded: it is filed under {home_relative(filed_under)}, which the repository has left"
 
 
 def _named_sources(workspace: Workspace, location: str, options: Mapping[str, str]) -> Iterator[Source]:

@@ -13,6 +13,7 @@ from curator.model.history import Action
 from curator.model.memory import MAX_CONTENT_LENGTH, Attention, Presence, Status
 from curator.model.progress import Progress
 from curator.sources.base import Source
+from curator.sources.files.source import FileSource
 from curator.store.batch import Batch
 from curator.store.origins import OccurrenceRow
 from curator.store.scrub import finish_scrub
@@ -57,6 +58,11 @@ class Ingest:
         self.result = SourceResult(kind=source.kind, location=source.location)
         self._unseen = self.store.origins.rows_of_source(source_id)
         self._has_remasked = False
+        # A client files its memory under a folder's path or name, which two repositories can have in common.
+        # An entry of such a file stays with the project that first read it.
+        self._may_serve_several_projects = (
+            isinstance(source, FileSource) and source.belonging.is_filed_by_client
+        )
         self._file = shown_path(source.location, workspace.repo.root)
 
     def run(self, progress: Progress) -> SourceResult:
@@ -118,6 +124,8 @@ class Ingest:
         returned: list[OccurrenceRow] = []
         for entry in entries:
             row = self._unseen.pop(entry.key, None)
+            if row and row.project_label and entry.project and self._may_serve_several_projects:
+                entry.project = row.project_label
             if row and row.raw_hash == entry.raw_hash and row.project_label == _label_of(entry):
                 current = row._replace(presence=_PRESENT, line=entry.line, access_count=entry.access_count)
                 if row.secrets is None:

@@ -7,8 +7,10 @@ from pathlib import Path
 from types import MappingProxyType
 
 from curator.clients import CLIENTS, CODEX, is_instruction_file
+from curator.clients.description import NOT_LOADED
+from curator.clients.places import at_home, children, files_below, from_variable, is_file, within
 from curator.errors import SourceError
-from curator.sources.agent_files import agent_files
+from curator.sources.agent_files import MEMORY_KINDS, agent_files
 from curator.sources.base import Source, Unreadable
 from curator.sources.columns import check_map
 from curator.sources.exports import GZIP_MAGIC, ZIP_MAGIC, ExportSource
@@ -16,32 +18,19 @@ from curator.sources.files import markdown
 from curator.sources.files.claude import claude_source
 from curator.sources.files.claude_index import index_beside
 from curator.sources.files.json_files import AgentMemory, KimiMemoryJson, ServerMemory
-from curator.sources.files.source import FileScope, FileSource, head_text, is_export, read_head
-from curator.sources.loading import NOT_LOADED
-from curator.sources.places import at_home, children, files_below, from_variable, is_file, within
+from curator.sources.files.source import FileScope, FileSource, head_text, read_head
+from curator.sources.json_documents import MAX_EXPORT_BYTES
 from curator.sources.spreadsheet import is_header
 from curator.sources.sqlite.catalog import usual_places
 from curator.sources.sqlite.connection import MAGIC, sidecar
 from curator.sources.sqlite.source import open_database
-from curator.text.decoding import read_bytes
+from curator.text.decoding import read_bytes, read_text
 from curator.text.files import is_inside
+from curator.text.own_block import EXPORT_MARK, is_only_export
 
 _FILE_KINDS: dict[str, Callable[[Path, FileScope], FileSource]] = {
-    "claude-memory": claude_source,
-    **{
-        source.kind: source
-        for source in (
-            markdown.MarkdownSource,
-            markdown.ClineMemory,
-            markdown.CodexMemory,
-            markdown.GeminiMemory,
-            markdown.KimiMemory,
-            markdown.SerenaMemory,
-            AgentMemory,
-            KimiMemoryJson,
-            ServerMemory,
-        )
-    },
+    **MEMORY_KINDS,
+    **{source.kind: source for source in (AgentMemory, KimiMemoryJson, ServerMemory)},
 }
 _MARKDOWN_SUFFIXES = (".md", ".mdc", ".markdown")
 _DATABASE_SUFFIXES = (".db", ".sqlite", ".sqlite3")
@@ -54,7 +43,7 @@ _PICKLE = re.compile(rb"\x80[\x02-\x05]")
 def discover(root: Path, worktrees: Sequence[Path], untracked: Sequence[str]) -> list[Source]:
     """Return the usual sources for the repository at `root`. One that cannot be read raises only when it is read."""
     files = [*agent_files(root, worktrees, untracked), *_json_files(root)]
-    return _distinct([*(file for file in files if not _is_ours(file.path)), *_stores(root)])
+    return _distinct([*(file for file in files if not _is_only_ours(file.path)), *_stores(root)])
 
 
 def open_source(location: str, options: Mapping[str, str] = MappingProxyType({})) -> Source:
@@ -101,7 +90,7 @@ def open_folder(path: Path) -> list[Source]:
             return False
         if file.suffix.lower() not in suffixes and not is_instruction_file(file.name):
             return False
-        return is_inside(file, path) and not _is_ours(file)
+        return is_inside(file, path) and not _is_only_ours(file)
 
     found = list(filter(may_hold_memories, files_below(path)))
     if not found:
@@ -175,8 +164,14 @@ def _belonging(path: Path) -> FileScope:
     return FileScope() if checkout in (None, Path.home()) else FileScope(str(checkout), confined=True)
 
 
-def _is_ours(path: Path) -> bool:
-    return not is_file(sidecar(path, "wal")) and is_export(head_text(read_head(path, 2048)))
+def _is_only_ours(path: Path) -> bool:
+    """Whether the file is our export, with nothing in it that others wrote."""
+    if is_file(sidecar(path, "wal")) or EXPORT_MARK not in head_text(read_head(path)):
+        return False
+    try:
+        return is_only_export(read_text(path, MAX_EXPORT_BYTES).text)
+    except SourceError:
+        return False
 
 
 def _distinct(sources: Iterable[Source]) -> list[Source]:

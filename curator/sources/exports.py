@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+from curator.clients.places import within
 from curator.errors import SourceError
 from curator.model.entry import Entry
 from curator.sources.base import Source
@@ -19,7 +20,6 @@ from curator.sources.json_documents import json_documents as json_documents
 from curator.sources.json_documents import require_at_most
 from curator.sources.json_records import JsonRecords
 from curator.sources.local_values import with_plain_values
-from curator.sources.places import within
 from curator.sources.spreadsheet import csv_rows
 from curator.text.decoding import decode, read_bytes, read_text
 from curator.text.own_block import has_export_mark

@@ -6,12 +6,11 @@ import shutil
 import pytest
 
 from curator.clients import claude_slug
+from curator.clients.description import NOT_LOADED, WORKTREE_REMOVED
 from curator.errors import SourceError
 from curator.model.memory import MemoryType
 from curator.repo.repository import Repository
-from curator.sources.agent_files import WORKTREE_REMOVED
 from curator.sources.discovery import discover, open_folder, open_source
-from curator.sources.loading import NOT_LOADED
 from tests.sources.kit import SQLITE_SAMPLES, make_rekal
 from tests.support import lay_sample, needs_samples, write_files
 

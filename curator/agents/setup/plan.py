@@ -88,6 +88,8 @@ def plan(target: str, folder: Path | None, db: Path | None, *, remove: bool = Fa
         wanted = [_checked_commit_hook(Repository.open(folder or Path.cwd()), db)]
     else:
         wanted = list(_client_entries(CLIENTS[target], db))
+    if not wanted:
+        raise CuratorError(f"memcurate cannot set up {target}", "Add `memcurate mcp` to its MCP servers.")
     paths = dict.fromkeys(entry.path for entry in wanted)
     edits = [_edit(path, [entry for entry in wanted if entry.path == path], remove) for path in paths]
     return [edit for edit in edits if edit]
@@ -125,8 +127,8 @@ def _client_entries(client: Client, db: Path | None) -> Iterator[entries.Setting
     elif client is GEMINI_CLI:
         yield entries.JsonHooks(client.root / "settings.json", hook, events)
         yield entries.JsonServer(client.root / "settings.json", server)
-    else:
-        folder = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "opencode"
+    elif client is OPENCODE:
+        folder = OPENCODE.settings_folder
         name = "opencode.jsonc" if (folder / "opencode.jsonc").exists() else "opencode.json"
         yield entries.OpenCodeServer(folder / name, server)
 

@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 from urllib.parse import unquote
 
+from curator.clients.places import is_file
 from curator.sources.files.markdown_file import MarkdownFile
-from curator.sources.places import is_file
 from curator.text.markdown import Block, BlockKind, Document
 
 INDEX = "MEMORY.md"

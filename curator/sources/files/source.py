@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from curator.clients import places
 from curator.errors import SourceError
 from curator.model.entry import Entry
 from curator.sources.base import FILE_LOCKS, Source
-from curator.sources.places import is_folder
 from curator.text.decoding import MAX_FILE_BYTES, Decoded, decode, read_bytes, skim
 from curator.text.files import is_inside
-from curator.text.own_block import has_export_mark, is_only_export
+from curator.text.own_block import is_only_export
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +22,11 @@ class FileScope:
     is_global: bool = False
     confined: bool = False
     """The file is the repository's own, and may not lead out of it."""
+
+    @property
+    def is_filed_by_client(self) -> bool:
+        """Whether a client keeps the file for one project, outside its repository."""
+        return self.project is not None and not self.confined
 
     def options(self) -> dict[str, str]:
         values = {"@project": self.project, "@global": self.is_global, "@confined": self.confined}
@@ -65,7 +70,7 @@ class FileSource(Source):
         """None for a file that its agent deleted."""
         if self.belonging.confined and not self._stays_in_work_tree():
             raise SourceError(f"{self.path} links outside the repository", "Replace the link with a file.")
-        if self.in_memory_folder and is_folder(self.path.parent) and _is_missing(self.path):
+        if self.in_memory_folder and places.is_folder(self.path.parent) and _is_missing(self.path):
             return None
         return read_bytes(self.path, self.limit)
 
@@ -77,18 +82,10 @@ class FileSource(Source):
         return decode(data or b"", self.location)
 
 
-is_export = has_export_mark
-
-
 def read_head(path: Path, size: int = 8192) -> bytes:
     """Empty for a file that cannot be read, whose reader will say why."""
-    try:
-        if not path.is_file():
-            return b""
-        with FILE_LOCKS, path.open("rb") as file:
-            return file.read(size)
-    except OSError:
-        return b""
+    with FILE_LOCKS:
+        return places.read_head(path, size)
 
 
 def head_text(head: bytes) -> str:

@@ -6,8 +6,8 @@ from typing import Any
 
 import platformdirs
 
+from curator.clients.places import at_home, children, from_setting, from_variable, within
 from curator.sources.fields import as_list, as_text, project_in_tags
-from curator.sources.places import at_home, children, from_setting, from_variable, within
 from curator.sources.sqlite.layout import Delete, Flag, Guard, Layout
 
 _UNTRIED = "writing to it has not been tried against the real program"

@@ -1,0 +1,55 @@
+"""OpenCode."""
+
+import os
+from pathlib import Path
+
+from curator.clients.description import Client, Layout, LoadRules
+from curator.clients.places import children, is_file, named_path, setting, strings_in, within
+
+_SETTINGS_NAMES = ("opencode.json", "opencode.jsonc")
+
+
+class OpenCode(Client):
+    @property
+    def settings_folder(self) -> Path:
+        return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "opencode"
+
+    @property
+    def user_paths(self) -> list[Path]:
+        return [self.settings_folder / "AGENTS.md", Path.home() / ".claude/CLAUDE.md"]
+
+    def load_rules(self, root: Path | None) -> LoadRules:
+        rules = super().load_rules(root)
+        personal = _instructions([self.settings_folder / name for name in _SETTINGS_NAMES])
+        own = _instructions(
+            [within(root, folder + name) for folder in ("", ".opencode/") for name in _SETTINGS_NAMES]
+        )
+        # Only the person's settings may lead us to a file outside the repository.
+        outside = [path for path in map(named_path, personal) if path and path.is_absolute()]
+        found = [
+            one for path in outside for one in children(path.parent) if one.match(str(path)) and is_file(one)
+        ]
+        return rules._replace(
+            user_paths=[*rules.user_paths, *found],
+            further_globs=tuple(
+                glob.removeprefix("./") for glob in (*personal, *own) if not glob.startswith(("/", "~"))
+            ),
+        )
+
+
+def _instructions(files: list[Path | None]) -> list[str]:
+    return [glob for file in files for glob in strings_in(setting(file, "instructions")) if "://" not in glob]
+
+
+OPENCODE = OpenCode(
+    key="opencode",
+    name="OpenCode",
+    folder=".local/share/opencode",
+    variable="XDG_DATA_HOME",
+    below_variable="opencode",
+    loads_one_user_file=True,
+    project_files=(("AGENTS.md",),),
+    fallback_files=(("CLAUDE.md",), ("CONTEXT.md",)),
+    root_only_files=("CONTEXT.md",),
+    layout=Layout(on_request=(".opencode/{agent,agents,command,commands}/**/*.md",)),
+)
