@@ -68,7 +68,9 @@ def confirms(claim: Claim[None], location: ClaimLocation, facts: RepoFacts) -> b
 
 def judge(claim: Claim[None], location: ClaimLocation, facts: RepoFacts) -> Outcome:
     branches = facts.cached(_branches)
-    if claim.stance is not Stance.STATES or branches.default is None or branches.default == claim.name:
+    # In "cut a new branch from master", what is made is the other branch.
+    is_asserted = claim.stance in (Stance.STATES, Stance.MAKES)
+    if not is_asserted or branches.default is None or branches.default == claim.name:
         return None
     if claim.name not in branches.names:
         message = f"There is no branch `{claim.name}`: the default branch is `{branches.default}`"
