@@ -1,6 +1,6 @@
 """The lists that a person looks at: the queue, the active memories and the grave."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -11,22 +11,27 @@ from curator.model.finding import Finding
 from curator.model.history import LogEntry
 from curator.model.memory import GRAVE, Memory
 from curator.model.query import Query, QueryError, Term, parse_query
+from curator.model.rank import rank_of
+from curator.review.file_kinds import is_always_loaded, is_markdown
+from curator.review.groups import GroupedListing, grouped
 from curator.store.filters import Filter, is_fuzzy
 from curator.store.listing import (
     Counts,
     Listing,
     ListKind,
     Order,
+    Place,
     count_shelves,
     count_sightings,
     is_unfolded,
     list_shelf,
     narrow,
+    places_in_files,
 )
 from curator.store.view import View
 from curator.workspace import Workspace
 
-__all__ = ["Browser", "Counts", "ListKind", "Listing", "Order", "Row", "browse", "counts", "rows_for"]
+__all__ = ["Browser", "Counts", "ListKind", "Listing", "Order", "Row", "browse", "counts", "open_findings", "rows_for"]
 
 _LISTS_KEPT = 8
 
@@ -44,10 +49,10 @@ class Row:
 
 
 class _Stack(NamedTuple):
-    """A whole shelf, before any filter."""
+    """This names a whole list, before any filter."""
 
     view: View
-    shelf: ListKind
+    kind: ListKind
     order: Order
     unfolded: bool
 
@@ -64,18 +69,20 @@ class _Search(NamedTuple):
 
 
 class Browser:
-    """Orders each shelf once and narrows it term by term, so that a keystroke only has its own term to check."""
+    """A browser orders each list once and narrows it term by term, so a keystroke checks only its own term."""
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self._whole = lru_cache(_LISTS_KEPT)(self._list)
         self._narrowed = lru_cache(_LISTS_KEPT)(self._narrow)
+        self._places = lru_cache(_LISTS_KEPT)(self._read_places)
+        self._findings = lru_cache(_LISTS_KEPT)(self._read_findings)
         self._last: _Search | None = None
 
     def forget(self) -> None:
         """Call this once the store has changed."""
-        self._whole.cache_clear()
-        self._narrowed.cache_clear()
+        for cached in self._whole, self._narrowed, self._places, self._findings:
+            cached.cache_clear()
 
     def browse(
         self, shelf: ListKind, query: str = "", order: Order = Order.NEWEST, *, all_projects: bool = False
@@ -84,14 +91,43 @@ class Browser:
         order = Order.NEWEST if shelf in (ListKind.QUEUE, ListKind.GRAVE) else order
         return self._listing(_Stack(view, shelf, order, is_unfolded(shelf, parsed)), parsed.terms)
 
+    def rows(
+        self,
+        kind: ListKind,
+        query: str = "",
+        order: Order = Order.NEWEST,
+        *,
+        all_projects: bool = False,
+        without: Set[int] = frozenset(),
+    ) -> GroupedListing:
+        """Return a list as its rows. The queue's documents and causes hold only the memories that fit the filter."""
+        listing = self.browse(kind, query, order, all_projects=all_projects)
+        if without:
+            listing = listing.without(without)
+        if kind is not ListKind.QUEUE:
+            return grouped(listing, {}, {})
+        view = replace(self.workspace.view, all_projects=all_projects)
+        return grouped(listing, self._places(view), self._findings(view))
+
+    def _read_places(self, view: View) -> dict[int, Place]:
+        places = places_in_files(self.workspace.store.db, view)
+        prose = set(filter(is_markdown, {place.file for place in places.values()}))
+        return {key: place for key, place in places.items() if place.file in prose}
+
+    def _read_findings(self, view: View) -> dict[int, list[Finding]]:
+        ranks = self._whole(_Stack(view, ListKind.QUEUE, Order.NEWEST, unfolded=False)).ranks
+        ranked = [key for key in self._places(view) if key in ranks]
+        return open_findings(self.workspace, self.workspace.store.memories.get_many(ranked))
+
     def _listing(self, stack: _Stack, terms: tuple[Term, ...]) -> Listing:
         return self._narrowed(stack, terms) if terms else self._whole(stack)
 
     def _list(self, stack: _Stack) -> Listing:
-        workspace = self.workspace
-        return list_shelf(
-            workspace.store.db, stack.view, stack.shelf, stack.order, workspace.now(), unfolded=stack.unfolded
-        )
+        view, kind, order, unfolded = stack
+        files = {place.file for place in self._places(view).values()} if kind is ListKind.QUEUE else set()
+        loaded = list(filter(is_always_loaded, files))
+        db, at = self.workspace.store.db, self.workspace.now()
+        return list_shelf(db, view, kind, order, at, unfolded=unfolded, always_loaded=loaded)
 
     def _narrow(self, stack: _Stack, terms: tuple[Term, ...]) -> Listing:
         """A slip in a word is forgiven only when nothing holds the word as typed."""
@@ -129,15 +165,24 @@ def rows_for(
     """`members` is as `Listing.cards` gives it. A key that no longer names a memory is left out."""
     store = workspace.store
     memories = store.memories.get_many(keys)
-    findings = findings_of(store, workspace.view, memories, workspace.now())
+    findings = open_findings(workspace, memories)
     deaths = store.log.status_changes([memory.key for memory in memories if memory.status in GRAVE])
     return {
         memory.key: Row(
             memory,
-            [finding for finding in findings[memory.key] if finding.is_open(memory)],
+            findings[memory.key],
             deaths.get(memory.key),
             count_sightings(store.db, members[memory.key]) if memory.key in members else memory.sightings,
         )
+        for memory in memories
+    }
+
+
+def open_findings(workspace: Workspace, memories: Sequence[Memory]) -> dict[int, list[Finding]]:
+    """Return the findings of each memory that no approval has accepted, in the order of the queue."""
+    findings = findings_of(workspace.store, workspace.view, memories, workspace.now())
+    return {
+        memory.key: sorted((one for one in findings[memory.key] if one.is_open(memory)), key=rank_of)
         for memory in memories
     }
 

@@ -5,9 +5,10 @@ from collections.abc import Collection, Set
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
+from typing import NamedTuple
 
-from curator.model.finding import Harm
 from curator.model.query import Query
+from curator.model.rank import RANK_OF_HARM, RANK_OF_RULE, Rank
 from curator.model.times import format_time
 from curator.store.database import EACH, Database, each
 from curator.store.filters import Filter
@@ -40,6 +41,13 @@ _CONDITIONS = {
     ListKind.ALL: ("1", "1"),
 }
 """Each list has one condition for its default form and one for when it is unfolded."""
+_RANK_SQL = (
+    "CASE "
+    + "".join(f"WHEN c.rule = '{rule}' THEN {rank:d} " for rule, rank in RANK_OF_RULE.items())
+    + "".join(f"WHEN c.harm = {harm:d} THEN {rank:d} " for harm, rank in RANK_OF_HARM.items())
+    + "END"
+)
+"""This is `rank_of` for a row `c` of the concerns."""
 _ORDER_SQL = {
     Order.NEWEST: "m.key DESC",
     Order.PATH: "coalesce(json_extract(m.paths, '$[0]'), m.file) NULLS LAST, m.line, m.key",
@@ -55,6 +63,8 @@ class Listing:
     """In the queue, this gives the cluster of each key that has one, in the order of `keys`."""
     fuzzy: bool = False
     """Nothing held the words as typed, so these resemble them."""
+    ranks: dict[int, int] = field(default_factory=dict)
+    """In the queue, this gives the `Rank` of each key that has one. It may hold keys that a filter has left out."""
 
     def cards(self) -> tuple[list[int], dict[int, list[int]]]:
         """Return one key for each cluster, and all the keys that each such card stands for."""
@@ -67,7 +77,16 @@ class Listing:
 
     def without(self, gone: Set[int]) -> "Listing":
         clusters = {key: cluster for key, cluster in self.clusters.items() if key not in gone}
-        return Listing([key for key in self.keys if key not in gone], clusters, self.fuzzy)
+        return Listing([key for key in self.keys if key not in gone], clusters, self.fuzzy, self.ranks)
+
+
+class Place(NamedTuple):
+    """This says where a memory stands in a text file. Places sort in file order."""
+
+    project_id: int
+    file: str
+    line: int
+    tracked: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,11 +110,21 @@ def is_unfolded(shelf: ListKind, query: Query) -> bool:
 
 
 def list_shelf(
-    db: Database, view: View, shelf: ListKind, order: Order, at: datetime, *, unfolded: bool
+    db: Database,
+    view: View,
+    shelf: ListKind,
+    order: Order,
+    at: datetime,
+    *,
+    unfolded: bool,
+    always_loaded: Collection[str] = (),
 ) -> Listing:
-    """List the queue by harm, the grave by time of death, and the others in the given order."""
+    """List the queue by rank, the grave by time of death, and the others in the given order.
+
+    `always_loaded` names the files that agents read in every conversation.
+    """
     if shelf is ListKind.QUEUE:
-        return _list_queue(db, view, at, unfolded)
+        return _list_queue(db, view, at, unfolded, always_loaded)
     condition = f"{_CONDITIONS[shelf][unfolded]} AND {view.sees()}"
     ordering = f"{LAST_STATUS_CHANGE} DESC" if shelf is ListKind.GRAVE else _ORDER_SQL[order]
     return Listing(_keys(db, f"SELECT m.key FROM memories m WHERE {condition} ORDER BY {ordering}", {}))
@@ -113,7 +142,17 @@ def narrow(db: Database, listing: Listing, chosen: Filter) -> Listing:
         parameters["keys"] = each(listing.keys)
     wanted = set(_keys(db, sql, parameters))
     clusters = {key: cluster for key, cluster in listing.clusters.items() if key in wanted}
-    return Listing([key for key in listing.keys if key in wanted], clusters, listing.fuzzy or chosen.fuzzy)
+    keys = [key for key in listing.keys if key in wanted]
+    return Listing(keys, clusters, listing.fuzzy or chosen.fuzzy, listing.ranks)
+
+
+def places_in_files(db: Database, view: View) -> dict[int, Place]:
+    """Return the place of each living memory that stands in a text file, by its key."""
+    rows = db.rows(
+        "SELECT m.key, m.project_id, m.file, coalesce(m.line, 0), m.tracked FROM memories m "
+        f"WHERE m.file IS NOT NULL AND m.status {LIVING_SQL} AND {view.sees()}"
+    )
+    return {key: Place(project_id, file, line, bool(tracked)) for key, project_id, file, line, tracked in rows}
 
 
 def count_shelves(db: Database, view: View, at: datetime, grace_start: datetime) -> Counts:
@@ -141,30 +180,40 @@ def longest(db: Database, keys: Collection[int], limit: int) -> list[int]:
     return db.column(sql, (each(keys), limit))
 
 
-def _list_queue(db: Database, view: View, at: datetime, unfolded: bool) -> Listing:
-    worth_showing = "1" if unfolded else f"m.confidence <> 'low' OR open.harm = {Harm.RISK:d}"
-    ((keys, clusters),) = db.rows(
+def _list_queue(
+    db: Database, view: View, at: datetime, unfolded: bool, always_loaded: Collection[str]
+) -> Listing:
+    worth_showing = "1" if unfolded else f"m.confidence <> 'low' OR open.rank = {Rank.RISK:d}"
+    least_rank = (
+        "CASE WHEN m.file IN (SELECT value FROM json_each(:loaded)) "
+        f"THEN {Rank.ALWAYS_LOADED:d} ELSE {Rank.NONE:d} END"
+    )
+    ((keys, ranks, clusters),) = db.rows(
         f"""
         WITH open AS (
-            SELECT c.memory_key, min(c.harm) AS harm FROM ({concerns_query(view)}) c
+            SELECT c.memory_key, min({_RANK_SQL}) AS rank FROM ({concerns_query(view)}) c
             WHERE c.signature IS NULL OR NOT instr((SELECT accepted FROM memories WHERE key = c.memory_key),
                                                    '"' || c.signature || '"')
             GROUP BY c.memory_key
         )
-        SELECT json_group_array(key), json_group_array(cluster) FROM (
-            SELECT m.key, m.cluster FROM memories m LEFT JOIN open ON open.memory_key = m.key
+        SELECT json_group_array(key),
+               json_group_array(place) FILTER (WHERE place < {Rank.NONE:d}),
+               json_group_array(json_array(key, cluster)) FILTER (WHERE cluster)
+        FROM (
+            SELECT m.key, m.cluster, min(coalesce(open.rank, {Rank.NONE:d}), {least_rank}) AS place
+            FROM memories m LEFT JOIN open ON open.memory_key = m.key
             WHERE m.status {LIVING_SQL} AND {view.sees()}
-              AND CASE m.status WHEN 'active' THEN open.harm IS NOT NULL ELSE {worth_showing} END
-            ORDER BY coalesce(open.harm, {Harm.NONE:d}),
+              AND CASE m.status WHEN 'active' THEN open.rank IS NOT NULL ELSE {worth_showing} END
+            ORDER BY place, {least_rank},
                      CASE m.confidence WHEN 'high' THEN 0 WHEN 'medium' THEN 1 ELSE 2 END,
                      m.sightings DESC, m.key
         )
         """,
-        {"now": format_time(at)},
+        {"now": format_time(at), "loaded": each(always_loaded)},
     )
     ordered = json.loads(keys)
-    pairs = zip(ordered, json.loads(clusters), strict=True)
-    return Listing(ordered, {key: cluster for key, cluster in pairs if cluster})
+    # The keys that have a rank come first, so the shorter list lines up with them.
+    return Listing(ordered, dict(json.loads(clusters)), ranks=dict(zip(ordered, json.loads(ranks), strict=False)))
 
 
 def _keys(db: Database, sql: str, parameters: dict[str, object]) -> list[int]:

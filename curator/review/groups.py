@@ -1,0 +1,237 @@
+"""Folds the queue into the rows that a person decides about: documents, alike documents and causes.
+
+A row's key is a memory's key or, for a group, a negative number that stays the same from one reading to the next.
+"""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import PurePath
+from typing import TypeVar
+
+from curator.model.finding import Commit, Finding
+from curator.model.memory import text_hash
+from curator.model.rank import Rank, rank_of, worst_rank
+from curator.review.file_kinds import is_always_loaded, is_document
+from curator.store.listing import Listing, Place
+
+Item = TypeVar("Item")
+Label = TypeVar("Label")
+
+_MANY_REFERENCES = 10
+_MANY_FIXES = 3
+"""A commit gets a row once it broke many references, or once one key would fix these few."""
+_FEWEST_ALIKE = 3
+_FEWEST_PLAIN_ENTRIES = 5
+_WORD = re.compile(r"[^\W\d_]+")
+
+
+class GroupKind(StrEnum):
+    DOCUMENT = "document"
+    ENTRIES = "entries"
+    """These are the entries of a list of rules against which nothing is known. The others have their own rows."""
+    ALIKE = "alike"
+    CAUSE = "cause"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Group:
+    key: int
+    kind: GroupKind
+    name: str
+    """This is a file, a pattern that fits the files, or a commit's id."""
+    members: list[int]
+    """A verdict on the row is for these memories. They are in file order."""
+    children: list[int]
+    """The row unfolds into these rows."""
+    findings: list[tuple[int, Finding]]
+    """These are open against its members, the most harmful first. A cause has only those of its commit."""
+    commit: Commit | None = None
+
+    @property
+    def rank(self) -> Rank:
+        return rank_of(self.findings[0][1]) if self.findings else Rank.NONE
+
+    @property
+    def lead(self) -> int:
+        """This member needs a look first."""
+        return self.findings[0][0] if self.findings else self.members[0]
+
+    @property
+    def is_one_file(self) -> bool:
+        return self.kind in (GroupKind.DOCUMENT, GroupKind.ENTRIES)
+
+
+@dataclass(frozen=True, slots=True)
+class GroupedListing:
+    keys: list[int]
+    """These are the outermost rows, the most harmful first."""
+    members: dict[int, list[int]] = field(default_factory=dict)
+    """A row that stands for near-copies has all their keys here."""
+    groups: dict[int, Group] = field(default_factory=dict)
+    """This holds every group by its key, also those inside another."""
+    fuzzy: bool = False
+
+
+def grouped(
+    listing: Listing, places: Mapping[int, Place], findings: Mapping[int, Sequence[Finding]]
+) -> GroupedListing:
+    """Fold a listing of the queue. Memories that have no place in a Markdown file keep their rows."""
+    if not places:
+        return GroupedListing(*listing.cards(), fuzzy=listing.fuzzy)
+    return _Grouping(listing, places, findings).result()
+
+
+class _Grouping:
+    def __init__(
+        self, listing: Listing, places: Mapping[int, Place], findings: Mapping[int, Sequence[Finding]]
+    ) -> None:
+        self.listing, self.places, self.findings = listing, places, findings
+        self.placed = sorted(places.keys() & listing.keys, key=lambda key: (places[key], key))
+        self.groups: dict[int, Group] = {}
+
+    def result(self) -> GroupedListing:
+        documents, lists = self._files()
+        causes = self._causes({key: group.key for group in documents for key in group.members})
+        row_of = {key: group.key for group in (*self._with_alike(documents), *lists) for key in group.members}
+        commits = {cause.commit for cause in causes}
+        explained = {
+            key
+            for cause in causes
+            for key in cause.members
+            if key not in row_of and all(finding.broken_by in commits for finding in self.findings[key])
+        }
+        clusters = {
+            key: cluster
+            for key, cluster in self.listing.clusters.items()
+            if key not in row_of and key not in explained
+        }
+        keys = self._with_causes(causes)
+        # A group stands where its most harmful member would.
+        rows = list(dict.fromkeys([row_of.get(key, key) for key in keys if key not in explained]))
+        return GroupedListing(*Listing(rows, clusters).cards(), self.groups, self.listing.fuzzy)
+
+    def _files(self) -> tuple[list[Group], list[Group]]:
+        """Return the documents, and the plain entries of each list of rules."""
+        copied = {key for keys in self.listing.cards()[1].values() for key in keys}
+        documents, lists = [], []
+        by_file = _by(self.placed, lambda key: (self.places[key].project_id, self.places[key].file))
+        for (project_id, file), keys in by_file.items():
+            plain = [key for key in keys if not self.findings.get(key) and key not in copied]
+            if not is_document(file):
+                if len(plain) >= _FEWEST_PLAIN_ENTRIES:
+                    lists.append(self._add(GroupKind.ENTRIES, project_id, file, plain))
+            elif len(keys) > 1 or keys[0] not in copied:  # A lone statement stays with its near-copies.
+                documents.append(self._add(GroupKind.DOCUMENT, project_id, file, keys))
+        return documents, lists
+
+    def _causes(self, document_of: Mapping[int, int]) -> list[Group]:
+        broken = [(key, one) for key in self.placed for one in self.findings.get(key, ()) if one.broken_by]
+        causes = []
+        for commit, found in _by(broken, lambda pair: pair[1].broken_by).items():
+            keys = list(dict.fromkeys(key for key, _ in found))
+            fixes = sum(finding.fix is not None for _, finding in found)
+            spans_rows = len({document_of.get(key, key) for key in keys}) > 1
+            if commit and spans_rows and (len(found) >= _MANY_REFERENCES or fixes >= _MANY_FIXES):
+                cause = Group(
+                    key=_key_of(GroupKind.CAUSE, commit.id),
+                    kind=GroupKind.CAUSE,
+                    name=commit.id,
+                    members=keys,
+                    children=keys,
+                    findings=_by_rank(found),
+                    commit=commit,
+                )
+                causes.append(self.groups.setdefault(cause.key, cause))
+        return causes
+
+    def _with_alike(self, documents: list[Group]) -> list[Group]:
+        """Return the documents, with those that one decision is likely to fit put into groups."""
+        rows: list[Group] = []
+        for pattern_of in self._kind_pattern, self._subject_pattern, self._folder_pattern:
+            patterns = {one.key: (self.places[one.lead].project_id, pattern_of(one)) for one in documents}
+            families, documents = _by(documents, lambda one: patterns[one.key]), []  # noqa: B023
+            for (project_id, pattern), alike in families.items():
+                if pattern is None or len(alike) < _FEWEST_ALIKE:
+                    documents += alike
+                    continue
+                alike.sort(key=lambda one: (one.rank, one.name))
+                keys = [key for one in alike for key in one.members]
+                rows.append(self._add(GroupKind.ALIKE, project_id, pattern, keys, [one.key for one in alike]))
+        return rows + documents
+
+    def _kind_pattern(self, document: Group) -> str | None:
+        """The last word of a name says what kind of note it is, and old notes of one kind go stale alike."""
+        if _needs_own_look(document) or self.places[document.lead].tracked:
+            return None
+        path = PurePath(document.name)
+        words = _WORD.findall(path.stem)
+        if not words:
+            return str(path.with_stem("[0-9]*"))
+        before, _, after = path.stem.rpartition(words[-1])
+        return str(path.with_stem(f"{'*' * bool(before)}{words[-1]}{'*' * bool(after)}"))
+
+    def _subject_pattern(self, document: Group) -> str | None:
+        path = PurePath(document.name)
+        first_word = _WORD.match(path.stem)
+        if first_word is None or document.rank < Rank.MOVED or self.places[document.lead].tracked:
+            return None
+        return str(path.with_stem(f"{first_word.group()}*"))
+
+    def _folder_pattern(self, document: Group) -> str | None:
+        """A tracked document is queued only for being out of date, so all those of a folder are alike."""
+        is_stale_record = self.places[document.lead].tracked and not _needs_own_look(document)
+        if is_stale_record or document.rank >= Rank.MOVED:
+            return str(PurePath(document.name).with_stem("*"))
+        return None
+
+    def _with_causes(self, causes: list[Group]) -> list[int]:
+        """Return the listed keys with each cause before the memories of its rank, the larger cause first."""
+        keys, ranks = list(self.listing.keys), dict(self.listing.ranks)
+        for cause in sorted(causes, key=lambda cause: (len(cause.findings), cause.name)):
+            rank = cause.rank
+            if any(is_always_loaded(self.places[key].file) for key in cause.members):
+                rank = min(rank, Rank.ALWAYS_LOADED)
+            keys.insert(bisect_left(keys, rank, key=lambda key: ranks.get(key, Rank.NONE)), cause.key)
+            ranks[cause.key] = rank
+        return keys
+
+    def _add(
+        self, kind: GroupKind, project_id: int, name: str, members: list[int], children: list[int] | None = None
+    ) -> Group:
+        group = Group(
+            key=_key_of(kind, f"{project_id} {name}"),
+            kind=kind,
+            name=name,
+            members=members,
+            children=children or members,
+            findings=_by_rank((key, one) for key in members for one in self.findings.get(key, ())),
+        )
+        self.groups[group.key] = group
+        return group
+
+
+def _needs_own_look(document: Group) -> bool:
+    """Tell whether more is wrong with a document than that the code has moved on."""
+    findings = [finding for _, finding in document.findings]
+    if any(finding.rule == "disputed" for finding in findings):
+        return True
+    return worst_rank(one for one in findings if rank_of(one) is not Rank.FALSE) < Rank.DOUBTFUL
+
+
+def _key_of(kind: GroupKind, identity: str) -> int:
+    return -int(text_hash(f"{kind} {identity}"), 16)
+
+
+def _by_rank(findings: Iterable[tuple[int, Finding]]) -> list[tuple[int, Finding]]:
+    return sorted(findings, key=lambda pair: rank_of(pair[1]))
+
+
+def _by(items: Iterable[Item], label_of: Callable[[Item], Label]) -> dict[Label, list[Item]]:
+    sorted_items: dict[Label, list[Item]] = defaultdict(list)
+    for item in items:
+        sorted_items[label_of(item)].append(item)
+    return sorted_items
