@@ -6,6 +6,7 @@ from enum import StrEnum
 from curator.model.memory import Memory
 from curator.sources.base import Source
 from curator.store.apply_journal import JournalRow
+from curator.store.summaries import Correction
 from curator.text.file_changes import FileChange
 
 CHANGED = "It has changed there since it was read. Run `memcurate scan` and review it again."
@@ -25,6 +26,8 @@ class ChangeKind(StrEnum):
     """The verdict on a shared memory, written into its file for teammates."""
     EXPORT = "export"
     """One of our own exports still holds the memory."""
+    SUMMARY = "reword"
+    """A topic's index line or description is corrected. The change's memory then has that line as its text."""
 
 
 @dataclass(slots=True, kw_only=True)
@@ -40,6 +43,7 @@ class Change:
     """The row of the earlier write that this change undoes first. A RESTORE does nothing more."""
     later_rows: tuple[JournalRow, ...] = ()
     """The rows of what has happened in that place since, which are undone with it."""
+    correction: Correction | None = None
     problem: str | None = None
     """Why it cannot be done, or was not, and what to do about it."""
 
@@ -52,6 +56,8 @@ class Change:
             return "The export is written again without it."
         if self.kind is ChangeKind.SHARE:
             return f"Teammates will see it as {self.memory.status}."
+        if self.correction:
+            return f"as: {self.correction.lines[1]}"
         if self.successor is None:
             return None
         if self.kind is ChangeKind.RESTORE:

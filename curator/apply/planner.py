@@ -8,6 +8,7 @@ from pathlib import Path
 
 from curator.apply.changes import CHANGED, Change, ChangeKind, Origin
 from curator.apply.held import Chains, Checkout
+from curator.apply.summaries import summary_origins
 from curator.config import SHARED_MEMORIES
 from curator.errors import SourceError
 from curator.exports.written import outdated_exports
@@ -31,7 +32,8 @@ from curator.workspace import Workspace
 def find_changes(workspace: Workspace, *, mask_secrets: bool = True) -> list[Origin]:
     """Goes by the store, and reads no origin but the tracked files that have verdicts."""
     # Exports come last: a file with a managed block may also be an origin of its own.
-    return [*_Planner(workspace, mask_secrets).run(), *_shared_folder(workspace), *_exports(workspace)]
+    entries = _Planner(workspace, mask_secrets).run()
+    return [*entries, *summary_origins(workspace), *_shared_folder(workspace), *_exports(workspace)]
 
 
 def waiting_changes(workspace: Workspace) -> list[str]:

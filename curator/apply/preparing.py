@@ -165,6 +165,8 @@ def _standing_entry(edit: SourceEdit, change: Change) -> Entry | None:
 
 def _take_out(edit: SourceEdit, change: Change, masking: Masking) -> Stash:
     if change.kind is ChangeKind.REPLACE and change.successor:
+        old, new = change.memory, change.successor
+        edit.keeps_summaries = (new.file, new.title) == (old.file, old.title)
         try:
             return edit.replace(change.key, change.successor.content, masking)
         except AlreadyThereError:

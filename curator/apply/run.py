@@ -10,6 +10,7 @@ from curator.apply.held import Checkout, rows_to_edit_with
 from curator.apply.planner import find_changes, waiting_changes
 from curator.apply.preview import Rehearsal, require_as_previewed, unified_diff
 from curator.apply.report import Copy, notes_on, remaining_copies
+from curator.apply.summaries import summary_changes, write_summaries
 from curator.apply.writer import OriginWriter
 from curator.errors import CuratorError
 from curator.exports.written import export_again, export_changes
@@ -115,13 +116,16 @@ def _sorted_out(origins: list[Origin]) -> Plan:
 
 
 def _is_ours(origin: Origin) -> bool:
-    """One file can be both an origin and, with its managed block, an export of ours."""
-    return any(change.kind in (ChangeKind.SHARE, ChangeKind.EXPORT) for change in origin.changes)
+    """Tell whether the changes are to something other than entries. One file can have both kinds."""
+    own_kinds = (ChangeKind.SHARE, ChangeKind.EXPORT, ChangeKind.SUMMARY)
+    return any(change.kind in own_kinds for change in origin.changes)
 
 
 def _own_file_changes(workspace: Workspace, origin: Origin, files: StagedFiles) -> list[FileChange]:
     if origin.changes[0].kind is ChangeKind.SHARE:
         return tombstone_changes(workspace, [change.memory for change in origin.changes])
+    if origin.changes[0].kind is ChangeKind.SUMMARY:
+        return summary_changes(origin, files)
     return export_changes(workspace, Path(origin.location), files)
 
 
@@ -155,6 +159,8 @@ def _write(workspace: Workspace, origin: Origin) -> Origin:
             write_tombstones(workspace, [change.memory for change in origin.changes])
         elif origin.changes[0].kind is ChangeKind.EXPORT:
             export_again(workspace, Path(origin.location))
+        elif origin.changes[0].kind is ChangeKind.SUMMARY:
+            write_summaries(workspace, origin)
         elif origin.source:
             OriginWriter(workspace, origin, origin.source).write(origin.changes, origin.files)
     return _with_problem_spread(origin)

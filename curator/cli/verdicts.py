@@ -15,7 +15,7 @@ from curator.model.memory import GRAVE, Memory, MemoryType
 from curator.text.display import count
 
 if TYPE_CHECKING:
-    from curator.review.verdicts import Outcome
+    from curator.review.succession import Outcome
     from curator.workspace import Workspace
 
 Type = Annotated[

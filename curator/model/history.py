@@ -21,6 +21,8 @@ class Action(StrEnum):
     PROPOSE = "propose"
     APPROVE = "approve"
     SUPERSEDE = "supersede"
+    FIX = "fix"
+    """A reference in it was mended, which says nothing of the rest."""
     BURY = "bury"
     EXPIRE = "expire"
     RESTORE = "restore"

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from curator.errors import RefusedError
+from curator.model.memory import Memory
 from curator.review.adjustments import Adjustments
 from curator.review.cards import Card, fullest_of
-from curator.review.verdicts import Outcome, approve
+from curator.review.succession import Outcome
+from curator.review.verdicts import approve
 from curator.workspace import Workspace
 
 
@@ -16,6 +18,16 @@ def approve_card(workspace: Workspace, card: Card, adjustments: Adjustments | No
             raise RefusedError("Its text has changed since it was shown", "Read it again.")
         copies = [key for key in card.members if key != kept.key]
         return approve(workspace, [kept.key], adjustments, {kept.key: copies})
+
+
+def approve_document(workspace: Workspace, seen: Sequence[Memory]) -> Outcome:
+    """Approve the parts of a file that one card showed."""
+    keys = [memory.key for memory in seen]
+    with workspace.store.transaction():
+        versions = {memory.key: memory.version for memory in seen}
+        if any(one.version != versions[one.key] for one in workspace.store.memories.get_many(keys)):
+            raise RefusedError("Its text has changed since it was shown", "Read it again.")
+        return approve(workspace, keys, shown_together=True)
 
 
 def approve_cards(workspace: Workspace, clusters: Sequence[Sequence[int]]) -> Outcome:

@@ -10,6 +10,7 @@ _DONE = {
     Action.PROPOSE: "first seen",
     Action.APPROVE: "approved",
     Action.SUPERSEDE: "superseded",
+    Action.FIX: "fixed",
     Action.BURY: "buried",
     Action.EXPIRE: "expired",
     Action.RESTORE: "restored",

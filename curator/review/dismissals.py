@@ -1,5 +1,6 @@
 """Dismissals that one sitting can take back. They stand in settings files, of which the log knows nothing."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,10 +15,9 @@ from curator.workspace import Workspace
 
 @dataclass(frozen=True, slots=True)
 class _Dismissed:
-    memory: Memory
-    path: Path
-    before: bytes | None
-    after: bytes | None
+    memories: list[Memory]
+    before: dict[Path, bytes | None]
+    after: dict[Path, bytes | None]
     follows: object
     """The verdict that undo would have taken back at the time."""
 
@@ -27,31 +27,41 @@ class Dismissals:
         self._made: list[_Dismissed] = []
 
     def add(self, workspace: Workspace, memory: Memory, finding: Finding, reason: str) -> Path:
-        """Returns the settings file written."""
+        """Dismiss one alarm, and return the settings file that was written."""
+        return self.add_all(workspace, [(memory, finding)], reason)[0]
+
+    def add_all(
+        self, workspace: Workspace, alarms: Sequence[tuple[Memory, Finding]], reason: str
+    ) -> list[Path]:
+        """Dismiss alarms so that one undo takes them all back, and return the settings files that were written."""
         from curator.findings.dismiss import dismiss  # Imported late: after the first paint.
 
         root = workspace.repo.root
         files = [user_settings_path(), *([root / REPO_SETTINGS] * is_inside(root / REPO_SETTINGS, root))]
         before = {file: _bytes_of(file) for file in files}
-        path = dismiss(workspace.repo, finding, reason)
-        self._made.append(_Dismissed(memory, path, before[path], _bytes_of(path), _last_verdict(workspace)))
-        _audit_again(workspace, memory)
-        return path
+        paths = list(dict.fromkeys(dismiss(workspace.repo, finding, reason) for _, finding in alarms))
+        memories = list(dict.fromkeys(memory for memory, _ in alarms))
+        after = {path: _bytes_of(path) for path in paths}
+        self._made.append(_Dismissed(memories, before, after, _last_verdict(workspace)))
+        _audit_again(workspace, memories)
+        return paths
 
     def take_back(self, workspace: Workspace) -> Memory | None:
-        """The memory whose alarm is raised again. None where a verdict of the log is the next to undo."""
+        """Return a memory whose alarm is raised again, or None if a verdict of the log is the next to undo."""
         if not self._made or self._made[-1].follows != _last_verdict(workspace):
             return None
         last = self._made.pop()
-        if _bytes_of(last.path) != last.after:
-            cause = f"{home_relative(str(last.path))} has changed since that dismissal"
-            raise RefusedError(cause, "Remove the dismissal there.")
-        if last.before is None:
-            last.path.unlink()
-        else:
-            write_atomically(last.path, last.before)
-        _audit_again(workspace, last.memory)
-        return last.memory
+        for path, written in last.after.items():
+            if _bytes_of(path) != written:
+                cause = f"{home_relative(str(path))} has changed since that dismissal"
+                raise RefusedError(cause, "Remove the dismissal there.")
+        for path in last.after:
+            if (earlier := last.before[path]) is None:
+                path.unlink()
+            else:
+                write_atomically(path, earlier)
+        _audit_again(workspace, last.memories)
+        return last.memories[0]
 
 
 def _bytes_of(path: Path) -> bytes | None:
@@ -62,8 +72,8 @@ def _last_verdict(workspace: Workspace) -> object:
     return workspace.store.log.last_undoable(workspace.project.id)
 
 
-def _audit_again(workspace: Workspace, memory: Memory) -> None:
+def _audit_again(workspace: Workspace, memories: Sequence[Memory]) -> None:
     from curator.ingest.refresh import look_up
 
     workspace.reload()
-    look_up(workspace, [memory.id], audited=True)
+    look_up(workspace, [memory.id for memory in memories], audited=True)

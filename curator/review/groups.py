@@ -195,12 +195,17 @@ class _Grouping:
             rank = cause.rank
             if any(is_always_loaded(self.places[key].file) for key in cause.members):
                 rank = min(rank, Rank.ALWAYS_LOADED)
-            keys.insert(bisect_left(keys, rank, key=lambda key: ranks.get(key, Rank.NONE)), cause.key)
+            keys.insert(bisect_left(keys, int(rank), key=lambda key: ranks.get(key, Rank.NONE)), cause.key)
             ranks[cause.key] = rank
         return keys
 
     def _add(
-        self, kind: GroupKind, project_id: int, name: str, members: list[int], children: list[int] | None = None
+        self,
+        kind: GroupKind,
+        project_id: int,
+        name: str,
+        members: list[int],
+        children: list[int] | None = None,
     ) -> Group:
         group = Group(
             key=_key_of(kind, f"{project_id} {name}"),

@@ -31,7 +31,18 @@ from curator.store.listing import (
 from curator.store.view import View
 from curator.workspace import Workspace
 
-__all__ = ["Browser", "Counts", "ListKind", "Listing", "Order", "Row", "browse", "counts", "open_findings", "rows_for"]
+__all__ = [
+    "Browser",
+    "Counts",
+    "ListKind",
+    "Listing",
+    "Order",
+    "Row",
+    "browse",
+    "counts",
+    "open_findings",
+    "rows_for",
+]
 
 _LISTS_KEPT = 8
 

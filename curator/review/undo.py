@@ -6,7 +6,7 @@ from typing import Any
 from curator.errors import RefusedError
 from curator.model.history import Action, LogEntry
 from curator.model.memory import Memory, Status
-from curator.review.verdicts import Outcome
+from curator.review.succession import Outcome
 from curator.workspace import Workspace
 
 

@@ -1,15 +1,13 @@
 """A person's verdicts. Each call is one batch in the log, which one undo takes back."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from typing import Any
 
 from curator.errors import RefusedError
 from curator.findings.open import findings_of
 from curator.hygiene import bulk_hazard
-from curator.ingest.intake import Intake, check_wording
+from curator.ingest.intake import check_wording
 from curator.ingest.provenance import ProvenanceResolver
-from curator.model.entry import Entry
 from curator.model.finding import Concern, Finding, Severity
 from curator.model.history import Action
 from curator.model.lifecycle import is_past_lease
@@ -18,28 +16,17 @@ from curator.model.memory import (
     GRAVE,
     LIVING,
     Attention,
-    Confidence,
     Memory,
     Presence,
     Status,
     text_hash,
 )
+from curator.review import summaries
 from curator.review.adjustments import Adjustments
+from curator.review.succession import CONDEMNED, SETTLED, Outcome, Succession, mark_superseded
+from curator.sources.files.topics import SummaryPart
 from curator.store.batch import Batch
-from curator.text.redaction import has_mask
 from curator.workspace import Workspace
-
-_SETTLED: dict[str, Any] = {"attention": None, "previous_version": None}
-_CONDEMNED: dict[str, Any] = {"put_back": False, "withdrawn": False, "stays_in_origin": False, **_SETTLED}
-
-
-@dataclass(slots=True)
-class Outcome:
-    changed: list[Memory] = field(default_factory=list)
-    """The memories that the verdict changed, as they are now."""
-    refused: list[tuple[Memory, str]] = field(default_factory=list)
-    """Those left as they were, each with the reason. One that already had the verdict is in neither list."""
-    successor: Memory | None = None
 
 
 def approve(
@@ -47,11 +34,14 @@ def approve(
     keys: Sequence[int],
     adjustments: Adjustments | None = None,
     copies: Mapping[int, Sequence[int]] | None = None,
+    *,
+    shown_together: bool = False,
 ) -> Outcome:
     """Start a new lease, and accept the warnings shown. Risky memories are approved only one at a time.
 
     `copies` gives near-duplicates by the key of the memory that supersedes them once it is approved. They leave
-    the queue, but stay in their origins, since the person has not asked to remove them.
+    the queue, but stay in their origins, since the person has not asked to remove them. With `shown_together`
+    the memories were read on one card, so a delicate subject is no reason to leave one out.
     """
     outcome = Outcome()
     with workspace.batch(Action.APPROVE) as batch:
@@ -59,12 +49,14 @@ def approve(
         memories = _current(workspace, keys)
         findings = findings_of(workspace.store, workspace.view, memories, batch.at)
         for memory in memories:
+            found = findings[memory.key]
+            hazard = _risk_in(found) if shown_together else hazard_of(memory, found)
             if memory.status in GRAVE:
                 outcome.refused.append((memory, f"it is {memory.status}; restore it first"))
-            elif len(memories) > 1 and (hazard := hazard_of(memory, findings[memory.key])):
+            elif len(memories) > 1 and hazard:
                 outcome.refused.append((memory, f"it is never approved in bulk ({hazard}); approve it alone"))
             else:
-                outcome.changed.append(approver.approve(memory, findings[memory.key]))
+                outcome.changed.append(approver.approve(memory, found))
                 alike = [key for key in (copies or {}).get(memory.key, ()) if key not in findings]
                 outcome.changed += _fold_copies(workspace, batch, alike, memory)
     return outcome
@@ -72,19 +64,28 @@ def approve(
 
 def hazard_of(memory: Memory, findings: Sequence[Finding]) -> str | None:
     """Return why this memory needs a look of its own, or None if it may be approved in bulk."""
-    risk = next((finding.rule for finding in findings if finding.concern is Concern.RISK), None)
-    return risk or bulk_hazard(memory.content)
+    return _risk_in(findings) or bulk_hazard(memory.content)
+
+
+def _risk_in(findings: Sequence[Finding]) -> str | None:
+    return next((finding.rule for finding in findings if finding.concern is Concern.RISK), None)
 
 
 def bury(workspace: Workspace, keys: Sequence[int], reason: str | None = None) -> Outcome:
-    outcome = Outcome()
     with workspace.batch(Action.BURY, reason) as batch:
-        for memory in _with_originals(workspace, _current(workspace, keys)):
-            if memory.status is Status.SUPERSEDED and not memory.stays_in_origin:
-                outcome.refused.append((memory, f"it is superseded by {memory.superseded_by} already"))
-            elif not memory.is_condemned:
-                buried = batch.change(memory, status=Status.BURIED, superseded_by=None, **_CONDEMNED)
-                outcome.changed.append(buried)
+        return bury_in(workspace, batch, keys)
+
+
+def bury_in(workspace: Workspace, batch: Batch, keys: Sequence[int]) -> Outcome:
+    """Bury memories as part of a larger verdict."""
+    outcome = Outcome()
+    for memory in _with_originals(workspace, _current(workspace, keys)):
+        if memory.status is Status.SUPERSEDED and not memory.stays_in_origin:
+            outcome.refused.append((memory, f"it is superseded by {memory.superseded_by} already"))
+        elif not memory.is_condemned:
+            outcome.changed.append(
+                batch.change(memory, status=Status.BURIED, superseded_by=None, **CONDEMNED)
+            )
     return outcome
 
 
@@ -102,35 +103,37 @@ def supersede(
     """
     check_wording(text)
     with workspace.batch(Action.SUPERSEDE, reason) as batch:
-        outcome = _reword(workspace, batch, _current(workspace, keys), text, adjustments)
-        if outcome.successor:
-            outcome.changed += _fold_copies(workspace, batch, copies, outcome.successor)
+        memories = _current(workspace, keys)
+        successor = Succession(workspace, batch).reworded(memories[0], text)
+        if [successor.key] == [memory.key for memory in memories]:
+            raise RefusedError("The new text is the same as the old", "Change it, or approve the memory.")
+        outcome = _hand_over(workspace, batch, memories, successor, adjustments)
+        outcome.changed += _fold_copies(workspace, batch, copies, successor)
         return outcome
 
 
-def mend(workspace: Workspace, key: int, text: str, reason: str) -> Outcome:
-    """Supersede a memory with a mechanical fix of it, which is approved only if the memory was.
-
-    A fix is no verdict against the text, so the text stays wherever it could only be removed and not reworded.
-    """
-    with workspace.store.transaction():
+def correct(
+    workspace: Workspace, key: int, text: str, new_summaries: Mapping[SummaryPart, str], reason: str | None
+) -> Outcome:
+    """Reword a part of a topic together with the topic's index line and description. Any of them may stay."""
+    check_wording(text)
+    with workspace.batch(Action.SUPERSEDE, reason) as batch:
         (memory,) = _current(workspace, [key])
-        stays = _has_origin_that_only_removes(workspace, memory)
-        with workspace.batch(Action.SUPERSEDE, reason) as batch:
-            if memory.status is not Status.CANDIDATE:
-                outcome = _reword(workspace, batch, [memory], text, None)
-                outcome.changed = [batch.change(one, stays_in_origin=stays) for one in outcome.changed]
-                return outcome
-            successor = _successor(workspace, batch, memory, text, memory.source, memory.confidence)
-            if successor.status in GRAVE:
-                successor = Intake(workspace).seen_again(batch, successor)
-            if successor.status in GRAVE or successor.key == key:
-                raise RefusedError(
-                    f"The fixed text is {successor.status} as {successor.id}", f"Review {memory.id}."
-                )
-            return Outcome(
-                [_mark_superseded(batch, memory, successor, stays_in_origin=stays)], successor=successor
-            )
+        corrected = summaries.correct(workspace, batch, memory, new_summaries)
+        successor = Succession(workspace, batch).reworded(memory, text, keeps_place=True)
+        outcome = (
+            Outcome() if successor is memory else _hand_over(workspace, batch, [memory], successor, None)
+        )
+    outcome.summaries = corrected
+    return outcome
+
+
+def mend(workspace: Workspace, key: int, text: str, reason: str) -> Outcome:
+    """Supersede a memory with a mechanical fix of it, which keeps its status."""
+    with workspace.batch(Action.FIX, reason) as batch:
+        (memory,) = _current(workspace, [key])
+        old, successor = Succession(workspace, batch).mend(memory, text)
+        return Outcome([old], successor=successor)
 
 
 def supersede_by(
@@ -196,7 +199,7 @@ class _Approver:
         fields: dict[str, Any] = {
             "accepted": tuple(sorted(warnings)),
             "approved_at": self.batch.at,
-            **_SETTLED,
+            **SETTLED,
         }
         adjusted = self.adjustments.fields(self.workspace, memory)
         if not memory.tracked:
@@ -241,73 +244,6 @@ def _with_originals(workspace: Workspace, memories: Sequence[Memory]) -> list[Me
     return list(found.values())
 
 
-def _reword(
-    workspace: Workspace, batch: Batch, memories: Sequence[Memory], text: str, adjustments: Adjustments | None
-) -> Outcome:
-    successor = _successor(workspace, batch, memories[0], text, "manual", Confidence.HIGH)
-    if [successor.key] == [memory.key for memory in memories]:
-        raise RefusedError("The new text is the same as the old", "Change it, or approve the memory.")
-    return _hand_over(workspace, batch, memories, successor, adjustments)
-
-
-def _has_origin_that_only_removes(workspace: Workspace, memory: Memory) -> bool:
-    from curator.sources.discovery import open_source  # Imported late: most verdicts open no origin.
-
-    origins = workspace.store.origins
-    for place in origins.occurrences([memory.key])[memory.key]:
-        if place.presence is Presence.PRESENT and (record := origins.source(place.location)):
-            source = open_source(record.location, record.options)
-            if not source.can_rewrite and not source.read_only:
-                return True
-    return False
-
-
-def _refuse_copied_guess(workspace: Workspace, old: Memory, text: str) -> None:
-    """A new wording that copies a mask would write it over a value which may be no secret."""
-    if not has_mask(text):
-        return
-    findings = findings_of(workspace.store, workspace.view, [old], workspace.now())[old.key]
-    if any(finding.rule == "possible-secret" for finding in findings):
-        raise RefusedError(
-            f"Part of {old.id} is masked on a guess, and the new text would put the mask in its place",
-            f"First say whether it is a secret, with `memcurate secret {old.id}`.",
-        )
-
-
-def _successor(
-    workspace: Workspace, batch: Batch, old: Memory, text: str, source: str | None, confidence: Confidence
-) -> Memory:
-    """Return the memory of the old one's project that has this text, and make it if there is none."""
-    _refuse_copied_guess(workspace, old, text)
-    intake = Intake(workspace)
-    entry = Entry(key="", content=text, type=old.type, confidence=confidence, scope=old.scope, tags=old.tags)
-    draft = intake.draft(replace(entry, review_when=old.review_when, branch=workspace.repo.branch()), source)
-    if draft.memory.content == old.content:
-        return old
-    project = workspace.store.projects.get(old.project_id)
-    if old.project_id != GLOBAL_PROJECT and old.project_id in workspace.view.project_ids:
-        project = workspace.project
-    paths = ProvenanceResolver(workspace.repo).cited_paths(draft.memory.content) or _uncited_paths(old)
-    inherited = replace(
-        draft.memory,
-        confirmed_secrets=old.confirmed_secrets,
-        owner=old.owner,
-        pinned=old.pinned,
-        paths=paths,
-        **project.memory_fields,
-    )
-    (taken,) = intake.store(batch, [draft._replace(memory=inherited)])
-    successor = workspace.store.memories.get(taken.key)
-    if successor.purged:
-        raise RefusedError("That text was purged", "Word it differently.")
-    return successor
-
-
-def _uncited_paths(memory: Memory) -> tuple[str, ...]:
-    """Return the paths that it governs without naming them, which a new wording leaves as they are."""
-    return tuple(path for path in memory.paths if path not in memory.content)
-
-
 def _hand_over(
     workspace: Workspace,
     batch: Batch,
@@ -325,7 +261,7 @@ def _hand_over(
             )
     if not losers:
         return Outcome(successor=successor)
-    changed = [_mark_superseded(batch, memory, successor) for memory in losers]
+    changed = [mark_superseded(batch, memory, successor) for memory in losers]
     if successor.status in GRAVE:  # The person has typed its very text again.
         successor = batch.change(
             successor, Action.RESTORE, status=Status.CANDIDATE, superseded_by=None, withdrawn=False
@@ -334,17 +270,10 @@ def _hand_over(
     return Outcome(changed, successor=_Approver(workspace, batch, adjustments).approve(successor, findings))
 
 
-def _mark_superseded(
-    batch: Batch, memory: Memory, successor: Memory, *, stays_in_origin: bool = False
-) -> Memory:
-    fields: dict[str, Any] = _CONDEMNED | {"superseded_by": successor.id, "stays_in_origin": stays_in_origin}
-    return batch.change(memory, Action.SUPERSEDE, status=Status.SUPERSEDED, **fields)
-
-
 def _fold_copies(workspace: Workspace, batch: Batch, keys: Sequence[int], kept: Memory) -> list[Memory]:
     """Take near-copies out of the queue, and leave them in their origins."""
     return [
-        _mark_superseded(batch, copy, kept, stays_in_origin=True)
+        mark_superseded(batch, copy, kept, stays_in_origin=True)
         for copy in workspace.store.memories.get_many(keys)
         if copy.status in LIVING and copy.key != kept.key
     ]

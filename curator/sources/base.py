@@ -123,6 +123,9 @@ class SourceEdit(ABC):
     when the edit began. A store or server needs only the abstract methods; the others serve files.
     """
 
+    keeps_summaries = False
+    """While this is set, `replace` leaves alone what sums an entry up, such as its line in an index."""
+
     @abstractmethod
     def find(self, key: str) -> Entry | None:
         """Return the live entry that has this key."""

@@ -152,7 +152,9 @@ def places_in_files(db: Database, view: View) -> dict[int, Place]:
         "SELECT m.key, m.project_id, m.file, coalesce(m.line, 0), m.tracked FROM memories m "
         f"WHERE m.file IS NOT NULL AND m.status {LIVING_SQL} AND {view.sees()}"
     )
-    return {key: Place(project_id, file, line, bool(tracked)) for key, project_id, file, line, tracked in rows}
+    return {
+        key: Place(project_id, file, line, bool(tracked)) for key, project_id, file, line, tracked in rows
+    }
 
 
 def count_shelves(db: Database, view: View, at: datetime, grace_start: datetime) -> Counts:
@@ -213,7 +215,9 @@ def _list_queue(
     )
     ordered = json.loads(keys)
     # The keys that have a rank come first, so the shorter list lines up with them.
-    return Listing(ordered, dict(json.loads(clusters)), ranks=dict(zip(ordered, json.loads(ranks), strict=False)))
+    return Listing(
+        ordered, dict(json.loads(clusters)), ranks=dict(zip(ordered, json.loads(ranks), strict=False))
+    )
 
 
 def _keys(db: Database, sql: str, parameters: dict[str, object]) -> list[int]:

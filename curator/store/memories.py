@@ -113,6 +113,27 @@ class Memories:
             (each(keys),),
         )
 
+    def files(self, view: View, project_id: int) -> list[str]:
+        """Return the files in which a project's living memories stand."""
+        return self.db.column(
+            "SELECT DISTINCT m.file FROM memories m "
+            f"WHERE m.file IS NOT NULL AND +m.project_id = ? AND m.status {LIVING_SQL} AND {view.sees()}",
+            (project_id,),
+        )
+
+    def files_of(self, keys: Collection[int]) -> list[tuple[int, str]]:
+        """Return the project id and the name of each file in which one of these memories stands."""
+        sql = f"SELECT DISTINCT project_id, file FROM memories WHERE key IN {EACH} AND file IS NOT NULL"
+        return self.db.rows(sql, (each(keys),))
+
+    def in_files(self, view: View, project_id: int, files: Collection[str]) -> list[Memory]:
+        """Return a project's living memories in these files, in file order."""
+        return self.where(
+            f"m.file IN {EACH} AND +m.project_id = ? AND m.status {LIVING_SQL} AND {view.sees()} "
+            "ORDER BY m.file, m.line, m.key",
+            (each(files), project_id),
+        )
+
     def of_project(self, project_id: int) -> list[int]:
         return self.db.column("SELECT key FROM memories WHERE project_id = ?", (project_id,))
 

@@ -37,10 +37,14 @@ FORMAT_2_TABLES: dict[str, str] = {
                     details TEXT NOT NULL, UNIQUE (project_id, memory_id, topic))""",
     "watches": """(watch TEXT NOT NULL, opinion_id INTEGER NOT NULL,
                    PRIMARY KEY (watch, opinion_id), UNIQUE (opinion_id, watch)) WITHOUT ROWID""",
+    "summaries": """(id INTEGER PRIMARY KEY, batch_id INTEGER NOT NULL, memory_key INTEGER NOT NULL,
+                     file TEXT NOT NULL, part TEXT NOT NULL, old_line TEXT NOT NULL, new_line TEXT NOT NULL,
+                     is_written INTEGER NOT NULL DEFAULT 0)""",
 }
 """For each new table, this holds what follows its name in `CREATE TABLE`."""
 
 FORMAT_2_STATEMENTS: list[str] = [
+    "CREATE INDEX memories_in_files ON memories (file) WHERE file IS NOT NULL",
     "CREATE INDEX memories_not_secret ON memories (key) WHERE not_secrets <> '[]'",
     # Every source is read once more, to tell its proven secrets from guesses and to find those that were missed.
     "UPDATE sources SET fingerprint = NULL WHERE NOT transcript",

@@ -17,6 +17,8 @@ _QUOTING_COLUMNS = (
     ("evidence", "context"),
     ("links", "why"),
     ("sources", "error"),
+    ("summaries", "old_line"),
+    ("summaries", "new_line"),
 )
 
 

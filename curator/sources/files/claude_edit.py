@@ -72,7 +72,8 @@ class TopicEdit(MarkdownEdit):
         return self.last_removed
 
     def replace(self, key: str, text: str, masking: Masking = NO_ANSWERS) -> Stash:
-        summarised = (self._description(), self.pointer) if len(self.blocks) == 1 else ()
+        is_summarised = len(self.blocks) == 1 and not self.keeps_summaries
+        summarised = (self._description(), self.pointer) if is_summarised else ()
         old_summaries = [masking.for_stash(line.text) if line else None for line in summarised]
         stash = super().replace(key, text, masking)
         if summarised:

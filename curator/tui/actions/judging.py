@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from curator.errors import CuratorError, RefusedError
 from curator.review.cards import Card
-from curator.review.verdicts import Outcome
+from curator.review.succession import Outcome
 from curator.text.display import count, one_line
 from curator.tui.screen import ReviewScreen
 from curator.tui.screen_state import Tab

@@ -11,7 +11,7 @@ from curator.review.adjustments import Adjustments
 from curator.review.approval import approve_card, approve_cards
 from curator.review.cards import Card, fullest_of, likely_reason_for
 from curator.review.lists import ListKind, browse
-from curator.review.verdicts import Outcome
+from curator.review.succession import Outcome
 from curator.text.display import count, relative_time
 from curator.tui import styled_text
 from curator.tui.actions.judging import Targets, current_card, judge, left_out, quoted, targets_of, this_card
