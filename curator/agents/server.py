@@ -1,5 +1,6 @@
-"""The MCP server. Its tools propose, search, fetch and report; none of them gives a verdict."""
+"""The MCP server. Its tools propose, search, fetch, report and answer jobs; none of them gives a verdict."""
 
+import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,10 +13,12 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from curator import __version__
+from curator.asking.jobs import KINDS, Request
 from curator.errors import CuratorError
 from curator.ingest.outside_changes import open_workspace
 from curator.model.history import Via
 from curator.model.memory import MemoryType
+from curator.model.opinion import Answerer
 from curator.text.display import one_line
 
 if TYPE_CHECKING:
@@ -74,6 +77,39 @@ class _Tools:
         with self._desk() as desk:
             return desk.report(id, reason)
 
+    async def next_job(
+        self,
+        kind: Annotated[str, Field(description=f"One of {', '.join(KINDS)}.")] = "verify",
+        targets: Annotated[tuple[str, ...], Field(description="Ids, FILE, FILE:LINE or a filter.")] = (),
+        since: Annotated[
+            str | None, Field(description="Only what changes since this revision touch.")
+        ] = None,
+    ) -> str:
+        """When the user asks to check their memory: get a job to read, then hand it in with `answer_job`."""
+        from curator.asking.exchange import open_jobs
+
+        with self._desk() as desk:
+            job = next(open_jobs(desk.workspace, Request(kind, targets, since)), None)
+            return json.dumps(job.as_json(), ensure_ascii=False) if job else "No job is open."
+
+    async def answer_job(
+        self,
+        job: Annotated[str, Field(description="The job's id.")],
+        answer: Annotated[dict[str, Any], Field(description="An object that fits the job's schema.")],
+        context: Context[Any, Any],
+        model: Annotated[str | None, Field(description="The name of your model, for the record.")] = None,
+    ) -> str:
+        """Hand in the answer to a job. Its quotes are checked, and a person decides what follows from it."""
+        from curator.asking.exchange import take_answer
+
+        with self._desk() as desk:
+            receipt = take_answer(desk.workspace, job, answer, Answerer(_client_name(context), model))
+        refused = [f"Refused {subject}, which stays open: {reason}" for subject, reason in receipt.refused]
+        report = "\n".join(map(one_line, [*receipt.taken, *refused])) or "Taken."
+        if refused:
+            raise ToolError(report)
+        return report
+
     def close(self) -> None:
         if self._opened:
             self._opened.close()
@@ -97,7 +133,7 @@ def open_server(repo: Path | None, db: Path | None) -> Iterator[MCPServer[Any]]:
     )
     tools = _Tools(repo, db)
     server.add_tool(tools.recall, annotations=_READS, structured_output=False)
-    for tool in tools.get, tools.remember, tools.report:
+    for tool in tools.get, tools.remember, tools.report, tools.next_job, tools.answer_job:
         server.add_tool(tool, annotations=_ADDS, structured_output=False)
     try:
         yield server

@@ -63,7 +63,10 @@ def audit(
     import_module(f"curator.cli.reports.{output}").show(report)
     for note in report.notes:
         warn(note)
-    if must_be_staged or any(strict or finding.severity is Severity.ERROR for finding in report.findings):
+    counted = [
+        finding for finding in report.findings if not finding.said_by
+    ]  # No agent's word blocks a commit.
+    if must_be_staged or any(strict or finding.severity is Severity.ERROR for finding in counted):
         raise typer.Exit(1)
 
 

@@ -42,6 +42,10 @@ VERBS = {
         "audit": "audit:audit",
         "dismiss": "audit:dismiss",
     },
+    "Ask your agent": {
+        "ask": "ask:ask",
+        "answer": "ask:answer",
+    },
     "Agents and teams": {
         "context": "agents:context",
         "mcp": "agents:mcp",

@@ -43,6 +43,10 @@ def print_json(value: Any) -> None:
     print(_json(value, indent=2))
 
 
+def print_json_line(value: Any) -> None:
+    print(_json(value), flush=True)
+
+
 def print_json_array(items: Iterable[Any]) -> None:
     """Print a JSON array with one item on each line, as the items come."""
     opening = "[\n"

@@ -13,6 +13,7 @@ from curator.model.lifecycle import Policy
 
 REPO_SETTINGS = ".memcurate/config.toml"
 SHARED_MEMORIES = ".memcurate/memories"
+CITATIONS_FILE = ".memcurate/citations.jsonl"
 
 MAX_SETTINGS_BYTES = 1024 * 1024
 

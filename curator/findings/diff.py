@@ -16,7 +16,15 @@ from curator.audit.facts.words import has_word
 from curator.audit.judging import AuditedText, ClaimJudge, location_of
 from curator.audit.suppressions import Dropped
 from curator.clients import is_instruction_file
-from curator.config import REPO_SETTINGS, Settings, load_settings, merge_settings, user_settings
+from curator.config import (
+    CITATIONS_FILE,
+    REPO_SETTINGS,
+    Settings,
+    load_settings,
+    merge_settings,
+    store_path,
+    user_settings,
+)
 from curator.errors import CuratorError
 from curator.findings.audited_files import InstructionFiles
 from curator.findings.full import (
@@ -84,6 +92,7 @@ class _ChangeAudit:
         screen = Screen(self._settings)
         findings = screen.keep(self._broken(memories), only_breaks=True) + screen.keep(self._added())
         findings += screen.keep(one for one in self._files.failures() if one.file in self._edited)
+        findings += screen.keep(self._changed_evidence(db))
         self._notes += [note for path, note in self._files.encoding_notices.items() if path in self._edited]
         self._cache.save()
         return Report(
@@ -138,6 +147,13 @@ class _ChangeAudit:
                 number for number, line in enumerate(split_lines(text), 1) if line.strip() not in old
             }:
                 yield from self._files.risks(path, added)
+
+    def _changed_evidence(self, db: Path | None) -> Iterator[Finding]:
+        if CITATIONS_FILE in self._snapshot.files or store_path(db).exists():
+            from curator.findings.opinions.watch import broken_evidence  # Imported late: few have citations.
+
+            changes = [one for one in self._changes[0].files if one.path in self._edited]
+            yield from broken_evidence(self._snapshot, self._files, changes, self._shared[0], db)
 
     def _judge(
         self, history: History, files: list[AuditedText], memories: list[tuple[Memory, AuditedText]]

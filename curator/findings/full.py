@@ -27,6 +27,7 @@ from curator.repo.snapshot import WorkTree
 from curator.text.decoding import read_text
 
 if TYPE_CHECKING:
+    from curator.findings.opinions.warnings import OpinionChecker
     from curator.findings.stored import StoredMemories
 
 _THIS_PROJECT = 0
@@ -76,6 +77,15 @@ class MemoryChecker:
     @cached_property
     def files(self) -> InstructionFiles:
         return InstructionFiles(self._snapshot, self._settings, self._cache)
+
+    @cached_property
+    def opinions(self) -> "OpinionChecker":
+        """Its warnings are kept out of `check`, since no agent's word may change what is served."""
+        from curator.findings.opinions.warnings import (
+            OpinionChecker,  # Imported late: serving has no use for it.
+        )
+
+        return OpinionChecker(self._snapshot, self.files)
 
     def check_files(self) -> list[Finding]:
         files = self.files
@@ -156,15 +166,18 @@ def audit_everything(repo: Repository, settings: Settings, db: Path | None) -> R
         findings = checker.check_files() + checker.personal_findings()
         memories, about_shared = shared_memories(checker.files)
         findings += checker.screen.keep(about_shared)
+        opinions = []
         if stored := open_store(repo, db):
             with closing(stored):
+                opinions = stored.opinions()
                 findings = stored.with_answers(findings)
                 memories += not_yet_among(memories, stored.living(), checker.files)
                 findings += checker.screen.keep(stored.standing_findings(settings))
         if memories:
             findings += checker.check(memories, confirming=False)[0]
+        findings += checker.opinions.unaccepted_warnings(opinions, memories, checker.screen)
         files = len(checker.files.paths)
-        notes = [*history_notes(repo), *checker.files.encoding_notices.values()]
+        notes = [*history_notes(repo), *checker.files.encoding_notices.values(), *checker.opinions.notes]
     scope = "everything against the work tree"
     return Report(
         scope, findings, files, len(memories), notes, sources_of(memories), dropped=checker.screen.dropped

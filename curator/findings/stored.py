@@ -8,9 +8,11 @@ from curator.config import Settings, store_path
 from curator.findings.answers import with_answers
 from curator.model.finding import Concern, Finding, Severity
 from curator.model.memory import LIVING, UNASSIGNED_PROJECT, Memory
+from curator.model.opinion import Opinion
 from curator.model.times import now
 from curator.repo.repository import Repository
 from curator.store.apply_journal import ApplyJournal
+from curator.store.opinions import OpinionRows
 from curator.store.project_identity import find_project, view_of
 from curator.store.rules import standing_keys
 from curator.store.store import Store
@@ -45,6 +47,9 @@ class StoredMemories:
         """At least the active memories that hold one of these phrases, found through the index."""
         keys = self.store.memories.living_among(self.view, self.store.search.mentioning(phrases))
         return [memory for memory in self.store.memories.get_many(keys) if not memory.tracked]
+
+    def opinions(self, memory_ids: Collection[str] | None = None) -> list[Opinion]:
+        return OpinionRows(self.store.db).of(self.view.project_id, memory_ids)
 
     def standing_findings(self, settings: Settings) -> list[Finding]:
         """Ended leases, contradictions, duplicates and the rest that follows from the store alone."""

@@ -1,17 +1,23 @@
 """Updates what the store derives from a checkout: tracked entries, relations and findings."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from curator.errors import UnknownMemoryError
 from curator.ingest.outside_changes import sync_shared, take_inbox
 from curator.model.finding import Finding
 from curator.model.memory import LIVING, Memory, text_hash
+from curator.model.opinion import Opinion
 from curator.model.progress import Progress, quietly
 from curator.repo.state import read_state
 from curator.rules_version import rules_version
 from curator.store.checkouts import AuditMark
+from curator.store.opinions import OpinionRows
 from curator.workspace import Workspace
+
+if TYPE_CHECKING:
+    from curator.findings.full import MemoryChecker
 
 _AUDIT_CHUNK = 5_000
 
@@ -76,6 +82,7 @@ def audit_stored(workspace: Workspace, memories: Sequence[Memory]) -> None:
         findings += [
             replace(one, memory=ids.get((one.file, one.line))) for one in checker.personal_findings()
         ]
+        findings += _opinion_warnings(workspace, checker, own)
     _save_findings(workspace, {memory.id: memory.key for memory in own}, findings)
 
 
@@ -86,7 +93,21 @@ def _read_checkout(workspace: Workspace, progress: Progress) -> None:
     progress("Auditing instruction files", 0, None)
     with MemoryChecker(workspace.repo, workspace.settings) as checker:
         keys = mirror_instructions(workspace, checker.files.texts(checker.files.paths))
-        _save_findings(workspace, keys, checker.check_files())
+        entries = checker.opinions.entries_judged(_opinions(workspace, keys))
+        _save_findings(
+            workspace, keys, checker.check_files() + _opinion_warnings(workspace, checker, entries)
+        )
+
+
+def _opinions(workspace: Workspace, memory_ids: Collection[str]) -> list[Opinion]:
+    return OpinionRows(workspace.store.db).of(workspace.project.id, memory_ids)
+
+
+def _opinion_warnings(
+    workspace: Workspace, checker: "MemoryChecker", memories: list[Memory]
+) -> list[Finding]:
+    opinions = _opinions(workspace, [memory.id for memory in memories])
+    return checker.screen.keep(checker.opinions.warnings(opinions, memories))
 
 
 def _save_findings(workspace: Workspace, keys: dict[str, int], findings: list[Finding]) -> None:

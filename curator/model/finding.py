@@ -28,6 +28,16 @@ class Concern(StrEnum):
     """A duplicate, a task leftover, a load limit and the like."""
 
 
+class AgentRule(StrEnum):
+    """These warnings rest on an agent's word. None is ever an error, and none keeps a memory from being served."""
+
+    DISPUTED = "disputed"
+    EVIDENCE_CHANGED = "evidence-changed"
+    LEFTOVER = "leftover"
+    PLANTED = "planted"
+    REWRITE = "rewrite"
+
+
 class Harm(IntEnum):
     """The order of the queue."""
 
@@ -77,6 +87,12 @@ class Finding:
     """The second memory of a duplicate or contradiction."""
     fingerprint: str | None = None
     """Names the value that a finding about a secret means, without giving it away."""
+    said_by: str | None = None
+    """The agent, model and revision, if the finding rests on an agent's answer."""
+    quotes: tuple[str, ...] = ()
+    """That answer's citations, each described on one line."""
+    rewrite: str | None = None
+    """The wording that the agent proposes for the whole memory."""
 
     @property
     def is_proven_conflict(self) -> bool:
@@ -93,6 +109,8 @@ class Finding:
         """The same for as long as it is the same complaint, wherever its line moves."""
         if self.fingerprint:
             return f"{self.rule}:{self.fingerprint}"
+        if self.said_by:
+            return f"{self.rule}:{text_hash(' '.join(self.quotes))}"
         if self.other or not (self.ref or self.broken_by):
             return f"{self.rule}:{self.other or ''}"
         return f"{self.rule}:{text_hash(f'{self.ref} {self.broken_by and self.broken_by.id}')}"
@@ -103,8 +121,11 @@ class Finding:
             return True
         return self.signature not in memory.accepted
 
-    def as_json(self) -> dict[str, str | int | None]:
+    def as_json(self) -> dict[str, str | int | list[str] | None]:
         """The shape that scripts rely on."""
+        opinion: dict[str, str | list[str] | None] = {}
+        if self.said_by:
+            opinion = {"said_by": self.said_by, "quotes": list(self.quotes), "rewrite": self.rewrite}
         return {
             "rule": self.rule,
             "severity": self.severity,
@@ -115,4 +136,5 @@ class Finding:
             "ref": self.ref,
             "broken_by": self.broken_by.id if self.broken_by else None,
             "replacement": self.replacement,
+            **opinion,
         }

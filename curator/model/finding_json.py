@@ -13,7 +13,7 @@ def encode_finding(finding: Finding) -> str:
     if finding.broken_by:
         fields["broken_by"] = list(fields["broken_by"].values())
     # The standard library writes the text, since msgspec refuses a file name that is not valid UTF-8.
-    return json.dumps({name: value for name, value in fields.items() if value is not None})
+    return json.dumps({name: value for name, value in fields.items() if value not in (None, ())})
 
 
 def decode_finding(text: str) -> Finding:

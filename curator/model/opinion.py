@@ -88,7 +88,8 @@ class Opinion:
     at: datetime
 
     def is_about(self, memory: Memory) -> bool:
-        return memory.id == self.memory and text_hash(memory.content) == self.digest
+        """A tracked entry's id is made from its wording, whereas a stored memory can be edited in its origin."""
+        return memory.id == self.memory and (memory.tracked or text_hash(memory.content) == self.digest)
 
     @property
     def byline(self) -> str:

@@ -39,7 +39,14 @@ def test_every_tool_works_while_the_app_is_open_and_shows_there_unprompted(works
             await settle(pilot)
             assert "Refunds" not in Review(pilot).text
             tools = (await client.list_tools()).tools
-            assert {tool.name for tool in tools} == {"remember", "recall", "get", "report"}
+            assert {tool.name for tool in tools} == {
+                "remember",
+                "recall",
+                "get",
+                "report",
+                "next_job",
+                "answer_job",
+            }
 
             await call(client, "remember", text="Seed before testing.", type="procedure", paths=["tests"])
             await until(lambda: "Seed before testing." in Review(pilot).text)

@@ -6,9 +6,10 @@ from collections import defaultdict
 
 from curator.cli.output import paint, say
 from curator.findings.full import Report
-from curator.model.finding import Commit, Finding, Severity
+from curator.model.finding import AgentRule, Commit, Finding, Severity
 from curator.text.display import count, one_line
 
+_REWRITE_LENGTH = 300
 _MOST_SHOWN = 200
 """Of stored memories, which may have thousands of findings. Those of files are all shown."""
 
@@ -76,6 +77,11 @@ def _show_finding(finding: Finding, source: str | None) -> None:
         start = excerpt.find(f"`{ref}") + 1 or excerpt.find(ref)
         if ref and start >= 0:
             say(bar, paint(" " * _width(excerpt[:start]) + "^" * _width(ref), colour))
+    for quote in finding.quotes:
+        if quote not in finding.message:
+            say(paint("    cites", dim=True), one_line(quote))
+    if finding.rewrite:
+        say(paint("    proposes", dim=True), one_line(finding.rewrite, _REWRITE_LENGTH))
 
 
 def _show_next_steps(report: Report) -> None:
@@ -86,6 +92,8 @@ def _show_next_steps(report: Report) -> None:
         say(f"  Fix {fixable:,} from what git recorded: {command}")
     if stored := next((one for one in report.findings if one.file is None and one.memory), None):
         say(f"  Review a stored memory: memcurate show {shlex.quote(_place(stored))}")
+    if any(one.rule == AgentRule.EVIDENCE_CHANGED for one in report.findings):
+        say("  Ask whether those statements still hold: memcurate ask verify")
     first = min(report.findings, key=lambda finding: finding.severity)
     # A token that starts with a dash would be read as an option.
     words = [_place(first), *([first.ref] if first.ref and not first.ref.startswith("-") else [])]

@@ -1,0 +1,15 @@
+"""`ask verify`: is each statement true of this revision?"""
+
+from curator.asking.jobs import JobKind
+from curator.asking.verify.instructions import INSTRUCTIONS
+from curator.asking.verify.results import Result, take_results
+from curator.asking.verify.statements import draft_jobs
+
+KIND = JobKind(
+    instructions=INSTRUCTIONS,
+    answer_field="results",
+    item=Result,
+    drafts=draft_jobs,
+    take=take_results,
+    options=frozenset({"targets", "since"}),
+)
