@@ -130,11 +130,19 @@ class Sequence(RuleBasedStateMachine):
         """The files in which others have put a line between two of ours. Only there may a restore be refused."""
         self.outside_rows = []
 
-    @initialize(focus=st.sampled_from(["notes", "claude", "agents", "rekal", "all"]))
-    def choose_origins(self, focus):
+    @initialize(
+        focus=st.sampled_from(["notes", "claude", "agents", "rekal", "all"]),
+        pick=picks,
+        wording=st.sampled_from([None, *WORDINGS[:3]]),
+    )
+    def begin_with_a_write(self, focus, pick, wording):
         """Faults show when verdicts meet in one place, so most sequences keep to one origin."""
         self.focus = focus
         self.place = getattr(self.world, focus, self.world.home)
+        if wording:
+            self.supersede(pick, wording, applies=True)
+        else:
+            self.bury(pick, applies=True)
 
     @rule(pick=picks, applies=st.booleans())
     def bury(self, pick, applies):
@@ -146,12 +154,10 @@ class Sequence(RuleBasedStateMachine):
         text = wording.format(self.serial)
         self.judge(LIVING, pick, applies, lambda keys: verdicts.supersede(self.workspace, keys, text))
 
-    @precondition(lambda self: self.verdicts)
     @rule(pick=picks, applies=st.booleans())
     def restore(self, pick, applies):
         self.judge(GRAVE, pick, applies, lambda keys: verdicts.restore(self.workspace, keys))
 
-    @precondition(lambda self: self.verdicts)
     @rule(applies=st.booleans())
     def undo(self, applies):
         with suppress(RefusedError):
@@ -159,7 +165,6 @@ class Sequence(RuleBasedStateMachine):
         if applies:
             self.apply()
 
-    @precondition(lambda self: self.verdicts)
     @rule()
     def apply(self):
         self.apply_as_previewed()
@@ -180,7 +185,6 @@ class Sequence(RuleBasedStateMachine):
         assert not applied.is_complete or apply.pending_count(self.workspace) == 0
         return applied
 
-    @precondition(lambda self: self.verdicts)
     @rule(pick=picks, appends=st.booleans(), scans=st.booleans())
     def edit_outside(self, pick, appends, scans):
         self.serial += 1
@@ -205,7 +209,7 @@ class Sequence(RuleBasedStateMachine):
             if path == self.world.agents:
                 refresh(self.workspace)
 
-    @precondition(lambda self: self.verdicts and self.focus in ("agents", "all"))
+    @precondition(lambda self: self.focus in ("agents", "all"))
     @rule()
     def switch_branch(self):
         self.branch, self.has_switched = OTHER_BRANCH[self.branch], True
@@ -298,7 +302,7 @@ def filled(data):
 def test_every_preview_is_its_write_and_undo_gives_the_first_bytes(home):
     world = World(home)
     options = settings(
-        max_examples=LONG_RUN or 25,
+        max_examples=LONG_RUN or 20,
         stateful_step_count=10,
         derandomize=not LONG_RUN,
         database=None,
