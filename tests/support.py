@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,12 @@ SHARED = PROJECT.parent / "shared"
 MEMCURATE = [sys.executable, "-m", "curator"]
 
 needs_samples = pytest.mark.skipif(not SHARED.is_dir(), reason="the samples are not beside this checkout")
+
+
+def zstd_compressed(data):
+    return import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd").compress(
+        data
+    )
 
 
 class Checkout:

@@ -3,6 +3,7 @@
 import codecs
 import io
 import stat
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -46,12 +47,15 @@ def open_transcript(path: Path, buffer_bytes: int = _BUFFER_BYTES) -> Iterator[B
 
 @contextmanager
 def _decompressed(file: BinaryIO, path: Path, buffer_bytes: int) -> Iterator[BinaryIO]:
-    import zstandard  # Imported late: compression is off by default.
+    # Imported late: compression is off by default.
+    if sys.version_info >= (3, 14):
+        from compression import zstd
+    else:
+        from backports import zstd
 
     try:
-        stream = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
-        yield io.BufferedReader(cast(io.RawIOBase, stream), buffer_bytes)
-    except zstandard.ZstdError as error:
+        yield io.BufferedReader(cast(io.RawIOBase, zstd.ZstdFile(file)), buffer_bytes)
+    except (zstd.ZstdError, EOFError) as error:
         raise SourceError(f"{path} is damaged ({error})", "Restore or remove it.") from None
 
 

@@ -3,7 +3,6 @@ import shutil
 from datetime import UTC, datetime, timedelta
 
 import pytest
-import zstandard
 
 from curator.ingest.intake import add
 from curator.ingest.mining.mine import mine_transcripts, surrounding_turns
@@ -12,7 +11,7 @@ from curator.ingest.scan import scan
 from curator.model.entry import Entry
 from curator.model.history import Action
 from curator.text.redaction import SAMPLE_KEY
-from tests.support import SHARED, Checkout, lay_sample, needs_samples, write_files
+from tests.support import SHARED, Checkout, lay_sample, needs_samples, write_files, zstd_compressed
 from tests.transcripts.sessions import (
     SESSIONS,
     ClaudeSession,
@@ -120,7 +119,7 @@ def test_forked_and_compressed_copies_count_once(workspace, shop):
     claude, codex = (session_saying(kind, shop.root) for kind in (ClaudeSession, CodexSession))
     mine_transcripts(workspace)
     claude.path.with_name("fork.jsonl").write_bytes(claude.dump().replace(claude.id.encode(), b"fork"))
-    codex.path.with_suffix(".jsonl.zst").write_bytes(zstandard.compress(codex.dump()))
+    codex.path.with_suffix(".jsonl.zst").write_bytes(zstd_compressed(codex.dump()))
     codex.path.unlink()
     mine_transcripts(workspace)
     assert [len(surrounding_turns(quote)) for quote in evidence(workspace)] == [4, 4]

@@ -6,7 +6,6 @@ from contextlib import closing
 
 import msgspec
 import pytest
-import zstandard
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -19,7 +18,7 @@ from curator.transcripts.miner import mine
 from curator.transcripts.readers.base import LineReader
 from curator.transcripts.records import text_of
 from tests.benchmarks.busy_sessions import BusyClaude, BusyCodex, BusyKimiCode, write_turn
-from tests.support import SHARED, needs_samples, write_files
+from tests.support import SHARED, needs_samples, write_files, zstd_compressed
 from tests.transcripts.sessions import (
     LINE_SESSIONS,
     SESSIONS,
@@ -144,7 +143,7 @@ def test_a_file_reads_the_same_however_it_was_saved(kind, encoding):
     session = kind("/work/shop")
     path = play(session, [("say", "以后提交信息都用英文", 0)])
     text = session.dump().decode().replace("\n", "\r\n\r\n")
-    path.write_bytes(zstandard.compress(text.encode()) if encoding == "zstd" else text.encode(encoding))
+    path.write_bytes(zstd_compressed(text.encode()) if encoding == "zstd" else text.encode(encoding))
     assert prompts(path) == ["以后提交信息都用英文"]
 
 

@@ -149,7 +149,7 @@ class LineReader(TranscriptReader):
 
     def position_at(self, offset: int, line: int) -> Position | None:
         with open_transcript(self.path, _ANCHOR_BYTES) as file:
-            return Position(offset, line, _anchor(file, offset)) if file.seekable() else None
+            return Position(offset, line, _anchor(file, offset))
 
 
 def _anchor(file: BinaryIO, offset: int) -> str:
