@@ -36,15 +36,13 @@ class Workspace:
 
     @classmethod
     def open(cls, folder: Path | None = None, db: Path | None = None, via: Via = Via.CLI) -> Self:
-        """Open the repository and the store, and take in what other programs have proposed."""
+        """Open the repository and the store. `open_workspace` also takes in other programs' proposals."""
         repo = Repository.open(folder or Path.cwd())
         settings = load_settings(repo.root)
         store = Store.open(store_path(db))
         project = project_of(store, repo)
         view = view_of(store, project, store.checkouts.register(str(repo.root)))
-        workspace = cls(repo, store, settings, project, view, via)
-        workspace.take_inbox()
-        return workspace
+        return cls(repo, store, settings, project, view, via)
 
     def reopen(self) -> Self:
         """Return the same workspace on a connection of its own."""
@@ -58,16 +56,6 @@ class Workspace:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-    def observation(self, action: Action, reason: str | None = None) -> AbstractContextManager[Batch]:
-        return self.system_batch(action, reason)
-
-    def take_inbox(self) -> None:
-        """A process that stays open calls this before it reads, to see other programs' proposals."""
-        if self.store.inbox.needs_work():
-            from curator.ingest.inbox import empty_inbox
-
-            empty_inbox(self)
 
     def reload(self) -> None:
         """Pick up changes to the settings and the project."""

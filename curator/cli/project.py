@@ -18,12 +18,12 @@ def project(
     db: Db = None,
 ) -> None:
     """Show which project this repository is, or settle a doubt about that."""
+    from curator.ingest.outside_changes import open_workspace
     from curator.store.project_identity import open_question, settle_question
-    from curator.workspace import Workspace
 
     if keep and separate:
         raise CuratorError("--keep and --separate contradict each other", "Give one of them.")
-    with Workspace.open(repo, db) as workspace:
+    with open_workspace(repo, db) as workspace:
         store = workspace.store
         if keep or separate:
             settled = settle_question(store, workspace.repo, is_same_project=keep)

@@ -32,12 +32,12 @@ def scan(
 ) -> None:
     """Read memory files, stores and transcripts, and queue what is new."""
     from curator.ingest import scan as scanning
+    from curator.ingest.outside_changes import open_workspace
     from curator.store.project_identity import open_question
-    from curator.workspace import Workspace
 
     if (maps or forget) and not locations:
         raise CuratorError("--map and --forget need a source", "Name its path or URL.")
-    with Workspace.open(repo, db) as workspace:
+    with open_workspace(repo, db) as workspace:
         if forget:
             for location in locations or ():
                 for_good = scanning.forget(workspace, location)
@@ -63,9 +63,9 @@ def sources(as_json: AsJson = False, repo: Repo = None, db: Db = None) -> None:
 
     from curator.clients import SEARCHED
     from curator.ingest.inventory import inventory
-    from curator.workspace import Workspace
+    from curator.ingest.outside_changes import open_workspace
 
-    with Workspace.open(repo, db) as workspace:
+    with open_workspace(repo, db) as workspace:
         found = inventory(workspace)
     if as_json:
         print_json([asdict(source) for source in found])

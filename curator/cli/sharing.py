@@ -29,9 +29,9 @@ def export(
 ) -> None:
     """Write memory as files for agents, people or other programs."""
     from curator.exports import formats
-    from curator.workspace import Workspace
+    from curator.ingest.outside_changes import open_workspace
 
-    with Workspace.open(repo, db) as workspace:
+    with open_workspace(repo, db) as workspace:
         done = formats.export(workspace, name, out, personal=personal)
     if done.place is None:
         sys.stdout.buffer.write(done.text.encode())
@@ -50,11 +50,11 @@ def export(
 
 def share(ids: Ids, repo: Repo = None, db: Db = None) -> None:
     """Write approved memories into the repository, to be reviewed and to travel by git."""
+    from curator.ingest.outside_changes import open_workspace
     from curator.ingest.refresh import look_up
     from curator.sharing import share as sharing
-    from curator.workspace import Workspace
 
-    with Workspace.open(repo, db) as workspace:
+    with open_workspace(repo, db) as workspace:
         _warn_of(sharing.sync_shared(workspace))
         for path in sharing.share(workspace, [memory.key for memory in look_up(workspace, ids)]):
             say(path)
@@ -69,10 +69,10 @@ def trust(
     db: Db = None,
 ) -> None:
     """Count the memories committed to this repository as approved."""
+    from curator.ingest.outside_changes import open_workspace
     from curator.sharing.share import set_trust, shared_memories
-    from curator.workspace import Workspace
 
-    with Workspace.open(repo, db) as workspace:
+    with open_workspace(repo, db) as workspace:
         _warn_of(set_trust(workspace, not revoke))
         statuses = [memory.status for memory in shared_memories(workspace)]
         say(

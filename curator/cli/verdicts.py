@@ -56,13 +56,13 @@ def add(
 ) -> None:
     """Propose a candidate, and print its id."""
     from curator.ingest import intake
+    from curator.ingest.outside_changes import open_workspace
     from curator.model.entry import Entry
     from curator.text.redaction import redact
-    from curator.workspace import Workspace
 
     entry = Entry(key="", content=text, type=memory_type or MemoryType.FACT, owner=owner, is_global=is_global)
     entry.tags, entry.paths = _items(tags) or (), _items(paths) or ()
-    with Workspace.open(repo, db) as workspace:
+    with open_workspace(repo, db) as workspace:
         memory = intake.add(workspace, entry)
     say(memory.id)
     if redact(text) != text:
@@ -217,10 +217,10 @@ def _judging(
     repo: Path | None, db: Path | None, ids: Sequence[str], audited: bool = False
 ) -> Iterator[tuple["Workspace", list[int]]]:
     """Every id is looked up before anything changes."""
+    from curator.ingest.outside_changes import open_workspace
     from curator.ingest.refresh import look_up
-    from curator.workspace import Workspace
 
-    with Workspace.open(repo, db) as workspace:
+    with open_workspace(repo, db) as workspace:
         yield workspace, [memory.key for memory in look_up(workspace, ids, audited=audited)]
 
 

@@ -73,6 +73,3 @@ def _entry(row: Mapping[str, str | None]) -> Entry:
         created_at=parse_time(row["created_at"]),
         expires_at=parse_time(row["expires_at"]),
     )
-
-
-take_inbox = empty_inbox

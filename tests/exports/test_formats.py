@@ -9,6 +9,7 @@ from curator.exports.formats import FORMATS, export
 from curator.exports.written import outdated_exports
 from curator.ingest import intake
 from curator.ingest.json_export import read_back
+from curator.ingest.outside_changes import take_inbox
 from curator.ingest.scan import scan, scan_named
 from curator.model.entry import Entry
 from curator.model.memory import Evidence, MemoryType, Role
@@ -78,7 +79,7 @@ def test_json_reads_back_whole(stocked, shop, home):
     said = Evidence(quote="No, always in cents.", role=Role.HUMAN, event="turn-1", session="one")
     intake.add(stocked, Entry(key="", content="Always in cents."), "codex", said)
     run_sql(stocked.store.path, "INSERT INTO memories (content) VALUES ('Of no project.')")
-    stocked.take_inbox()
+    take_inbox(stocked)
     place = export(stocked, "json", home / "all.json").place
     names = "id content title type confidence project branch scope tags owner revision paths review_when"
     names += " source pinned superseded_by created_at expires_at evidence"
