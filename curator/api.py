@@ -25,6 +25,7 @@ from curator.repo.repository import Repository
 from curator.review import undo, verdicts
 from curator.review.lists import ListKind, browse
 from curator.review.records import memory_records
+from curator.review.succession import Outcome
 from curator.serving import build_packet
 from curator.workspace import Workspace
 
@@ -200,7 +201,7 @@ class MemoryStore:
         records = msgspec.to_builtins([*memory_records(self._workspace, keys)])
         return msgspec.convert(records, tuple[MemoryRecord, ...])
 
-    def _result(self, outcome: verdicts.Outcome) -> VerdictResult:
+    def _result(self, outcome: Outcome) -> VerdictResult:
         return VerdictResult(
             changed=self._records([memory.key for memory in outcome.changed]),
             refused={memory.id: reason for memory, reason in outcome.refused},
