@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 ARRIVALS = "arrivals"
 """This stands in a trigger for the check of a denial, which only something new can break."""
 
+_JUDGED_HOWEVER_WORDED = ("paths", "tasks")
+"""History can show that a line relied on one of these, even if it reads like a prohibition."""
 _GLOB_FIELDS = ("globs", "paths", "applyTo")
 
 
@@ -42,7 +44,7 @@ def trigger_of(located: LocatedClaim) -> str:
 def in_passage(passage: Passage, first_line: int = 0, memory: str | None = None) -> Iterator[LocatedClaim]:
     for name, check in CHECKS.items():
         for claim in check.claims(passage):
-            if claim.stance is not Stance.NONE and claim.key:
+            if claim.key and (claim.stance is not Stance.NONE or name in _JUDGED_HOWEVER_WORDED):
                 yield LocatedClaim(
                     name, claim._replace(line=claim.line + first_line) if first_line else claim, memory
                 )

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple
 
+from curator.audit import records, tiers
 from curator.audit.cache import AuditCache
 from curator.audit.checkers import CHECKS
 from curator.audit.extraction import LocatedClaim
@@ -40,6 +42,11 @@ ALREADY_REPORTED = Suppression(
     "Another finding is about the same token on the same line.",
     Example("Read `MAX_ITEMS`.", {"a.py": 'MAX_ITEMS = os.environ["MAX_ITEMS"]'}, {"a.py": "pass"}),
 )
+NOT_ASSERTED = Suppression(
+    "not-asserted",
+    "The text forbids or recalls the reference, and history does not show that its line relied on it.",
+    Example("We removed `a.py`.", {"src/a.py": "a"}, {"src/a.py": None}),
+)
 
 
 class AuditedText(NamedTuple):
@@ -52,9 +59,9 @@ class AuditedText(NamedTuple):
     first_line: int | None = 1
 
 
-def location_of(file: str) -> ClaimLocation:
+def location_of(file: str, *, is_record: bool = False) -> ClaimLocation:
     """Rules under `app/.cursor/rules/` speak of `app/`."""
-    return ClaimLocation(file, _CLIENT_FOLDER.sub("", folder_of(file)))
+    return ClaimLocation(file, _CLIENT_FOLDER.sub("", folder_of(file)), is_record=is_record)
 
 
 class ClaimJudge:
@@ -78,23 +85,27 @@ class ClaimJudge:
     def findings_and_drops(self, audited: AuditedText) -> Iterator[Finding | Dropped]:
         """Yield each finding, or the record of why it is none. Pass the result through a `Screen`."""
         reported = set()
-        lines: list[str] = []
         for check, claim, memory in audited.claims:
             outcome = self._outcome(check, claim, audited.location)
             if outcome is None:
                 continue
+            line = audited.first_line and audited.first_line + claim.line
+            doubt = None
             if (claim.line, claim.ref) in reported:
                 outcome = ALREADY_REPORTED
-            line = audited.first_line and audited.first_line + claim.line
+            elif isinstance(outcome, Problem):
+                written = _line_of(audited.text, claim.line)
+                doubt = tiers.doubt_about(outcome, claim, written, audited.location, self.facts)
+                outcome = self._suppression(outcome, doubt, claim, audited.location) or outcome
             if isinstance(outcome, Suppression):
                 yield Dropped(outcome, audited.file, line, memory, claim.ref)
                 continue
             reported.add((claim.line, claim.ref))
-            lines = lines or split_lines(_without_passwords_apart(audited.text))
             breaking = outcome.broken_by
             yield Finding(
                 rule=outcome.rule,
-                severity=outcome.severity,
+                severity=Severity.WARNING if doubt else Severity.ERROR,
+                doubt=doubt and doubt.value,
                 concern=outcome.concern,
                 message=_masked(outcome.message),
                 file=audited.file,
@@ -104,28 +115,34 @@ class ClaimJudge:
                 broken_by=self._commit(breaking.commit) if breaking and breaking.commit else None,
                 changed_path=breaking.path if breaking else None,
                 replacement=outcome.replacement and _masked(outcome.replacement),
-                fix=outcome.fix,
-                excerpt=excerpt(lines[min(claim.line, len(lines) - 1)], claim.ref),
+                # A sentence about the past would become false with the new name in it.
+                fix=None if doubt or claim.stance is Stance.NONE else outcome.fix,
+                excerpt=excerpt(_line_of(_without_passwords_apart(audited.text), claim.line), claim.ref),
             )
+
+    def file_findings(self, audited: AuditedText) -> Iterator[Finding | Dropped]:
+        """Like `findings_and_drops` for a whole file, of which a record gets one warning."""
+        found = self.findings_and_drops(audited)
+        return records.summed_up(found, audited.text) if audited.location.is_record else found
 
     def confirms(self, located: LocatedClaim, location: ClaimLocation) -> bool:
         check, claim, _ = located
-        return claim.stance is not Stance.DENIES and CHECKS[check].confirms(claim, location, self.facts)
+        is_asserted = claim.stance not in (Stance.DENIES, Stance.NONE)
+        return is_asserted and CHECKS[check].confirms(claim, location, self.facts)
 
     def _outcome(self, check: str, claim: Claim[object], location: ClaimLocation) -> Outcome:
         # Only the search of old code starts from a revision. A store has thousands, which would defeat this memo.
         key = check, claim._replace(line=0), location._replace(revision=None)
         if key not in self._outcomes:
-            outcome = CHECKS[check].judge(claim, location, self.facts)
-            if isinstance(outcome, Problem):
-                outcome = self._suppression(outcome, claim, location) or outcome
-            self._outcomes[key] = outcome
+            self._outcomes[key] = CHECKS[check].judge(claim, location, self.facts)
         return self._outcomes[key]
 
     def _suppression(
-        self, problem: Problem, claim: Claim[object], location: ClaimLocation
+        self, problem: Problem, doubt: tiers.Doubt | None, claim: Claim[object], location: ClaimLocation
     ) -> Suppression | None:
         """Return the exception that holds whatever the check, if there is one."""
+        if doubt and claim.stance is Stance.NONE:
+            return NOT_ASSERTED
         breaking = problem.broken_by
         if breaking and self.facts.is_behind_a_link(breaking.path):
             return BEHIND_A_LINK
@@ -138,10 +155,10 @@ class ClaimJudge:
             return None
         from curator.audit import library_skills  # Imported late: most audits find nothing.
 
-        if breaking and problem.severity is Severity.ERROR:
-            if library_skills.means_its_users_project(location.file, claim, problem):
-                return library_skills.SKILL_MEANS_ITS_USERS_PROJECT
-        elif self.facts.cached(library_skills.is_about_something_else, location.file):
+        is_excused = doubt is not None or library_skills.means_its_users_project(
+            location.file, claim, problem
+        )
+        if is_excused and self.facts.cached(library_skills.is_about_something_else, location.file):
             return library_skills.SKILL_ABOUT_SOMETHING_ELSE
         return None
 
@@ -164,6 +181,17 @@ def excerpt(line: str, ref: str = "") -> str:
     return opening + text[start:end] + closing
 
 
+def _line_of(text: str, index: int) -> str:
+    lines = _lines(text)
+    return lines[min(index, len(lines) - 1)]
+
+
+@lru_cache(maxsize=2)
+def _lines(text: str) -> list[str]:
+    return split_lines(text)
+
+
+@lru_cache(maxsize=1)
 def _without_passwords_apart(text: str) -> str:
     """An excerpt is one line, which does not show that a value in it is a password."""
     from curator.text.redaction import passwords_apart, redact  # Imported late: most audits find nothing.

@@ -8,21 +8,14 @@ from curator.audit.facts.tree import basename, folder_of, is_within
 from curator.audit.model import Claim, Problem
 from curator.audit.rules import Example
 from curator.audit.suppressions import Suppression
-from curator.language.passage import Form
 
 _PUBLISHED = re.compile(r"\A---\r?\n(?:(?!---).*\n){0,40}?\s*(?:license|author):")
-_NOT_CODE = (".md", ".json", ".jsonc", ".yaml", ".yml", ".toml", ".ini")
 _ROLES = {"development", "dev", "testing", "usage", "guide", "docs", "best", "practices", "use", "using"}
 
 SKILL_ABOUT_SOMETHING_ELSE = Suppression(
     "skill-about-something-else",
     "The skill is shipped, published or named after a library, so only proof from history counts.",
     Example("See `src/tax.py`.", {"src/cart.py": "a"}, file="skills/taxes/SKILL.md"),
-)
-SKILL_MEANS_ITS_USERS_PROJECT = Suppression(
-    "skill-means-its-users-project",
-    "A shipped skill names its user's settings, documents and packages, whose namesakes may have been here.",
-    Example("Read `PLAN.md`.", {"PLAN.md": "a"}, {"PLAN.md": None}, file="skills/taxes/SKILL.md"),
 )
 
 
@@ -35,11 +28,9 @@ def is_about_something_else(facts: RepoFacts, skill: str) -> bool:
 
 
 def means_its_users_project(skill: str, claim: Claim[object], problem: Problem) -> bool:
-    if not _is_shipped(skill) or (problem.broken_by and is_within(problem.broken_by.path, folder_of(skill))):
-        return False
-    if problem.rule in ("moved-path", "deleted-path"):
-        return claim.name.startswith(".") or ("/" not in claim.name and claim.name.endswith(_NOT_CODE))
-    return problem.rule == "removed-dependency" and claim.form is Form.PROSE
+    """Tell whether a shipped skill names a tool's hidden folder, which each of its users has too."""
+    is_its_own_file = problem.broken_by is not None and is_within(problem.broken_by.path, folder_of(skill))
+    return _is_shipped(skill) and claim.name.startswith(".") and not is_its_own_file
 
 
 def _is_shipped(skill: str) -> bool:

@@ -1,5 +1,6 @@
 """What a memory asserts about a repository, and what can be wrong with that."""
 
+from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
 
 from curator.audit.suppressions import Suppression
@@ -48,6 +49,8 @@ class ClaimLocation(NamedTuple):
     folder: str = ""
     revision: str | None = None
     """The commit at which a stored memory was true."""
+    is_record: bool = False
+    """This is true of a journal, plan or report."""
 
 
 class BreakingChange(NamedTuple):
@@ -63,11 +66,14 @@ class Problem(NamedTuple):
 
     rule: str
     severity: Severity
+    """A check says ERROR if the reference names exactly one thing. `tiers` tries the other conditions."""
     message: str
     broken_by: BreakingChange | None = None
     replacement: str | None = None
     fix: str | None = None
     concern: Concern = Concern.CONFLICT
+    held_at: Callable[[str], bool] = lambda _: True
+    """This tells whether the claim was true at a commit before the break."""
 
 
 Outcome = Problem | Suppression | None

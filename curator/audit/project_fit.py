@@ -1,7 +1,6 @@
 """Whether a stored memory is about this repository at all."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from curator.audit.extraction import LocatedClaim
 from curator.audit.facts.repo_facts import RepoFacts
@@ -11,6 +10,7 @@ from curator.audit.suppressions import (
     Dropped,
     Suppression,
 )
+from curator.audit.tiers import Doubt, lowered
 from curator.language.paths import has_extension
 from curator.language.stance import Stance, is_placeholder
 from curator.model.finding import Concern, Finding, Severity
@@ -76,7 +76,7 @@ def _without_a_project(finding: Finding | Dropped) -> Finding | Dropped:
     if isinstance(finding, Dropped):
         return finding
     if finding.changed_path:
-        return replace(finding, severity=Severity.WARNING)
+        return lowered(finding, Doubt.NO_PROJECT)
     return Dropped.of(finding, MAY_BE_TRUE_ELSEWHERE)
 
 

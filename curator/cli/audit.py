@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from curator.cli.options import Db, Repo
-from curator.cli.output import say, warn
+from curator.cli.output import paint, say, warn
 from curator.errors import CuratorError
 from curator.text.display import count, home_relative
 
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from curator.findings.full import Report
     from curator.model.finding import Finding
     from curator.repo.repository import Repository
+
+_DIFF_COLOURS = {"-": "red", "+": "green"}
 
 
 class Format(StrEnum):
@@ -48,25 +50,33 @@ def audit(
     output: Annotated[Format, typer.Option("--format", help="How to print the findings.")] = Format.TEXT,
     repo: Repo = None,
     db: Db = None,
+    diff: Annotated[
+        bool, typer.Option("--diff", help="Show what --fix would change, and write nothing.")
+    ] = False,
+    pedantic: Annotated[
+        bool, typer.Option("--pedantic", help="Also run the rules whose warnings are mostly unwanted.")
+    ] = False,
 ) -> None:
     """Check instruction files and stored memories against the repository."""
+    from curator.findings.levels import fails
     from curator.findings.run import run_audit
-    from curator.model.finding import Severity
     from curator.repo.repository import Repository
 
     if everything + staged + (since is not None) > 1:
         raise CuratorError("--all, --staged and --since exclude each other", "Give one of them.")
+    if diff and output is not Format.TEXT:
+        raise CuratorError(f"--diff prints a diff, which has no {output} form", "Leave out --format.")
     repository = Repository.open(repo or Path.cwd())
     staged = staged or (repository.in_commit_hook and not everything and since is None)
-    report = run_audit(repository, db, staged=staged, since=since)
-    must_be_staged = fix and _fix(repository, db, report)
-    import_module(f"curator.cli.reports.{output}").show(report)
+    report = run_audit(repository, db, staged=staged, since=since, pedantic=pedantic)
+    must_be_staged = fix and not diff and _fix(repository, db, report)
+    if diff:
+        _show_diff(repository, db, report)
+    else:
+        import_module(f"curator.cli.reports.{output}").show(report)
     for note in report.notes:
         warn(note)
-    counted = [
-        finding for finding in report.findings if not finding.said_by
-    ]  # No agent's word blocks a commit.
-    if must_be_staged or any(strict or finding.severity is Severity.ERROR for finding in counted):
+    if must_be_staged or any(fails(finding, strict=strict) for finding in report.findings):
         raise typer.Exit(1)
 
 
@@ -88,7 +98,8 @@ def dismiss(
     from curator.repo.repository import Repository
 
     repository = Repository.open(repo or Path.cwd())
-    found = [*run_audit(repository, db).findings, *run_audit(repository, db, staged=True).findings]
+    reports = (run_audit(repository, db, staged=staged, pedantic=True) for staged in (False, True))
+    found = [finding for report in reports for finding in report.findings]
     chosen = {
         (finding.rule, finding.ref, finding.memory): finding
         for finding in found
@@ -124,6 +135,19 @@ def _fix(repository: "Repository", db: Path | None, report: "Report") -> bool:
     if report.is_staged and unstaged:
         report.notes.append(f"Stage the fixes and commit again: git add {shlex.join(unstaged)}")
     return report.is_staged and bool(unstaged)
+
+
+def _show_diff(repository: "Repository", db: Path | None, report: "Report") -> None:
+    from curator.review.fix import preview_fixes
+
+    preview = preview_fixes(repository, db, report.findings)
+    for line in preview.diff:
+        say(paint(line, _DIFF_COLOURS.get(line[:1])))
+    report.notes += preview.refused
+    if not preview.diff:
+        report.notes.append("There is nothing that --fix would change.")
+    if others := sum(1 for finding in report.findings if not finding.fix):
+        report.notes.append(f"Run without --diff to see {count(others, 'finding')} with no fix.")
 
 
 def _is_at(finding: "Finding", place: str) -> bool:

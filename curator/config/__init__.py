@@ -35,6 +35,10 @@ class Settings:
     exclude: tuple[str, ...] = ()
     """These globs name instruction files that are not this repository's own, such as templates."""
     dismissals: tuple[Dismissal, ...] = ()
+    rules: Mapping[str, str] = field(default_factory=dict, kw_only=True)
+    """These rules have a chosen level: `error`, `warning` or `off`."""
+    pedantic: bool = field(default=False, kw_only=True)
+    """This turns on the rules whose warnings are mostly unwanted."""
     keys: Mapping[str, str] = field(default_factory=dict, repr=False)
     """The person chose these keys for the app's commands."""
 
@@ -94,6 +98,7 @@ def merge_settings(base: Settings, data: bytes, name: str) -> Settings:
         policy=policy,
         exclude=(*base.exclude, *file.audit.exclude),
         dismissals=(*base.dismissals, *dismissals),
+        rules={**base.rules, **file.audit.rules},
         keys={**base.keys, **file.keys},
     )
 

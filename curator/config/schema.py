@@ -1,6 +1,6 @@
 """The tables and keys that a settings file may hold."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 
@@ -34,6 +34,7 @@ class DismissTable(_Table):
 class AuditTable(_Table):
     exclude: tuple[str, ...] = ()
     dismiss: tuple[DismissTable, ...] = ()
+    rules: dict[str, Literal["error", "warning", "off"]] = {}
 
 
 class SettingsFile(_Table):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from curator.audit.facts.change import CodeChange
 from curator.audit.facts.history import History
 from curator.audit.facts.texts import earlier_text
 from curator.audit.facts.words import has_word
-from curator.audit.judging import AuditedText, ClaimJudge, location_of
+from curator.audit.judging import AuditedText, ClaimJudge
 from curator.audit.suppressions import Dropped
 from curator.clients import is_instruction_file
 from curator.config import (
@@ -30,6 +31,7 @@ from curator.findings.audited_files import InstructionFiles
 from curator.findings.full import (
     Report,
     audited_text_of,
+    file_text_of,
     history_notes,
     not_yet_among,
     open_store,
@@ -48,27 +50,28 @@ from curator.text.decoding import split_lines
 _DENIALS = ("no {}", "{} does", "{} doesn", "{} is not")
 
 
-def audit_staged(repo: Repository, db: Path | None) -> Report:
+def audit_staged(repo: Repository, db: Path | None, *, pedantic: bool = False) -> Report:
     """Memory files, code and the repository's settings are all read from the index."""
     with closing(Snapshot(repo)) as snapshot:
         settings_file = snapshot.read(snapshot.real_path(REPO_SETTINGS) or "")
         settings = merge_settings(user_settings(), settings_file or b"", f"the staged {REPO_SETTINGS}")
         head = repo.head()
         parents = [head or empty_tree(repo.git), *git_history.merged_heads(repo)]
-        report = _ChangeAudit(snapshot, settings, head, parents).run("the staged change", db)
+        report = _ChangeAudit(snapshot, replace(settings, pedantic=pedantic), head, parents).run(
+            "the staged change", db
+        )
     report.is_staged = True
     return report
 
 
-def audit_since(repo: Repository, revision: str, db: Path | None) -> Report:
+def audit_since(repo: Repository, revision: str, db: Path | None, *, pedantic: bool = False) -> Report:
     """Audit the work tree against the point where HEAD left `revision`."""
     if (head := repo.head()) is None:
         raise CuratorError("This repository has no commit yet", "Leave out --since.")
     base = git_history.fork_point(repo, revision)
+    settings = replace(load_settings(repo.root), pedantic=pedantic)
     with closing(WorkTree(repo)) as snapshot:
-        report = _ChangeAudit(snapshot, load_settings(repo.root), head, [base]).run(
-            f"the changes since {base[:8]}", db
-        )
+        report = _ChangeAudit(snapshot, settings, head, [base]).run(f"the changes since {base[:8]}", db)
     report.notes = history_notes(repo)
     return report
 
@@ -132,7 +135,8 @@ class _ChangeAudit:
     def _added(self) -> Iterator[Finding | Dropped]:
         """Find what is wrong with the references and lines that the change writes."""
         paths = [path for path in self._files.paths if path in self._edited]
-        texts = [self._file_text(path, self._files.claims(path), new=True) for path in paths]
+        standing = [path for path in paths if not self._files.is_record(path)]
+        texts = [self._file_text(path, self._files.claims(path), new=True) for path in standing]
         shared, about_shared = self._shared
         memories = [(one, self._memory_text(one, new=True)) for one in shared if one.file in self._edited]
         found = list(self._judge(History(self._snapshot, self._head, self._cache), texts, memories))
@@ -161,7 +165,7 @@ class _ChangeAudit:
         judge = ClaimJudge(history, self._cache)
         judge.expect([*files, *(audited for _, audited in memories)])
         for audited in files:
-            yield from judge.findings_and_drops(audited)
+            yield from judge.file_findings(audited)
         for memory, audited in memories:
             found = list(judge.findings_and_drops(audited))
             if any(isinstance(one, Finding) for one in found):
@@ -182,7 +186,7 @@ class _ChangeAudit:
 
     def _file_text(self, path: str, claims: list[LocatedClaim], *, new: bool) -> AuditedText:
         kept = [located for located in claims if self._is_new(located, path) == new]
-        return AuditedText(self._files.text(path) if kept else "", kept, location_of(path), path)
+        return file_text_of(self._files, path, kept)
 
     def _memory_text(self, memory: Memory, *, new: bool) -> AuditedText:
         audited = audited_text_of(memory)

@@ -7,9 +7,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from curator.audit import changed_code, project_fit
+from curator.audit import changed_code, project_fit, tiers
 from curator.audit.cache import AuditCache
-from curator.audit.extraction import in_memory
+from curator.audit.extraction import LocatedClaim, in_memory
 from curator.audit.facts.history import History
 from curator.audit.judging import AuditedText, ClaimJudge, location_of
 from curator.audit.model import ClaimLocation
@@ -20,7 +20,7 @@ from curator.errors import SourceError
 from curator.findings.audited_files import InstructionFiles
 from curator.findings.screen import Screen
 from curator.model.finding import Finding
-from curator.model.memory import Memory
+from curator.model.memory import Memory, Status
 from curator.repo import history
 from curator.repo.repository import Repository
 from curator.repo.snapshot import WorkTree
@@ -90,13 +90,18 @@ class MemoryChecker:
     def check_files(self) -> list[Finding]:
         files = self.files
         cited = {path: claims for path in files.paths if (claims := files.claims(path))}
-        texts = [AuditedText(files.text(path), cited[path], location_of(path), path) for path in cited]
+        texts = [file_text_of(files, path, cited[path]) for path in cited]
         self._judge.expect(texts)
-        findings = [finding for audited in texts for finding in self._judge.findings_and_drops(audited)]
+        findings = [finding for audited in texts for finding in self._judge.file_findings(audited)]
         return self.screen.keep([*findings, *files.hygiene_findings(), *files.failures()])
 
-    def check(self, memories: Iterable[Memory], *, confirming: bool = True) -> tuple[list[Finding], set[str]]:
-        """Return the findings, and the ids of the memories of which the repository bears out a claim."""
+    def check(
+        self, memories: Iterable[Memory], *, confirming: bool = True, as_if_approved: bool = True
+    ) -> tuple[list[Finding], set[str]]:
+        """Return the findings, and the ids of the memories of which the repository bears out a claim.
+
+        A reviewer needs to see what is proven against a candidate. Without `as_if_approved` that is a warning.
+        """
         from curator.hygiene import check_memory
 
         texts = [(memory, self._audited_text(memory)) for memory in memories]
@@ -109,6 +114,8 @@ class MemoryChecker:
                 if audited.claims:
                     found = project_fit.adjust_for_project(memory, audited.claims, found, judge.facts)
                 found += changed_code.due_findings(memory, audited.claims, judge.facts)
+            if memory.status is Status.CANDIDATE and not as_if_approved:
+                found = [tiers.lowered(one, tiers.Doubt.UNREVIEWED) for one in found]
             found += check_memory(memory)
             findings += self.screen.keep(found, memory)
             if confirming and any(judge.confirms(located, audited.location) for located in audited.claims):
@@ -136,8 +143,13 @@ class MemoryChecker:
         path = memory.file or ""
         if memory.tracked and path in self.files.paths:
             claims = [one for one in self.files.claims(path) if one.memory == memory.id]
-            return AuditedText(self.files.text(path) if claims else "", claims, location_of(path), path)
+            return file_text_of(self.files, path, claims)
         return audited_text_of(memory)
+
+
+def file_text_of(files: InstructionFiles, path: str, claims: list[LocatedClaim]) -> AuditedText:
+    location = location_of(path, is_record=files.is_record(path))
+    return AuditedText(files.text(path) if claims else "", claims, location, path)
 
 
 def audited_text_of(memory: Memory) -> AuditedText:
@@ -172,9 +184,10 @@ def audit_everything(repo: Repository, settings: Settings, db: Path | None) -> R
                 opinions = stored.opinions()
                 findings = stored.with_answers(findings)
                 memories += not_yet_among(memories, stored.living(), checker.files)
-                findings += checker.screen.keep(stored.standing_findings(settings))
+                # A contradiction between stored memories waits in the queue, so it is never pedantic.
+                findings += Screen(replace(settings, pedantic=True)).keep(stored.standing_findings(settings))
         if memories:
-            findings += checker.check(memories, confirming=False)[0]
+            findings += checker.check(memories, confirming=False, as_if_approved=False)[0]
         findings += checker.opinions.unaccepted_warnings(opinions, memories, checker.screen)
         files = len(checker.files.paths)
         notes = [*history_notes(repo), *checker.files.encoding_notices.values(), *checker.opinions.notes]

@@ -6,6 +6,7 @@ from curator.audit.rules import Example
 from curator.audit.suppressions import Dropped, Suppression
 from curator.config import REPO_SETTINGS, Settings
 from curator.findings.dismiss import is_dismissed
+from curator.findings.levels import at_its_level, check_levels, is_off
 from curator.model.finding import Finding
 from curator.model.memory import Memory
 
@@ -16,6 +17,11 @@ DISMISSED = Suppression(
         "Rebase on `origin/master`.",
         {REPO_SETTINGS: '[[audit.dismiss]]\nreason = "A fork"\nrule = "missing-branch"'},
     ),
+)
+RULE_IS_OFF = Suppression(
+    "rule-is-off",
+    "The settings turn the rule off, or it runs only with `--pedantic`.",
+    Example("Rebase on `origin/master`.", {REPO_SETTINGS: '[audit.rules]\nmissing-branch = "off"'}),
 )
 ACCEPTED = Suppression(
     "accepted",
@@ -33,6 +39,7 @@ class Screen:
     """Everything that an audit finds passes through `keep`. What does not come out is in `dropped`."""
 
     def __init__(self, settings: Settings) -> None:
+        check_levels(settings)
         self._settings = settings
         self.dropped: list[Dropped] = []
 
@@ -47,13 +54,17 @@ class Screen:
         for one in found:
             if isinstance(one, Dropped):
                 self.dropped.append(one)
-            elif suppression := self._suppression(one, memory, only_breaks):
-                self.dropped.append(Dropped.of(one, suppression))
+                continue
+            finding = at_its_level(one, self._settings)
+            if suppression := self._suppression(finding, memory, only_breaks):
+                self.dropped.append(Dropped.of(finding, suppression))
             else:
-                kept.append(one)
+                kept.append(finding)
         return kept
 
     def _suppression(self, finding: Finding, memory: Memory | None, only_breaks: bool) -> Suppression | None:
+        if is_off(finding.rule, self._settings):
+            return RULE_IS_OFF
         if only_breaks and not finding.changed_path:
             return OLDER_THAN_THE_CHANGE
         if memory and not finding.is_open(memory):

@@ -80,7 +80,9 @@ class Finding:
     """The file whose change in `broken_by` shows the break."""
     replacement: str | None = None
     fix: str | None = None
-    """What to write in place of `ref`. Set only from what git recorded."""
+    """What to write in place of `ref`. It is set only where git recorded exactly one successor."""
+    doubt: str | None = None
+    """Why a warning about a stale reference is no error."""
     excerpt: str | None = None
     """The line that holds it, secrets masked."""
     other: str | None = None

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,7 +13,7 @@ from curator.errors import CuratorError, RefusedError
 from curator.model.finding import Finding
 from curator.repo.repository import Repository
 from curator.review.spelling import spelled
-from curator.text.decoding import read_text, split_lines
+from curator.text.decoding import Decoded, read_text, split_lines
 from curator.text.files import is_inside, write_atomically
 
 if TYPE_CHECKING:
@@ -36,6 +36,13 @@ class Fixes:
     fixed: list[Finding] = field(default_factory=list)
     refused: list[str] = field(default_factory=list)
     """Why some file or memory was left as it was."""
+
+
+@dataclass(slots=True)
+class FixPreview:
+    diff: list[str] = field(default_factory=list)
+    """The lines of a unified diff, with secrets masked."""
+    refused: list[str] = field(default_factory=list)
 
 
 def fixed_text(text: str, findings: Iterable[Finding]) -> str:
@@ -84,16 +91,7 @@ def fix_file(repo: Repository, findings: Iterable[Finding]) -> list[Finding]:
 def fix_all(repo: Repository, db: Path | None, findings: list[Finding]) -> Fixes:
     """Files of the repository are edited. A stored memory is superseded by its mended wording."""
     fixes = Fixes()
-    in_files: dict[str, list[Finding]] = defaultdict(list)
-    stored: dict[str, list[Finding]] = defaultdict(list)
-    tracked = set(repo.tracked_files())
-    for finding in findings:
-        # A warning's token may mean something other than what git recorded.
-        if finding.fix and finding.is_proven_conflict:
-            if finding.file and (finding.file in tracked or finding.file.startswith(f"{SHARED_MEMORIES}/")):
-                in_files[finding.file].append(finding)
-            elif finding.memory:
-                stored[finding.memory].append(finding)
+    in_files, stored = _by_place(repo, findings)
     for listed in in_files.values():
         with _noting_refusal(fixes):
             fixes.fixed += fix_file(repo, listed)
@@ -108,8 +106,53 @@ def fix_all(repo: Repository, db: Path | None, findings: list[Finding]) -> Fixes
     return fixes
 
 
+def preview_fixes(repo: Repository, db: Path | None, findings: list[Finding]) -> FixPreview:
+    """Work out what `fix_all` would change, and change nothing."""
+    from curator.findings.full import open_store
+
+    preview = FixPreview()
+    in_files, stored = _by_place(repo, findings)
+    for file, listed in in_files.items():
+        with _noting_refusal(preview):
+            saved, text, _ = _mended(repo, file, listed)
+            preview.diff += _diff(f"a/{file}", f"b/{file}", saved.text, text)
+    if stored and (store := open_store(repo, db)):
+        with closing(store):
+            for memory in store.living():
+                if memory.id in stored:
+                    name, text = f"memory {memory.id}", fixed_text(memory.content, stored[memory.id])
+                    preview.diff += _diff(name, name, memory.content, text)
+    return preview
+
+
+def _by_place(
+    repo: Repository, findings: list[Finding]
+) -> tuple[dict[str, list[Finding]], dict[str, list[Finding]]]:
+    """Return the fixable findings in the repository's files by path, and those in stored memories by id."""
+    in_files: dict[str, list[Finding]] = defaultdict(list)
+    stored: dict[str, list[Finding]] = defaultdict(list)
+    tracked = set(repo.tracked_files())
+    for finding in findings:
+        if not finding.fix:
+            continue
+        if finding.file and (finding.file in tracked or finding.file.startswith(f"{SHARED_MEMORIES}/")):
+            in_files[finding.file].append(finding)
+        elif finding.memory:
+            stored[finding.memory].append(finding)
+    return in_files, stored
+
+
+def _diff(old_name: str, new_name: str, old: str, new: str) -> list[str]:
+    from difflib import unified_diff
+
+    from curator.text.redaction import redact
+
+    before, after = ([line.rstrip("\r\n") for line in split_lines(redact(text))] for text in (old, new))
+    return list(unified_diff(before, after, old_name, new_name, n=1, lineterm=""))
+
+
 @contextmanager
-def _noting_refusal(fixes: Fixes) -> Iterator[None]:
+def _noting_refusal(fixes: Fixes | FixPreview) -> Iterator[None]:
     try:
         yield
     except CuratorError as error:
@@ -128,7 +171,8 @@ def _is_the_reference(found: re.Match[str], finding: Finding) -> bool:
     return not _PLAIN_WORD.fullmatch(found.group())
 
 
-def _fix_one_file(repo: Repository, file: str, findings: list[Finding]) -> list[Finding]:
+def _mended(repo: Repository, file: str, findings: list[Finding]) -> tuple[Decoded, str, list[Finding]]:
+    """Return the file as it is saved, its mended text, and the findings that this text fixes."""
     path = repo.root / file
     if not is_inside(path, repo.root):
         raise RefusedError(f"{file} lies outside the repository", "Edit it by hand.")
@@ -142,16 +186,21 @@ def _fix_one_file(repo: Repository, file: str, findings: list[Finding]) -> list[
             by_line[index].append(finding)
     for index, listed in by_line.items():
         lines[index] = _fixed_line(lines[index], listed, languages.get(index))
+    return saved, "".join(lines), [finding for listed in by_line.values() for finding in listed]
+
+
+def _fix_one_file(repo: Repository, file: str, findings: list[Finding]) -> list[Finding]:
+    saved, text, fixed = _mended(repo, file, findings)
     try:
-        if by_line:
-            write_atomically(path, saved.encode("".join(lines)))
+        if fixed:
+            write_atomically(repo.root / file, saved.encode(text))
     except UnicodeEncodeError:
         raise RefusedError(
             f"{file} is in {saved.encoding}, which cannot spell the new name", "Save it as UTF-8."
         ) from None
     except OSError as error:
         raise RefusedError(f"Cannot write {file}: {error.strerror}", "Check its permissions.") from None
-    return [finding for listed in by_line.values() for finding in listed]
+    return fixed
 
 
 def _supersede(workspace: "Workspace", memory_id: str, findings: list[Finding]) -> list[str]:

@@ -1,6 +1,7 @@
 """Finds the audit's suppressions, and audits the repository that an example describes."""
 
 import pkgutil
+from dataclasses import replace
 from importlib import import_module
 
 from curator import audit, findings
@@ -22,7 +23,7 @@ def all_suppressions():
     return sorted(found.values(), key=lambda one: one.name)
 
 
-def audit_example(shop, example):
+def audit_example(shop, example, *, pedantic=False):
     """Build the example's history in an empty repository, and return the audit's report."""
     text = {example.file: f"{example.text}\n"} if example.memory is None else {}
     _write(shop, {**example.before, **(text if example.written == "before" else {})})
@@ -36,7 +37,7 @@ def audit_example(shop, example):
         shop.commit()
     if example.written == "after":
         shop.commit(text)
-    settings = load_settings(shop.root)
+    settings = replace(load_settings(shop.root), pedantic=pedantic)
     if example.memory is None:
         return audit_everything(repo, settings, None)
     memory = Memory(

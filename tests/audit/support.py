@@ -1,5 +1,7 @@
 """Running the audit in this process, on a real repository."""
 
+from dataclasses import replace
+
 from curator.config import load_settings
 from curator.findings.diff import audit_staged
 from curator.findings.full import MemoryChecker, audit_memories
@@ -9,8 +11,9 @@ from curator.repo.repository import Repository
 PROJECT = 7
 
 
-def full(shop):
-    with MemoryChecker(Repository.open(shop.root), load_settings(shop.root)) as checker:
+def full(shop, *, pedantic=False):
+    settings = replace(load_settings(shop.root), pedantic=pedantic)
+    with MemoryChecker(Repository.open(shop.root), settings) as checker:
         return checker.check_files()
 
 

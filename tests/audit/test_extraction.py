@@ -55,15 +55,17 @@ def test_every_claim_points_at_a_line_that_holds_its_token(text):
 @seed(2)
 @steady
 @given(PATHS, st.sampled_from(["`{}`", "{}", "[x]({})", "**{}**", "({})", "`{}:12`"]), st.integers(0, 3))
-def test_a_path_is_found_on_its_line_and_not_once_it_is_forbidden(path, markup, blank_lines):
+def test_a_path_is_found_on_its_line_with_the_stance_of_its_clause(path, markup, blank_lines):
     def found(verb):
         text = "\r\n" * blank_lines + f"- {verb} {markup.format(path)}.\r\n"
         return [
-            (claim.name, claim.line) for check, claim, _ in in_file("AGENTS.md", text) if check == "paths"
+            (claim.name, claim.line, claim.stance)
+            for check, claim, _ in in_file("AGENTS.md", text)
+            if check == "paths"
         ]
 
-    assert found("Open") == [(path, blank_lines)]
-    assert found("Never open") == []
+    assert found("Open") == [(path, blank_lines, "states")]
+    assert found("Never open") == [(path, blank_lines, "none")]
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from curator.audit.rules import Example
+from curator.findings.levels import PEDANTIC
 from curator.findings.rules import AUDIT_RULES
 from tests.audit import rules_page
 from tests.audit.examples import all_suppressions, audit_example
@@ -15,7 +16,7 @@ each_rule = pytest.mark.parametrize("rule", AUDIT_RULES, ids=lambda rule: rule.n
 
 @each_rule
 def test_a_rule_reports_its_example(shop, rule):
-    findings = audit_example(shop, rule.reports).findings
+    findings = audit_example(shop, rule.reports, pedantic=rule.name in PEDANTIC).findings
     assert [finding.rule for finding in findings] == [rule.name]
     assert findings[0].severity >= rule.at_most  # An error sorts before a warning.
 
@@ -23,7 +24,7 @@ def test_a_rule_reports_its_example(shop, rule):
 @each_rule
 def test_a_rule_spares_its_other_example(shop, rule):
     example = rule.reports._replace(text=rule.spares) if isinstance(rule.spares, str) else rule.spares
-    assert audit_example(shop, example).findings == []
+    assert audit_example(shop, example, pedantic=rule.name in PEDANTIC).findings == []
 
 
 @pytest.mark.parametrize("suppression", all_suppressions(), ids=lambda one: one.name)

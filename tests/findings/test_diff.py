@@ -29,13 +29,13 @@ def test_old_debt_never_blocks_even_when_its_line_or_file_changes(shop):
     shop.commit({"src/a.py": None})
     stage(shop, {"AGENTS.md": None, "CLAUDE.md": TEXT.replace("Start", "Begin")})
     assert staged(shop) == []
-    assert brief(full(shop)) == [A_GONE]
+    assert brief(full(shop)) == ["warning deleted-path src/a.py"]
 
 
 def test_what_a_commit_adds_is_judged(shop):
     shop.commit({"src/c.py": None})
     stage(shop, {"AGENTS.md": f"{TEXT}- Then `src/c.py` and `src/d.py`.\n- Key: ghp_{'x7Kq2LmZ9' * 4}\n"})
-    expected = ["error deleted-path src/c.py", "warning missing-path src/d.py", "error secret None"]
+    expected = ["warning deleted-path src/c.py", "warning missing-path src/d.py", "error secret None"]
     assert brief(staged(shop)) == expected
 
 

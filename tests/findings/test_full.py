@@ -92,10 +92,11 @@ def test_a_shallow_clone_says_so_and_only_warns(broken):
 
 
 def test_a_partial_clone_fetches_nothing(broken):
-    broken.commit({"AGENTS.md": f"{TEXT} It runs `startWorker`."})
+    broken.commit({"AGENTS.md": f"{TEXT}\n\nIt runs `startWorker`."})
     partial = clone(broken, "partial", "--filter=blob:none")
     packs = sorted((partial.root / ".git/objects/pack").iterdir())
-    assert brief(full(partial)) == GONE
+    # The line as it read before the break is in a blob that the clone lacks.
+    assert brief(full(partial)) == ["warning deleted-path src/index.js"]
     assert sorted((partial.root / ".git/objects/pack").iterdir()) == packs
 
 
@@ -108,7 +109,7 @@ def test_a_linked_worktree_and_a_submodule(broken, home):
     library = Checkout(home / "library")
     library.commit({"src/lib.js": "1"})
     broken.git("-c", "protocol.file.allow=always", "submodule", "add", library.root, "vendor/library")
-    broken.commit({"AGENTS.md": f"{TEXT} See [it](vendor/library/src/lib.js)."})
+    broken.commit({"AGENTS.md": f"{TEXT}\n\nSee [it](vendor/library/src/lib.js)."})
     broken.git("worktree", "add", home / "linked")
     assert brief(full(broken)) == brief(full(Checkout(home / "linked"))) == GONE
 
@@ -131,7 +132,7 @@ def test_the_hunk_shows_the_break(shop):
 def test_history_proves_a_stored_memory_stale_whatever_its_revision(broken):
     expected = [*GONE, "error removed-symbol startWorker"]
     for fields in {}, {"revision": "f" * 40}:
-        assert brief(stored(broken, f"{TEXT} It runs startWorker().", **fields)) == expected
+        assert brief(stored(broken, f"{TEXT} It runs `startWorker()`.", **fields)) == expected
     assert (
         brief(stored(broken, TEXT, revision=broken.git("rev-parse", "HEAD"), revision_inferred=True)) == GONE
     )

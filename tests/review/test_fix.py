@@ -43,7 +43,7 @@ def test_a_file_keeps_its_form_and_its_history_lines(shop):
     shop.move("src/a.py", "src/b.py")
     assert len(fix_file(Repository.open(shop.root), full(shop))) == 1
     assert (shop.root / "AGENTS.md").read_bytes() == saved("b")
-    assert full(shop) == []
+    assert [(finding.line, finding.fix) for finding in full(shop)] == [(2, None)]
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from curator.audit.facts.code import CodeQuery
 from curator.audit.facts.code_file import CodeFile, is_test
 from curator.audit.facts.repo_facts import RepoFacts
 from curator.audit.facts.words import lines_with
-from curator.audit.model import Claim, ClaimLocation, Outcome, Problem, claim_in, error_if
+from curator.audit.model import Claim, ClaimLocation, Outcome, Problem, claim_in
 from curator.audit.rules import Example, Rule
 from curator.language.passage import Form, Passage
 from curator.language.stance import Stance
@@ -20,7 +20,7 @@ from curator.text.rules import WordingRule
 RULES = [
     Rule(
         "changed-value",
-        Severity.ERROR,
+        Severity.WARNING,
         "A constant had the stated value, and now has another.",
         reports=Example("`MAX_ITEMS` is 20.", {"a.py": "MAX_ITEMS = 20\n"}, {"a.py": "MAX_ITEMS = 50\n"}),
         spares="`MAX_ITEMS` is 50.",
@@ -78,7 +78,7 @@ def confirms(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) ->
 def judge(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> Outcome:
     if claim.stance is not Stance.STATES:
         return None
-    name, stated = claim.name, _plain(claim.about.value)
+    name = claim.name
     agrees = _agreeing(claim)
     breaking = facts.code.breaking_change(name, location, then=agrees, now=agrees)
     if breaking is None:
@@ -88,11 +88,8 @@ def judge(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> Ou
     if len(values) != 1:
         return None
     value = values.pop()
-    # A lower-case name with a value may be advice on what to pass, not a statement of what the code does.
-    severity = error_if(name.isupper() or stated not in ("true", "false"))
-    return Problem(
-        "changed-value", severity, f"`{name}` is now {value}, not {claim.about.value}", breaking, value
-    )
+    message = f"`{name}` is now {value}, not {claim.about.value}"
+    return Problem("changed-value", Severity.WARNING, message, breaking, value)
 
 
 def _agreeing(claim: Claim[Detail]) -> CodeQuery:

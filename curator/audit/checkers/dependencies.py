@@ -41,7 +41,7 @@ RULES = [
     ),
     Rule(
         "removed-package",
-        Severity.ERROR,
+        Severity.WARNING,
         "The repository itself made a package or program, and no manifest or code has it any more.",
         reports=Example(
             "Build `shop-till`.",
@@ -134,10 +134,14 @@ def judge(claim: Claim[None], location: ClaimLocation, facts: RepoFacts) -> Outc
         return _withdrawn(claim, location, facts)
     if not facts.references.was_cited(claim.ref, location, breaking):
         return WRITTEN_AFTER_THE_BREAK
-    is_sure = claim.form is not Form.PROSE or claim.stance is Stance.STATES
-    return Problem(
-        "removed-dependency", error_if(is_sure), f"`{claim.ref}` is no longer a dependency", breaking
-    )
+
+    def held_at(commit: str) -> bool:
+        paths = [breaking.path, *facts.cached(manifests_ever)]
+        return any(declares(path, facts.snapshot.objects.read_at(commit, path) or b"") for path in paths)
+
+    severity = error_if(claim.form is not Form.PROSE)
+    message = f"`{claim.ref}` is no longer a dependency"
+    return Problem("removed-dependency", severity, message, breaking, held_at=held_at)
 
 
 def _withdrawn(claim: Claim[None], location: ClaimLocation, facts: RepoFacts) -> Outcome:
@@ -155,7 +159,7 @@ def _withdrawn(claim: Claim[None], location: ClaimLocation, facts: RepoFacts) ->
     if not facts.references.was_cited(claim.ref, location, breaking):
         return WRITTEN_AFTER_THE_BREAK
     message = f"`{claim.ref}` is no longer one of this repository's packages or programs"
-    return Problem("removed-package", Severity.ERROR, message, breaking)
+    return Problem("removed-package", Severity.WARNING, message, breaking)
 
 
 def _is_declared(facts: RepoFacts, name: str) -> bool:

@@ -9,7 +9,7 @@ from curator.audit.facts.code import mention_of
 from curator.audit.facts.code_file import is_test
 from curator.audit.facts.repo_facts import RepoFacts
 from curator.audit.facts.tree import Tree, folder_of
-from curator.audit.model import Claim, ClaimLocation, Outcome, Problem, claim_in, error_if
+from curator.audit.model import Claim, ClaimLocation, Outcome, Problem, claim_in
 from curator.audit.path_claims import key_of
 from curator.audit.rules import Example, Rule
 from curator.audit.suppressions import IGNORED_BY_GIT, WRITTEN_AFTER_THE_BREAK, Suppression
@@ -30,14 +30,14 @@ _PART = Example(
 RULES = [
     Rule(
         "removed-module",
-        Severity.ERROR,
+        Severity.WARNING,
         "A Python module, named with dots, was moved or deleted.",
         reports=_MODULE,
         spares="Parse with `xml.etree.cElementTree`.",
     ),
     Rule(
         "removed-part",
-        Severity.ERROR,
+        Severity.WARNING,
         "A skill, workflow, plugin or the like, named after its file or folder, is gone.",
         reports=_PART,
         spares="Do a `price-check` first.",
@@ -125,7 +125,9 @@ def judge(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> Ou
         return OFFERED_BY_ITS_PACKAGE
     successor = facts.history.successor(path, facts.files)
     fate = f"was moved to `{successor}`" if successor else "was deleted"
-    return Problem("removed-module", Severity.ERROR, f"The module `{claim.ref}` {fate}", breaking, successor)
+    return Problem(
+        "removed-module", Severity.WARNING, f"The module `{claim.ref}` {fate}", breaking, successor
+    )
 
 
 def _removed_part(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> Outcome:
@@ -139,9 +141,9 @@ def _removed_part(claim: Claim[Detail], location: ClaimLocation, facts: RepoFact
         return IGNORED_BY_GIT
     if facts.code.find(mention_of(claim.name)):
         return PART_NAMED_IN_CODE
-    # Unless it was renamed, an agent may now have it from a plugin or from its user's own folder.
-    severity = error_if(facts.history.successor(path, facts.files) is not None)
-    return Problem("removed-part", severity, f"`{claim.ref}` is gone from `{folder_of(path)}/`", breaking)
+    return Problem(
+        "removed-part", Severity.WARNING, f"`{claim.ref}` is gone from `{folder_of(path)}/`", breaking
+    )
 
 
 def _parts(claim: Claim[Detail], tree: Tree) -> list[str]:

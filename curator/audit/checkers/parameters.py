@@ -20,7 +20,7 @@ from curator.text.patterns import lazy
 RULES = [
     Rule(
         "removed-parameter",
-        Severity.ERROR,
+        Severity.WARNING,
         "A function is quoted with a parameter that it had, and no longer mentions.",
         reports=Example(
             "Call `charge(cart, coupon)`.",
@@ -78,7 +78,7 @@ def judge(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> Ou
         return WRITTEN_AFTER_THE_BREAK
     if not facts.code.find(is_defined):
         return None  # The whole function has gone, which the symbols check reports.
-    return Problem("removed-parameter", Severity.ERROR, f"`{function}` no longer takes `{name}`", breaking)
+    return Problem("removed-parameter", Severity.WARNING, f"`{function}` no longer takes `{name}`", breaking)
 
 
 def _header(source: CodeFile, function: str) -> str:

@@ -36,7 +36,7 @@ RULES = [
         Severity.ERROR,
         "A file or folder was deleted, or a glob lost its last match.",
         reports=Example(_CITED, _CART, {"src/cart.py": None}),
-        spares="We removed `src/cart.py`.",
+        spares=Example("We removed `src/cart.py`.", _CART, {"src/cart.py": None}, written="after"),
     ),
     Rule(
         "missing-path",
@@ -54,7 +54,7 @@ RULES = [
     ),
     Rule(
         "now-exists",
-        Severity.ERROR,
+        Severity.WARNING,
         "The memory says that there is no such file, folder or symbol, and now there is.",
         reports=Example("There is no `src/cart.py`.", {}, _CART),
         spares="There is no `src/tax.py`.",
@@ -148,7 +148,7 @@ def _now_exists(claim: Claim[PathDetail], location: ClaimLocation, facts: RepoFa
         return None
     arrival = _arrival(found, facts)
     if arrival and facts.references.was_cited(claim.ref, location, arrival):
-        return Problem("now-exists", Severity.ERROR, f"`{claim.ref}` now exists", arrival)
+        return Problem("now-exists", Severity.WARNING, f"`{claim.ref}` now exists", arrival)
     return None
 
 

@@ -1,43 +1,32 @@
 """Judges a path that history shows to be gone, with the exceptions for one that may live on."""
 
 import posixpath
+from functools import partial
 
 from curator.audit.checkers.path_fit import Fit
 from curator.audit.checkers.path_guesses import NAMED_AS_AN_IMPORT, PATH_NAMED_IN_CODE
 from curator.audit.facts.code import CodeQuery
 from curator.audit.facts.code_file import is_test, language_of
 from curator.audit.facts.repo_facts import RepoFacts
+from curator.audit.facts.successors import has_one_successor
 from curator.audit.facts.tree import basename, folder_of, is_within
-from curator.audit.facts.words import lines_with, longest_word
+from curator.audit.facts.words import longest_word
 from curator.audit.model import Claim, ClaimLocation, Outcome, Problem, error_if
 from curator.audit.path_claims import PathDetail
 from curator.audit.rules import Example
 from curator.audit.suppressions import BEHIND_A_LINK, IGNORED_BY_GIT, WRITTEN_AFTER_THE_BREAK, Suppression
 from curator.language.passage import Form
 from curator.language.paths import has_extension
-from curator.language.stance import Stance, is_placeholder
+from curator.language.stance import Stance
 from curator.text.globs import is_glob
 from curator.text.patterns import lazy
-from curator.text.rules import WordingRule
 
 _TOOL_FOLDER = lazy(r"\.(?!github/)")
-_CALLED_OLD = WordingRule(
-    "old-file-name",
-    "The code keeps a file name only for the sake of older versions.",
-    r"legacy|deprecated",
-    matches=["LEGACY_CONFIG = ", "deprecated_names = ["],
-    spares=["CONFIG = "],
-)
 
 WRITTEN_WITH_THE_BREAK = Suppression(
     "written-with-the-break",
     "The commit that removed the path also wrote the reference, most likely as a piece of history.",
     Example("See `src/a.py`.", {"src/a.py": "a"}, {"src/a.py": None}, written="with"),
-)
-PLACEHOLDER_NAME = Suppression(
-    "placeholder-name",
-    "The bare name is one that writers use for any file.",
-    Example("See `foo.py`.", {"src/foo.py": "a"}, {"src/foo.py": None}),
 )
 LOG_FILE = Suppression(
     "log-file",
@@ -48,11 +37,6 @@ MOVED_INTO_A_TEMPLATE = Suppression(
     "moved-into-a-template",
     "The file became a template, which still makes it under its old name.",
     Example("See `app/a.py`.", {"app/a.py": "a"}, {"app/a.py": None, "{{name}}/app/{{a}}.py": "a"}),
-)
-A_TOOLS_OWN_FILE = Suppression(
-    "a-tools-own-file",
-    "What a tool creates in its folder, or reads its settings from, need not be committed.",
-    Example("See `settings.json`.", {".vscode/settings.json": "{}"}, {".vscode/settings.json": None}),
 )
 NAMESAKE_MAY_BE_MEANT = Suppression(
     "namesake-may-be-meant",
@@ -77,14 +61,11 @@ def stale_path(
         return WRITTEN_AFTER_THE_BREAK
     if breaking.commit and facts.references.came_with(claim.ref, location, breaking):
         return WRITTEN_WITH_THE_BREAK
-    if not is_exact and is_placeholder(claim.name):
-        return PLACEHOLDER_NAME
     successor = None if is_glob(claim.name) else facts.history.successor(meant, facts.files)
     if suppression := _how_it_lives_on(claim, meant, successor, facts):
         return suppression
     if not (successor and was_cited) and _is_a_name_in_the_code(claim, facts):
         return PATH_NAMED_IN_CODE
-    is_proven = is_exact or (was_cited and claim.stance is not Stance.MAKES)
     if namesake and not is_exact:
         was_there = facts.history.existed_before(namesake, breaking)
         could_be_either = fit != Fit.NAMED and was_there
@@ -97,21 +78,35 @@ def stale_path(
         )
         if took_its_place or successor in facts.files.ending_in(claim.name):
             return NAMESAKE_MAY_BE_MEANT
-        is_proven = is_proven and not could_be_either
+    severity = error_if(_names_one_thing(claim, location, meant, fit, facts))
+    held_at = partial(facts.history.existed_at, meant)
     if successor is None:
         what = "matches no file any more" if is_glob(claim.name) else "was deleted"
-        return Problem("deleted-path", error_if(is_proven), f"`{claim.ref}` {what}", breaking)
+        return Problem("deleted-path", severity, f"`{claim.ref}` {what}", breaking, held_at=held_at)
     if successor in facts.files.folders:
         successor += "/"
-    message = f"`{claim.ref}` was moved to `{successor}`"
-    return Problem(
-        "moved-path",
-        error_if(is_proven),
-        message,
-        breaking,
-        successor,
-        _rewritten(claim, location, meant, successor),
-    )
+    if has_one_successor(meant, facts.files, facts.history):
+        message, fix = (
+            f"`{claim.ref}` was moved to `{successor}`",
+            _rewritten(claim, location, meant, successor),
+        )
+    else:
+        message, fix = f"`{claim.ref}` is gone, and may now be `{successor}`", None
+    return Problem("moved-path", severity, message, breaking, successor, fix, held_at=held_at)
+
+
+def _names_one_thing(
+    claim: Claim[PathDetail], location: ClaimLocation, meant: str, fit: Fit, facts: RepoFacts
+) -> bool:
+    """Tell whether the path has its folder, or a link, a diagram or the file's own folder places it."""
+    if is_glob(claim.name):
+        return False
+    is_placed = "/" in claim.name or claim.form in (Form.LINK, Form.TREE)
+    if is_placed and fit >= Fit.ANCHORED:
+        return True
+    is_unique = {*facts.files.ending_in(claim.name), *facts.history.gone.ending_in(claim.name)} == {meant}
+    is_beside = folder_of(meant) == (folder_of(location.file) if location.file else location.folder)
+    return is_unique and (is_placed or is_beside or fit is Fit.NAMED)
 
 
 def _is_worth_a_word(claim: Claim[PathDetail], fit: Fit, is_exact: bool) -> bool:
@@ -135,15 +130,7 @@ def _how_it_lives_on(
     is_module = claim.form is Form.SPAN and "/" in claim.name and not claim.ref.endswith("/")
     if is_module and not has_extension(claim.name) and facts.files.with_stem(claim.name):
         return NAMED_AS_AN_IMPORT
-    if successor is None and _is_a_tools_own(claim, meant):
-        return A_TOOLS_OWN_FILE
     return None
-
-
-def _is_a_tools_own(claim: Claim[PathDetail], meant: str) -> bool:
-    is_a_setting = "/" in meant and "/" not in claim.name and claim.name.endswith(".json")
-    is_made = claim.stance is Stance.MAKES and "/" in claim.ref and not has_extension(claim.name)
-    return _TOOL_FOLDER.match(meant) is not None and (is_a_setting or is_made)
 
 
 def _is_a_name_in_the_code(claim: Claim[PathDetail], facts: RepoFacts) -> bool:
@@ -156,12 +143,7 @@ def _is_a_name_in_the_code(claim: Claim[PathDetail], facts: RepoFacts) -> bool:
     quoted = CodeQuery(
         f"file name {name}", longest_word(name), lambda file: not is_test(file.path) and file.quotes(name)
     )
-    retired = CodeQuery(f"old file name {name}", quoted.word, lambda file: _calls_it_old(file.text, name))
-    return bool(facts.code.find(quoted)) and not facts.code.find(retired)
-
-
-def _calls_it_old(text: str, name: str) -> bool:
-    return any(_CALLED_OLD.found_in(before) for before, _ in lines_with(text, name))
+    return facts.code.find(quoted) is not None
 
 
 def _rewritten(claim: Claim[PathDetail], location: ClaimLocation, old: str, new: str) -> str | None:

@@ -26,14 +26,14 @@ _DRY_RUN = Example("Pass `--dry-run`.", {"cli.py": 'parser.add_argument("--dry-r
 RULES = [
     Rule(
         "removed-subcommand",
-        Severity.ERROR,
+        Severity.WARNING,
         "The project's own program had this subcommand, and lost it.",
         reports=_SUBCOMMAND,
         spares="Run `depot restock`.",
     ),
     Rule(
         "removed-option",
-        Severity.ERROR,
+        Severity.WARNING,
         "The project's own program had this long option, and lost it.",
         reports=_DRY_RUN,
         spares="Pass `--no-cache`.",
@@ -162,7 +162,7 @@ def judge(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> Ou
     if facts.code.find(_advice_to_run(claim)):
         return STILL_ADVISED
     message = f"`{claim.about}` no longer has the subcommand `{name}`"
-    return Problem("removed-subcommand", Severity.ERROR, message, breaking)
+    return Problem("removed-subcommand", Severity.WARNING, message, breaking)
 
 
 def _registration(claim: Claim[Detail]) -> CodeQuery:
@@ -204,7 +204,7 @@ def _removed_option(claim: Claim[Detail], location: ClaimLocation, facts: RepoFa
     fields = ("_".join([first, *rest]), first + "".join(part.title() for part in rest))
     if any(facts.code.find(mention_of(field)) for field in fields):
         return DERIVED_FROM_A_FIELD
-    return Problem("removed-option", Severity.ERROR, f"The option `{option}` was removed", breaking)
+    return Problem("removed-option", Severity.WARNING, f"The option `{option}` was removed", breaking)
 
 
 def _is_product(source: CodeFile) -> bool:

@@ -12,12 +12,14 @@ from curator.audit.facts.repo_facts import RepoFacts
 from curator.audit.facts.words import has_word, is_compound, lines_with, text_of
 from curator.audit.model import BreakingChange, Claim, ClaimLocation, Outcome, Problem, error_if
 from curator.audit.rules import Example, Rule
-from curator.audit.suppressions import WRITTEN_AFTER_THE_BREAK, Suppression
+from curator.audit.suppressions import WRITTEN_AFTER_THE_BREAK
 from curator.audit.symbol_claims import SymbolDetail, symbol_claims
 from curator.language.passage import Form, Passage
 from curator.language.stance import Stance, is_placeholder
 from curator.model.finding import Severity
+from curator.text.patterns import lazy
 
+_OVERRIDE = lazy(r"\b[Oo]verride\b")
 _TOTAL = {"cart.py": "def cart_total(cart):\n    return 1\n"}
 _CITED = "Totals come from `cart_total()`."
 RULES = [
@@ -44,7 +46,7 @@ RULES = [
     ),
     Rule(
         "moved-symbol",
-        Severity.ERROR,
+        Severity.WARNING,
         "A symbol is no longer defined in the file that the memory names for it.",
         reports=Example(
             "See `cart_total` in `cart.py`.", _TOTAL, {"cart.py": "pass", "sums.py": _TOTAL["cart.py"]}
@@ -52,11 +54,6 @@ RULES = [
         spares=_CITED,
     ),
 ]
-SAMPLE_FROM_A_TEST = Suppression(
-    "sample-from-a-test",
-    "A code sample uses a name that only a test defined.",
-    Example("```python\nx = fake_cart()\n```", {"tests/a.py": "def fake_cart(): ..."}, {"tests/a.py": None}),
-)
 
 Detail = SymbolDetail
 
@@ -90,21 +87,26 @@ def _removed(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) ->
     breaking = _breaking_change(claim, location, facts)
     if breaking is None:
         return None
-    if claim.form is Form.SNIPPET and is_test(breaking.path):
-        return SAMPLE_FROM_A_TEST
-    is_a_sample = claim.stance is Stance.MAKES and claim.form is Form.SNIPPET
-    severity = error_if(not is_a_sample and not _may_be_in_a_submodule(name, breaking, facts))
+    defined = definition_of(name)
+    is_quoted = claim.form is Form.SPAN and facts.code.find(mention_of(name)) is None
+    severity = error_if(is_quoted and _was_defined_once(name, breaking, facts))
+    held_at = partial(facts.code.held_at, defined, breaking.path)
     if new_name := _new_name(name, breaking, facts):
         message = f"`{name}` was renamed to `{new_name}`"
-        return Problem("renamed-symbol", severity, message, breaking, new_name, new_name)
-    return Problem("removed-symbol", severity, f"`{name}` was removed from `{breaking.path}`", breaking)
+        return Problem("renamed-symbol", severity, message, breaking, new_name, new_name, held_at=held_at)
+    message = f"`{name}` was removed from `{breaking.path}`"
+    return Problem("removed-symbol", severity, message, breaking, held_at=held_at)
 
 
-def _may_be_in_a_submodule(name: str, breaking: BreakingChange, facts: RepoFacts) -> bool:
-    """A name that was only ever a string, such as a field of a request, goes wherever its use goes."""
-    if not facts.snapshot.submodules:
+def _was_defined_once(name: str, breaking: BreakingChange, facts: RepoFacts) -> bool:
+    """A method that overrides another has its name from elsewhere."""
+    holders = facts.code.holders_before(definition_of(name), breaking)
+    if len(holders) != 1:
         return False
-    return not CodeFile(breaking.path, facts.history.around(breaking)[0]).defines(name)
+    source = CodeFile(
+        holders[0], facts.snapshot.objects.read_at(facts.history.before(breaking), holders[0]) or b""
+    )
+    return not _OVERRIDE.search((source.definition(name) or "").partition(name)[0])
 
 
 def _breaking_change(
@@ -128,8 +130,6 @@ def _breaking_change(
         )
         found = find_break(then=then, now=now)
         return found if found and facts.code.find(mention_of(owner)) else None
-    if claim.form is Form.SPAN and is_compound(name) and not name.isupper():
-        return find_break(then=_query("named", name, _is_named), now=mention_of(name))
     return None
 
 
@@ -146,11 +146,6 @@ def _is_callable(source: CodeFile, name: str) -> bool:
     return any(
         after.startswith(("(", "<", "!", "::<", " = (", " = async", " = function")) for _, after in uses
     ) or source.quotes(name)
-
-
-def _is_named(source: CodeFile, name: str) -> bool:
-    """Tell whether the file has the name in its path, or in a string of its own."""
-    return not is_test(source.path) and (has_word(source.path, name) or source.quotes(name))
 
 
 def _moved(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> Outcome:
@@ -171,11 +166,7 @@ def _moved(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> O
     message = f"`{name}` is no longer defined in `{breaking.path}`"
     if new_home:
         message += f", but in `{new_home}`"
-    # A file that still imports it may be named as a place where it is used.
-    severity = error_if(
-        claim.about.says_where_defined or not facts.code.holds_in(mention_of(name), breaking.path)
-    )
-    return Problem("moved-symbol", severity, message, breaking, new_home)
+    return Problem("moved-symbol", Severity.WARNING, message, breaking, new_home)
 
 
 def _now_exists(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> Outcome:
@@ -187,7 +178,7 @@ def _now_exists(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts)
         return None
     if not facts.references.was_cited(name, location, arrival):
         return WRITTEN_AFTER_THE_BREAK
-    return Problem("now-exists", Severity.ERROR, f"`{name}` now exists, in `{path}`", arrival)
+    return Problem("now-exists", Severity.WARNING, f"`{name}` now exists, in `{path}`", arrival)
 
 
 def _new_name(name: str, breaking: BreakingChange, facts: RepoFacts) -> str | None:

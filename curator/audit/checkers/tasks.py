@@ -55,7 +55,7 @@ TASK_FROM_ELSEWHERE = Suppression(
 TASK_IN_A_BROKEN_FILE = Suppression(
     "task-in-a-broken-file",
     "A task file with a syntax error still has the name.",
-    Example("Run `npm run seed`.", {"package.json": '{"scripts": {"seed": "a",}}'}),
+    Example("Run `npm run seed`.", {"package.json": '{"scripts": {"seed": "a" "lint": "b"}}'}),
 )
 COMPUTED_TASK = Suppression(
     "computed-task",
@@ -227,10 +227,17 @@ def _removed(claim: Claim[Detail], runner: str, breaking: BreakingChange, facts:
     before, after = (RUNNERS[runner].read(text_of(data)) for data in facts.history.around(breaking))
     body = before.get(claim.name)
     heirs = [name for name in after.keys() - before.keys() if body and after[name] == body]
+
+    def held_at(commit: str) -> bool:
+        paths = [breaking.path, *facts.cached(_files_ever, runner)]
+        texts = (text_of(facts.snapshot.objects.read_at(commit, path)) for path in paths)
+        return any(claim.name in RUNNERS[runner].read(text) for text in texts)
+
     if len(heirs) == 1 and heirs[0] in facts.cached(_tasks, runner, breaking.path):
         message = f"{subject} was renamed to `{heirs[0]}`"
-        return Problem("renamed-task", Severity.ERROR, message, breaking, heirs[0], heirs[0])
-    return Problem("removed-task", Severity.ERROR, f"{subject} was removed from `{breaking.path}`", breaking)
+        return Problem("renamed-task", Severity.ERROR, message, breaking, heirs[0], heirs[0], held_at=held_at)
+    message = f"{subject} was removed from `{breaking.path}`"
+    return Problem("removed-task", Severity.ERROR, message, breaking, held_at=held_at)
 
 
 def _missing(claim: Claim[Detail], runner: str, files: list[str], facts: RepoFacts) -> Outcome:

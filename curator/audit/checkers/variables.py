@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from curator.audit.facts.change import CodeChange
 from curator.audit.facts.code import CodeQuery, mention_of
 from curator.audit.facts.code_file import CodeFile, is_test
 from curator.audit.facts.repo_facts import RepoFacts
 from curator.audit.facts.words import lines_with
-from curator.audit.model import Claim, ClaimLocation, Outcome, Problem, claim_in
+from curator.audit.model import Claim, ClaimLocation, Outcome, Problem, claim_in, error_if
 from curator.audit.rules import Example, Rule
 from curator.audit.suppressions import Suppression
 from curator.language.passage import Form, Passage
@@ -74,9 +75,10 @@ def judge(claim: Claim[None], location: ClaimLocation, facts: RepoFacts) -> Outc
         return None
     if _may_be_composed(name, facts):
         return COMPOSED_FROM_A_PREFIX
-    return Problem(
-        "removed-variable", Severity.ERROR, f"`{name}` is no longer read by `{breaking.path}`", breaking
-    )
+    severity = error_if(claim.form is not Form.PROSE and len(facts.code.holders_before(read, breaking)) == 1)
+    message = f"`{name}` is no longer read by `{breaking.path}`"
+    held_at = partial(facts.code.held_at, read, breaking.path)
+    return Problem("removed-variable", severity, message, breaking, held_at=held_at)
 
 
 def _reads(source: CodeFile, name: str) -> bool:

@@ -133,6 +133,32 @@ class Code:
         found = self._history.remember(key, lambda: None if self.holds_in(query, path) else find())
         return BreakingChange(*found) if found else None
 
+    def held_at(self, query: CodeQuery, likely_path: str, commit: str) -> bool:
+        """Tell whether a query that holds nowhere now held at a commit."""
+
+        def look() -> bool:
+            if self.test(query, likely_path, self._snapshot.objects.read_at(commit, likely_path)):
+                return True
+            return self._earlier(query, commit, ClaimLocation()) is not None
+
+        return self._history.remember(f"held {commit} {query.key}", look)
+
+    def holders_before(self, query: CodeQuery, breaking: BreakingChange) -> list[str]:
+        """Return the files of a breaking change that satisfied the query until then."""
+
+        def find() -> list[str]:
+            commit, repo = breaking.commit, self._snapshot.repo
+            changes = git_history.changes_in(repo, commit) if commit else self._history.pending
+            old = {change.path: change.old for change in changes if change.old and is_source(change.path)}
+            contents = zip(old, self._snapshot.objects.read_each(old.values()), strict=True)
+            return [path for path, data in contents if self.test(query, path, data)]
+
+        return (
+            self._history.remember(f"holders {breaking.commit} {query.key}", find)
+            if breaking.commit
+            else find()
+        )
+
     def arrival(self, query: CodeQuery, path: str) -> BreakingChange | None:
         """Return the change that made a query hold in a file."""
         uncommitted = [change for change in self._history.pending if change.path == path]

@@ -1,12 +1,12 @@
 """What came before the files being judged. An uncommitted change counts as the newest commit."""
 
 import hashlib
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from curator.audit.cache import AuditCache, CacheSection
-from curator.audit.facts.tree import Tree, is_within
+from curator.audit.facts.tree import Tree, basename, is_within
 from curator.audit.facts.words import plain_names, text_of
 from curator.audit.model import BreakingChange
 from curator.repo import history as git_history
@@ -84,18 +84,21 @@ class History:
 
     def successor(self, path: str, files: Tree) -> str | None:
         """Return where git's recorded renames have taken a file or folder."""
+        last = [path, *(new for _, _, new in self.moves(path, files))][-1]
+        return last if last in files else None
+
+    def moves(self, path: str, files: Tree) -> Iterator[tuple[BreakingChange, str, str]]:
+        """Yield each move of a file or folder that is gone, oldest first, with the old and the new path."""
         for _ in range(_MAX_MOVES):
-            if path in files:
-                return path
-            if path not in self.gone:
-                return None
+            if path in files or path not in self.gone:
+                return
             breaking = self.deletion(path)
             moves = self.renames(breaking.commit)
             moved = moves.get(path) if breaking.path == path else self._moved_folder(path, breaking, moves)
-            if moved is None:
-                return None
+            if moved is None or (breaking.path == path and self._pairs_empty_files(breaking, moved)):
+                return
+            yield breaking, path, moved
             path = moved
-        return None
 
     def last_break(
         self, paths: Collection[str], fact: Fact, after: str | None = None
@@ -150,12 +153,12 @@ class History:
         return before or b"", after or b""
 
     def existed_before(self, path: str, breaking: BreakingChange) -> bool:
-        return self._existed(path, self.before(breaking))
+        return self.existed_at(path, self.before(breaking))
 
     def existed_after(self, path: str, breaking: BreakingChange) -> bool:
-        return self._existed(path, breaking.commit) if breaking.commit else path in self.snapshot.files
+        return self.existed_at(path, breaking.commit) if breaking.commit else path in self.snapshot.files
 
-    def _existed(self, path: str, revision: str) -> bool:
+    def existed_at(self, path: str, revision: str) -> bool:
         return self.remember(
             f"existed {revision} {path}", lambda: self.snapshot.objects.read_at(revision, path) is not None
         )
@@ -216,6 +219,13 @@ class History:
         if change.new is None:
             return None
         return self._read(change.new) if change.commit else self.snapshot.read(change.path)
+
+    def _pairs_empty_files(self, breaking: BreakingChange, moved: str) -> bool:
+        """Git takes any empty file for the successor of any other."""
+        if basename(moved) == basename(breaking.path):
+            return False
+        content = self.snapshot.objects.read_at(self.before(breaking), breaking.path)
+        return content is not None and not content.strip()
 
     def _moved_folder(self, folder: str, breaking: BreakingChange, moves: dict[str, str]) -> str | None:
         """Return the one folder to which most of its last files went, keeping their names."""

@@ -12,6 +12,8 @@ from curator.audit.model import BreakingChange, ClaimLocation
 from curator.clients import is_instruction_file
 from curator.repo import history as git_history
 from curator.repo.diffs import FileChange
+from curator.text.decoding import split_lines
+from curator.text.patterns import lazy
 
 _MAX_RENAMES = 3
 _RECENT_MILESTONES = 4
@@ -20,6 +22,8 @@ _MAX_CHANGED_FILES = 2000
 """How far back the milestones go, since each file that has changed since one has to be read."""
 _MAX_REVISIONS = 24
 """Stored memories name as many revisions as there are commits. Beyond these the milestones stand in."""
+_LAYOUT = lazy(r"^[\s>|`]*(?:[-*+]+|\d+[.)])\s|[\s\u2500-\u257f]+")
+"""A line is not reworded by a change to its bullet, its spacing or the branches of its diagram."""
 
 
 class ReferenceHistory:
@@ -28,6 +32,8 @@ class ReferenceHistory:
         self._snapshot = history.snapshot
         self._texts: dict[str, str] = {}
         self._words: dict[str, set[str]] = {}
+        self._lines: dict[str, set[str]] = {}
+        self._own_versions: dict[tuple[str, str], list[FileChange]] = {}
         self._revisions: dict[str, str | None] = {}
 
     def was_cited(self, ref: str, location: ClaimLocation, breaking: BreakingChange) -> bool:
@@ -41,6 +47,20 @@ class ReferenceHistory:
         if location.file is None or self.was_cited(ref, location, breaking):
             return False
         return breaking.commit is None or self._is_cited_at(breaking.commit, location.file, ref)
+
+    def line_written_in(self, line: str, file: str, breaking: BreakingChange) -> str | None:
+        """Return the commit that gave a line its wording, or None if it did not read so before the break."""
+        wording, before = _LAYOUT.sub("", line), self._history.before(breaking)
+
+        def find() -> str | None:
+            for holder in self._files_at(before, file):
+                if wording in self._lines_of(f"{before}:{holder}"):
+                    versions = self._versions_of(holder, before)
+                    kept = list(takewhile(lambda one: wording in self._lines_of(one.new or ""), versions))
+                    return kept[-1].commit if kept else before
+            return None
+
+        return self._history.remember(f"line {before} {file} {hash_of([wording])}", find) if before else None
 
     def starts(self, ref: str, location: ClaimLocation) -> list[str]:
         """Return the commits at which a reference may have been true."""
@@ -57,17 +77,26 @@ class ReferenceHistory:
 
     def _is_cited_at(self, revision: str, file: str, ref: str, *, remembered: bool = True) -> bool:
         def look() -> bool:
-            return any(self._names(text, ref) for text in self._instructions_at(revision, file))
+            texts = (self._text(f"{revision}:{path}") for path in self._files_at(revision, file))
+            return any(self._names(text, ref) for text in texts)
 
         return self._history.remember(f"cited {revision} {file} {ref}", look) if remembered else look()
 
-    def _instructions_at(self, revision: str, file: str) -> Iterator[str]:
-        """Yield the file as it then was, and those from which its text may have come since."""
-        own = self._text(f"{revision}:{file}")
-        yield own
-        for other in self._paths:
-            if not own or folder_of(other) in ("", folder_of(file)):
-                yield self._text(f"{revision}:{other}")
+    def _files_at(self, revision: str, file: str) -> Iterator[str]:
+        """Yield the file, and then those from which its text may have come since that revision."""
+        yield file
+        is_new = not self._text(f"{revision}:{file}")
+        yield from (other for other in self._paths if is_new or folder_of(other) in ("", folder_of(file)))
+
+    def _versions_of(self, file: str, revision: str) -> list[FileChange]:
+        if (file, revision) not in self._own_versions:
+            self._own_versions[file, revision] = git_history.versions(self._snapshot.repo, revision, [file])
+        return self._own_versions[file, revision]
+
+    def _lines_of(self, name: str) -> set[str]:
+        if name not in self._lines:
+            self._lines[name] = {_LAYOUT.sub("", line) for line in split_lines(self._text(name))}
+        return self._lines[name]
 
     def _first_written_in(self, ref: str, file: str) -> list[str]:
         """Return the commits that first wrote a reference into this instruction file, and into any.

@@ -65,7 +65,7 @@ def test_a_subcommand_that_moves_to_another_group(shop):
         {"cli.py": f'@{group}_app.command("sync")\ndef run(): ...\n'} for group in ("cart", "cloud")
     )
     findings = after_change(shop, "Run `shop cart sync`, or `git cart sync`.", PROGRAM | before, after)
-    assert brief(findings) == ["error removed-subcommand sync"]
+    assert brief(findings) == ["warning removed-subcommand sync"]
 
 
 def test_a_subcommand_registered_in_a_new_way(shop):
@@ -76,7 +76,7 @@ def test_a_subcommand_registered_in_a_new_way(shop):
 def test_an_option_that_goes(shop):
     before, after = {"cli.py": 'parser.add_argument("--dry-run")\n'}, {"cli.py": "x = 1\n"}
     assert brief(after_change(shop, "Try `shop --dry-run`.", PROGRAM | before, after)) == [
-        "error removed-option --dry-run"
+        "warning removed-option --dry-run"
     ]
 
 
@@ -88,7 +88,7 @@ def test_a_manifest_with_a_syntax_error_proves_nothing(shop):
 def test_an_option_of_a_test_script_that_goes(shop):
     before = {"tests/conftest.py": 'parser.addoption("--live-till")\n'}
     findings = after_change(shop, "Pass `--live-till`.", before, {"tests/conftest.py": "x = 1\n"})
-    assert brief(findings) == ["error removed-option --live-till"]
+    assert brief(findings) == ["warning removed-option --live-till"]
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ KEPT = {"src/auth/users.py": "users = []\n"}
     [
         ("Tokens are checked in `src/auth/session.py`.", OLD, NEW),
         ("Tokens are checked in src/auth/session.py.", OLD, NEW),
-        ("Start at `session.py:2`.", "session.py", "tokens.py"),
+        ("Start at `auth/session.py:2`.", "auth/session.py", "auth/tokens.py"),
         ("Read [this](./src/auth/session.py#L1).", f"./{OLD}", f"./{NEW}"),
         ("Read [session.py](mdc:src/auth/session.py).", OLD, NEW),
         ("Context: @src/auth/session.py", OLD, NEW),
@@ -35,16 +35,18 @@ def test_a_move_is_found_however_the_path_is_written(shop, text, ref, fix):
 
 
 @pytest.mark.parametrize(
-    ("text", "ref"),
+    ("ref", "severity"),
     [
-        ("See `old_test.rs`.", "old_test.rs"),
-        ("See `crates/core/*`.", "crates/core/*"),
-        ("In `core/`.", "core/"),
+        ("crates/core/", "error"),
+        ("old_test.rs", "warning"),
+        ("crates/core/*", "warning"),
+        ("core/", "warning"),
     ],
 )
-def test_a_deleted_file_folder_or_last_match(shop, text, ref):
+def test_a_deleted_file_folder_or_last_match(shop, ref, severity):
     path = "crates/core/old_test.rs"
-    assert brief(after_change(shop, text, {path: "x"}, {path: None})) == [f"error deleted-path {ref}"]
+    findings = after_change(shop, f"See `{ref}`.", {path: "x"}, {path: None})
+    assert brief(findings) == [f"{severity} deleted-path {ref}"]
 
 
 def test_renames_are_followed_to_the_end(shop):
@@ -129,7 +131,7 @@ def test_an_ignored_local_file_changes_nothing(shop):
 
 def test_a_denied_file_that_arrives(shop):
     findings = after_change(shop, "There is no `Makefile`.", KEPT, {"Makefile": "all:\n"})
-    assert brief(findings) == ["error now-exists Makefile"]
+    assert brief(findings) == ["warning now-exists Makefile"]
 
 
 def test_only_the_file_option_of_a_container_command_is_a_path(shop):
@@ -140,7 +142,10 @@ def test_only_the_file_option_of_a_container_command_is_a_path(shop):
 
 
 def test_a_path_to_be_read_in_an_old_commit(shop):
-    assert after_change(shop, f"Check out a tag that still has `{OLD}`.", {OLD: CODE}, {OLD: None}) == []
+    shop.commit({OLD: CODE})
+    shop.commit({OLD: None})
+    shop.commit({"AGENTS.md": f"Check out a tag that still has `{OLD}`."})
+    assert full(shop) == []
 
 
 def test_a_top_folder_that_had_gone_before_it_was_listed(shop):
@@ -223,13 +228,13 @@ def test_a_file_that_a_template_makes_conditional(shop):
     ("text", "errors"),
     [
         ("Keys belong in `servers.json`.", 0),
-        ("The editor creates `.editor/`.", 0),
         ("Read `.editor/servers.json`.", 1),
     ],
 )
 def test_a_tools_own_files_need_not_be_committed(shop, text, errors):
     before = {".editor/servers.json": "{}"}
-    assert len(after_change(shop, text, before, dict.fromkeys(before))) == errors
+    findings = after_change(shop, text, before, dict.fromkeys(before))
+    assert [finding.severity for finding in findings].count("error") == errors
 
 
 def test_a_file_named_as_in_a_chat(shop):

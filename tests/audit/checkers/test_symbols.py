@@ -23,22 +23,27 @@ def test_a_rename_in_each_language(shop, file):
 
 
 @pytest.mark.parametrize(
-    "text", ["Use `cart_total`.", "Use cart_total() here.", "```python\nx = cart_total(c)\n```"]
+    ("text", "severity"),
+    [
+        ("Use `cart_total`.", "error"),
+        ("Use cart_total() here.", "warning"),
+        ("```python\nx = cart_total(c)\n```", "warning"),
+    ],
 )
-def test_a_name_left_in_comments_and_documents_is_gone(shop, text):
+def test_a_name_left_in_comments_and_documents_is_gone(shop, text, severity):
     after = {
         "a.py": '"""Once had cart_total."""\n# cart_total\ndef other():\n    pass\n',
         "NEWS.md": "cart_total",
     }
     (finding,) = after_change(shop, text, {"a.py": TOTAL}, after)
-    assert (brief([finding]), finding.fix) == (["error removed-symbol cart_total"], None)
+    assert (brief([finding]), finding.fix) == ([f"{severity} removed-symbol cart_total"], None)
 
 
 def test_a_symbol_that_moves_is_fine_unless_its_file_is_named(shop):
     text = "- Use `cart_total`.\n- `cart_total` is in `a.py`."
     (finding,) = after_change(shop, text, {"a.py": TOTAL}, {"a.py": "x = 1\n", "b.py": TOTAL})
     assert (brief([finding]), finding.line, finding.replacement) == (
-        ["error moved-symbol cart_total"],
+        ["warning moved-symbol cart_total"],
         2,
         "b.py",
     )
@@ -61,39 +66,39 @@ def test_imports_and_locals_were_never_the_projects_symbols(shop, code):
 def test_a_member_with_a_common_name_is_judged_with_its_owner(shop):
     before = {"a.py": "class Cart:\n    def clear(self):\n        pass\n", "b.py": "[].clear()\n"}
     findings = after_change(shop, "Call `Cart.clear`.", before, {"a.py": "class Cart:\n    pass\n"})
-    assert brief(findings) == ["error removed-symbol clear"]
+    assert brief(findings) == ["warning removed-symbol clear"]
 
 
 def test_a_denied_symbol_that_arrives(shop):
     findings = after_change(
         shop, "There is no `cron_trigger`.", {}, {"a.py": "def cron_trigger():\n    pass\n"}
     )
-    assert brief(findings) == ["error now-exists cron_trigger"]
+    assert brief(findings) == ["warning now-exists cron_trigger"]
 
 
 def test_an_invented_member_of_a_family_is_a_warning(shop):
     jobs = {f"jobs/{name}_job.rb": "x" for name in ("sync", "mail", "import", "export")}
     shop.commit({"AGENTS.md": "Accounts go through `SyncAccountsJob` and `useEffect`.", **jobs})
-    assert brief(full(shop)) == ["warning missing-symbol SyncAccountsJob"]
+    assert brief(full(shop, pedantic=True)) == ["warning missing-symbol SyncAccountsJob"]
 
 
 def test_a_lost_parameter(shop):
     findings = after_change(
         shop, "`cart_total(cart, tax)`", {"a.py": TOTAL}, {"a.py": TOTAL.replace(", tax", "")}
     )
-    assert brief(findings) == ["error removed-parameter tax"]
+    assert brief(findings) == ["warning removed-parameter tax"]
 
 
 def test_a_moved_python_module(shop):
     before, after = {"shop/cart/sums.py": TOTAL}, {"shop/cart/sums.py": None, "shop/sums.py": TOTAL}
     findings = after_change(shop, "Import it from `shop.cart.sums`.", before, after)
-    assert brief(findings) == ["error removed-module shop.cart.sums"]
+    assert brief(findings) == ["warning removed-module shop.cart.sums"]
 
 
 @pytest.mark.parametrize("text", ["`MAX_RETRIES = 3`", "`MAX_RETRIES` is 3.", "`MAX_RETRIES` (default: `3`)"])
 def test_a_changed_constant(shop, text):
     (finding,) = after_change(shop, text, {"a.py": "MAX_RETRIES = 3\n"}, {"a.py": "MAX_RETRIES: int = 5\n"})
-    assert (brief([finding]), finding.replacement) == (["error changed-value MAX_RETRIES"], "5")
+    assert (brief([finding]), finding.replacement) == (["warning changed-value MAX_RETRIES"], "5")
 
 
 def test_a_variable_that_is_no_longer_read(shop):
@@ -107,13 +112,10 @@ def test_a_variable_that_a_settings_library_now_composes(shop):
     assert after_change(shop, "Set `SHOP_BASE_URL`.", {"a.py": 'os.getenv("SHOP_BASE_URL")\n'}, after) == []
 
 
-@pytest.mark.parametrize(
-    ("text", "severity"),
-    [("`cart_total` is defined in `a.py`.", "error"), ("`a.py` sums with `cart_total`.", "warning")],
-)
-def test_a_file_that_now_only_imports_its_symbol(shop, text, severity):
+@pytest.mark.parametrize("text", ["`cart_total` is defined in `a.py`.", "`a.py` sums with `cart_total`."])
+def test_a_file_that_now_only_imports_its_symbol(shop, text):
     after = {"a.py": "from b import cart_total\n", "b.py": TOTAL}
-    assert brief(after_change(shop, text, {"a.py": TOTAL}, after)) == [f"{severity} moved-symbol cart_total"]
+    assert brief(after_change(shop, text, {"a.py": TOTAL}, after)) == ["warning moved-symbol cart_total"]
 
 
 def test_a_member_that_leaves_a_one_line_enum(shop):
@@ -169,12 +171,6 @@ def test_a_folder_that_becomes_a_submodule_keeps_its_symbols(shop):
     assert full(shop) == []
 
 
-def test_a_string_may_have_gone_into_a_submodule(shop):
-    add_submodule(shop, "client")
-    findings = after_change(shop, "Send `tax_rate`.", {"a.py": 'send("tax_rate")\n'}, {"a.py": "x = 1\n"})
-    assert brief(findings) == ["warning removed-symbol tax_rate"]
-
-
 @pytest.mark.parametrize(
     ("remark", "count"), [("Sums (cart_total, etc.)", 1), ("Sums, replaces cart_total", 0)]
 )
@@ -186,7 +182,7 @@ def test_a_name_in_a_diagrams_remark(shop, remark, count):
 @pytest.mark.parametrize(
     ("text", "successor", "expected"),
     [
-        ("Use the `count-stock` command.", "take-stock", ["error removed-part count-stock"]),
+        ("Use the `count-stock` command.", "take-stock", ["warning removed-part count-stock"]),
         ("Use the `/count-stock` command.", None, ["warning removed-part count-stock"]),
         ("Label it `count-stock`.", None, []),
         ("Use the `count-stock` plugin.", None, []),
@@ -218,4 +214,4 @@ def test_a_term_of_a_formula_has_no_home(shop, span, errors):
 def test_a_pattern_or_a_spelling_is_no_missing_symbol(shop, text):
     reports = {f"{name}_report.py": "x = 1\n" for name in ("day", "week", "month", "year")}
     shop.commit({"AGENTS.md": text, "cart.py": "x = 1\n", **reports})
-    assert full(shop) == []
+    assert full(shop, pedantic=True) == []

@@ -138,7 +138,7 @@ def test_bun_stays_a_runtime_under_another_manager(shop, text, is_stale):
 )
 def test_a_package_or_program_of_our_own_that_goes(shop, text, name, file, content):
     before, after = ({file: content.replace("NAME", one)} for one in (name, "shop-desk"))
-    assert brief(after_change(shop, text, before, after)) == [f"error removed-package {name}"]
+    assert brief(after_change(shop, text, before, after)) == [f"warning removed-package {name}"]
 
 
 def test_a_program_that_is_now_built_another_way(shop):

@@ -1,0 +1,34 @@
+from tests.audit.support import after_change, brief, full, staged
+
+FILES = {"lib/mail.py": "mail = 1\n", "lib/till.py": "till = 2\n", "lib/tax.py": "tax = 3\n"}
+TEXT = "# Monday\n\n- Touched `lib/mail.py`\n- Touched `lib/till.py`\n- Touched `lib/tax.py`"
+CHANGE = {"lib/mail.py": None, "lib/till.py": None, "pay/till.py": "till = 2\n"}
+
+
+def test_a_record_gets_one_warning_and_no_fix(shop):
+    (finding,) = after_change(shop, TEXT, FILES, CHANGE, "memory-bank/progress.md")
+    assert (finding.rule, finding.severity, finding.line, finding.fix) == (
+        "outdated-record",
+        "warning",
+        3,
+        None,
+    )
+    assert "2 of its 4 lines" in finding.message
+
+
+def test_a_standing_page_beside_it_blocks(shop):
+    findings = after_change(shop, TEXT, FILES, CHANGE, "memory-bank/techContext.md")
+    assert brief(findings) == ["error deleted-path lib/mail.py", "error moved-path lib/till.py"]
+
+
+def test_a_plan_may_name_what_is_not_there_yet(shop):
+    shop.commit({"memory-bank/plan.md": "Refunds go through `lib/refund.py`.", **FILES})
+    assert full(shop) == []
+
+
+def test_a_new_entry_may_name_what_has_gone(shop):
+    shop.commit(FILES)
+    shop.commit(CHANGE)
+    shop.write({"memory-bank/progress.md": TEXT})
+    shop.git("add", "--all")
+    assert staged(shop) == []

@@ -1,0 +1,119 @@
+"""Each condition of an error, shown by a finding that fails only that one."""
+
+import pytest
+
+from curator.audit.tiers import MAY_BLOCK, Doubt
+from curator.findings.rules import AUDIT_RULES
+from curator.model.finding import Severity
+from tests.audit.support import after_change, brief, full, staged, stored
+
+MAIL = "def send(letter):\n    return post(letter)\n"
+OLD = "lib/mail.py"
+KEPT = {"lib/till.py": "till = 1\n"}
+
+
+def doubts(findings):
+    return [finding.doubt for finding in findings]
+
+
+def test_the_closed_list_is_what_the_rules_declare():
+    assert {rule.name for rule in AUDIT_RULES if rule.at_most is Severity.ERROR} == MAY_BLOCK
+
+
+@pytest.mark.parametrize(
+    ("text", "file", "doubt"),
+    [
+        (f"Письма уходят из `{OLD}`.", "AGENTS.md", None),
+        ("Read `mail.py`.", "lib/AGENTS.md", None),
+        ("```\n└── lib/\n    └── mail.py\n```", "AGENTS.md", None),
+        ("Read `mail.py`.", "AGENTS.md", Doubt.AMBIGUOUS),
+        ("Read `lib/m*.py`.", "AGENTS.md", Doubt.AMBIGUOUS),
+    ],
+)
+def test_a_path_must_be_placed(shop, text, file, doubt):
+    assert doubts(after_change(shop, text, {OLD: MAIL, **KEPT}, {OLD: None}, file)) == [doubt]
+
+
+def test_a_name_for_a_kind_of_file_is_neither_blocked_nor_fixed(shop):
+    before = {"plans/tax/steps.md": "- Round down.\n"}
+    after = {"plans/tax/steps.md": None, "plans/tax/done.md": "- Round down.\n"}
+    (finding,) = after_change(shop, "Every plan lists its work in `steps.md`.", before, after)
+    assert (finding.severity, finding.fix) == ("warning", None)
+
+
+@pytest.mark.parametrize(
+    ("text", "before", "doubt"),
+    [
+        ("Call `send_all`.", {"a.py": "def send_all(): ...\n"}, None),
+        ("Call send_all() last.", {"a.py": "def send_all(): ...\n"}, Doubt.AMBIGUOUS),
+        ("```python\nsend_all()\n```", {"a.py": "def send_all(): ...\n"}, Doubt.SAMPLE),
+        ("Call `send_all`.", dict.fromkeys(["a.py", "b.py"], "def send_all(): ...\n"), Doubt.AMBIGUOUS),
+        (
+            "Set up in `onStart`.",
+            {"A.kt": "class A : B() {\n  override fun onStart() {}\n}\n"},
+            Doubt.AMBIGUOUS,
+        ),
+    ],
+)
+def test_a_symbol_must_be_quoted_and_the_projects_own(shop, text, before, doubt):
+    assert doubts(after_change(shop, text, before, dict.fromkeys(before))) == [doubt]
+
+
+@pytest.mark.parametrize(
+    ("line", "doubt"),
+    [(f"- `{OLD}`: supprimé", Doubt.REWORDED), (f"  1. `{OLD}`:   courrier", None)],
+)
+def test_a_line_that_the_breaking_commit_rewords(shop, line, doubt):
+    after = {OLD: None, "AGENTS.md": f"{line}\n"}
+    assert doubts(after_change(shop, f"- `{OLD}`: courrier", {OLD: MAIL}, after)) == [doubt]
+
+
+def test_a_line_that_was_reworded_later(shop):
+    shop.commit({"AGENTS.md": f"- `{OLD}`: Post\n", OLD: MAIL})
+    shop.commit({OLD: None})
+    shop.commit({"AGENTS.md": f"- `{OLD}`: gelöscht\n"})
+    assert doubts(full(shop)) == [Doubt.REWORDED]
+
+
+def test_a_line_keeps_its_age_when_its_file_is_renamed(shop):
+    findings = after_change(
+        shop, f"Read `{OLD}`.", {OLD: MAIL}, {OLD: None, "AGENTS.md": None, "CLAUDE.md": f"Read `{OLD}`.\n"}
+    )
+    assert brief(findings) == [f"error deleted-path {OLD}"]
+
+
+@pytest.mark.parametrize(
+    ("text", "files"), [(f"Read `{OLD}`.", {OLD: MAIL}), ("Run `just post`.", {"justfile": "post:\n  x\n"})]
+)
+def test_a_line_that_ran_ahead_of_the_code(shop, text, files):
+    shop.commit({"AGENTS.md": text})
+    shop.commit(files)
+    shop.write(dict.fromkeys(files))
+    shop.git("add", "--all")
+    assert doubts(staged(shop)) == doubts(full(shop)) == [Doubt.NEVER_TRUE]
+
+
+def test_a_manifest_that_never_agreed_with_a_file(shop):
+    shop.commit({"AGENTS.md": "Run `npm install`.", "pnpm-lock.yaml": "a"})
+    assert doubts(full(shop)) == [Doubt.UNEXPLAINED]
+
+
+def test_a_line_that_asks_for_the_move(shop):
+    text = f"Verschiebe `{OLD}` nach `post/mail.py`."
+    (finding,) = after_change(shop, text, {OLD: MAIL}, {OLD: None, "post/mail.py": MAIL})
+    assert (finding.doubt, finding.fix) == (Doubt.NAMES_SUCCESSOR, None)
+
+
+@pytest.mark.parametrize(
+    "text", [f"Don't leave out `{OLD}`.", f"After a bad merge, rerun `{OLD}`.", f"Old letters need `{OLD}`."]
+)
+def test_wording_does_not_hide_what_history_proves(shop, text):
+    (finding,) = after_change(shop, text, {OLD: MAIL}, {OLD: None, "post/mail.py": MAIL})
+    assert (finding.severity, finding.fix) == ("error", None)
+
+
+def test_a_memory_that_forbids_a_path_counts_only_if_the_path_was_there(shop):
+    then = shop.commit({OLD: MAIL})
+    since = shop.commit({OLD: None})
+    assert brief(stored(shop, f"Do not skip `{OLD}`.", revision=then)) == [f"error deleted-path {OLD}"]
+    assert stored(shop, f"Do not restore `{OLD}`.", revision=since) == []
