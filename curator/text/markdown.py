@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from curator.errors import SourceError
 from curator.text.decoding import split_lines
 from curator.text.frontmatter import Frontmatter, read_frontmatter
+from curator.text.generated_blocks import without_generated_blocks
 from curator.text.own_block import without_own_blocks
 
 if TYPE_CHECKING:
@@ -83,7 +84,7 @@ def parse_markdown(text: str, name: str = "the file") -> Document:
             raise SourceError(cause, "Break it into shorter lines.")
     frontmatter = read_frontmatter(lines)
     lines[: frontmatter.line_count] = [""] * frontmatter.line_count
-    lines = [_usual_marker(line) for line in without_own_blocks(lines)]
+    lines = [_usual_marker(line) for line in without_generated_blocks(without_own_blocks(lines))]
     tokens = _parser().parse("\n".join(lines) + "\n")
     if any(token.level > 2 * MAX_NESTING for token in tokens):
         raise SourceError(f"{name} is nested over {MAX_NESTING} levels deep", "Flatten its lists.")

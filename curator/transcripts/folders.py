@@ -4,6 +4,7 @@ import os
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
+from curator.config.own_runs import is_job_folder
 from curator.transcripts.events import Setting
 
 
@@ -16,7 +17,7 @@ class ProjectFolders:
         self._verdicts: dict[str, bool] = {}
 
     def __contains__(self, folder: str | None) -> bool:
-        if not folder or "\0" in folder:
+        if not folder or "\0" in folder or is_job_folder(folder):
             return False
         if folder not in self._verdicts:
             self._verdicts[folder] = Path(folder).is_absolute() and self._holds(

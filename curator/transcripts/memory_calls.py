@@ -35,10 +35,10 @@ _TEXT_FIELDS = ("content", "text", "fact", "memory", "information", "new_content
 
 _EDITING_TOOLS = {
     *("edit", "multiedit", "write", "notebookedit", "writefile", "write_file"),
-    *("strreplacefile", "replace", "apply_patch", "patch"),
+    *("strreplacefile", "replace", "apply_patch", "patch", "create"),
 }
-_NEW_TEXT = ("content", "new_string", "newString", "new")
-_OLD_TEXT = ("old_string", "oldString", "old")
+_NEW_TEXT = ("content", "new_string", "newString", "new", "new_str", "file_text")
+_OLD_TEXT = ("old_string", "oldString", "old", "old_str")
 _MEMORY_FOLDER = re.compile(r"(?:^|/)(?:memory|memories)/(?:[^/]+/)?[^/]+\.md$|/memory\.md$", re.IGNORECASE)
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:Add|Update) File: (.+)$", re.MULTILINE)
 _HERE_DOCUMENT = re.compile(

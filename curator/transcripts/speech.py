@@ -3,10 +3,14 @@
 import re
 from collections.abc import Iterable
 
+from curator.config.own_runs import PROMPT_MARK
+
 _MACHINE_OPENINGS = (
     "# AGENTS.md instructions",
+    "[Cross-session idle notice]",
     "[Request interrupted",
     "Analyze this codebase to generate or update",
+    "Another Claude session sent a message",
     "Base directory for this skill",
     "Caveat: The messages below",
     "For the code present, we get this error",
@@ -22,6 +26,7 @@ _MACHINE_OPENINGS = (
     "Your task is to create a detailed summary",
 )
 _WHOLLY_MACHINE = (
+    PROMPT_MARK,
     "<command-name>",
     "<command-message>",
     "<state_snapshot>",
@@ -33,16 +38,19 @@ _OPENING_TAG = re.compile(r"\s*<([A-Za-z][\w-]{0,60})(?:\s[^<>]{0,500})?>")
 _INJECTED_TAG = re.compile(
     r"<(system[-_]reminder|hook_context|hook_result|ide_\w{1,30}|memcurate[\w-]{0,30})[\s>]"
 )
+_OTHER_AGENTS_MESSAGE = re.compile(r"<(?:teammate|agent|cross-session)-message[\s>].*", re.DOTALL)
+"""The client follows such a message with advice of its own, so all that comes after the tag goes."""
 _MEMORY_SHORTCUT = re.compile(r"\A<user-memory-input>(.*)</user-memory-input>", re.DOTALL)
 """What a person typed after Claude Code's `#`."""
 _EDITOR_REQUEST = "## My request for Codex:"
 
 
 def persons_words(parts: Iterable[str]) -> str:
-    """Return a user message without injected context, summaries, commands and their output."""
+    """Return a user message without injected context, summaries, commands and other agents' words."""
     parts = list(parts)
     if any(marker in part for part in parts for marker in _WHOLLY_MACHINE):
         return ""
+    parts = [_OTHER_AGENTS_MESSAGE.sub("", part) for part in parts]
     parts = [_MEMORY_SHORTCUT.sub(r"Remember: \1", part) for part in parts]
     words = [_without_injections(part.rpartition(_EDITOR_REQUEST)[2]) for part in parts]
     text = "\n\n".join(part for part in words if part and not part.startswith(_MACHINE_OPENINGS))

@@ -1,6 +1,7 @@
 import json
 import shutil
 from datetime import UTC, datetime, timedelta
+from itertools import cycle
 
 import pytest
 
@@ -75,10 +76,9 @@ def test_a_rule_comes_in_with_its_evidence_and_only_from_this_repository(workspa
     assert (surrounding_turns(quote), evidence(workspace)) == ([], [quote])
 
 
-def test_six_clients_give_one_candidate_and_a_rescan_reads_nothing(workspace, shop):
-    for kind, words in zip(
-        SESSIONS, [RULE, "no, never edit the lockfile by hand!", f"Thanks. {RULE}"] * 2, strict=True
-    ):
+def test_all_clients_give_one_candidate_and_a_rescan_reads_nothing(workspace, shop):
+    kinds = {kind.client: kind for kind in SESSIONS}.values()
+    for kind, words in zip(kinds, cycle([RULE, "no, never edit the lockfile by hand!", f"Thanks. {RULE}"])):
         session_saying(kind, shop.root, words)
     mine_transcripts(workspace)
     log_end, reads = workspace.store.log.last_id(), []
@@ -86,7 +86,7 @@ def test_six_clients_give_one_candidate_and_a_rescan_reads_nothing(workspace, sh
     assert list(memories(workspace)) == [RULE]
     assert {quote.client for quote in evidence(workspace)} == {kind.client for kind in SESSIONS}
     assert (reads, workspace.store.log.last_id()) == ([], log_end)
-    assert [(result.entries, result.new) for result in results] == [(1, 0)] * 6
+    assert [(result.entries, result.new) for result in results] == [(1, 0)] * len(kinds)
 
 
 def test_each_further_session_raises_confidence_one_step(workspace, shop):

@@ -103,3 +103,29 @@ def test_an_entry_takes_up_no_blank_line_at_its_edges():
     paragraph, comment = parse_markdown("\f\nPrices are final.\n\n<!-- never closed\n \n\n").entries
     assert paragraph.text == "Prices are final."
     assert (paragraph.line, paragraph.span, comment.span) == (2, (1, 2), (3, 4))
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        "<claude-mem-context></claude-mem-context>",
+        "<claude-mem-context>\n# Memory Context\n\nNo previous sessions found.\n</claude-mem-context>",
+        "<claude-mem-context>\n### May 6\n\n| ID | Title |\n|--|--|\n| 1 | Fixed it |\n</claude-mem-context>",
+    ],
+)
+def test_a_block_that_a_tool_generates_holds_no_entries(block):
+    entries = parse_markdown(f"# Rules\n\n- Before.\n\n{block}\n\n- After.\n").entries
+    assert [(entry.text, entry.title) for entry in entries] == [("Before.", "Rules"), ("After.", "Rules")]
+    assert entries[1].line == 7 + block.count("\n")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<claude-mem-context>\n\n- Never rebase.\n",
+        "```\n<claude-mem-context>\nNever rebase.\n</claude-mem-context>\n```\n",
+        "- Leave `<claude-mem-context>` alone.\n- Never rebase.\n- It ends at </claude-mem-context>\n",
+    ],
+)
+def test_an_unclosed_or_quoted_mark_hides_nothing(text):
+    assert any("Never rebase." in entry.text for entry in parse_markdown(text).entries)

@@ -308,5 +308,85 @@ class OpenCodeSession(Session):
         return self.path
 
 
+class OpenCode2Session(OpenCodeSession):
+    tables = """
+        CREATE TABLE IF NOT EXISTS session_v2 (id TEXT PRIMARY KEY, parent_id, directory, revert, time_updated);
+        CREATE TABLE IF NOT EXISTS session_message (id TEXT PRIMARY KEY, session_id, type, seq, time_updated, data);
+        CREATE TABLE IF NOT EXISTS credential (secret);
+    """
+
+    def run(self, command, code=0, output=""):
+        content = [{"type": "text", "text": output}]
+        state = {
+            "status": "completed",
+            "input": {"command": command},
+            "content": content,
+            "metadata": {"exit": code},
+        }
+        self.add("assistant", {"type": "tool", "name": "shell", "id": str(uuid.uuid4()), "state": state})
+
+    def save(self):
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(self.path)) as db, db:
+            db.executescript(self.tables)
+            session = (self.id, self.parent, self.folder, self.revert)
+            db.execute("REPLACE INTO session_v2 VALUES (?, ?, ?, ?, 2)", session)
+            for number, (message_id, time, kind, part) in enumerate(self.records):
+                data = (
+                    {"content": [part], "model": {"id": "model-1"}}
+                    if kind == "assistant"
+                    else {"text": part["text"]}
+                )
+                row = (
+                    message_id,
+                    self.id,
+                    kind,
+                    number,
+                    time,
+                    json.dumps(data | {"time": {"created": time}}),
+                )
+                db.execute("REPLACE INTO session_message VALUES (?, ?, ?, ?, ?, ?)", row)
+        return self.path
+
+
+class CopilotSession(Session):
+    client = "copilot-cli"
+
+    def begin(self):
+        self.path = Path.home() / ".copilot/session-state" / self.id / "events.jsonl"
+        context = {"cwd": self.folder}
+        self.add(
+            "session.start",
+            sessionId=self.id,
+            copilotVersion="1.0.102",
+            selectedModel="model-1",
+            context=context,
+        )
+
+    def add(self, kind, **data):
+        self.records.append({"type": kind, "data": data, "id": str(uuid.uuid4()), "timestamp": self.iso()})
+        return self.records[-1]
+
+    def say(self, text, **fields):
+        self.last_prompt = len(self.records)
+        return self.add(
+            "user.message", content=text, transformedContent=f"<current_datetime/>{text}", **fields
+        )
+
+    def reply(self, text):
+        self.add("assistant.message", content=text, model="model-1")
+
+    def run(self, command, code=0, output=""):
+        call = {"toolCallId": str(uuid.uuid4())}
+        self.add("tool.execution_start", **call, toolName="bash", arguments={"command": command})
+        result = {"content": f"{output}\n<shellId: 0 completed with exit code {code}>"}
+        self.add(
+            "tool.execution_complete", **call, success=True, shellExecution={"exitCode": code}, result=result
+        )
+
+    def undo(self):
+        del self.records[self.last_prompt :]
+
+
 LINE_SESSIONS = [ClaudeSession, KimiCodeSession, KimiCliSession, CodexSession, GeminiSession]
-SESSIONS = [*LINE_SESSIONS, OpenCodeSession]
+SESSIONS = [*LINE_SESSIONS, OpenCodeSession, OpenCode2Session]

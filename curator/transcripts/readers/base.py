@@ -68,6 +68,11 @@ class TranscriptReader(ABC):
         return ()
 
     @classmethod
+    def working_folders(cls) -> Iterable[str]:
+        """Return where the sessions ran that `find` passes over unopened, and perhaps the others too."""
+        return ()
+
+    @classmethod
     @abstractmethod
     def recognises(cls, head: bytes, records: list[Record]) -> bool:
         """Return whether a file is in this format, from its first bytes and the JSON lines among them."""

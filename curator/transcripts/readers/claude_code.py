@@ -2,11 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
 from typing import Any, TypedDict
 
 import msgspec
 
 from curator.clients import CLAUDE_CODE, claude_slug
+from curator.errors import SourceError
 from curator.transcripts.events import Event, Prompt, Reply, ToolCall, ToolResult, Undo, derive_id
 from curator.transcripts.folders import ProjectFolders, entries, files_in
 from curator.transcripts.lines import open_transcript, read_lines
@@ -58,6 +62,7 @@ class _Row(TypedDict, total=False):
     cwd: Any
     gitBranch: Any
     origin: Any
+    promptSource: Any
     isSidechain: Any
     isMeta: Any
     isCompactSummary: Any
@@ -84,6 +89,13 @@ class ClaudeCode(LineReader):
                 yield from cls.files(files_in(folder.path, ".jsonl"))
 
     @classmethod
+    def working_folders(cls) -> Iterator[str]:
+        for folder in entries(CLAUDE_CODE.root / "projects"):
+            with suppress(SourceError):
+                stated = (_stated_folder(Path(path)) for path in files_in(folder.path, ".jsonl"))
+                yield from islice(filter(None, stated), 1)
+
+    @classmethod
     def recognises(cls, head: bytes, records: list[Record]) -> bool:
         return any(
             record.get("type") in _OPENING_ROWS
@@ -93,11 +105,9 @@ class ClaudeCode(LineReader):
 
     def belongs_to(self, project: ProjectFolders) -> bool:
         """A slug fits `shop-old` as well as `shop/old`, so the first row that names its folder decides."""
-        with open_transcript(self.path, 8192) as file:
-            for line, _ in read_lines(file):
-                if b'"cwd"' in line and (folder := as_string((parse_record(line) or {}).get("cwd"))):
-                    self.note(folder=folder)
-                    return folder in project
+        if folder := _stated_folder(self.path):
+            self.note(folder=folder)
+            return folder in project
         return self.path.parent.name in map(claude_slug, project.roots)
 
     def parse(self, record: Record) -> Iterable[Event]:
@@ -178,5 +188,15 @@ class ClaudeCode(LineReader):
         yield Prompt(prompt_id, text, row.get("timestamp"), parent, starts_turn)
 
 
+def _stated_folder(path: Path) -> str | None:
+    with open_transcript(path, 8192) as file:
+        for line, _ in read_lines(file):
+            if b'"cwd"' in line and (folder := as_string((parse_record(line) or {}).get("cwd"))):
+                return folder
+    return None
+
+
 def _is_typed(record: Record) -> bool:
+    if record.get("promptSource") == "system":
+        return False
     return bool(as_record(record.get("origin")).get("kind", "human") == "human")

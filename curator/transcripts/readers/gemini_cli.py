@@ -55,6 +55,12 @@ class GeminiCli(LineReader):
                 yield from cls.files(files_in(Path(entry.path, "chats"), ".jsonl", ".json"))
 
     @classmethod
+    def working_folders(cls) -> Iterator[str]:
+        for entry in entries(GEMINI_CLI.root / "tmp"):
+            if entries(Path(entry.path, "chats")) and (folder := _stated_folder(Path(entry.path))):
+                yield folder
+
+    @classmethod
     def recognises(cls, head: bytes, records: list[Record]) -> bool:
         if not head.lstrip().startswith(b"{"):
             return False

@@ -42,13 +42,16 @@ class KimiCli(LineReader):
 
     @classmethod
     def find(cls, project: ProjectFolders) -> Iterator[Transcript]:
-        listed = as_records(read_record(KIMI_CLI.root / "kimi.json").get("work_dirs"))
-        folders = {as_string(entry.get("path")) for entry in listed} | set(map(str, project.roots))
+        folders = {*cls.working_folders(), *map(str, project.roots)}
         for folder in sorted(folder for folder in folders if folder in project):
-            name = hashlib.md5(folder.encode(errors="replace"), usedforsecurity=False).hexdigest()
-            for session in entries(KIMI_CLI.root / "sessions" / name):
+            for session in _sessions_of(folder):
                 wire = list(cls.files([f"{session.path}{os.sep}wire.jsonl"]))
                 yield from wire or cls.files(_context_files(session))
+
+    @classmethod
+    def working_folders(cls) -> Iterator[str]:
+        listed = as_records(read_record(KIMI_CLI.root / "kimi.json").get("work_dirs"))
+        return filter(_sessions_of, (as_string(entry.get("path")) for entry in listed))
 
     @classmethod
     def recognises(cls, head: bytes, records: list[Record]) -> bool:
@@ -116,6 +119,11 @@ def chat_events(message: Record, session: str | None) -> Iterator[Event]:
         yield ToolResult(
             call_id, "\n".join(parts[failed:]), failed, stated_exit_code(parts[0]) if failed else 0
         )
+
+
+def _sessions_of(folder: str) -> list[os.DirEntry[str]]:
+    name = hashlib.md5(folder.encode(errors="replace"), usedforsecurity=False).hexdigest()
+    return entries(KIMI_CLI.root / "sessions" / name)
 
 
 def _context_files(session: os.DirEntry[str]) -> list[str]:

@@ -103,6 +103,16 @@ class KimiCode(LineReader):
                 yield from cls.files(session.path + _MAIN_WIRE for session in sessions)
 
     @classmethod
+    def working_folders(cls) -> Iterator[str]:
+        known = {_folder_hash(folder): folder for folder in _indexed_folders()}
+        for workspace in entries(KIMI_CODE.root / "sessions"):
+            sessions = entries(workspace.path)
+            if sessions and (
+                folder := known.get(workspace.name.rpartition("_")[2]) or _stated_folder(sessions)
+            ):
+                yield folder
+
+    @classmethod
     def recognises(cls, head: bytes, records: list[Record]) -> bool:
         return any(
             record.get("type") == "turn.prompt" or ("protocol_version" in record and "created_at" in record)
