@@ -25,13 +25,25 @@ Maps = Annotated[
     ),
 ]
 Forget = Annotated[bool, typer.Option("--forget", help="Stop reading these sources. Their memories stay.")]
+Assign = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="FOLDER", help="Take the transcripts that ran in this folder for this repository's."
+    ),
+]
 
 
 def scan(
-    locations: Locations = None, maps: Maps = None, forget: Forget = False, repo: Repo = None, db: Db = None
+    locations: Locations = None,
+    maps: Maps = None,
+    forget: Forget = False,
+    repo: Repo = None,
+    db: Db = None,
+    assign: Assign = None,
 ) -> None:
     """Read memory files, stores and transcripts, and queue what is new."""
     from curator.ingest import scan as scanning
+    from curator.ingest.mining import assignment
     from curator.ingest.outside_changes import open_workspace
     from curator.store.project_identity import open_question
 
@@ -45,6 +57,8 @@ def scan(
                     f"Forgot {location}" + ("." if for_good else ", but scans find what is in a usual place.")
                 )
             return
+        for folder in assign or ():
+            assignment.assign_folder(workspace, folder)
         with progress_bar() as progress:
             if locations:
                 results = scanning.scan_named(workspace, locations, _pairs(maps or []), progress)
@@ -52,6 +66,9 @@ def scan(
                 results = scanning.scan(workspace, progress)
         if question := open_question(workspace.store, workspace.repo):
             warn(question)
+        if not locations and (folders := assignment.likely_own_folders(workspace)):
+            others = f" and {count(len(folders) - 1, 'other folder')}" if len(folders) > 1 else ""
+            warn(f"memcurate: {one_line(home_relative(folders[0]))}{others}: {assignment.HOW_TO_ASSIGN}.")
     _report(results)
     if any(result.error and result.named for result in results):
         raise typer.Exit(2)

@@ -8,6 +8,7 @@ from os.path import commonpath
 from curator.clients.loading import Loading
 from curator.errors import SourceError
 from curator.findings.full import instruction_files
+from curator.ingest.mining.assignment import HOW_TO_ASSIGN, unassigned_folders
 from curator.ingest.scan import usual_sources
 from curator.store.origins import SourceRecord
 from curator.text.display import count
@@ -40,6 +41,10 @@ def inventory(workspace: Workspace) -> list[SourceState]:
         *_tracked_files(workspace),
         *_scanned_sources(workspace, {record.location: record for record in records}),
         *_transcripts([record for record in records if record.transcript]),
+        *(
+            SourceState(kind="unassigned", location=folder, amount=None, note=HOW_TO_ASSIGN)
+            for folder in unassigned_folders(workspace)
+        ),
     ]
 
 

@@ -9,6 +9,7 @@ from curator.clients import is_instruction_file
 from curator.errors import CuratorError, SourceError
 from curator.ingest.handover import hand_over_to_git
 from curator.ingest.intake import Intake
+from curator.ingest.mining.assignment import withdraw_folder
 from curator.ingest.mining.mine import mine_transcripts
 from curator.ingest.outside_changes import sync_shared
 from curator.ingest.relate import relate
@@ -16,15 +17,15 @@ from curator.ingest.source_reading import Ingest, SourceResult
 from curator.model.progress import Progress, quietly
 from curator.repo.repository import Repository
 from curator.sources.base import Source, Unreadable
-from curator.sources.discovery import discover, open_folder, open_source
+from curator.sources.discovery import discover, files_to_read, open_files, open_folder, open_source
 from curator.sources.files.source import FileSource
 from curator.sources.places import is_gone
 from curator.store.origins import SourceRecord
 from curator.store.project_identity import register_project
 from curator.store.recognition import living_clones
 from curator.text.decoding import is_unicode
-from curator.text.display import home_relative
-from curator.transcripts.discovery import is_transcript
+from curator.text.display import count, home_relative
+from curator.transcripts.discovery import is_transcript, split_folder
 from curator.workspace import Workspace
 
 GONE = "no longer loaded: the file is gone"
@@ -73,6 +74,9 @@ def scan_named(
             results.append(read_back(workspace, path))
         elif is_transcript(path):
             transcripts.append(path)
+        elif os.path.isdir(path) and (split := split_folder(files_to_read(path)))[0]:  # noqa: PTH112
+            transcripts += split[0]
+            results += _read_beside_transcripts(workspace, intake, path, split[1], progress)
         else:
             sources = _named_sources(workspace, location, options)
             results += [_read_named(workspace, intake, source, progress) for source in sources]
@@ -122,6 +126,8 @@ def forget(workspace: Workspace, location: str) -> bool:
     """Stop reading a source that was named or is gone. Its memories stay. Return False if scans will find it
     again.
     """
+    if withdraw_folder(workspace, location):
+        return True
     origins = workspace.store.origins
     path = os.path.abspath(Path(location).expanduser())  # noqa: PTH100
     records = [
@@ -193,6 +199,19 @@ def _read_named(workspace: Workspace, intake: Intake, source: Source, progress: 
         note = "git tracks it, so it is read from the checkout and needs no scan"
         return SourceResult(kind="tracked", location=source.location, note=note, named=True)
     return _read(workspace, intake, source, progress, named=True)
+
+
+def _read_beside_transcripts(
+    workspace: Workspace, intake: Intake, folder: Path, files: list[Path], progress: Progress
+) -> list[SourceResult]:
+    """A file that holds no memories is no failure here, since tools keep all kinds of data beside transcripts."""
+    results = [_read_named(workspace, intake, source, progress) for source in open_files(files)]
+    if unread := [result for result in results if result.error]:
+        notice = (
+            f"Passed over {count(len(unread), 'file')} that gave no memories. The first: {unread[0].error}"
+        )
+        results.append(SourceResult(kind="folder", location=str(folder), notice=notice, named=True))
+    return [result for result in results if not result.error]
 
 
 def _read_gone(workspace: Workspace, intake: Intake, source: Source, progress: Progress) -> SourceResult:

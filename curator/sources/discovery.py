@@ -35,6 +35,7 @@ _FILE_KINDS: dict[str, Callable[[Path, FileScope], FileSource]] = {
 _MARKDOWN_SUFFIXES = (".md", ".mdc", ".markdown")
 _DATABASE_SUFFIXES = (".db", ".sqlite", ".sqlite3")
 _EXPORT_SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv")
+_COMPRESSED_TRANSCRIPT = ".zst"
 _GRAPH_LINE = re.compile(r'\{[^\n{]*"(?:entityType|relationType)"')
 _AGENTMEMORY_START = re.compile(r'\{\s*"mem:')
 _PICKLE = re.compile(rb"\x80[\x02-\x05]")
@@ -80,9 +81,20 @@ def open_source(location: str, options: Mapping[str, str] = MappingProxyType({})
 
 
 def open_folder(path: Path) -> list[Source]:
-    """Open each file below a folder that may hold memories. In a checkout, only instruction files count."""
+    """Open each file below a folder that may hold memories."""
+    if sources := open_files(files_to_read(path)):
+        return sources
+    raise SourceError(f"{path} holds no memory files", "Name the files, or the folder that they are in.")
+
+
+def open_files(files: Iterable[Path]) -> list[Source]:
+    return _distinct(_open_quietly(file, "file") for file in files if file.suffix != _COMPRESSED_TRANSCRIPT)
+
+
+def files_to_read(path: Path) -> list[Path]:
+    """Return the files below a folder that may hold memories. In a checkout, only instruction files count."""
     path = Path(os.path.abspath(path))  # noqa: PTH100
-    suffixes = (*_MARKDOWN_SUFFIXES, *_DATABASE_SUFFIXES, *_EXPORT_SUFFIXES)
+    suffixes = (*_MARKDOWN_SUFFIXES, *_DATABASE_SUFFIXES, *_EXPORT_SUFFIXES, _COMPRESSED_TRANSCRIPT)
     is_checkout = (path / ".git").exists() and path != CODEX.root / "memories"
 
     def may_hold_memories(file: Path) -> bool:
@@ -92,10 +104,7 @@ def open_folder(path: Path) -> list[Source]:
             return False
         return is_inside(file, path) and not _is_only_ours(file)
 
-    found = list(filter(may_hold_memories, files_below(path)))
-    if not found:
-        raise SourceError(f"{path} holds no memory files", "Name the files, or the folder that they are in.")
-    return _distinct(_open_quietly(file, "file") for file in found)
+    return list(filter(may_hold_memories, files_below(path)))
 
 
 def _server(url: str) -> Source:

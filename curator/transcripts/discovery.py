@@ -30,6 +30,13 @@ READERS: tuple[type[TranscriptReader], ...] = (
 )
 
 _SESSION_IN_DATABASE = re.compile(r"(.+)#[\w-]*")
+_SIDE_FILES = (
+    *("state.json", "meta.json", "*.meta.json", "sessions-index.json", "session_index.jsonl"),
+    *("history.jsonl", "logs.json", "user-history/*", "tool-results/*"),
+    *("storage/message/*/*", "storage/part/*/*", "storage/project/*", "storage/session_diff/*"),
+    *("session-state/*/*.md", "session-state/*/*.db", "session-state/*/checkpoints/*"),
+)
+"""Clients keep indexes, copies of prompts and tools' output beside their transcripts."""
 _HEAD_LINES = 40
 _HEAD_BYTES = 64 * 1024
 
@@ -38,6 +45,26 @@ def find_transcripts(project: ProjectFolders) -> Iterator[Transcript]:
     """Yield every session that may be the project's. `TranscriptReader.belongs_to` has the last word."""
     for reader in READERS:
         yield from reader.find(project)
+
+
+def working_folders() -> set[str]:
+    """Return where the sessions ran that `find_transcripts` passes over unopened, and perhaps others."""
+    return {folder for reader in READERS for folder in reader.working_folders() if folder}
+
+
+def split_folder(files: Iterable[Path]) -> tuple[list[Path], list[Path]]:
+    """Return the transcripts among a folder's files, and the files that no client keeps beside them."""
+    files = list(files)
+    wanted = [file for file in files if not _is_side_file(file)]
+    recognised = {file: is_transcript(file) for file in wanted}
+    transcripts = [file for file in wanted if recognised[file]]
+    return transcripts, [file for file in wanted if not recognised[file]] if transcripts else files
+
+
+def _is_side_file(file: Path) -> bool:
+    if file.name.startswith("context") and file.suffix == ".jsonl":  # Kimi CLI's second copy of a session
+        return file.with_name("wire.jsonl").exists()
+    return any(map(file.match, _SIDE_FILES))
 
 
 def transcripts_in(path: Path) -> Iterable[Transcript]:

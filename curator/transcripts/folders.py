@@ -11,8 +11,12 @@ from curator.transcripts.events import Setting
 class ProjectFolders:
     """A repository's worktrees and everything below them, but for other repositories nested there."""
 
-    def __init__(self, roots: Iterable[Path], remotes: Collection[str] = ()) -> None:
-        self.roots = list(dict.fromkeys(roots))
+    def __init__(
+        self, roots: Iterable[Path], remotes: Collection[str] = (), alone: Iterable[Path] = ()
+    ) -> None:
+        """The folders in `alone` count by themselves, without what lies below them."""
+        self._trees = list(roots)
+        self.roots = list(dict.fromkeys([*self._trees, *alone]))
         self.remotes = remotes
         self._verdicts: dict[str, bool] = {}
 
@@ -26,9 +30,11 @@ class ProjectFolders:
         return self._verdicts[folder]
 
     def _holds(self, folder: Path) -> bool:
+        if folder in self.roots:
+            return True
         for above in (folder, *folder.parents):
-            if above in self.roots or os.path.lexists(above / ".git"):
-                return above in self.roots
+            if above in self._trees or os.path.lexists(above / ".git"):
+                return above in self._trees
         return False
 
     def ran(self, setting: Setting) -> bool:

@@ -8,7 +8,7 @@ import pytest
 from curator.ingest.intake import add
 from curator.ingest.mining.mine import mine_transcripts, surrounding_turns
 from curator.ingest.outside_changes import open_workspace
-from curator.ingest.scan import scan
+from curator.ingest.scan import scan, scan_named
 from curator.model.entry import Entry
 from curator.model.history import Action
 from curator.text.redaction import SAMPLE_KEY
@@ -187,6 +187,24 @@ def test_a_named_transcript_is_remembered(workspace, home, kind):
     (result,) = mine_transcripts(workspace)
     assert (result.location, result.named) == (str(named), True)
     assert [memory.project for memory in memories(workspace).values()] == ["shop", "shop"]
+
+
+@pytest.mark.parametrize("kind", SESSIONS)
+def test_a_folder_of_transcripts_gives_what_its_files_give(workspace, home, kind):
+    folder = session_saying(kind, "/on/another/machine").path.parent
+    beside = {"state.json": '[{"content": "Title of a session"}]', "tool-results/a.md": "Always push."}
+    write_files(folder, {**beside, "notes.md": "Maps load lazily.", "counts.json": '{"turns": 2}'})
+    results = scan_named(workspace, [str(folder)], {})
+    assert sorted(memories(workspace)) == ["Maps load lazily.", RULE]
+    assert not any(result.error for result in results)
+    assert ["counts.json" in result.notice for result in results if result.notice] == [True]
+
+
+def test_a_folder_of_compressed_transcripts_is_read(workspace, home):
+    text = session_saying(CodexSession, "/on/another/machine").path.read_bytes()
+    write_files(home, {"saved/2026/one.jsonl.zst": zstd_compressed(text)})
+    scan_named(workspace, [str(home / "saved")], {})
+    assert list(memories(workspace)) == [RULE]
 
 
 def test_a_named_transcript_of_another_repository_goes_to_that_one(workspace, home):

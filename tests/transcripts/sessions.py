@@ -179,8 +179,9 @@ class KimiCliSession(Session):
         self.add("ToolResult", tool_call_id=call_id, return_value=result)
 
     def save(self):
-        path = super().save()
-        (Path.home() / ".kimi/kimi.json").write_text(json.dumps({"work_dirs": [{"path": self.folder}]}))
+        path, index = super().save(), Path.home() / ".kimi/kimi.json"
+        earlier = json.loads(index.read_text())["work_dirs"] if index.exists() else []
+        index.write_text(json.dumps({"work_dirs": [*earlier, {"path": self.folder}]}))
         return path
 
 

@@ -13,6 +13,8 @@ from curator.transcripts.discovery import working_folders
 from curator.transcripts.folders import ProjectFolders, checkout_of
 from curator.workspace import Workspace
 
+HOW_TO_ASSIGN = "transcripts of no known repository; `memcurate scan --assign FOLDER` takes them for this one"
+
 _ASSIGNED = "transcripts:"
 
 
@@ -29,7 +31,8 @@ def unassigned_folders(workspace: Workspace) -> list[str]:
     """
     store, root = workspace.store, workspace.repo.root
     known = _folders({alias for one in store.projects.all() for alias in store.projects.aliases(one.id)}, [])
-    folders, taken = working_folders(), set()
+    folders = working_folders()
+    taken: set[str] = set()
     for record in store.origins.transcripts().values():
         if (setting := Cursor.load(record.cursor).setting) and setting.folder:
             is_taken = record.fingerprint or setting.remote in known.remotes
@@ -38,7 +41,8 @@ def unassigned_folders(workspace: Workspace) -> list[str]:
     def is_unassigned(folder: str) -> bool:
         if "\0" in folder or not Path(folder).is_absolute() or is_job_folder(folder):
             return False
-        return folder not in known and checkout_of(Path(folder)) is None
+        # Some people keep their home folder's settings in git, which says nothing of the folders below.
+        return folder not in known and checkout_of(Path(folder)) in (None, Path.home().resolve())
 
     def unlikeliness(folder: str) -> tuple[bool, bool, str]:
         return root.name not in folder, not root.is_relative_to(folder), folder
@@ -46,12 +50,24 @@ def unassigned_folders(workspace: Workspace) -> list[str]:
     return sorted(filter(is_unassigned, folders - taken), key=unlikeliness)
 
 
+def likely_own_folders(workspace: Workspace) -> list[str]:
+    """Return the unassigned folders worth a word after a scan.
+
+    These are the ones named like the repository, or all of them while it has no transcript of its own.
+    """
+    folders = unassigned_folders(workspace)
+    if any(record.transcript for record in workspace.store.origins.of_project(workspace.project.id)):
+        return [folder for folder in folders if workspace.repo.root.name in Path(folder).parts]
+    return folders
+
+
 def assign_folder(workspace: Workspace, location: str) -> None:
     """Take the sessions that ran in a folder for this project's, now and in later scans."""
     folder = _resolved(location)
     if str(folder) in project_folders(workspace):
         return
-    if not any(_resolved(one).is_relative_to(folder) for one in unassigned_folders(workspace)):
+    would_count = _folders({f"{_ASSIGNED}{folder}"}, [])
+    if not any(one in would_count for one in unassigned_folders(workspace)):
         raise CuratorError(
             f"No unassigned transcripts ran in {home_relative(str(folder))}",
             "`memcurate sources` lists the folders that can be assigned.",

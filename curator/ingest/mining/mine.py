@@ -6,6 +6,7 @@ from pathlib import Path
 
 from curator.clients import CLIENTS
 from curator.errors import SourceError
+from curator.ingest.mining.assignment import project_folders
 from curator.ingest.mining.intake import MinedIntake
 from curator.ingest.source_reading import SourceResult
 from curator.model.history import Action
@@ -16,7 +17,6 @@ from curator.store.origins import SourceRecord
 from curator.transcripts.cursor import Cursor
 from curator.transcripts.discovery import file_of, find_transcripts, transcripts_in
 from curator.transcripts.excerpts import ShownTurn, turns_around
-from curator.transcripts.folders import ProjectFolders
 from curator.transcripts.miner import mine
 from curator.transcripts.mining_result import MiningResult
 from curator.transcripts.readers.base import Transcript
@@ -56,7 +56,7 @@ class _Mining:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.origins = workspace.store.origins
-        self.folders = _folders_of(workspace)
+        self.folders = project_folders(workspace)
         self.intake = MinedIntake(workspace, self.folders)
         self.records = self.origins.transcripts()
         self.attached = Mentions(workspace.store.db, workspace.view).attached_transcripts(
@@ -159,12 +159,3 @@ class _Mining:
                 kind=record.kind, location=key if is_named else str(usual), named=is_named
             )
         return self.results[key]
-
-
-def _folders_of(workspace: Workspace) -> ProjectFolders:
-    """Collect the project's folders, including the worktrees that were removed since a scan saw them."""
-    repo, aliases = workspace.repo, workspace.store.projects.aliases(workspace.project.id)
-    seen = (Path(alias.removeprefix("path:")) for alias in sorted(aliases) if alias.startswith("path:"))
-    roots = [repo.root, *repo.worktrees(), *(folder for folder in seen if not folder.exists())]
-    remotes = {alias.removeprefix("remote:") for alias in aliases if alias.startswith("remote:")}
-    return ProjectFolders(roots, remotes)
