@@ -90,6 +90,7 @@ def _packet_text(
             [] if folder == root else [str(folder)],
             max_bytes=protocol.max_bytes,
             is_loaded=LoadedText(client, workspace.repo, folder).holds,
+            by_meaning=False,  # The client waits for a hook, and the model is slow to load.
         )
     return "" if packet.is_empty else packet.text
 

@@ -57,6 +57,7 @@ VERBS = {
     },
     "Installation": {
         "doctor": "doctor:doctor",
+        "embed": "embed:embed",
         "project": "project:project",
     },
 }

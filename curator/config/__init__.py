@@ -48,7 +48,11 @@ def store_path(chosen: Path | None = None) -> Path:
     named = chosen or os.environ.get("MEMCURATE_DB")
     if named:
         return Path(named).expanduser().absolute()
-    return platformdirs.user_data_path("memcurate", appauthor=False) / "memory.db"
+    return data_folder() / "memory.db"
+
+
+def data_folder() -> Path:
+    return platformdirs.user_data_path("memcurate", appauthor=False)
 
 
 def cache_folder() -> Path:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from curator.config import load_settings, store_path, user_settings
 from curator.errors import CuratorError
+from curator.inference.installed_model import EXTRA_REMEDY, has_extra, installed_model
 from curator.ingest.scan import describe_loss, sources_of
 from curator.repo.git import Git
 from curator.repo.repository import Repository
@@ -25,6 +26,7 @@ from curator.text.display import count, home_relative
 
 _OLDEST_GIT = (2, 31)
 _OLDEST_SQLITE = (3, 35)
+_WITHOUT_MODEL = "by words; `memcurate embed` adds search by meaning"
 _WITHOUT_PARSER = (
     "none, so code is read by line and fewer stale symbols are found. "
     'Run `pip install ".[parser]"` in a clone of memcurate; it may need Rust.'
@@ -51,6 +53,12 @@ def check_programs() -> Iterator[Diagnosis]:
     if missing := missing_features():
         yield Diagnosis("SQLite", f"It was built without {' and '.join(missing)}. {remedy}", False)
     yield Diagnosis("code parser", "ast-grep" if has_parser() else _WITHOUT_PARSER)
+    if (model := installed_model()) and not has_extra():
+        yield Diagnosis(
+            "search", f"Its model is installed, but not the `search` extra. {EXTRA_REMEDY}", False
+        )
+    else:
+        yield Diagnosis("search", f"by meaning, with {model.name}" if model else _WITHOUT_MODEL)
 
 
 def check_settings(repo: Repository | None) -> Diagnosis:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from curator.model.memory import Confidence, MemoryType, Status
 
-TEXT_FIELDS = ("owner", "source", "path", "tag", "project", "rule", "reason", "id")
+TEXT_FIELDS = ("owner", "source", "path", "tag", "project", "rule", "reason", "id", "like")
 EXACT_FIELDS = ("owner", "source", "project", "reason")
 RANGE_FIELDS = ("age", "expires", "reuse", "copies")
 """These take `N`, `N..M`, `N..` or `..M`. The first two count days, and the others count times."""
@@ -60,6 +60,14 @@ class Query:
     def asks_for(self, field: str, value: str) -> bool:
         return Term(field, value) in self.terms
 
+    def by_meaning(self) -> tuple[Term, ...]:
+        """Return the terms with the plain words joined into one `like:`, or nothing if there are not several."""
+        words = [term for term in self.terms if term.field == "text" and not term.negated]
+        if len(words) < 2:
+            return ()
+        others = [term for term in self.terms if term not in words]
+        return (*others, Term("like", " ".join(word.value for word in words)))
+
 
 def parse_query(text: str) -> Query:
     """Parse a filter that may be half typed: a term with no value yet is left out, and a choice may be cut short."""
@@ -77,7 +85,8 @@ def parse_query(text: str) -> Query:
         terms.append(_checked(Term(field, value, negated=bool(minus), exact=is_exact)))
     if len(terms) > MAX_TERMS:
         raise QueryError(f"A filter takes at most {MAX_TERMS} terms")
-    return Query(tuple(terms))
+    # `like:` keeps a fixed number of memories, so it chooses among those that fit all else.
+    return Query(tuple(sorted(terms, key=lambda term: term.field == "like")))
 
 
 def _checked(term: Term) -> Term:

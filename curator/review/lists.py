@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from curator.errors import CuratorError
 from curator.findings.open import findings_of
+from curator.meaning import Meaning
 from curator.model.finding import Finding
 from curator.model.history import LogEntry
 from curator.model.memory import GRAVE, Memory
@@ -45,6 +46,7 @@ __all__ = [
 ]
 
 _LISTS_KEPT = 8
+_MOST_BY_MEANING = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,8 +84,11 @@ class _Search(NamedTuple):
 class Browser:
     """A browser orders each list once and narrows it term by term, so a keystroke checks only its own term."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, *, guesses_meaning: bool = True) -> None:
+        """With `guesses_meaning`, several words that no memory holds are searched for by their meaning."""
         self.workspace = workspace
+        self._guesses_meaning = guesses_meaning
+        self._meaning: Meaning | None = None
         self._whole = lru_cache(_LISTS_KEPT)(self._list)
         self._narrowed = lru_cache(_LISTS_KEPT)(self._narrow)
         self._places = lru_cache(_LISTS_KEPT)(self._read_places)
@@ -100,7 +105,16 @@ class Browser:
     ) -> Listing:
         parsed, view = _parse(query), replace(self.workspace.view, all_projects=all_projects)
         order = Order.NEWEST if shelf in (ListKind.QUEUE, ListKind.GRAVE) else order
-        return self._listing(_Stack(view, shelf, order, is_unfolded(shelf, parsed)), parsed.terms)
+        stack = _Stack(view, shelf, order, is_unfolded(shelf, parsed))
+        listing = self._listing(stack, parsed.terms)
+        if (
+            not listing.keys
+            and self._guesses_meaning
+            and (terms := parsed.by_meaning())
+            and self._open_meaning()
+        ):
+            return self._listing(stack, terms)
+        return listing
 
     def rows(
         self,
@@ -143,6 +157,8 @@ class Browser:
     def _narrow(self, stack: _Stack, terms: tuple[Term, ...]) -> Listing:
         """A slip in a word is forgiven only when nothing holds the word as typed."""
         workspace, term, wider = self.workspace, terms[-1], self._listing(stack, terms[:-1])
+        if term.field == "like":
+            return self._closest(wider, term)
         me = workspace.person_aliases if term.value == "mine" else []
         chosen = partial(Filter, Query((term,)), stack.view, workspace.now(), me)
         start = self._last.found if self._last and self._last.covers(wider, term) else wider
@@ -151,6 +167,20 @@ class Browser:
         if exact.keys or not is_fuzzy(term):
             return exact
         return narrow(workspace.store.db, wider, chosen(fuzzy=True))
+
+    def _closest(self, among: Listing, term: Term) -> Listing:
+        meaning = self._open_meaning()
+        if meaning is None:
+            raise CuratorError("`like:` needs search by meaning", "Turn it on with `memcurate embed`.")
+        closest = meaning.closest(term.value, among.keys, _MOST_BY_MEANING)
+        if term.negated:
+            return replace(among.without(closest.keys()), fuzzy=True)
+        clusters = {key: among.clusters[key] for key in closest if key in among.clusters}
+        return replace(among, keys=list(closest), clusters=clusters, fuzzy=True)
+
+    def _open_meaning(self) -> Meaning | None:
+        self._meaning = self._meaning or Meaning.open(self.workspace)
+        return self._meaning
 
 
 def browse(
@@ -162,7 +192,7 @@ def browse(
     all_projects: bool = False,
 ) -> Listing:
     """The memories on a shelf that fit a filter. It shows the findings of the last `refresh`."""
-    return Browser(workspace).browse(shelf, query, order, all_projects=all_projects)
+    return Browser(workspace, guesses_meaning=False).browse(shelf, query, order, all_projects=all_projects)
 
 
 def counts(workspace: Workspace, *, all_projects: bool = False) -> Counts:

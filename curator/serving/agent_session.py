@@ -9,6 +9,7 @@ from curator.ingest import intake
 from curator.ingest.outside_changes import take_inbox
 from curator.ingest.renewal import Renewer
 from curator.language.paths import paths_in
+from curator.meaning import Meaning
 from curator.model.entry import Entry
 from curator.model.history import Action
 from curator.model.memory import GLOBAL_PROJECT, GRAVE, Evidence, Memory, MemoryType, Role, Status
@@ -37,6 +38,7 @@ class AgentSession:
         self.workspace = workspace
         self._session = secrets.token_hex(8)
         self._serving: Serving | None = None
+        self._meaning: Meaning | None = None
         self._looked_at = 0.0
         self._git_stamp: object = None
 
@@ -95,9 +97,10 @@ class AgentSession:
         return f"{memory.id} is queued for a person to look at."
 
     def _best(self, serving: Serving, query: str, paths: Sequence[str], limit: int) -> list[int]:
+        self._meaning = self._meaning or Meaning.open(self.workspace)
         if query.strip() and not paths:
-            return list(serving.servable.best_matches(query, limit))
-        matches = serving.servable.best_matches(query, MOST_HEADLINES)
+            return list(serving.matches(query, limit, self._meaning))
+        matches = serving.matches(query, MOST_HEADLINES, self._meaning)
         in_hand = PathsInHand(relative_paths(self.workspace.repo.root, [*paths, *paths_in(query)]))
         outlines = serving.servable.outlines()
         if paths:

@@ -7,6 +7,7 @@ from typing import Self
 
 from curator.clients import is_instruction_file
 from curator.ingest.outside_changes import sync_shared, take_inbox
+from curator.meaning import Meaning
 from curator.model.finding import Concern, Finding, Severity
 from curator.model.lifecycle import is_past_lease
 from curator.model.memory import Attention, Memory
@@ -56,6 +57,12 @@ class Serving:
     def servable(self) -> Servable:
         workspace = self.workspace
         return Servable(workspace.store.db, workspace.view, workspace.settings.policy, workspace.now())
+
+    def matches(self, text: str, limit: int, meaning: Meaning | None) -> dict[int, float]:
+        """Return the score of the servable memories that best fit a text, the best first."""
+        if meaning and text.strip():
+            return meaning.closest(text, self.servable.keys(), limit)
+        return self.servable.best_matches(text, limit)
 
     def items(self, keys: Sequence[int]) -> list[Item]:
         """For keys that `servable` gave. One that has had a verdict since is left out."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from curator.language.paths import paths_in
+from curator.meaning import Meaning
 from curator.model.finding import Finding
 from curator.repo.state import State
 from curator.serving import render
@@ -92,16 +93,19 @@ def build_packet(
     *,
     max_bytes: int = MAX_BYTES,
     is_loaded: Callable[[str], bool] | None = None,
+    by_meaning: bool = True,
 ) -> Packet:
     """`budget` is in tokens, and lifts the other limits. `is_loaded` tells the texts that the agent has already.
 
     Without `paths`, the uncommitted files are the paths in hand; those that the task names always are.
+    With `by_meaning`, an installed embedding model helps to match the task.
     """
     room = Size(DEFAULT_TOKENS, MAX_LINES, max_bytes)
     if budget is not None:
         room = Size(budget, sys.maxsize, sys.maxsize)
     with Serving(workspace) as serving:
-        ranked = _distinct(_ranked(serving, task[:_TASK_LENGTH], paths), is_loaded)
+        meaning = Meaning.open(workspace) if by_meaning else None
+        ranked = _distinct(_ranked(serving, task[:_TASK_LENGTH], paths, meaning), is_loaded)
         filler = _Filler(Packet(workspace.project.name, serving.state, serving.problems), room, len(ranked))
         for item, section in _judged(serving, _with_few_tracked(ranked), filler):
             if not filler.place(item, section):
@@ -109,11 +113,13 @@ def build_packet(
     return filler.finish()
 
 
-def _ranked(serving: Serving, task: str, paths: Sequence[str]) -> list[Ranked]:
-    workspace, servable = serving.workspace, serving.servable
+def _ranked(serving: Serving, task: str, paths: Sequence[str], meaning: Meaning | None) -> list[Ranked]:
+    workspace = serving.workspace
     named = relative_paths(workspace.repo.root, [*paths, *paths_in(task)])
     in_hand = PathsInHand([*named, *(() if paths else serving.state.changed)])
-    return rank(servable.outlines(), in_hand, servable.best_matches(task, _MOST_MATCHES), workspace.now())
+    return rank(
+        serving.servable.outlines(), in_hand, serving.matches(task, _MOST_MATCHES, meaning), workspace.now()
+    )
 
 
 def _distinct(ranked: list[Ranked], is_loaded: Callable[[str], bool] | None) -> list[Ranked]:

@@ -40,12 +40,17 @@ FORMAT_2_TABLES: dict[str, str] = {
     "summaries": """(id INTEGER PRIMARY KEY, batch_id INTEGER NOT NULL, memory_key INTEGER NOT NULL,
                      file TEXT NOT NULL, part TEXT NOT NULL, old_line TEXT NOT NULL, new_line TEXT NOT NULL,
                      is_written INTEGER NOT NULL DEFAULT 0)""",
+    "vectors": "(memory_key INTEGER PRIMARY KEY, model TEXT NOT NULL, vector BLOB NOT NULL)",
 }
 """For each new table, this holds what follows its name in `CREATE TABLE`."""
 
 FORMAT_2_STATEMENTS: list[str] = [
     "CREATE INDEX memories_in_files ON memories (file) WHERE file IS NOT NULL",
     "CREATE INDEX memories_not_secret ON memories (key) WHERE not_secrets <> '[]'",
+    # A vector gives much of its text away, so it must not outlast a purge or a masking.
+    """CREATE TRIGGER vectors_follow_text AFTER UPDATE OF content, title ON memories
+       WHEN NEW.content IS NOT OLD.content OR NEW.title IS NOT OLD.title
+       BEGIN DELETE FROM vectors WHERE memory_key = OLD.key; END""",
     # Every source is read once more, to tell its proven secrets from guesses and to find those that were missed.
     "UPDATE sources SET fingerprint = NULL WHERE NOT transcript",
     # An approval used to condemn the near-copies on its card. Those that are still in their origins stay there.

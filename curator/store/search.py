@@ -1,7 +1,7 @@
 """Keeps and searches the full-text index of active memories."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from curator.model.memory import Memory, Status
 from curator.store.database import EACH, Database, each
@@ -9,6 +9,10 @@ from curator.store.view import View
 
 _HAN = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]+|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
+_IDENTIFIER = re.compile(
+    r"(?<!\w)(?:\w\w++(?:[./:]++\w++)++|(?=\w*?(?:[^\W_]_[^\W_]|[a-z][A-Z]))\w++)", re.ASCII
+)
+"""It has a path's or a member's separator, an underscore or a capital inside."""
 _MAX_WORDS = 64
 _PHRASES_PER_QUERY = 100
 
@@ -29,10 +33,7 @@ class Search:
         quoted = [_quoted(phrase) for phrase in phrases if _WORD.search(phrase)]
         keys: set[int] = set()
         for start in range(0, len(quoted), _PHRASES_PER_QUERY):
-            expression = " OR ".join(quoted[start : start + _PHRASES_PER_QUERY])
-            keys.update(
-                self.db.column("SELECT rowid FROM active_text WHERE active_text MATCH ?", (expression,))
-            )
+            keys.update(self._matching(" OR ".join(quoted[start : start + _PHRASES_PER_QUERY])))
         return keys
 
     def best_matches(self, view: View, text: str, limit: int, condition: str = "1") -> dict[int, float]:
@@ -40,6 +41,28 @@ class Search:
 
         `condition` is SQL that a row of `memories m` must fit as well.
         """
+        sql = (
+            f"SELECT key FROM memories m NOT INDEXED WHERE m.key IN {EACH} AND {view.sees()} AND {condition}"
+        )
+        return self._best(text, limit, lambda keys: set(self.db.column(sql, (each(keys),))))
+
+    def best_among(self, text: str, keys: set[int], limit: int) -> dict[int, float]:
+        return self._best(text, limit, keys.intersection)
+
+    def holding_an_identifier(self, text: str) -> set[int]:
+        """Return the keys of the active memories that hold one of the identifiers or paths in `text`."""
+        return self.mentioning(_IDENTIFIER.findall(text)[:_MAX_WORDS])
+
+    def holding_every_word(self, text: str) -> set[int]:
+        words = _query_words(text)
+        return set(self._matching(" AND ".join(words))) if words else set()
+
+    def _matching(self, expression: str) -> list[int]:
+        return self.db.column("SELECT rowid FROM active_text WHERE active_text MATCH ?", (expression,))
+
+    def _best(
+        self, text: str, limit: int, fitting: Callable[[Collection[int]], set[int]]
+    ) -> dict[int, float]:
         expression = any_word_of(text)
         if not expression:
             return {}
@@ -47,14 +70,11 @@ class Search:
             "SELECT rowid, -bm25(active_text) AS score FROM active_text WHERE active_text MATCH ? "
             "ORDER BY score DESC, rowid DESC LIMIT ?"
         )
-        fitting = (
-            f"SELECT key FROM memories m NOT INDEXED WHERE m.key IN {EACH} AND {view.sees()} AND {condition}"
-        )
         # Looking up the project of every match would cost more than the search, so only the best are looked up.
         reach = limit * 2
         while True:
             scores = dict(self.db.rows(best, (expression, reach)))
-            wanted = set(self.db.column(fitting, (each(scores),)))
+            wanted = fitting(scores)
             if len(wanted) >= limit or len(scores) < reach:
                 keys = [key for key in scores if key in wanted]
                 return {key: scores[key] for key in keys[:limit]}
@@ -62,7 +82,12 @@ class Search:
 
 
 def any_word_of(text: str) -> str:
-    """Build a full-text query in which nothing of `text` is syntax. Chinese is sought in pairs of characters."""
+    """Build a full-text query in which nothing of `text` is syntax."""
+    return " OR ".join(_query_words(text))
+
+
+def _query_words(text: str) -> list[str]:
+    """Chinese is sought in pairs of characters."""
     words: list[str] = []
     for word in _WORD.findall(text.lower()):
         if _HAN.match(word) and len(word) > 1:
@@ -70,7 +95,7 @@ def any_word_of(text: str) -> str:
         else:
             words.append(word)
     distinct = list(dict.fromkeys(words))
-    return " OR ".join(map(_quoted, distinct[:_MAX_WORDS]))
+    return list(map(_quoted, distinct[:_MAX_WORDS]))
 
 
 def _indexed_text(memory: Memory) -> str:

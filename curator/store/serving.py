@@ -54,6 +54,9 @@ class Servable:
         )
         return list(map(Outline._make, self.db.rows(sql)))
 
+    def keys(self) -> list[int]:
+        return self.db.column(f"SELECT key FROM memories m WHERE {self._condition}")
+
     def among(self, keys: Collection[int]) -> set[int]:
         sql = f"SELECT key FROM memories m NOT INDEXED WHERE m.key IN {EACH} AND {self._condition}"
         return set(self.db.column(sql, (each(keys),)))
