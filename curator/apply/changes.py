@@ -23,7 +23,7 @@ class ChangeKind(StrEnum):
     """Of an entry that its agent dropped, so that there is only its text to go by."""
     MASK = "mask"
     SHARE = "share"
-    """The verdict on a shared memory, written into its file for teammates."""
+    """A verdict on a shared memory, or an edit of it, written into its file for teammates."""
     EXPORT = "export"
     """One of our own exports still holds the memory."""
     SUMMARY = "reword"
@@ -55,7 +55,7 @@ class Change:
         if self.kind is ChangeKind.EXPORT:
             return "The export is written again without it."
         if self.kind is ChangeKind.SHARE:
-            return f"Teammates will see it as {self.memory.status}."
+            return f"Teammates will see it as you do: {self.memory.status}."
         if self.correction:
             return f"as: {self.correction.lines[1]}"
         if self.successor is None:

@@ -247,7 +247,7 @@ class _Planner:
         last = [memory, *self._successors(memory)][-1]
         # `audit --fix` mends a candidate with a candidate. One that was edited outside is nobody's verdict.
         is_mended = last.status is Status.CANDIDATE and last.previous_version is None
-        return last if last.status is Status.ACTIVE or is_mended else None
+        return last if last.status is Status.ACTIVE or last.is_on_another_branch or is_mended else None
 
     def _has(self, origin: Origin, memory: Memory) -> bool:
         """Whether the origin holds this memory, in a place where it is going to stay."""
@@ -282,7 +282,7 @@ class _Planner:
 
 def _is_wanted(memory: Memory) -> bool:
     """Whether the verdicts want the memory in its origins."""
-    return not memory.is_condemned and not memory.withdrawn
+    return memory.is_on_another_branch or not (memory.is_condemned or memory.withdrawn)
 
 
 def _leaves_place_empty(change: Change) -> bool:

@@ -8,7 +8,7 @@ import typer
 
 from curator.cli.options import AsJson, Db, Id, Repo
 from curator.cli.output import has_terminal, print_json, print_json_array, progress_bar
-from curator.ingest.outside_changes import open_workspace
+from curator.ingest.outside_changes import open_workspace, sync_shared
 
 
 class StatusChoice(StrEnum):
@@ -101,6 +101,7 @@ def grave(
     from curator.review.records import memory_records
 
     with open_workspace(repo, db) as workspace:
+        sync_shared(workspace)
         listing = browse(workspace, ListKind.GRAVE, query, all_projects=all_projects)
         if as_json:
             print_json_array(memory_records(workspace, listing.keys))

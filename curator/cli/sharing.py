@@ -48,16 +48,33 @@ def export(
         warn(f"Left out {count(private, 'personal memory')}: --personal keeps them in.")
 
 
-def share(ids: Ids, repo: Repo = None, db: Db = None) -> None:
+def share(
+    ids: Ids,
+    repo: Repo = None,
+    db: Db = None,
+    title: Annotated[str | None, typer.Option(metavar="TEXT", help="A heading for the file.")] = None,
+    why: Annotated[str | None, typer.Option(metavar="TEXT", help="Why it holds, for its reviewers.")] = None,
+    links: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--link", metavar="SOURCE", help="A commit, pull request, issue or document. Repeatable."
+        ),
+    ] = None,
+) -> None:
     """Write approved memories into the repository, to be reviewed and to travel by git."""
     from curator.ingest.outside_changes import open_workspace
     from curator.ingest.refresh import look_up
     from curator.sharing import share as sharing
+    from curator.sharing.writer import Rationale
 
     with open_workspace(repo, db) as workspace:
         _warn_of(sharing.sync_shared(workspace))
-        for path in sharing.share(workspace, [memory.key for memory in look_up(workspace, ids)]):
+        keys = [memory.key for memory in look_up(workspace, ids)]
+        paths = sharing.share(workspace, keys, Rationale(title, why, tuple(links) if links else None))
+        for path in paths:
             say(path)
+        if sharing.unexplained(workspace, paths):
+            warn("A reviewer will ask why it holds: share it again with --why, --title and --link.")
         warn(f"Commit {SHARED_MEMORIES}. Teammates get it once they have run `memcurate trust`.")
 
 

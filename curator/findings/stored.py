@@ -15,6 +15,7 @@ from curator.store.apply_journal import ApplyJournal
 from curator.store.opinions import OpinionRows
 from curator.store.project_identity import find_project, view_of
 from curator.store.rules import standing_keys
+from curator.store.shared import keys_stated_by_files
 from curator.store.store import Store
 from curator.store.view import View
 from curator.text.display import count
@@ -22,7 +23,7 @@ from curator.text.display import count
 
 @dataclass(frozen=True, slots=True)
 class StoredMemories:
-    """Leaves out the entries of tracked files, which the audit reads for itself."""
+    """Leaves out shared memories and the entries of tracked files, which the audit reads for itself."""
 
     store: Store
     view: View
@@ -45,7 +46,9 @@ class StoredMemories:
 
     def active_mentioning(self, phrases: Collection[str]) -> list[Memory]:
         """At least the active memories that hold one of these phrases, found through the index."""
-        keys = self.store.memories.living_among(self.view, self.store.search.mentioning(phrases))
+        keys = self.store.memories.living_among(
+            self.view, self.store.search.mentioning(phrases) - self._shared
+        )
         return [memory for memory in self.store.memories.get_many(keys) if not memory.tracked]
 
     def opinions(self, memory_ids: Collection[str] | None = None) -> list[Opinion]:
@@ -73,7 +76,14 @@ class StoredMemories:
         return with_answers(findings, (one for one in answered if one.project_id == self.view.project_id))
 
     def _living_keys(self) -> list[int]:
-        return self.store.memories.keys(self.view, LIVING, tracked=False)
+        shared = self._shared
+        return [
+            key for key in self.store.memories.keys(self.view, LIVING, tracked=False) if key not in shared
+        ]
+
+    @property
+    def _shared(self) -> set[int]:
+        return keys_stated_by_files(self.store.db)
 
     def _duplicates(self) -> list[Finding]:
         """One finding for each cluster."""

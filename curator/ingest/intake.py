@@ -14,6 +14,7 @@ from curator.model.history import Action
 from curator.model.memory import GRAVE, MAX_CONTENT_LENGTH, Evidence, Memory, MemoryType, Status, text_hash
 from curator.store.batch import Batch
 from curator.store.project_identity import ProjectResolver
+from curator.store.shared import keys_stated_by_files
 from curator.text.masking import known_values, secrets_in_entry, summary_of_secrets
 from curator.text.redaction import redact
 from curator.workspace import Workspace
@@ -178,7 +179,9 @@ class Intake:
             "status": Status.CANDIDATE,
             "superseded_by": None,
             "withdrawn": False,
+            "stays_in_origin": False,
             "expires_at": self._lease_ends[memory.type],
+            "expiry_chosen": False,
         }
 
     def reword(self, batch: Batch, memory: Memory, **wording: Any) -> Memory:
@@ -199,7 +202,8 @@ class Intake:
     ) -> int:
         """Follow an outside edit, and return the key of the memory that now has the text.
 
-        The old text stays a memory of its own if it is in the grave, or `shared` with another place.
+        The old text stays a memory of its own if it is in the grave, in a file of the repository, or `shared` with
+        another place.
         """
         new = draft.memory
         if not moved:  # The person may have given it another project than its source did.
@@ -212,7 +216,8 @@ class Intake:
             return batch.change(memory, Action.REWRITE, title=new.title).key
         if twin:
             return self.seen_again(batch, memories.get(twin)).key
-        if shared or memory.status in GRAVE or memory.tracked:
+        has_a_file = memory.tracked or memory.key in keys_stated_by_files(self.workspace.store.db)
+        if shared or has_a_file or memory.status in GRAVE:
             separate = replace(new, previous_version=memory.previous_version or memory.version)
             (taken,) = self.store(batch, [draft._replace(memory=separate)])
             return taken.key

@@ -28,17 +28,18 @@ def take_inbox(workspace: Workspace) -> None:
 
 
 def sync_shared(workspace: Workspace) -> list[Finding]:
-    """Take in what has changed in the shared folder, and return a finding for each file that is broken."""
+    """Make the shared memories follow this checkout, and return a finding for each file that is broken."""
     folder = SharedFolder(workspace.repo)
-    if not folder.exists():
-        return []
     rows = SharedRows(workspace.store.db, workspace.project.id)
-    stamp = f"{folder.stamp()} {workspace.is_trusted()}"
-    if stamp == rows.stamp:
+    if not folder.exists() and not rows.exist():
+        return []
+    checkout = f"{folder.stamp()} {workspace.is_trusted()}"
+    if rows.stamp == f"{checkout} {rows.last_verdict()}":
         return []
     from curator.ingest.shared_files import Sync
 
-    Sync(workspace, folder).run()
-    # A folder with a broken file gets no stamp, so that each command reads it again and can report the file.
-    rows.set_stamp(None if folder.shared.findings else stamp)
+    with workspace.store.transaction():
+        Sync(workspace, folder).run()
+        # A folder with a broken file gets no stamp, so that each command reads it again and can report the file.
+        rows.set_stamp(None if folder.shared.findings else f"{checkout} {rows.last_verdict()}")
     return folder.shared.findings

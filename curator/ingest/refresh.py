@@ -56,6 +56,7 @@ def refresh(workspace: Workspace, progress: Progress = quietly) -> bool:
 
 def look_up(workspace: Workspace, ids: Sequence[str], *, audited: bool = False) -> list[Memory]:
     """Return the memories with these ids. With `audited`, their findings are brought up to date as well."""
+    sync_shared(workspace)
     try:
         memories = [workspace.find(memory_id) for memory_id in ids]
     except UnknownMemoryError:  # The audit prints ids of tracked entries that the store has not seen.

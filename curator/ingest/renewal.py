@@ -6,6 +6,7 @@ from curator.ingest.intake import Intake
 from curator.model.history import Action
 from curator.model.memory import GRAVE, Evidence, Memory
 from curator.store.batch import Batch
+from curator.store.shared import keys_stated_by_files
 from curator.workspace import Workspace
 
 
@@ -13,6 +14,7 @@ class Renewer:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self._intake = Intake(workspace)
+        self._shared = keys_stated_by_files(workspace.store.db)
         self._conflicts: dict[int, bool] = {}
 
     def reused(
@@ -32,8 +34,11 @@ class Renewer:
                 self._intake.seen_again(batch, memory, event)
                 return True
         expires_at = self.workspace.settings.policy.renewed_end(memory, at)
-        # The use still counts, but it does not prolong a memory that is dead or that the code contradicts.
-        if expires_at != memory.expires_at and (memory.status in GRAVE or self._in_conflict(memory)):
+        # The use still counts, but it does not prolong a memory that is dead, that the code contradicts, or whose
+        # lease stands in a shared file.
+        if expires_at != memory.expires_at and (
+            memory.status in GRAVE or key in self._shared or self._in_conflict(memory)
+        ):
             expires_at = memory.expires_at
         batch.change(memory, Action.REUSE, event, reuse_count=memory.reuse_count + 1, expires_at=expires_at)
         return True

@@ -15,6 +15,8 @@ class Via(StrEnum):
     AGENT = "agent"
     SCAN = "scan"
     """It was found in a source, in git or in the store's inbox, and is nobody's decision here."""
+    GIT = "git"
+    """A shared file of the checkout says so."""
 
 
 class Action(StrEnum):

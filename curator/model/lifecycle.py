@@ -33,8 +33,8 @@ class Policy:
 
     def renewed_end(self, memory: Memory, reused_at: datetime) -> datetime | None:
         """Return the end of the lease after one reuse, which never shortens it."""
-        if memory.expires_at is None:
-            return None
+        if memory.expires_at is None or memory.expiry_chosen:
+            return memory.expires_at
         end = self.lease_end(memory.type, reused_at)
         if memory.approved_at:
             end = min(end, memory.approved_at + RENEWAL_CAP)
@@ -60,6 +60,13 @@ class Policy:
             and not self.has_run_out(memory, at)
             and not in_conflict
         )
+
+
+def chosen_expiry(memory: Memory, at: datetime) -> datetime | None:
+    """Return the expiry that a person set, if it still lies ahead."""
+    return (
+        memory.expires_at if memory.expiry_chosen and memory.expires_at and memory.expires_at > at else None
+    )
 
 
 def is_past_lease(memory: Memory, at: datetime) -> bool:

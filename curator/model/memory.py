@@ -81,6 +81,8 @@ class Memory:
     updated_at: datetime | None = None
     approved_at: datetime | None = None
     expires_at: datetime | None = None
+    expiry_chosen: bool = False
+    """A person set `expires_at`, so neither an approval nor a reuse moves it while it lies ahead."""
     reuse_count: int = 0
     tracked: bool = False
     """It is an entry of an instruction file that git tracks, so it is active without an approval or a lease."""
@@ -103,7 +105,7 @@ class Memory:
     put_back: bool = False
     """It was restored after it vanished from its origin, so apply writes it there again."""
     withdrawn: bool = False
-    """It is buried only because the verdict that made it was undone."""
+    """It is buried only because the verdict that made it was undone, or its shared file is not checked out."""
     purged: bool = False
     stays_in_origin: bool = False
     """It is in the grave without this person's verdict on its text, as a near-copy or by a teammate's word."""
@@ -115,6 +117,11 @@ class Memory:
     @property
     def is_global(self) -> bool:
         return self.project_id == GLOBAL_PROJECT
+
+    @property
+    def is_on_another_branch(self) -> bool:
+        """It is a shared memory whose file this checkout does not have."""
+        return self.withdrawn and self.stays_in_origin
 
     @property
     def is_condemned(self) -> bool:

@@ -47,3 +47,24 @@ def read_branches(repo: Repository) -> Branches:
         else:
             names.add(ref.split("/", 3 if ref.startswith("refs/remotes/") else 2)[-1])
     return Branches(frozenset(names), default or next((n for n in USUAL_DEFAULTS if n in names), None))
+
+
+def default_tips(repo: Repository) -> list[str]:
+    """Return the commits at which the local and the remote copy of the default branch stand, each once."""
+    listing = repo.git.value(
+        "for-each-ref",
+        "--format=%(refname) %(objectname) %(symref)",
+        "refs/heads",
+        *(f"refs/remotes/origin/{name}" for name in ("HEAD", *USUAL_DEFAULTS)),
+    )
+    tips, names = {}, list(USUAL_DEFAULTS)
+    for row in (listing or "").splitlines():
+        ref, commit, *target = row.split()
+        tips[target[0] if target else ref] = commit
+        if ref == "refs/remotes/origin/HEAD" and target:
+            names = [target[0].removeprefix("refs/remotes/origin/")]
+    for name in names:
+        copies = (f"refs/heads/{name}", f"refs/remotes/origin/{name}")
+        if found := [tips[ref] for ref in copies if ref in tips]:
+            return list(dict.fromkeys(found))
+    return []

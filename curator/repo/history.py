@@ -40,6 +40,11 @@ def removed_lines(repo: Repository, span: str, paths: Iterable[str]) -> set[str]
     return {line[1:] for line in patch.split("\n") if line.startswith("-") and not line.startswith("---")}
 
 
+def last_commit_on_any_branch(repo: Repository, path: str) -> str | None:
+    """Return a commit that changed the file, also one on a branch that was deleted lately."""
+    return repo.git.value("rev-list", "-1", "--all", "--reflog", "--full-history", "--", path)
+
+
 def changes_in(repo: Repository, commit: str) -> list[FileChange]:
     return list(parse_raw(repo.git.attempt("diff-tree", "-r", "--root", *RAW, commit, "--").output))
 

@@ -150,6 +150,13 @@ class WorkTree(Snapshot):
             return None
 
 
+def files_at(repo: Repository, commit: str, folder: str = ".") -> dict[str, str]:
+    """Return the blob of each file in a folder of a commit. There are none if this clone lacks the commit."""
+    listing = repo.git.attempt("ls-tree", "-r", "-z", commit, "--", folder).output
+    rows = (row.partition("\t") for row in os.fsdecode(listing).split("\0")[:-1])
+    return {path: facts.rpartition(" ")[2] for facts, _, path in rows}
+
+
 def _blob_id(data: bytes, like: str) -> str:
     algorithm = "sha1" if len(like) == hashlib.sha1().digest_size * 2 else "sha256"
     return hashlib.new(algorithm, b"blob %d\0" % len(data) + data, usedforsecurity=False).hexdigest()

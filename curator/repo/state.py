@@ -60,15 +60,5 @@ def file_stamp(path: Path) -> tuple[int, int, int] | None:
     return status.st_ino, status.st_size, status.st_mtime_ns
 
 
-def folder_id(repo: Repository, folder: str) -> str | None:
-    """Names all that HEAD holds in a folder; None if it holds nothing."""
-    return repo.git.value("rev-parse", "--quiet", "--verify", f"HEAD:{folder}")
-
-
-def is_behind_head(repo: Repository, revision: str) -> bool:
-    """Whether HEAD is this commit or descends from it."""
-    return repo.git.attempt("merge-base", "--is-ancestor", revision, "HEAD").status == 0
-
-
 def hooks_folder(repo: Repository) -> Path:
     return repo.root / (repo.git.value("rev-parse", "--git-path", "hooks") or repo.common_dir / "hooks")

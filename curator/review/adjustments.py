@@ -40,6 +40,8 @@ class Adjustments:
             if (items := getattr(self, name)) is not None:
                 fields[name] = tuple(redact(item.strip()) for item in items if item.strip())
         fields = {name: value for name, value in fields.items() if value is not None}
+        if self.expires_at:
+            fields["expiry_chosen"] = True
         if self.owner is not None:
             fields["owner"] = redact(self.owner.strip()) or None
         if self.project:

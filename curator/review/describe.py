@@ -67,12 +67,12 @@ def place_text(occurrence: Occurrence) -> str:
 def step_text(entry: LogEntry) -> str:
     """One entry of the log, without its date."""
     step = _DONE.get(entry.action, str(entry.action))
-    if entry.actor.via is not Via.SCAN:
-        step = (
-            f"{'added' if entry.action is Action.PROPOSE else step} by {entry.actor.name} ({entry.actor.via})"
-        )
+    actor = entry.actor
+    if actor.via is Via.GIT and actor.revision:
+        step = f"{step} by {actor.name} in {actor.revision[:8]}"
+    was_found = actor.via in (Via.SCAN, Via.GIT)
+    if not was_found:
+        step = f"{'added' if entry.action is Action.PROPOSE else step} by {actor.name} ({actor.via})"
     # A supersession's reason is about the old memory, though its batch also adds and approves the new one.
-    is_explained = entry.reason and not (
-        entry.action in (Action.PROPOSE, Action.APPROVE) and entry.actor.via is not Via.SCAN
-    )
+    is_explained = entry.reason and (was_found or entry.action not in (Action.PROPOSE, Action.APPROVE))
     return f"{step}: {entry.reason}" if is_explained else step

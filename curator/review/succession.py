@@ -9,6 +9,7 @@ from curator.ingest.intake import Intake
 from curator.ingest.provenance import ProvenanceResolver
 from curator.model.entry import Entry
 from curator.model.history import Action
+from curator.model.lifecycle import chosen_expiry
 from curator.model.memory import GLOBAL_PROJECT, GRAVE, Confidence, Memory, Presence, Status
 from curator.store.batch import Batch
 from curator.text.redaction import has_mask
@@ -18,7 +19,7 @@ SETTLED: dict[str, Any] = {"attention": None, "previous_version": None}
 CONDEMNED: dict[str, Any] = {"put_back": False, "withdrawn": False, "stays_in_origin": False, **SETTLED}
 
 _PLACE = ("title", "file", "line")
-_STANDING = ("status", "approved_at", "expires_at", "accepted", "attention")
+_STANDING = ("status", "approved_at", "expires_at", "expiry_chosen", "accepted", "attention")
 _RECORD = (
     "source",
     "confidence",
@@ -54,8 +55,10 @@ class Succession:
 
     def reworded(self, old: Memory, text: str, *, keeps_place: bool = False) -> Memory:
         """Return the memory that has a person's new wording, or `old` if that is the same."""
-        place = _fields_of(old, _PLACE) if keeps_place else {}
-        return self._memory_with(old, text, source="manual", confidence=Confidence.HIGH, **place)
+        kept = _fields_of(old, _PLACE) if keeps_place else {}
+        if chosen_expiry(old, self.batch.at):
+            kept |= _fields_of(old, ("expires_at", "expiry_chosen"))
+        return self._memory_with(old, text, source="manual", confidence=Confidence.HIGH, **kept)
 
     def mend(self, seen: Memory, text: str) -> tuple[Memory, Memory]:
         """Supersede a memory with a fix of it, and return both. The fix keeps its status, document and title.

@@ -10,7 +10,7 @@ from curator.ingest.intake import check_wording
 from curator.ingest.provenance import ProvenanceResolver
 from curator.model.finding import Concern, Finding, Severity
 from curator.model.history import Action
-from curator.model.lifecycle import is_past_lease
+from curator.model.lifecycle import chosen_expiry, is_past_lease
 from curator.model.memory import (
     GLOBAL_PROJECT,
     GRAVE,
@@ -206,7 +206,9 @@ class _Approver:
             lease_end = self.workspace.settings.policy.lease_end(
                 adjusted.get("type", memory.type), self.batch.at
             )
-            fields |= {"status": Status.ACTIVE, "expires_at": lease_end, "source": memory.source or "insert"}
+            chosen = chosen_expiry(memory, self.batch.at)
+            fields |= {"expires_at": chosen or lease_end, "expiry_chosen": chosen is not None}
+            fields |= {"status": Status.ACTIVE, "source": memory.source or "insert"}
             fields |= self._place(memory, in_conflict=any(finding.is_proven_conflict for finding in findings))
         return self.batch.change(memory, Action.APPROVE, **(fields | adjusted))
 
@@ -291,5 +293,6 @@ def _revival(workspace: Workspace, batch: Batch, memory: Memory) -> dict[str, An
         "stays_in_origin": False,
     }
     if is_past_lease(memory, batch.at):
-        return fields | {"expires_at": workspace.settings.policy.lease_end(memory.type, batch.at)}
+        lease_end = workspace.settings.policy.lease_end(memory.type, batch.at)
+        return fields | {"expires_at": lease_end, "expiry_chosen": False}
     return fields

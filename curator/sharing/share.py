@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 from curator.errors import RefusedError
 from curator.ingest.outside_changes import sync_shared as sync_shared
 from curator.model.finding import Finding
-from curator.model.history import Action
-from curator.model.memory import Memory, Status
+from curator.model.memory import Memory
 from curator.sources.shared.folder import SharedFolder
 from curator.store.shared import SharedRows
 from curator.store.trust import record_trust
@@ -15,20 +14,13 @@ from curator.text.file_changes import FileChange, StagedFiles
 from curator.workspace import Workspace
 
 if TYPE_CHECKING:
-    from curator.sharing.writer import SharedFileWriter
+    from curator.sharing.writer import Rationale, SharedFileWriter
 
 
 def set_trust(workspace: Workspace, trusted: bool) -> list[Finding]:
     """Let committed shared memories count as approved; or make candidates of those that only did so."""
-    # Imported late, here and below: most commands find nothing to share.
-    from curator.ingest.shared_files import is_own_verdict
-
-    store = workspace.store
-    with workspace.system_batch(Action.EDIT, "the repository is no longer trusted") as batch:
-        record_trust(store, workspace.project.id, workspace.repo, trusted)
-        for memory in () if trusted else shared_memories(workspace):
-            if memory.status is Status.ACTIVE and not is_own_verdict(workspace, memory):
-                batch.change(memory, status=Status.CANDIDATE, pinned=False)
+    with workspace.store.transaction():
+        record_trust(workspace.store, workspace.project.id, workspace.repo, trusted)
     workspace.reload()
     return sync_shared(workspace)
 
@@ -39,20 +31,26 @@ def shared_memories(workspace: Workspace) -> list[Memory]:
     return workspace.store.memories.get_many(sorted({row.memory_key for row in rows if row.memory_key}))
 
 
-def share(workspace: Workspace, keys: Sequence[int]) -> list[str]:
+def share(workspace: Workspace, keys: Sequence[int], rationale: "Rationale | None" = None) -> list[str]:
     """Write approved memories to the shared folder, all or none, and return their files."""
     writer = _writer(workspace)
     memories = workspace.store.memories.get_many(list(dict.fromkeys(keys)))
     for memory in memories:
-        if obstacle := writer.obstacle(memory):
+        if obstacle := writer.obstacle(memory, rationale):
             raise RefusedError(f"{memory.id} cannot be shared: {obstacle.cause}", obstacle.remedy)
-    paths = [writer.publish(memory) for memory in memories]
+    paths = [writer.publish(memory, rationale) for memory in memories]
     sync_shared(workspace)
     return paths
 
 
+def unexplained(workspace: Workspace, paths: Sequence[str]) -> list[str]:
+    """Return those of these shared files that do not say why their memory holds."""
+    files = SharedFolder(workspace.repo).shared.files.values()
+    return [file.path for file in files if file.path in paths and not file.why]
+
+
 def pending_tombstones(workspace: Workspace) -> list[Memory]:
-    """The memories whose shared file does not yet tell of a burial, a supersession or a restore."""
+    """The memories whose shared file does not yet tell of a burial, a supersession, a restore or an edit."""
     return _writer(workspace).pending() if SharedFolder(workspace.repo).exists() else []
 
 
@@ -78,7 +76,7 @@ def _settle(writer: "SharedFileWriter", memories: Sequence[Memory]) -> None:
 
 
 def _writer(workspace: Workspace, staged: StagedFiles | None = None) -> "SharedFileWriter":
-    from curator.sharing.writer import SharedFileWriter
+    from curator.sharing.writer import SharedFileWriter  # Imported late: most commands share nothing.
 
     sync_shared(workspace)
     return SharedFileWriter(workspace, staged)

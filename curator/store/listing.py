@@ -38,7 +38,7 @@ class Order(StrEnum):
 _CONDITIONS = {
     ListKind.ACTIVE: ("m.status = 'active'", f"m.status {LIVING_SQL}"),
     ListKind.GRAVE: (f"m.status NOT {LIVING_SQL} AND NOT m.withdrawn", f"m.status NOT {LIVING_SQL}"),
-    ListKind.ALL: ("1", "1"),
+    ListKind.ALL: ("NOT (m.withdrawn AND m.stays_in_origin)", "1"),  # That is `is_on_another_branch`.
 }
 """Each list has one condition for its default form and one for when it is unfolded."""
 _RANK_SQL = (
@@ -106,7 +106,7 @@ def is_unfolded(shelf: ListKind, query: Query) -> bool:
         return query.asks_for("is", "low") or query.asks_for("confidence", "low")
     if shelf is ListKind.ACTIVE:
         return query.asks_for("is", "living")
-    return shelf is ListKind.GRAVE and query.asks_for("is", "withdrawn")
+    return query.asks_for("is", "withdrawn")
 
 
 def list_shelf(

@@ -19,8 +19,21 @@ class Log:
         self.db = db
 
     def history(self, key: int) -> list[LogEntry]:
-        """Return a memory's entries, the oldest first."""
-        return self._where("l.memory_key = ?", (key,))
+        """Return a memory's entries, the oldest first, without the trips to other branches and back."""
+        entries: list[LogEntry] = []
+        for entry in self._where("l.memory_key = ?", (key,)):
+            entries.append(entry)
+            del entries[len(entries) - _round_trip_length(entries) :]
+        return entries
+
+    def version_with(self, key: int, title: str | None, content: str) -> int | None:
+        """Return the version under which a memory has had this wording."""
+        version: int | None = self.db.value(
+            "SELECT t.id FROM log l JOIN texts t ON t.id = l.version "
+            "WHERE l.memory_key = ? AND t.title IS ? AND t.body = ? ORDER BY l.id DESC",
+            (key, title, content),
+        )
+        return version
 
     def of_batch(self, batch: int) -> list[LogEntry]:
         return self._where("l.batch_id = ?", (batch,))
@@ -59,6 +72,19 @@ class Log:
             parameters,
         )
         return [_entry(row) for row in rows]
+
+
+def _round_trip_length(entries: list[LogEntry]) -> int:
+    """Return how many of the last entries came from checkouts and, taken together, changed nothing."""
+    before: dict[str, Any] = {}
+    after: dict[str, Any] = {}
+    for length, entry in enumerate(reversed(entries), 1):
+        if entry.actor.via is not Via.GIT or entry.before is None:
+            break
+        before, after = before | dict(entry.before), dict(entry.after) | after
+        if before == after:
+            return length
+    return 0
 
 
 def _entry(row: tuple[Any, ...]) -> LogEntry:

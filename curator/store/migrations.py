@@ -25,7 +25,10 @@ FORMAT_2_COLUMNS: list[NewColumn] = [
     NewColumn("memories", "stays_in_origin", "INTEGER", "0"),
     NewColumn("memories", "confirmed_secrets", "TEXT", "'[]'"),
     NewColumn("memories", "not_secrets", "TEXT", "'[]'"),
+    NewColumn("memories", "expiry_chosen", "INTEGER", "0"),
     NewColumn("occurrences", "secrets", "TEXT"),
+    NewColumn("shared_files", "standing", "TEXT", "''"),
+    NewColumn("shared_files", "details", "TEXT", "'{}'"),
 ]
 
 FORMAT_2_TABLES: dict[str, str] = {
@@ -59,6 +62,15 @@ FORMAT_2_STATEMENTS: list[str] = [
        AND key NOT IN (SELECT memory_key FROM stashes)
        AND 'approve' = (SELECT b.action FROM log l JOIN batches b ON b.id = l.batch_id
                         WHERE l.memory_key = memories.key AND l.action = 'supersede' ORDER BY l.id DESC)""",
+    # What a shared file retired is no verdict of this person's, so the next checkout may take it back.
+    """UPDATE memories SET stays_in_origin = 1 WHERE status IN ('buried', 'superseded') AND NOT withdrawn
+       AND key IN (SELECT memory_key FROM shared_files)
+       AND 'scan' = (SELECT b.via FROM log l JOIN batches b ON b.id = l.batch_id WHERE l.memory_key = memories.key
+                     AND json_extract(l.after, '$.status') IS NOT NULL ORDER BY l.id DESC)""",
+    # A digest ended in two flags, of which the first said whether the file was committed.
+    "UPDATE shared_files SET digest = '', revision = CASE WHEN digest LIKE '% 1_' THEN revision END",
+    """UPDATE memories SET expiry_chosen = 1 WHERE 'edit' = (SELECT action FROM log WHERE memory_key = memories.key
+       AND json_extract(after, '$.expires_at') IS NOT NULL ORDER BY id DESC)""",
     "DELETE FROM own_write WHERE held = 2",
 ]
 """These run last, to make indexes and to correct the rows of format 1."""

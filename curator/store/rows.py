@@ -17,7 +17,10 @@ COLUMNS = ", ".join(f"m.{name}" for name in NAMES)
 
 _TIMES = ("created_at", "updated_at", "approved_at", "expires_at")
 _LISTS = ("tags", "paths", "review_when", "accepted", "confirmed_secrets", "not_secrets")
-_FLAGS = ("revision_inferred", "pinned", "tracked", "put_back", "withdrawn", "purged", "stays_in_origin")
+_FLAGS = (
+    *("revision_inferred", "pinned", "tracked", "put_back", "withdrawn", "purged", "stays_in_origin"),
+    "expiry_chosen",
+)
 
 
 def _dump_list(items: tuple[str, ...]) -> str:

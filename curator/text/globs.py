@@ -1,10 +1,12 @@
 """Globs over repository paths. `*` does not cross `/`; `**` does."""
 
 import re
+from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
 _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
+_LITERAL_START = re.compile(r"^[^*?\[{]*")
 _MAX_ALTERNATIVES = 64
 MAX_PATTERN_LENGTH = 4096
 
@@ -37,6 +39,14 @@ def matches(pattern: str, path: str) -> bool:
 def covers(pattern: str, path: str) -> bool:
     """Whether `path` fits `pattern`, or lies in a folder that does."""
     return matches(pattern.removeprefix("./").strip("/") + "/**", path)
+
+
+def covered_by(patterns: Sequence[str], paths: Iterable[str]) -> list[str]:
+    """Return the paths that any of the patterns covers. It is quick over all the files of a repository."""
+    starts = tuple(
+        _LITERAL_START.findall(one.removeprefix("./").strip("/"))[0].rstrip("/") for one in patterns
+    )
+    return [path for path in paths if path.startswith(starts) and any(covers(one, path) for one in patterns)]
 
 
 def _fits(parts: list[str], names: list[str]) -> bool:

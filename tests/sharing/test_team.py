@@ -1,82 +1,17 @@
 """Two people, each with a clone and a store, and a bare repository between them."""
 
-from contextlib import ExitStack
-
 import pytest
 
 from curator.errors import RefusedError
-from curator.ingest.outside_changes import open_workspace, sync_shared, take_inbox
 from curator.model.memory import Evidence, MemoryType, Role, Status
 from curator.review import verdicts
 from curator.review.adjustments import Adjustments
 from curator.review.lists import ListKind
 from curator.review.undo import undo
 from curator.serving import build_packet
-from curator.sharing.share import pending_tombstones, set_trust, share, write_tombstones
+from curator.sharing.share import pending_tombstones, set_trust, share
 from tests.helpers import approved, current, named, propose, run_sql, texts
-from tests.support import Checkout
-
-RULE = "Refunds need approval."
-
-
-class Mate:
-    def __init__(self, origin, folder, stack):
-        origin.git("clone", "--quiet", origin.root / "bare.git", folder)
-        self.checkout, self.db = Checkout(folder), folder.with_suffix(".db")
-        self.workspace = stack.enter_context(open_workspace(folder, self.db))
-        set_trust(self.workspace, True)
-
-    def run(self, *args, **options):
-        return self.checkout.run(*args, "--db", self.db, **options)
-
-    def share(self, text, **fields):
-        memory = approved(self.workspace, text, **fields)
-        share(self.workspace, [memory.key])
-        return memory
-
-    def apply(self):
-        write_tombstones(self.workspace, pending_tombstones(self.workspace))
-        assert pending_tombstones(self.workspace) == []
-
-    def exchange(self):
-        self.checkout.commit()
-        self.checkout.git("pull", "--quiet", "--no-rebase", "--no-edit")
-        self.checkout.git("push", "--quiet")
-        sync_shared(self.workspace)
-
-    def key(self, text):
-        return [memory.key for memory in self._stored(list(Status)) if memory.content == text]
-
-    @property
-    def active(self):
-        return sorted(memory.content for memory in self._stored([Status.ACTIVE]))
-
-    def _stored(self, statuses):
-        take_inbox(self.workspace)
-        sync_shared(self.workspace)
-        memories = self.workspace.store.memories
-        return memories.get_many(memories.keys(self.workspace.view, statuses))
-
-
-@pytest.fixture
-def team(shop, home):
-    shop.commit({"src/pay.py": "x = 1\n"})
-    shop.git("clone", "--quiet", "--bare", ".", "bare.git")
-    with ExitStack() as stack:
-        yield Mate(shop, home / "first", stack), Mate(shop, home / "second", stack)
-
-
-@pytest.fixture
-def sharing(team):
-    """The team, after the first has shared the rule with the second."""
-    team[0].share(RULE)
-    exchange(*team)
-    return team
-
-
-def exchange(*mates):
-    for mate in *mates, *mates[:-1]:
-        mate.exchange()
+from tests.sharing.team import RULE, exchange
 
 
 def test_a_share_a_supersession_and_a_burial_travel(team):
@@ -159,13 +94,13 @@ def test_what_is_not_committed_is_a_candidate(sharing):
     assert second.active == [RULE]
 
 
-def test_committing_undoes_no_edit_and_sharing_again_carries_it(team):
+def test_committing_undoes_no_edit_and_apply_carries_it(team):
     first, second = team
     memory = first.share(RULE)
     verdicts.edit(first.workspace, [memory.key], Adjustments(pinned=True))
     exchange(first, second)
     assert current(first.workspace, memory).pinned and not named(second.workspace, RULE).pinned
-    share(first.workspace, [memory.key])
+    first.apply()
     exchange(first, second)
     assert named(second.workspace, RULE).pinned
 
@@ -173,8 +108,8 @@ def test_committing_undoes_no_edit_and_sharing_again_carries_it(team):
 def test_a_detail_edited_in_the_file_counts_once_committed(sharing):
     _, second = sharing
     (path,) = (second.checkout.root / ".memcurate/memories").iterdir()
-    path.write_text(path.read_text().replace("owner: Dev", "owner: Payments"))
-    assert named(second.workspace, RULE).owner == "Dev"
+    path.write_text(path.read_text().replace("owner: first", "owner: Payments"))
+    assert named(second.workspace, RULE).owner == "first"
     second.checkout.commit()
     assert named(second.workspace, RULE).owner == "Payments"
 
@@ -189,19 +124,6 @@ def test_an_untrusted_tombstone_only_asks(sharing):
     assert pending_tombstones(first.workspace) == []
     set_trust(first.workspace, True)
     assert first.active == []
-
-
-def test_another_branch_neither_buries_nor_revives(sharing):
-    first, second = sharing
-    second.checkout.git("branch", "old")
-    first.share("Deploys are on Tuesdays.")
-    verdicts.bury(first.workspace, first.key(RULE))
-    first.apply()
-    exchange(first, second)
-    for branch in "old", second.checkout.git("rev-list", "--max-parents=0", "HEAD"), "main":
-        second.checkout.git("checkout", "--quiet", branch)
-        assert second.active == ["Deploys are on Tuesdays."]
-        assert pending_tombstones(second.workspace) == []
 
 
 def test_a_restore_and_a_revert_travel_but_ones_own_burial_wins(sharing):
@@ -296,7 +218,7 @@ def test_conflict_markers_are_a_clear_error_and_change_nothing(sharing):
     _, second = sharing
     (path,) = (second.checkout.root / ".memcurate/memories").iterdir()
     path.write_text(path.read_text() + "<<<<<<< HEAD\nOurs.\n=======\nTheirs.\n>>>>>>> other\n")
-    assert f"{path.name}:17: It holds git's conflict markers" in second.run("context").stderr
+    assert f"{path.name}:16: It holds git's conflict markers" in second.run("context").stderr
     assert named(second.workspace, RULE).status is Status.ACTIVE
     with pytest.raises(RefusedError, match="conflict markers"):
         share(second.workspace, second.key(RULE))

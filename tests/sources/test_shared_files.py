@@ -1,4 +1,5 @@
 import shutil
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
@@ -7,12 +8,13 @@ from curator.ingest.outside_changes import sync_shared
 from curator.model.memory import Confidence, Memory, MemoryType, Status
 from curator.review.lists import ListKind
 from curator.sharing.share import set_trust
-from curator.sources.shared.files import is_shared_file, parse_shared, render_shared
+from curator.sources.shared.files import SharedFile, is_shared_file, parse_shared, render_shared
 from tests.helpers import texts
 from tests.support import PROJECT
 
 FORMAT_1 = PROJECT / "tests/fixtures/shared-format-1"
 """Never changed: every later version must open it whole."""
+FORMAT_2 = PROJECT / "tests/fixtures/shared-format-2"
 FILES = {path.name: path.read_text(encoding="utf-8") for path in FORMAT_1.iterdir()}
 TEXTS = ["Amounts are whole cents.\n\nRound half up, and only once.", "Never log card numbers."]
 
@@ -47,13 +49,39 @@ def test_format_1_opens_whole():
     assert {file.path: render_shared(file) for file in shared.files.values()} == FILES
 
 
+def test_format_2_opens_whole():
+    texts = {path.name: path.read_text(encoding="utf-8") for path in FORMAT_2.iterdir()}
+    shared = parse_shared(texts)
+    assert shared.findings == [] and [memory.content for memory in shared.memories] == TEXTS
+    record = shared.files["3f9a1c0e5b7d2486"]
+    assert record.memory == replace(parse_shared(FILES).memories[0], expiry_chosen=True, line=24)
+    assert record.why == "Floats lost a cent on split refunds."
+    assert record.links == ("https://example.com/shop/pull/41", "docs/money.md")
+    assert record.watched == ("5d41c3a09e7b2f68",)
+    assert shared.retired == {"b40d6e2f8a1c3957", "e81f4a7c2d9b6035"}
+    assert {file.path: render_shared(file) for file in shared.files.values()} == texts
+
+
+@pytest.mark.parametrize("title", [None, "## Why"])
 @pytest.mark.parametrize(
-    ("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")]
+    "text", ["# Not a title\n\n# Nor this", "A\n\n## Why\n\nB\n## sources:", "\\# A\n\\## Why"]
 )
-def test_format_1_is_taken_in_however_it_was_saved(workspace, shop, encoding, newline):
-    folder = shutil.copytree(FORMAT_1, shop.root / ".memcurate/memories")
-    for name, text in FILES.items():
-        (folder / name).write_bytes(text.replace("\n", newline).encode(encoding))
+def test_a_text_that_looks_like_our_headings_stays_as_it_is(title, text):
+    file = SharedFile(
+        "a.md", Memory(id="a", content=text, title=title, status=Status.ACTIVE), format=2, why=text
+    )
+    (read,) = parse_shared({"a.md": render_shared(file)}).files.values()
+    assert (read.memory.title, read.memory.content, read.why, read.links) == (title, text, text, ())
+
+
+@pytest.mark.parametrize(
+    ("fixture", "encoding", "newline"),
+    [(FORMAT_1, "utf-8", "\n"), (FORMAT_2, "utf-8-sig", "\r\n"), (FORMAT_1, "utf-16", "\r\n")],
+)
+def test_a_folder_is_taken_in_however_it_was_saved(workspace, shop, fixture, encoding, newline):
+    folder = shutil.copytree(fixture, shop.root / ".memcurate/memories")
+    for path in folder.iterdir():
+        path.write_bytes(path.read_text("utf-8").replace("\n", newline).encode(encoding))
     shop.commit({folder / "README.md": "What this folder is.", folder / "picture.md": b"\x89PNG\0\0\0\1"})
     assert [finding.file for finding in set_trust(workspace, True)] == [".memcurate/memories/picture.md"]
     assert sorted(texts(workspace, ListKind.ACTIVE)) == TEXTS
@@ -68,9 +96,10 @@ def test_format_1_is_taken_in_however_it_was_saved(workspace, shop, encoding, ne
         ("", "no frontmatter"),
         ("Just words.", "no frontmatter"),
         ("---\nid: b\n---\n\n", "no text"),
+        ("---\nformat: 2\n---\n# Only a title\n## Why\nNone.", "no text"),
         ("---\nid: ../../x\n---\nText.", "An id takes"),
         ("---\nid: a\n---\nText.", "same id as a.md"),
-        ("---\nformat: 2\n---\nText.", "upgrade"),
+        ("---\nformat: 3\n---\nText.", "upgrade"),
         ("---\nedition: ²\n---\nText.", "whole number"),
         ("---\nstatus: deleted\n---\nText.", "one of active, buried, superseded"),
         ("---\nexpires_at: soon\n---\nText.", "must be a date"),

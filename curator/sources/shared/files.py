@@ -4,19 +4,21 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 from curator.config import SHARED_MEMORIES
 from curator.model.finding import Concern, Finding, Severity
 from curator.model.memory import Confidence, Memory, MemoryType, Status
 from curator.model.times import format_time, parse_time
+from curator.sources.shared.record import Record, first_text_line, read_record, write_record
 from curator.text.decoding import split_lines
 from curator.text.display import one_line
 from curator.text.frontmatter import Frontmatter, read_frontmatter
 from curator.text.header import Value, write_header
 from curator.text.redaction import redact
 
-FORMAT = 1
+FORMAT = 2
 MAX_TEXT_LENGTH = 100_000
 
 _ID = re.compile(r"\w[\w.-]{0,79}", re.ASCII)
@@ -32,12 +34,22 @@ class SharedFile:
     memory: Memory
     """This is the memory as the file states it. A tombstone has no text."""
     edition: int = 1
-    """This rises with each rewrite, which tells an old branch's copy from news."""
+    """Format 1 counts a file's rewrites. Nothing depends on it any more."""
     supersedes: tuple[str, ...] = ()
+    format: int = 1
+    why: str | None = None
+    links: tuple[str, ...] = ()
+    """These lead to its sources: commits, pull requests, issues or documents."""
+    watched: tuple[str, ...] = ()
+    """While the files in `review_when` have one of these digests, no review is due."""
 
     @property
     def is_tombstone(self) -> bool:
         return self.memory.status is not Status.ACTIVE
+
+    def says_the_same_as(self, other: "SharedFile") -> bool:
+        """Compare two files, whatever their formats and layouts."""
+        return render_shared(replace(self, format=FORMAT)) == render_shared(replace(other, format=FORMAT))
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,10 +61,19 @@ class Shared:
     findings: list[Finding]
 
     @property
+    def retired(self) -> set[str]:
+        """Return the ids that are buried or superseded."""
+        return {file.memory.id for file in self.files.values() if file.is_tombstone} | self.successors.keys()
+
+    @property
+    def living(self) -> dict[str, SharedFile]:
+        """Return the files whose memories hold, by id."""
+        retired = self.retired
+        return {shared_id: file for shared_id, file in self.files.items() if shared_id not in retired}
+
+    @property
     def memories(self) -> list[Memory]:
-        """Return those that are neither buried nor superseded."""
-        living = (file for file in self.files.values() if not file.is_tombstone)
-        return [file.memory for file in living if file.memory.id not in self.successors]
+        return [file.memory for file in self.living.values()]
 
 
 class _BrokenFileError(Exception):
@@ -102,11 +123,11 @@ def unusable(path: str, message: str, line: int = 1, rule: str = "broken-shared-
 
 def render_shared(file: SharedFile) -> str:
     """A tombstone names no person, time or reason, so two people who bury the same memory write the same."""
-    memory = file.memory
+    memory, is_format_1 = file.memory, file.format == 1
     identity: dict[str, Value] = {
-        "format": FORMAT,
+        "format": file.format,
         "id": memory.id,
-        "edition": file.edition,
+        "edition": file.edition if is_format_1 else None,
         "status": memory.status,
     }
     if file.is_tombstone:
@@ -115,28 +136,35 @@ def render_shared(file: SharedFile) -> str:
         {
             **identity,
             "type": memory.type,
-            "title": memory.title,
+            "title": memory.title if is_format_1 else None,
             "confidence": memory.confidence,
             "owner": memory.owner,
             "source": memory.source,
             "revision": memory.revision if _COMMIT.fullmatch(memory.revision or "") else None,
             "approved_at": format_time(memory.approved_at) if memory.approved_at else None,
             "expires_at": format_time(memory.expires_at) if memory.expires_at else None,
+            "expiry_chosen": memory.expiry_chosen or None,
             "pinned": memory.pinned or None,
             "scope": memory.scope,
             "tags": memory.tags or None,
             "paths": memory.paths or None,
             "review_when": memory.review_when or None,
+            "watched": file.watched or None,
             "supersedes": file.supersedes,
         }
     )
-    return "\n".join([header, *_lines(memory.content), ""])
+    body = "\n".join(_lines(memory.content))
+    if not is_format_1:
+        why = file.why and "\n".join(_lines(file.why))
+        body = write_record(Record(body, memory.title and one_line(memory.title), why, file.links))
+    return f"{header}\n{body}\n"
 
 
 def _lines(text: str) -> list[str]:
     return [line.rstrip("\r\n") for line in split_lines(text)]
 
 
+@lru_cache(maxsize=4096)  # The work tree, HEAD and the default branch mostly hold the same files.
 def _parse(path: str, text: str) -> SharedFile:
     lines = _lines(text)
     for number, line in enumerate(lines, 1):
@@ -146,7 +174,7 @@ def _parse(path: str, text: str) -> SharedFile:
     header = read_frontmatter(lines)
     if not header.fields:
         raise _BrokenFileError("It has no frontmatter; write it with `memcurate share`, or remove it")
-    if _number(header, "format") > FORMAT:
+    if (version := max(_number(header, "format"), 1)) > FORMAT:
         raise _BrokenFileError("A newer memcurate wrote it; upgrade memcurate")
     memory = Memory(
         id=_id(header.text("id") or PurePosixPath(path).stem),
@@ -154,19 +182,32 @@ def _parse(path: str, text: str) -> SharedFile:
         status=Status(_choice(header, "status", _STATUSES, Status.ACTIVE)),
         file=path,
     )
-    if memory.status is Status.ACTIVE:
-        memory = _with_text(_with_details(memory, header), lines, header.line_count)
-    return SharedFile(path, memory, _number(header, "edition"), tuple(map(_id, header.items("supersedes"))))
+    supersedes = tuple(map(_id, header.items("supersedes")))
+    file = SharedFile(path, memory, _number(header, "edition"), supersedes, version)
+    if file.is_tombstone:
+        return file
+    file = replace(file, memory=_with_details(memory, header), watched=tuple(header.items("watched")))
+    return _with_text(file, lines[header.line_count :], header.line_count)
 
 
-def _with_text(memory: Memory, lines: list[str], start: int) -> Memory:
-    content = "\n".join(lines[start:]).strip()
-    if not content:
-        raise _BrokenFileError("It has no text below its frontmatter; add one, or remove the file", start)
-    if len(content) > MAX_TEXT_LENGTH:
+def _with_text(file: SharedFile, body: list[str], lines_above: int) -> SharedFile:
+    if file.format == 1:
+        record, start = Record("\n".join(body).strip()), first_text_line(body, 0)
+    else:
+        record, start = read_record(body)
+    if not record.statement:
+        message = "It has no text below its frontmatter and title; add one, or remove the file"
+        raise _BrokenFileError(message, lines_above)
+    if len(record.statement) + len(record.why or "") > MAX_TEXT_LENGTH:
         raise _BrokenFileError(f"Its text is over the limit of {MAX_TEXT_LENGTH:,} characters; shorten it")
-    first = next(index for index in range(start, len(lines)) if lines[index].strip())
-    return replace(memory, content=redact(content), line=first + 1)
+    memory = replace(
+        file.memory,
+        content=redact(record.statement),
+        title=redact(one_line(record.title)) if record.title else file.memory.title,
+        line=lines_above + start + 1,
+    )
+    links = tuple(redact(one_line(link)) for link in record.links)
+    return replace(file, memory=memory, why=record.why and redact(record.why), links=links)
 
 
 def _with_details(memory: Memory, header: Frontmatter) -> Memory:
@@ -189,7 +230,8 @@ def _with_details(memory: Memory, header: Frontmatter) -> Memory:
         created_at=approved_at,
         approved_at=approved_at,
         expires_at=_time(header, "expires_at"),
-        pinned=_choice(header, "pinned", ("true", "false"), "false") == "true",
+        expiry_chosen=_flag(header, "expiry_chosen"),
+        pinned=_flag(header, "pinned"),
         tags=labels("tags"),
         paths=labels("paths"),
         review_when=labels("review_when"),
@@ -214,6 +256,10 @@ def _choice(header: Frontmatter, name: str, choices: Sequence[str], default: str
     if value not in choices:
         raise _BrokenFileError(f"`{name}` must be one of {', '.join(choices)}")
     return value
+
+
+def _flag(header: Frontmatter, name: str) -> bool:
+    return _choice(header, name, ("true", "false"), "false") == "true"
 
 
 def _time(header: Frontmatter, name: str) -> datetime | None:

@@ -1,18 +1,18 @@
-"""Reads the shared folder of one checkout, and tells how much of it is committed."""
+"""Reads the shared folder of one checkout as it is on the disk."""
 
-from contextlib import closing
+import hashlib
 from functools import cached_property
 from pathlib import Path
+from stat import S_ISREG
 from typing import TYPE_CHECKING
 
 from curator.config import SHARED_MEMORIES
 from curator.errors import RefusedError, SourceError
 from curator.model.finding import Finding
-from curator.model.memory import text_hash
-from curator.repo.objects import ObjectReader
+from curator.repo.branches import default_tips
+from curator.repo.history import shallow_boundary
 from curator.repo.repository import Repository
-from curator.repo.state import file_stamp, folder_id
-from curator.text.decoding import Decoded, decode, read_text
+from curator.text.decoding import Decoded, read_text
 from curator.text.files import is_inside, write_atomically
 
 if TYPE_CHECKING:
@@ -33,9 +33,17 @@ class SharedFolder:
         return is_inside(self.path, self.repo.root) and self.path.is_dir()
 
     def stamp(self) -> str:
-        """Return a hash that changes when a file is written or committed."""
-        stamps = [(path.name, file_stamp(path)) for path in self._paths]
-        return text_hash(ascii((folder_id(self.repo, SHARED_MEMORIES), stamps)))
+        """Return a hash of all that decides which memories hold. Worktrees that agree have the same."""
+        tips = default_tips(self.repo)
+        request = "".join(f"{commit}:{SHARED_MEMORIES}\n" for commit in ("HEAD", *tips)).encode()
+        listed = self.repo.git.attempt("cat-file", "--batch-check", stdin=request).output.splitlines()
+        trees = [line for line in listed if not line.endswith(b" missing")]
+        copies_differ = len(set(listed[1:])) > 1 and bool(trees)
+        facts = (trees, tips if copies_differ else None, shallow_boundary(self.repo))
+        digest = hashlib.blake2b(ascii(facts).encode(), digest_size=8)
+        for path in self._paths:
+            digest.update(ascii((path.name, _bytes_of(path))).encode())
+        return digest.hexdigest()
 
     @cached_property
     def shared(self) -> "Shared":
@@ -48,12 +56,18 @@ class SharedFolder:
     @cached_property
     def committed(self) -> set[str]:
         """Return the files that say what HEAD says. git's own status would pass over an ignored one."""
-        with closing(ObjectReader(self.repo.git)) as objects:
-            return {
-                name
-                for name, decoded in self._texts.items()
-                if _says_the_same(objects.read_at("HEAD", name), decoded.text)
-            }
+        at_head = self.at_head.files
+        return {
+            file.path
+            for shared_id, file in self.shared.files.items()
+            if shared_id in at_head and file.says_the_same_as(at_head[shared_id])
+        }
+
+    @cached_property
+    def at_head(self) -> "Shared":
+        from curator.sources.shared.history import shared_at
+
+        return shared_at(self.repo, "HEAD")
 
     def write(self, file: "SharedFile") -> None:
         write_atomically(self.repo.root / file.path, self.encoded(file))
@@ -95,8 +109,9 @@ class SharedFolder:
         return texts
 
 
-def _says_the_same(blob: bytes | None, text: str) -> bool:
+def _bytes_of(path: Path) -> bytes | None:
     try:
-        return blob is not None and decode(blob).text.split() == text.split()
-    except SourceError:
-        return False
+        status = path.lstat()
+        return path.read_bytes() if S_ISREG(status.st_mode) and status.st_size <= _MAX_FILE_BYTES else None
+    except OSError:
+        return None
