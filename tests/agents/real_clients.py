@@ -145,7 +145,7 @@ class Agent:
         write_files(home, self.client.settings)
         checkout.run("setup", key)
 
-    def prompt(self, text, *options):
+    def prompt(self, text, *options, folder=None):
         """Run one turn, and return the requests that the model was sent."""
         log = self.home / "requests.jsonl"
         log.write_text("")
@@ -153,7 +153,7 @@ class Agent:
         command = [self.program, *options, *self.client.options, text]
         done = subprocess.run(
             ["unshare", "-rn", sys.executable, mock_model.__file__, log, *command],
-            cwd=self.checkout.root,
+            cwd=folder or self.checkout.root,
             env=environment | self.client.environment,
             capture_output=True,
             text=True,

@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 from tests.agents.real_clients import Agent
+from tests.clients.layouts import each_layout, files_in, lay_out
 
 pytestmark = pytest.mark.clients
 
@@ -75,3 +76,11 @@ def test_the_packet_and_the_tools_reach_the_model(agent, shop, key):
     request = client.prompt("Look at the cart.")[-1]
     assert request.count(RULE) == 1
     assert "Propose something worth knowing" in request
+
+
+@each_layout
+def test_a_client_loads_what_we_say_that_it_does(agent, home, shop, layout):
+    client = agent(layout.client)
+    lay_out(layout, home, shop)
+    requests = client.prompt("Look at the cart.", folder=home / layout.working_folder)
+    assert files_in("".join(requests), layout) == layout.loaded.keys()
