@@ -8,10 +8,9 @@ from typing import NamedTuple
 from curator.language.paths import has_extension, paths_in
 from curator.model.history import Action
 from curator.model.memory import Memory
-from curator.repo.owners import read_codeowners
+from curator.repo.owners import CodeOwners
 from curator.repo.provenance import Timeline
 from curator.repo.repository import Repository
-from curator.text.globs import matches
 from curator.workspace import Workspace
 
 _MOST_PATHS = 12
@@ -30,7 +29,6 @@ class ProvenanceResolver:
 
     def __init__(self, repo: Repository) -> None:
         self.repo = repo
-        self._owner_by_path: dict[str, str | None] = {}
 
     def place(
         self,
@@ -55,13 +53,7 @@ class ProvenanceResolver:
         return tuple(filter(self._may_be_in_repository, paths_in(content)))[:_MOST_PATHS]
 
     def code_owner(self, paths: tuple[str, ...]) -> str | None:
-        for path in paths if self._rules else ():
-            if path not in self._owner_by_path:
-                fitting = (owners for glob, owners in self._rules if matches(glob, path))
-                self._owner_by_path[path] = next(fitting, None)
-            if owner := self._owner_by_path[path]:
-                return owner
-        return None
+        return self._owners.of_any(paths) if paths else None
 
     def _may_be_in_repository(self, path: str) -> bool:
         """Tell a path from "and/or", and from an address such as `example.de/index.html`."""
@@ -78,8 +70,8 @@ class ProvenanceResolver:
         return {path.name for path in self.repo.root.iterdir()}
 
     @cached_property
-    def _rules(self) -> list[tuple[str, str | None]]:
-        return read_codeowners(self.repo.root)
+    def _owners(self) -> CodeOwners:
+        return CodeOwners(self.repo.root, self.repo.remote())
 
     @cached_property
     def _timeline(self) -> Timeline:

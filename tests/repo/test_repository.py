@@ -2,11 +2,9 @@ import pytest
 
 from curator.errors import NotARepositoryError
 from curator.model.times import parse_time
-from curator.repo.owners import read_codeowners
 from curator.repo.provenance import Timeline, blame
 from curator.repo.repository import Repository, normal_remote
 from curator.repo.state import read_state
-from curator.text.globs import matches
 from tests.support import Checkout
 
 
@@ -68,18 +66,3 @@ def test_blame_and_timeline(shop):
     assert {line: commit.id for line, commit in blame(repo, "née notes.md").items()} == {1: first, 3: second}
     dates = ["2025-12-01", "2026-01-15", "2026-03-01"]
     assert [Timeline(repo).commit_at(parse_time(date)) for date in dates] == [None, first, second]
-
-
-@pytest.mark.parametrize(
-    ("path", "owner"),
-    [
-        ("a.txt", "@all"),
-        ("x/a.js", "@web"),
-        ("docs/a.md", "@docs"),
-        ("docs/api/a.md", "@all"),
-        ("x/logs/a", None),
-    ],
-)
-def test_the_last_fitting_codeowners_rule_wins(shop, path, owner):
-    shop.write({".github/CODEOWNERS": "# Owners\n* @all\n*.js @web # inline\ndocs/* @docs\nlogs/\n"})
-    assert next(owners for glob, owners in read_codeowners(shop.root) if matches(glob, path)) == owner
