@@ -81,6 +81,8 @@ def _taking_old_arguments(function: Callable[..., Any], check: str = "") -> Call
     def call(*arguments: Any, **keywords: Any) -> Any:
         renamed = {new_names.get(name, name): _typed(check, value) for name, value in keywords.items()}
         result = function(*(_typed(check, value) for value in arguments), **renamed)
+        if function.__name__ == "confirms":
+            return bool(result)
         return None if isinstance(result, Suppression) else result
 
     old = [one.replace(name=name) for name, one in zip(new_names, signature.parameters.values(), strict=True)]

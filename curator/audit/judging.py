@@ -112,7 +112,7 @@ class ClaimJudge:
                 line=line,
                 memory=memory,
                 ref=claim.ref,
-                broken_by=self._commit(breaking.commit) if breaking and breaking.commit else None,
+                broken_by=commit_of(self.facts.history, breaking.commit) if breaking else None,
                 changed_path=breaking.path if breaking else None,
                 replacement=outcome.replacement and _masked(outcome.replacement),
                 # A sentence about the past would become false with the new name in it.
@@ -128,7 +128,7 @@ class ClaimJudge:
     def confirms(self, located: LocatedClaim, location: ClaimLocation) -> bool:
         check, claim, _ = located
         is_asserted = claim.stance not in (Stance.DENIES, Stance.NONE)
-        return is_asserted and CHECKS[check].confirms(claim, location, self.facts)
+        return is_asserted and bool(CHECKS[check].confirms(claim, location, self.facts))
 
     def _outcome(self, check: str, claim: Claim[object], location: ClaimLocation) -> Outcome:
         # Only the search of old code starts from a revision. A store has thousands, which would defeat this memo.
@@ -162,13 +162,18 @@ class ClaimJudge:
             return library_skills.SKILL_ABOUT_SOMETHING_ELSE
         return None
 
-    def _commit(self, commit_id: str) -> Commit:
-        def describe() -> list[str]:
-            commit = git_history.describe(self.facts.snapshot.repo, commit_id)
-            return [_masked(commit.subject), commit.author, commit.date.isoformat()]
 
-        subject, author, date = self.facts.history.remember(f"commit {commit_id}", describe)
-        return Commit(commit_id, subject, author, datetime.fromisoformat(date))
+def commit_of(history: History, commit_id: str | None) -> Commit | None:
+    """Describe a commit. A change that is not committed has none."""
+    if commit_id is None:
+        return None
+
+    def describe() -> list[str]:
+        commit = git_history.describe(history.snapshot.repo, commit_id)
+        return [_masked(commit.subject), commit.author, commit.date.isoformat()]
+
+    subject, author, date = history.remember(f"commit {commit_id}", describe)
+    return Commit(commit_id, subject, author, datetime.fromisoformat(date))
 
 
 def excerpt(line: str, ref: str = "") -> str:

@@ -43,8 +43,8 @@ class Check(Protocol[D]):
     def judge(self, claim: Claim[D], location: ClaimLocation, facts: RepoFacts) -> Outcome:
         """Return what is wrong with the claim, or the suppression that excuses it, or None."""
 
-    def confirms(self, claim: Claim[D], location: ClaimLocation, facts: RepoFacts) -> bool:
-        """Tell whether the repository bears the claim out."""
+    def confirms(self, claim: Claim[D], location: ClaimLocation, facts: RepoFacts) -> str | None:
+        """Return what bears the claim out, as a rule a path, or None if nothing does."""
 
     def touched(self, change: CodeChange) -> set[str]:
         """Return the `Claim.key` of every claim that the change may break."""

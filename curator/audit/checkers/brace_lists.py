@@ -61,7 +61,7 @@ def touched(change: CodeChange) -> set[str]:
     return paths.touched(change) - {ANY_FILE}
 
 
-def confirms(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> bool:
+def confirms(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> str | None:
     return paths.confirms(_as_path(claim, claim.name), location, facts)
 
 

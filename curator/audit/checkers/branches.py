@@ -62,8 +62,8 @@ def touched(change: CodeChange) -> set[str]:
     return set()
 
 
-def confirms(claim: Claim[None], location: ClaimLocation, facts: RepoFacts) -> bool:
-    return claim.name in facts.cached(_branches).names
+def confirms(claim: Claim[None], location: ClaimLocation, facts: RepoFacts) -> str | None:
+    return f"the branch {claim.name}" if claim.name in facts.cached(_branches).names else None
 
 
 def judge(claim: Claim[None], location: ClaimLocation, facts: RepoFacts) -> Outcome:

@@ -71,8 +71,8 @@ def touched(change: CodeChange) -> set[str]:
     return change.code_words
 
 
-def confirms(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> bool:
-    return facts.code.find(_agreeing(claim)) is not None
+def confirms(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> str | None:
+    return facts.code.find(_agreeing(claim))
 
 
 def judge(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> Outcome:

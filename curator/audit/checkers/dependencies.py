@@ -111,8 +111,9 @@ def touched(change: CodeChange) -> set[str]:
     return {*dropped, *withdrawn_names(change)}
 
 
-def confirms(claim: Claim[None], location: ClaimLocation, facts: RepoFacts) -> bool:
-    return claim.form is not Form.PROSE and claim.name in facts.cached(declared_dependencies)
+def confirms(claim: Claim[None], location: ClaimLocation, facts: RepoFacts) -> str | None:
+    is_declared = claim.form is not Form.PROSE and claim.name in facts.cached(declared_dependencies)
+    return "a manifest" if is_declared else None
 
 
 def judge(claim: Claim[None], location: ClaimLocation, facts: RepoFacts) -> Outcome:

@@ -67,9 +67,9 @@ def touched(change: CodeChange) -> set[str]:
     return keys
 
 
-def confirms(claim: Claim[str], location: ClaimLocation, facts: RepoFacts) -> bool:
+def confirms(claim: Claim[str], location: ClaimLocation, facts: RepoFacts) -> str | None:
     page = _page_meant(claim, location, facts)
-    return page is not None and _has_anchor(facts.snapshot.read(page) or b"", claim.about)
+    return page if page and _has_anchor(facts.snapshot.read(page) or b"", claim.about) else None
 
 
 def judge(claim: Claim[str], location: ClaimLocation, facts: RepoFacts) -> Outcome:

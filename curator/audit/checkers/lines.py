@@ -76,9 +76,9 @@ def touched(change: CodeChange) -> set[str]:
     return names
 
 
-def confirms(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> bool:
+def confirms(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> str | None:
     path = _file_meant(claim, facts)
-    return path is not None and _is_near(claim.about, path, facts.snapshot.read(path) or b"")
+    return path if path and _is_near(claim.about, path, facts.snapshot.read(path) or b"") else None
 
 
 def judge(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> Outcome:

@@ -123,11 +123,11 @@ def touched(change: CodeChange) -> set[str]:
     return names
 
 
-def confirms(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> bool:
-    return any(
-        claim.name in facts.cached(_managers, folder, claim.name in NODE_LOCKFILES)
-        for folder in upwards(location.folder)
-    )
+def confirms(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> str | None:
+    for folder in upwards(location.folder):
+        if path := facts.cached(_managers, folder, claim.name in NODE_LOCKFILES).get(claim.name):
+            return path
+    return None
 
 
 def judge(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> Outcome:

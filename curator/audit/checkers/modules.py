@@ -102,10 +102,9 @@ def touched(change: CodeChange) -> set[str]:
     return {*map(key_of, modules), *parts}
 
 
-def confirms(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> bool:
-    if claim.about.kinds:
-        return bool(_parts(claim, facts.files))
-    return bool(_files_of(claim.name, facts.files))
+def confirms(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> str | None:
+    paths = _parts(claim, facts.files) if claim.about.kinds else _files_of(claim.name, facts.files)
+    return min(paths, default=None)
 
 
 def judge(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> Outcome:

@@ -58,8 +58,8 @@ def touched(change: CodeChange) -> set[str]:
     return change.code_words
 
 
-def confirms(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> bool:
-    return False  # The function's own name is the symbols check's to confirm.
+def confirms(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> str | None:
+    return None  # The function's own name is the symbols check's to confirm.
 
 
 def judge(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> Outcome:

@@ -89,8 +89,9 @@ def touched(change: CodeChange) -> set[str]:
     return {*change.vanished_names, *tails, ANY_FILE}
 
 
-def confirms(claim: Claim[PathDetail], location: ClaimLocation, facts: RepoFacts) -> bool:
-    return bool(matching_paths(_settled(claim, location, facts), location, facts.files))
+def confirms(claim: Claim[PathDetail], location: ClaimLocation, facts: RepoFacts) -> str | None:
+    claim = _settled(claim, location, facts)
+    return best_fitting(matching_paths(claim, location, facts.files), claim, location)[0]
 
 
 def judge(claim: Claim[PathDetail], location: ClaimLocation, facts: RepoFacts) -> Outcome:

@@ -43,9 +43,9 @@ def touched(change: CodeChange) -> set[str]:
     return {_name_of(path) for path in change.vanished if f"{_FOLDER}/" in path}
 
 
-def confirms(claim: Claim[None], location: ClaimLocation, facts: RepoFacts) -> bool:
+def confirms(claim: Claim[None], location: ClaimLocation, facts: RepoFacts) -> str | None:
     path = _path_meant(claim, location, facts)
-    return path is not None and (path in facts.files or path.removesuffix(".md") in facts.files)
+    return path if path and (path in facts.files or path.removesuffix(".md") in facts.files) else None
 
 
 def judge(claim: Claim[None], location: ClaimLocation, facts: RepoFacts) -> Outcome:

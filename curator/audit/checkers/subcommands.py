@@ -137,11 +137,11 @@ def touched(change: CodeChange) -> set[str]:
     return names
 
 
-def confirms(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> bool:
+def confirms(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> str | None:
     program = claim.about.program
     if not program or not _is_own(program, facts):
-        return False
-    return facts.code.find(_registration(claim)) is not None
+        return None
+    return facts.code.find(_registration(claim))
 
 
 def judge(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> Outcome:

@@ -66,8 +66,8 @@ def touched(change: CodeChange) -> set[str]:
     return change.code_words | {name.partition(".")[0] for name in change.vanished_names if is_compound(name)}
 
 
-def confirms(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> bool:
-    return facts.code.find(mention_of(claim.name)) is not None
+def confirms(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> str | None:
+    return facts.code.find(mention_of(claim.name))
 
 
 def judge(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> Outcome:

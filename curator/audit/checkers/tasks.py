@@ -100,9 +100,10 @@ def touched(change: CodeChange) -> set[str]:
     return names
 
 
-def confirms(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> bool:
+def confirms(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> str | None:
     runner = claim.about.runner
-    return any(claim.name in facts.cached(_tasks, runner, path) for path in facts.cached(_files, runner))
+    files = facts.cached(_files, runner)
+    return next((path for path in files if claim.name in facts.cached(_tasks, runner, path)), None)
 
 
 def judge(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> Outcome:

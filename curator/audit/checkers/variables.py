@@ -61,8 +61,8 @@ def touched(change: CodeChange) -> set[str]:
     return change.code_words
 
 
-def confirms(claim: Claim[None], location: ClaimLocation, facts: RepoFacts) -> bool:
-    return facts.code.find(mention_of(claim.name)) is not None
+def confirms(claim: Claim[None], location: ClaimLocation, facts: RepoFacts) -> str | None:
+    return facts.code.find(mention_of(claim.name))
 
 
 def judge(claim: Claim[None], location: ClaimLocation, facts: RepoFacts) -> Outcome:

@@ -72,10 +72,9 @@ def touched(change: CodeChange) -> set[str]:
     return tools | packages | {name for changed in images for name, _ in changed}
 
 
-def confirms(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> bool:
-    return any(
-        _has_agreed(claim, found) for found in facts.cached(_declared, claim.name, location.folder).values()
-    )
+def confirms(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> str | None:
+    declared = facts.cached(_declared, claim.name, location.folder)
+    return next((path for path, found in declared.items() if _has_agreed(claim, found)), None)
 
 
 def judge(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> Outcome:
