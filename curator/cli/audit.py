@@ -1,6 +1,7 @@
 """The verbs `audit` and `dismiss`."""
 
 import shlex
+from collections.abc import Mapping
 from enum import StrEnum
 from importlib import import_module
 from pathlib import Path
@@ -28,6 +29,8 @@ class Format(StrEnum):
     JSON = "json"
     GITHUB = "github"
     SARIF = "sarif"
+    GITLAB = "gitlab"
+    MARKDOWN = "markdown"
 
 
 def audit(
@@ -56,8 +59,18 @@ def audit(
     pedantic: Annotated[
         bool, typer.Option("--pedantic", help="Also run the rules whose warnings are mostly unwanted.")
     ] = False,
+    cause: Annotated[
+        str | None,
+        typer.Option(metavar="COMMIT", help="Only the findings of one cause, as the text report names it."),
+    ] = None,
+    full: Annotated[bool, typer.Option("--full", help="Fold nothing in a long text report.")] = False,
+    explain: Annotated[
+        str | None,
+        typer.Option(metavar="FILE:LINE|ID", help="Say what was read there, and why it is or is no finding."),
+    ] = None,
 ) -> None:
     """Check instruction files and stored memories against the repository."""
+    from curator.findings.causes import caused_by
     from curator.findings.levels import fails
     from curator.findings.run import run_audit
     from curator.repo.repository import Repository
@@ -67,11 +80,24 @@ def audit(
     if diff and output is not Format.TEXT:
         raise CuratorError(f"--diff prints a diff, which has no {output} form", "Leave out --format.")
     repository = Repository.open(repo or Path.cwd())
+    if explain is not None:
+        if staged or since or fix or diff or cause or output is not Format.TEXT:
+            remedy = "Give it no other option than --pedantic, --repo and --db."
+            raise CuratorError("--explain prints text about the work tree, and changes nothing", remedy)
+        _explain(repository, db, explain, pedantic=pedantic)
+        return
     staged = staged or (repository.in_commit_hook and not everything and since is None)
     report = run_audit(repository, db, staged=staged, since=since, pedantic=pedantic)
+    if cause is not None:
+        report.findings = caused_by(report.findings, cause)
     must_be_staged = fix and not diff and _fix(repository, db, report)
     if diff:
         _show_diff(repository, db, report)
+    elif output is Format.TEXT:
+        from curator.cli.reports import text
+
+        options = {"--staged": staged, "--since": since, "--pedantic": pedantic, "--repo": repo, "--db": db}
+        text.show(report, _command(options), folds=not full and cause is None)
     else:
         import_module(f"curator.cli.reports.{output}").show(report)
     for note in report.notes:
@@ -118,6 +144,22 @@ def dismiss(
             else home_relative(str(path))
         )
         say(f"Dismissed {count(len(chosen), 'finding')} in {where}.")
+
+
+def _command(options: Mapping[str, object]) -> list[str]:
+    """Return the words that run the audit with those of the options that are set."""
+    words = ["memcurate", "audit"]
+    for name, value in options.items():
+        if value:
+            words += [name] if value is True else [name, str(value)]
+    return words
+
+
+def _explain(repository: "Repository", db: Path | None, place: str, *, pedantic: bool) -> None:
+    from curator.cli.reports.explanation import show
+    from curator.findings.explain import explain
+
+    show(explain(repository, db, place, pedantic=pedantic))
 
 
 def _fix(repository: "Repository", db: Path | None, report: "Report") -> bool:

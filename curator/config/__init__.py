@@ -35,6 +35,8 @@ class Settings:
     exclude: tuple[str, ...] = ()
     """These globs name instruction files that are not this repository's own, such as templates."""
     dismissals: tuple[Dismissal, ...] = ()
+    include: tuple[str, ...] = field(default=(), kw_only=True)
+    """These globs name further documents to audit."""
     rules: Mapping[str, str] = field(default_factory=dict, kw_only=True)
     """These rules have a chosen level: `error`, `warning` or `off`."""
     pedantic: bool = field(default=False, kw_only=True)
@@ -100,6 +102,7 @@ def merge_settings(base: Settings, data: bytes, name: str) -> Settings:
     ]
     return Settings(
         policy=policy,
+        include=(*base.include, *file.audit.include),
         exclude=(*base.exclude, *file.audit.exclude),
         dismissals=(*base.dismissals, *dismissals),
         rules={**base.rules, **file.audit.rules},

@@ -32,6 +32,7 @@ class DismissTable(_Table):
 
 
 class AuditTable(_Table):
+    include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     dismiss: tuple[DismissTable, ...] = ()
     rules: dict[str, Literal["error", "warning", "off"]] = {}

@@ -11,7 +11,7 @@ from curator.audit.facts.texts import decode_cached
 from curator.audit.rules import Example, Rule
 from curator.clients import CLIENTS
 from curator.clients.documents import Role, role_of
-from curator.clients.references import FurtherDocuments, references_in
+from curator.clients.references import FurtherDocuments, is_document, references_in
 from curator.config import SHARED_MEMORIES, Settings
 from curator.errors import SourceError
 from curator.model.finding import Concern, Finding, Severity
@@ -49,6 +49,10 @@ class InstructionFiles:
         self._add({path: role for path in snapshot.tracked if (role := role_of(path))})
         further = FurtherDocuments(snapshot.repo.root, snapshot.tracked, self._references)
         self._add(further.beyond(self.real_paths))
+        self.unmatched: list[str] = []
+        """The globs of `include` that fit no document."""
+        for glob in settings.include:
+            self._include(glob)
         self.paths = sorted(set(self.real_paths.values()))
 
     @cached_property
@@ -142,23 +146,32 @@ class InstructionFiles:
     def _add(self, roles: dict[str, Role]) -> None:
         snapshot = self._snapshot
         for path, role in roles.items():
-            if path not in snapshot.files or path in snapshot.submodules or self._is_excluded(path):
+            if path not in snapshot.files or path in snapshot.submodules or self.is_excluded(path):
                 continue
             real = snapshot.real_path(path)
             if real is None:
                 self.unreadable[path] = f"{path} is a link to nothing in this repository. Mend or remove it."
-            elif real in snapshot.tracked and not self._is_excluded(real):
+            elif real in snapshot.tracked and not self.is_excluded(real):
                 self.real_paths[path] = real
                 if self._roles.get(real) is not Role.INSTRUCTIONS:
                     self._roles[real] = role
 
-    def _is_excluded(self, path: str) -> bool:
+    def _include(self, glob: str) -> None:
+        """A glob such as `docs` fits pictures and code too, so these count only if they are named in full."""
+        named = glob.replace("\\", "/").removeprefix("./")
+        documents = (path for path in self._snapshot.tracked if is_document(path) or path == named)
+        fitting = [path for path in documents if path == named or covers(named, path)]
+        self._add({path: Role.ON_REQUEST for path in fitting if path not in self.real_paths})
+        if not fitting:
+            self.unmatched.append(glob)
+
+    def is_excluded(self, path: str) -> bool:
         return any(covers(glob, path) for glob in self._excluded)
 
     def _references(self, path: str) -> tuple[list[str], list[str]]:
         """These are cached by content, so that the commit hook need not read the files that have not changed."""
         real, section = self._snapshot.real_path(path), self._cache.section("references")
-        if real is None or self._is_excluded(real):
+        if real is None or self.is_excluded(real):
             return [], []
         blob = self._snapshot.files[real]
         if real not in section or section[real][0] != blob:

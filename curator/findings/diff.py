@@ -28,6 +28,7 @@ from curator.config import (
 )
 from curator.errors import CuratorError
 from curator.findings.audited_files import InstructionFiles
+from curator.findings.damaged import DamageFinder
 from curator.findings.full import (
     Report,
     audited_text_of,
@@ -35,6 +36,7 @@ from curator.findings.full import (
     history_notes,
     not_yet_among,
     open_store,
+    owners_of,
     shared_memories,
     sources_of,
 )
@@ -72,7 +74,7 @@ def audit_since(repo: Repository, revision: str, db: Path | None, *, pedantic: b
     settings = replace(load_settings(repo.root), pedantic=pedantic)
     with closing(WorkTree(repo)) as snapshot:
         report = _ChangeAudit(snapshot, settings, head, [base]).run(f"the changes since {base[:8]}", db)
-    report.notes = history_notes(repo)
+    report.notes = list(dict.fromkeys([*history_notes(repo), *report.notes]))
     return report
 
 
@@ -88,13 +90,15 @@ class _ChangeAudit:
         self._files = InstructionFiles(snapshot, settings, self._cache)
         self._changes = [CodeChange(snapshot, base) for base in bases]
         self._edited = set.intersection(*({one.path for one in change.files} for change in self._changes))
+        self._history = History(snapshot, head, self._cache, since=self._base)
         self._notes: list[str] = []
 
     def run(self, scope: str, db: Path | None) -> Report:
         memories = self._active_memories(db)
         screen = Screen(self._settings)
         findings = screen.keep(self._broken(memories), only_breaks=True) + screen.keep(self._added())
-        findings += screen.keep(one for one in self._files.failures() if one.file in self._edited)
+        edited = [path for path in self._files.paths if path in self._edited]
+        findings += screen.keep(DamageFinder(self._files, self._history, edited).findings())
         findings += screen.keep(self._changed_evidence(db))
         self._notes += [note for path, note in self._files.encoding_notices.items() if path in self._edited]
         self._cache.save()
@@ -105,6 +109,9 @@ class _ChangeAudit:
             notes=self._notes,
             sources=sources_of(memories),
             dropped=screen.dropped,
+            owners=owners_of(memories),
+            repo=self._snapshot.repo,
+            base=self._base,
         )
 
     @cached_property
@@ -129,8 +136,7 @@ class _ChangeAudit:
             for path in self._files.paths
         ]
         memories = [(memory, self._memory_text(memory, new=False)) for memory in active]
-        history = History(self._snapshot, self._head, self._cache, since=self._base)
-        return self._judge(history, texts, memories)
+        return self._judge(self._history, texts, memories)
 
     def _added(self) -> Iterator[Finding | Dropped]:
         """Find what is wrong with the references and lines that the change writes."""

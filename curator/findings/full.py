@@ -14,10 +14,11 @@ from curator.audit.facts.history import History
 from curator.audit.judging import AuditedText, ClaimJudge, location_of
 from curator.audit.model import ClaimLocation
 from curator.audit.suppressions import Dropped
-from curator.clients import CLAUDE_CODE, claude_slug
+from curator.clients import CLAUDE_CODE
 from curator.config import Settings, store_path
 from curator.errors import SourceError
 from curator.findings.audited_files import InstructionFiles
+from curator.findings.damaged import DamageFinder
 from curator.findings.screen import Screen
 from curator.model.finding import Finding
 from curator.model.memory import Memory, Status
@@ -49,6 +50,11 @@ class Report:
     fixed: list[Finding] = field(default_factory=list)
     dropped: list[Dropped] = field(default_factory=list)
     """What was suspected and is not reported, each with its reason."""
+    owners: dict[str, str] = field(default_factory=dict)
+    """Who answers for each stored and shared memory, by its id."""
+    repo: Repository | None = None
+    base: str | None = None
+    """The audited change began at this commit. A full audit has none."""
 
     def dropped_at(self, file: str, line: int) -> list[Dropped]:
         return [one for one in self.dropped if one.file == file and one.line == line]
@@ -63,6 +69,7 @@ class MemoryChecker:
         self._cache = AuditCache(repo)
         self._snapshot = WorkTree(repo)
         self._judge = ClaimJudge(History(self._snapshot, repo.head(), self._cache), self._cache)
+        self.facts = self._judge.facts
 
     def __enter__(self) -> Self:
         return self
@@ -93,7 +100,8 @@ class MemoryChecker:
         texts = [file_text_of(files, path, cited[path]) for path in cited]
         self._judge.expect(texts)
         findings = [finding for audited in texts for finding in self._judge.file_findings(audited)]
-        return self.screen.keep([*findings, *files.hygiene_findings(), *files.failures()])
+        findings += files.hygiene_findings()
+        return self.screen.keep([*findings, *DamageFinder(files, self.facts.history, files.paths).findings()])
 
     def check(
         self, memories: Iterable[Memory], *, confirming: bool = True, as_if_approved: bool = True
@@ -124,20 +132,44 @@ class MemoryChecker:
 
     def personal_findings(self) -> list[Finding]:
         """Report the entries of Claude Code's own memory index for this repository that it never loads."""
-        index = (
-            CLAUDE_CODE.root
-            / "projects"
-            / claude_slug(self._snapshot.repo.main_root)
-            / "memory"
-            / "MEMORY.md"
-        )
-        try:
-            text = read_text(index).text
-            from curator.hygiene import check_load  # Imported late: most machines have no such file.
+        if not self._claudes_index:
+            return []
+        from curator.hygiene import check_load  # Imported late: most machines have no such file.
 
-            return self.screen.keep(check_load({str(index): text}))
+        path, text = self._claudes_index
+        return self.screen.keep(check_load({str(path): text}, self._snapshot.repo.root))
+
+    def index_findings(self) -> list[Finding]:
+        """Audit the lines of that index which point to topics. Every session loads them, but they are no memories."""
+        if not self._claudes_index:
+            return []
+        from curator.sources.files.claude_index import pointer_texts
+        from curator.text.entry_ids import tracked_id
+        from curator.text.redaction import redact
+
+        path, text = self._claudes_index
+        lines = [
+            Memory(
+                id=tracked_id(path.name, words),
+                content=redact(words),
+                file=str(path),
+                line=line,
+                project_id=_THIS_PROJECT,
+            )
+            for line, words in pointer_texts(path, text)
+        ]
+        findings, _ = self.check(lines, confirming=False, as_if_approved=False)
+        # The line is mended along with its topic.
+        return [replace(finding, fix=None) for finding in findings]
+
+    @cached_property
+    def _claudes_index(self) -> tuple[Path, str] | None:
+        repo = self._snapshot.repo
+        index = CLAUDE_CODE.memory_index(repo.main_root, repo.root)
+        try:
+            return (index.path, read_text(index.path).text) if index else None
         except SourceError:
-            return []  # `sources` says why it cannot be read.
+            return None  # `sources` says why it cannot be read.
 
     def _audited_text(self, memory: Memory) -> AuditedText:
         path = memory.file or ""
@@ -175,7 +207,7 @@ def audit_memories(repo: Repository, settings: Settings, memories: Iterable[Memo
 
 def audit_everything(repo: Repository, settings: Settings, db: Path | None) -> Report:
     with MemoryChecker(repo, settings) as checker:
-        findings = checker.check_files() + checker.personal_findings()
+        findings = checker.check_files() + checker.personal_findings() + checker.index_findings()
         memories, about_shared = shared_memories(checker.files)
         findings += checker.screen.keep(about_shared)
         opinions = []
@@ -191,14 +223,28 @@ def audit_everything(repo: Repository, settings: Settings, db: Path | None) -> R
         findings += checker.opinions.unaccepted_warnings(opinions, memories, checker.screen)
         files = len(checker.files.paths)
         notes = [*history_notes(repo), *checker.files.encoding_notices.values(), *checker.opinions.notes]
-    scope = "everything against the work tree"
+        notes += [
+            f"`include` in the settings fits no tracked document: {glob}" for glob in checker.files.unmatched
+        ]
     return Report(
-        scope, findings, files, len(memories), notes, sources_of(memories), dropped=checker.screen.dropped
+        "everything against the work tree",
+        findings,
+        files,
+        len(memories),
+        notes,
+        sources_of(memories),
+        dropped=checker.screen.dropped,
+        owners=owners_of(memories),
+        repo=repo,
     )
 
 
 def sources_of(memories: list[Memory]) -> dict[str, str]:
     return {memory.id: memory.source for memory in memories if memory.source}
+
+
+def owners_of(memories: list[Memory]) -> dict[str, str]:
+    return {memory.id: memory.owner for memory in memories if memory.owner}
 
 
 def shared_memories(files: InstructionFiles) -> tuple[list[Memory], list[Finding]]:

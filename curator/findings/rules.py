@@ -2,7 +2,7 @@
 
 from curator.audit import changed_code, project_fit, records
 from curator.audit.checkers import CHECKS
-from curator.findings import audited_files
+from curator.findings import audited_files, damaged
 from curator.model.finding import AgentRule
 
 AUDIT_RULES = [
@@ -11,6 +11,7 @@ AUDIT_RULES = [
     *project_fit.RULES,
     *records.RULES,
     *audited_files.RULES,
+    *damaged.RULES,
 ]
 RULES = {rule.name: rule.purpose for rule in AUDIT_RULES} | {
     AgentRule.DISPUTED: "An agent says that the code contradicts the statement, and its quotes check.",

@@ -115,9 +115,12 @@ class WorkTree(Snapshot):
 
     def changes_since(self, commit: str) -> list[FileChange]:
         old = {path: self.tracked.get(path) for path in self._edited}
-        old |= {change.path: change.old for change in super().changes_since(commit)}
+        staged = super().changes_since(commit)
+        old |= {change.path: change.old for change in staged}
+        # A link that becomes a plain file keeps its blob.
+        of_another_kind = {change.path for change in staged if change.old == change.new}
         changes = (FileChange(path, blob, self.files.get(path)) for path, blob in old.items())
-        return [change for change in changes if change.old != change.new]
+        return [change for change in changes if change.old != change.new or change.path in of_another_kind]
 
     def _take_from_disk(self, path: str) -> None:
         self.links.discard(path)

@@ -42,6 +42,8 @@ def cells(example):
         text = f"A code block with `{text.splitlines()[1]}`"
     elif text.startswith("-> "):
         text = f"A link to `{text.removeprefix('-> ')}`"
+    elif "\n" in text:
+        text = f"A text that begins with `{text.splitlines()[0]}`"
     changes = []
     for path, content in example.after.items():
         if content is None:

@@ -74,7 +74,7 @@ def test_the_formats_for_programs(shop, moved):
     (finding,) = shop.json("audit", "--format", "json", expect=1)["findings"]
     assert (finding["ref"], finding["replacement"], finding["broken_by"]) == (OLD, NEW, moved)
     annotation = shop.run("audit", "--format", "github", "--since", "HEAD~", expect=1).stdout
-    assert annotation.startswith("::error title=memcurate (moved-path),file=AGENTS.md,line=3::")
+    assert annotation.startswith(f"::error title=memcurate (moved-path),file={NEW},line=1::AGENTS.md:3: ")
     (run,) = shop.json("audit", "--format", "sarif", expect=1)["runs"]
     (result,) = run["results"]
     assert run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == result["ruleId"] == "moved-path"

@@ -3,6 +3,7 @@
 import json
 import tomllib
 import zlib
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import pytest
@@ -20,7 +21,7 @@ class Layout(NamedTuple):
     client: str
     loaded: dict[str, str]
     left_out: dict[str, str]
-    settings: dict[str, dict] = {}
+    settings: Mapping[str, dict] = {}
     working_folder: str = "shop"
 
 

@@ -4,12 +4,14 @@ import pytest
 
 from curator.clients import claude_slug
 from curator.clients.documents import Role, role_of
-from curator.config import load_settings
+from curator.config import REPO_SETTINGS, load_settings
 from curator.findings.full import instruction_files
+from curator.findings.run import run_audit
 from curator.ingest.inventory import inventory
 from curator.ingest.outside_changes import open_workspace
 from curator.ingest.scan import scan
 from curator.repo.repository import Repository
+from tests.audit.support import staged
 from tests.support import write_files
 
 SKILL = ".claude/skills/merging"
@@ -98,3 +100,17 @@ def test_memory_that_a_move_of_the_repository_left_behind_says_so(shop, home):
     write_files(home, {index: "- Weights are in grams.\n"})
     assert notes(shop.root)[str(index)] is None
     assert notes(shop.root.rename(home / "store"))[str(index)].startswith("no longer loaded")
+
+
+def test_the_settings_include_further_documents(shop):
+    settings = (
+        '[audit]\ninclude = ["docs", "./GUIDE.rst", "**/progress.md", "dcos/*.md"]\nexclude = ["docs/old"]'
+    )
+    included = dict.fromkeys(["docs/a/mail.md", "GUIDE.rst", "memory-bank/progress.md"], "See `src/mail.py`.")
+    others = {"docs/old/a.md": "", "docs/conf.py": "", "src/mail.py": "a"}
+    shop.commit({REPO_SETTINGS: settings, **included, **others})
+    assert audited(shop) == included.keys()
+    shop.git("rm", "src/mail.py")
+    errors = [finding.file for finding in staged(shop) if finding.severity == "error"]
+    assert errors == ["GUIDE.rst", "docs/a/mail.md"]
+    assert "dcos/*.md" in run_audit(Repository.open(shop.root), None).notes[0]

@@ -186,3 +186,12 @@ def test_claude_codes_index_is_checked_for_what_it_never_loads(shop):
     write_files(index.parent, {index.name: "".join(f"- Note {number}\n" for number in range(238))})
     findings = audit_everything(Repository.open(shop.root), Settings(), None).findings
     assert (findings[0].file, findings[0].line) == (str(index), 201)
+
+
+def test_the_lines_of_claude_codes_index_are_audited_wherever_the_settings_put_it(broken, home):
+    index = "# Notes\n\n- [Carts](carts.md): see `src/index.js`\n"
+    settings = {".claude/settings.json": '{"autoMemoryDirectory": "~/notes"}'}
+    write_files(home, {**settings, "notes/MEMORY.md": index, "notes/carts.md": "Carts load lazily."})
+    findings = audit_everything(Repository.open(broken.root), Settings(), None).findings
+    (found,) = [one for one in findings if one.file == str(home / "notes/MEMORY.md")]
+    assert (found.line, found.severity, found.ref) == (3, "warning", "src/index.js")

@@ -1,18 +1,30 @@
-"""The audit's findings as GitHub Actions annotations."""
+"""The audit's findings as GitHub Actions annotations. GitHub shows ten of each severity, on changed lines only."""
 
-from curator.cli.reports.text import described, summary
+from collections import defaultdict
+
+from curator.cli.reports.messages import message_at
+from curator.cli.reports.text import summary
 from curator.findings.full import Report
+from curator.findings.review_places import Place, placed
+from curator.model.finding import Severity
 from curator.text.display import one_line
+
+_MOST_MESSAGES = 10
 
 
 def show(report: Report) -> None:
-    for finding in report.findings:
-        message = finding.message if finding.file else f"Memory {finding.memory}: {finding.message}"
-        if finding.broken_by:
-            message += f". Since {described(finding.broken_by)}"
-        properties = {"title": f"memcurate ({finding.rule})", "file": finding.file, "line": finding.line}
-        listed = ",".join(f"{name}={_property(str(value))}" for name, value in properties.items() if value)
-        print(f"::{finding.severity} {listed}::{_data(message)}")
+    # What one line caused takes one of the ten.
+    messages: dict[tuple[Severity, str, Place | None], list[str]] = defaultdict(list)
+    for one in placed(report):
+        place = one.cause or one.statement
+        messages[one.finding.severity, one.finding.rule, place].append(message_at(one, place or one.fallback))
+    for (severity, rule, place), lines in messages.items():
+        if len(lines) > _MOST_MESSAGES:
+            lines[_MOST_MESSAGES:] = [f"and {len(lines) - _MOST_MESSAGES:,} more"]
+        where = f",file={_property(place.path)},line={place.line}" if place else ""
+        print(
+            f"::{severity} title={_property(f'memcurate ({rule})')}{where}::{'%0A'.join(map(_data, lines))}"
+        )
     print(f"Audited {report.scope}. {summary(report)}")
 
 

@@ -1,18 +1,18 @@
 """The audit's findings as SARIF 2.1.0, for code scanning."""
 
-from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from curator import __version__
 from curator.cli.output import print_json
-from curator.cli.reports.text import described
+from curator.cli.reports.messages import message_at
 from curator.findings.full import Report
+from curator.findings.review_places import Place, PlacedFinding, placed
 from curator.findings.rules import RULES
-from curator.model.finding import Finding
-from curator.model.memory import text_hash
 
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
+# SARIF reads braces as placeholders and brackets as links.
+_ESCAPES = str.maketrans({"{": "{{", "}": "}}", "[": r"\[", "]": r"\]"})
 
 
 def show(report: Report) -> None:
@@ -22,33 +22,29 @@ def show(report: Report) -> None:
     run = {
         "tool": {"driver": {"name": "memcurate", "version": __version__, "rules": rules}},
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
-        "results": [_result(finding, names.index(finding.rule)) for finding in report.findings],
+        "results": [_result(one, names.index(one.finding.rule)) for one in placed(report)],
     }
     print_json({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
 
 
-def _result(finding: Finding, rule_index: int) -> dict[str, Any]:
-    cause = f". Since {described(finding.broken_by)}" if finding.broken_by else ""
-    # SARIF reads braces as placeholders and brackets as links.
-    text = (finding.message + cause).translate(
-        {ord("{"): "{{", ord("}"): "}}", ord("["): r"\[", ord("]"): r"\]"}
-    )
-    identity = text_hash(f"{finding.file} {finding.memory} {finding.signature}")
-    return {
-        "ruleId": finding.rule,
+def _result(one: PlacedFinding, rule_index: int) -> dict[str, Any]:
+    # An alert outlives the change, so it stands on the statement. GitHub refuses an upload if one has no file.
+    place = one.statement or one.cause or one.fallback
+    result = {
+        "ruleId": one.finding.rule,
         "ruleIndex": rule_index,
-        "level": finding.severity,
-        "message": {"text": text},
-        "locations": [_location(finding)],
-        "partialFingerprints": {"memcurate/v1": identity},
-        "properties": finding.as_json(),
+        "level": one.finding.severity,
+        "message": {"text": message_at(one, place).translate(_ESCAPES)},
+        "locations": [_location(place)],
+        # GitHub reads only the first of these.
+        "partialFingerprints": {"primaryLocationLineHash": one.identity, "memcurate/v1": one.identity},
+        "properties": one.finding.as_json(),
     }
+    if one.cause and one.cause != place:
+        result["relatedLocations"] = [_location(one.cause) | {"message": {"text": "The change that did it"}}]
+    return result
 
 
-def _location(finding: Finding) -> dict[str, Any]:
-    if finding.file is None:
-        return {"logicalLocations": [{"name": finding.memory or "store", "kind": "resource"}]}
-    path = Path(finding.file)
-    uri = path.as_uri() if path.is_absolute() else quote(finding.file, errors="surrogateescape")
-    region = {"region": {"startLine": finding.line}} if finding.line else {}
-    return {"physicalLocation": {"artifactLocation": {"uri": uri}, **region}}
+def _location(place: Place) -> dict[str, Any]:
+    artifact = {"uri": quote(place.path, errors="surrogateescape")}
+    return {"physicalLocation": {"artifactLocation": artifact, "region": {"startLine": place.line}}}

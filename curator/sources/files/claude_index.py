@@ -1,11 +1,13 @@
 """The index of Claude Code's auto-memory, whose lines point to the topic files."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
 from curator.clients.places import is_file
 from curator.sources.files.markdown_file import MarkdownFile
+from curator.text.decoding import split_lines
 from curator.text.markdown import Block, BlockKind, Document
 
 INDEX = "MEMORY.md"
@@ -33,6 +35,13 @@ def pointer_in(line: str) -> re.Match[str] | None:
     """Return the parts of an index line that points to a file."""
     bullet = _BULLET.match(line)
     return _POINTER.match(line, bullet.end(), len(line.rstrip())) if bullet else None
+
+
+def pointer_texts(index: Path, text: str) -> Iterator[tuple[int, str]]:
+    """Yield the number and the words of each line that points to a topic file which exists."""
+    for number, line in enumerate(split_lines(text), 1):
+        if (found := pointer_in(line)) and is_file(index.with_name(_target(found).replace("/", ""))):
+            yield number, found["name"] + found["hook"]
 
 
 def target_of(line: str) -> str | None:
