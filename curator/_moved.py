@@ -233,7 +233,7 @@ MOVED = {
     "curation.verdicts": "review.verdicts",
     "curation.workspace": "workspace",
     "curation.workspace:Workspace": "_released.workspace:Workspace",
-    "repo.owners:read_codeowners": "_released.owners:read_codeowners",
+    "repo.owners": "_released.owners",
     "repo.state:folder_id": "_released.sharing:folder_id",
     "repo.state:is_behind_head": "_released.sharing:is_behind_head",
     "sources.agent_files:WORKTREE_REMOVED": "clients.description:WORKTREE_REMOVED",

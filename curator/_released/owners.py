@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from curator.repo.owners import CodeOwners
+from curator.ecosystems.owners import CodeOwners
 
 
 def read_codeowners(root: Path) -> list[tuple[str, str | None]]:

@@ -12,11 +12,11 @@ from curator.audit.cache import AuditCache
 from curator.audit.facts.texts import earlier_text
 from curator.clients import is_instruction_file, is_record
 from curator.config import load_settings
+from curator.ecosystems.owners import CodeOwners
 from curator.errors import SourceError
 from curator.findings.audited_files import InstructionFiles
 from curator.language.paths import paths_in
 from curator.model.memory import Memory
-from curator.repo.owners import CodeOwners
 from curator.repo.repository import Repository
 from curator.repo.snapshot import Snapshot, WorkTree
 from curator.sources.shared.files import is_shared_file, parse_shared

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from curator.clients import is_instruction_file
+from curator.ecosystems.owners import CodeOwners
 from curator.findings.full import Report
 from curator.language.paths import paths_in
 from curator.model.finding import Finding
 from curator.model.memory import text_hash
 from curator.repo.hunks import ChangedLines
-from curator.repo.owners import CodeOwners
 
 
 class Place(NamedTuple):

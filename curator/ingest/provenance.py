@@ -5,10 +5,10 @@ from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
 
+from curator.ecosystems.owners import CodeOwners
 from curator.language.paths import has_extension, paths_in
 from curator.model.history import Action
 from curator.model.memory import Memory
-from curator.repo.owners import CodeOwners
 from curator.repo.provenance import Timeline
 from curator.repo.repository import Repository
 from curator.workspace import Workspace

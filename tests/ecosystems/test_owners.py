@@ -1,7 +1,7 @@
 import pytest
 
+from curator.ecosystems.owners import CodeOwners
 from curator.repo import owners
-from curator.repo.owners import CodeOwners
 from tests.support import write_files
 
 GITHUB = r"""# Owners
