@@ -1,4 +1,5 @@
 import json
+import sys
 import tomllib
 from pathlib import Path
 
@@ -241,7 +242,8 @@ def test_the_commit_hook_blocks_a_commit_and_keeps_an_existing_script(shop):
 
 def test_the_commit_hook_follows_hooks_path_but_not_out_of_the_repository(shop, home):
     shop.git("config", "core.hooksPath", ".githooks")
-    assert [edit.path for edit in set_up("git", shop.root)] == [shop.root / ".githooks/pre-commit"]
+    assert [edit.path.name for edit in set_up("git", shop.root)] == ["pre-commit", "pre-merge-commit"]
+    assert sys.prefix not in (shop.root / ".githooks/pre-commit").read_text()
     set_up("git", shop.root, remove=True)
     assert not (shop.root / ".githooks/pre-commit").exists()
     shop.write({".githooks/pre-commit": "#!/usr/bin/env python3\n"})

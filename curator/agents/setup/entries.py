@@ -17,6 +17,8 @@ SERVER_NAME = "memcurate"
 _BLOCK_START, _BLOCK_END = "# memcurate:start", "# memcurate:end"
 _BLOCK = re.compile(rf"^{_BLOCK_START}\n(.*?)^{_BLOCK_END}\n", re.MULTILINE | re.DOTALL)
 _SHEBANG = "#!/bin/sh\n"
+# Up to version 8, this line of husky's runs the whole script again, so what stands above it would run twice.
+_OLD_HUSKY_START = re.compile(r"(\s*\. .*/husky\.sh.*)\n")
 _SHELL = re.compile(r"#!.*\b(?:ba|da|z|k)?sh\b")
 
 
@@ -147,16 +149,19 @@ class TomlHooks(SettingsEntry):
 class CommitHook(SettingsEntry):
     part = "hook"
 
-    def added_to(self, text: str) -> str:
-        """It goes first, since the rest of a script may end in `exec` or `exit`."""
-        block = (
-            f"{_BLOCK_START}\n"
+    @property
+    def body(self) -> str:
+        return (
             f"if command -v {shell_line(self.command[:1])} >/dev/null; then\n"
             f"    {shell_line(self.command)} || exit $?\n"
             "else\n"
             "    echo 'memcurate has moved, so this commit was not audited. Run: memcurate setup git' >&2\n"
-            f"fi\n{_BLOCK_END}\n"
+            "fi\n"
         )
+
+    def added_to(self, text: str) -> str:
+        """It goes first, since the rest of a script may end in `exec` or `exit`."""
+        block = f"{_BLOCK_START}\n{self.body}{_BLOCK_END}\n"
         if _BLOCK.search(text):
             return _BLOCK.sub(lambda _: block, text, count=1)
         first, _, rest = (text or _SHEBANG).partition("\n")
@@ -164,6 +169,8 @@ class CommitHook(SettingsEntry):
             return block + text
         if not _SHELL.match(first):
             raise ValueError("it is not a shell script, so it must call `memcurate audit` itself")
+        if start := _OLD_HUSKY_START.match(rest):
+            first, rest = f"{first}\n{start[1]}", rest[start.end() :]
         return f"{first}\n{block}{rest}"
 
     def removed_from(self, text: str) -> str:

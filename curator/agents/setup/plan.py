@@ -4,18 +4,17 @@ import difflib
 import os
 import shutil
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
 
 from curator.agents.hooks import PROTOCOLS
-from curator.agents.setup import entries, former_state
+from curator.agents.setup import commit_hooks, entries, former_state
 from curator.agents.setup.command import own_command
 from curator.agents.setup.former_state import FormerState
 from curator.clients import CLAUDE_CODE, CLIENTS, CODEX, GEMINI_CLI, KIMI_CLI, KIMI_CODE, OPENCODE, Client
 from curator.errors import CuratorError, RefusedError, SettingsError
 from curator.repo.repository import Repository
-from curator.repo.state import hooks_folder
 from curator.text.decoding import Decoded, read_text
 from curator.text.files import is_inside, write_atomically
 from curator.text.redaction import redact
@@ -85,7 +84,7 @@ def plan(target: str, folder: Path | None, db: Path | None, *, remove: bool = Fa
     if target not in TARGETS:
         raise CuratorError(f"There is no client {target!r}", f"Name one of {', '.join(TARGETS)}.")
     if target == GIT:
-        wanted = [_checked_commit_hook(Repository.open(folder or Path.cwd()), db)]
+        wanted = _commit_hooks(Repository.open(folder or Path.cwd()), db, remove)
     else:
         wanted = list(_client_entries(CLIENTS[target], db))
     if not wanted:
@@ -95,10 +94,12 @@ def plan(target: str, folder: Path | None, db: Path | None, *, remove: bool = Fa
     return [edit for edit in edits if edit]
 
 
-def notes_on(target: str) -> list[str]:
+def notes_on(target: str, folder: Path | None = None) -> list[str]:
     """What a person should know after setting this up."""
     notes = [_NOTES[target]] if target in _NOTES else []
-    if target != GIT and find_spec("mcp") is None:
+    if target == GIT:
+        notes += commit_hooks.next_steps(Repository.open(folder or Path.cwd()))
+    elif find_spec("mcp") is None:
         notes.append(f"The MCP server needs an extra that is not installed. {MCP_REMEDY}")
     return notes
 
@@ -107,7 +108,7 @@ def installations(repo: Repository | None) -> list[Installation]:
     """Each entry that setup can make, for the clients on this machine and for the repository."""
     clients = [client for client in CLIENTS.values() if client.installed or _has_settings(client)]
     found = [_inspect(client.key, entry) for client in clients for entry in _client_entries(client, None)]
-    return [*found, _inspect(GIT, _commit_hook(repo, None))] if repo else found
+    return [*found, *_commit_hook_installations(repo)] if repo else found
 
 
 def _client_entries(client: Client, db: Path | None) -> Iterator[entries.SettingsEntry]:
@@ -137,16 +138,28 @@ def _has_settings(client: Client) -> bool:
     return any(entry.path.exists() for entry in _client_entries(client, None))
 
 
-def _commit_hook(repo: Repository, db: Path | None) -> entries.SettingsEntry:
-    return entries.CommitHook(hooks_folder(repo) / "pre-commit", own_command("audit", db=db))
+def _commit_hooks(repo: Repository, db: Path | None, remove: bool) -> list[entries.SettingsEntry]:
+    def is_ours_to_edit(hook: entries.SettingsEntry) -> bool:
+        return is_inside(hook.path, repo.common_dir) or is_inside(hook.path, repo.root)
+
+    hooks = commit_hooks.commit_hooks(repo, db)
+    for hook in hooks:
+        if not is_ours_to_edit(hook):
+            cause = f"git takes this hook from {hook.path.resolve()}, outside the repository"
+            raise RefusedError(
+                cause, "If it should run wherever that file does, add `memcurate audit` to it."
+            )
+    if remove:  # It may have been set up before the repository had a hook manager.
+        hooks += filter(is_ours_to_edit, commit_hooks.plain_hooks(repo, db))
+    return hooks
 
 
-def _checked_commit_hook(repo: Repository, db: Path | None) -> entries.SettingsEntry:
-    hook = _commit_hook(repo, db)
-    if not (is_inside(hook.path, repo.common_dir) or is_inside(hook.path, repo.root)):
-        cause = f"git takes this hook from {hook.path.resolve()}, outside the repository"
-        raise RefusedError(cause, "If it should run wherever that file does, add `memcurate audit` to it.")
-    return hook
+def _commit_hook_installations(repo: Repository) -> list[Installation]:
+    on_commit, *on_merge = (_inspect(GIT, hook) for hook in commit_hooks.commit_hooks(repo, None))
+    if on_commit.program is None:
+        return [on_commit]
+    on_commit = replace(on_commit, problem=on_commit.problem or commit_hooks.pending_install(repo))
+    return [on_commit, *(replace(one, part="merge hook") for one in on_merge if one.program is None)]
 
 
 def _edit(path: Path, wanted: list[entries.SettingsEntry], remove: bool) -> Edit | None:
@@ -198,6 +211,8 @@ def _inspect(target: str, entry: entries.SettingsEntry) -> Installation:
     problem = None
     if program is not None and not shutil.which(program):
         problem = f"{program} no longer exists. Run `memcurate setup {target}`."
-    elif program and target == GIT and not os.access(entry.path, os.X_OK):
+        if program == commit_hooks.PROGRAM:
+            problem = commit_hooks.NOT_ON_PATH
+    elif program and isinstance(entry, entries.CommitHook) and not os.access(entry.path, os.X_OK):
         problem = f"{entry.path} is not executable. Run `memcurate setup git`."
     return Installation(target, entry.part, entry.path, program, problem)
