@@ -13,7 +13,11 @@ class CuratorError(Exception):
 
 
 class NotARepositoryError(CuratorError):
-    """The folder is not inside a git work tree."""
+    """The folder is not inside a git work tree that can be used."""
+
+
+class OutsideRepositoryError(NotARepositoryError):
+    """The folder is inside no git work tree at all."""
 
 
 class GitError(CuratorError):

@@ -8,11 +8,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from curator.config import Settings, load_settings, store_path
+from curator.config import Settings, cache_folder, load_settings, store_path
 from curator.errors import UnknownMemoryError
 from curator.model import times
 from curator.model.history import Action, Actor, Via
-from curator.model.memory import Memory
+from curator.model.memory import GLOBAL_PROJECT, Memory
+from curator.repo.git import Git
 from curator.repo.repository import Repository
 from curator.store.batch import Batch
 from curator.store.project_identity import project_of, view_of
@@ -43,6 +44,22 @@ class Workspace:
         project = project_of(store, repo)
         view = view_of(store, project, store.checkouts.register(str(repo.root)))
         return cls(repo, store, settings, project, view, via)
+
+    @classmethod
+    def open_personal(cls, db: Path | None = None, via: Via = Via.CLI) -> Self:
+        """Open the store outside any repository. An empty one stands in, so that nothing is checked against code."""
+        folder = cache_folder() / "no-repository"
+        if not (folder / ".git" / "HEAD").exists():
+            folder.mkdir(parents=True, exist_ok=True)
+            Git(folder).run("init", "--quiet", "--template=")
+        repo, store = Repository.open(folder), Store.open(store_path(db))
+        project = store.projects.get(GLOBAL_PROJECT)
+        view = view_of(store, project, store.checkouts.register(str(repo.root)))
+        return cls(repo, store, load_settings(repo.root), project, view, via)
+
+    @property
+    def has_repository(self) -> bool:
+        return self.project.id != GLOBAL_PROJECT
 
     def reopen(self) -> Self:
         """Return the same workspace on a connection of its own."""

@@ -11,7 +11,7 @@ from typing import Any
 
 from curator.clients import CLAUDE_CODE, CODEX, GEMINI_CLI, KIMI_CODE, Client
 from curator.config import cache_folder
-from curator.ingest.outside_changes import open_workspace
+from curator.ingest.any_folder import open_anywhere
 from curator.model.history import Via
 from curator.model.memory import text_hash
 
@@ -81,7 +81,7 @@ def _packet_text(
     from curator.serving.loaded import LoadedText
 
     folder = Path(str(payload.get("cwd") or ".")).resolve()
-    with open_workspace(repo or folder, db, Via.AGENT) as workspace:
+    with open_anywhere(repo, db, Via.AGENT, folder) as workspace:
         root = workspace.repo.root
         folder = folder if folder.is_relative_to(root) else root
         packet = build_packet(

@@ -15,7 +15,7 @@ from pydantic import Field
 from curator import __version__
 from curator.asking.jobs import KINDS, Request
 from curator.errors import CuratorError
-from curator.ingest.outside_changes import open_workspace
+from curator.ingest.any_folder import open_anywhere
 from curator.model.history import Via
 from curator.model.memory import MemoryType
 from curator.model.opinion import Answerer
@@ -120,7 +120,7 @@ class _Tools:
         from curator.serving.agent_session import AgentSession
 
         try:
-            self._opened = self._opened or AgentSession(open_workspace(self._repo, self._db, Via.AGENT))
+            self._opened = self._opened or AgentSession(open_anywhere(self._repo, self._db, Via.AGENT))
             yield self._opened
         except CuratorError as error:
             raise ToolError(one_line(str(error))) from None

@@ -73,7 +73,8 @@ def _redefined_in(facts: RepoFacts, revision: str, name: str) -> str | None:
     return path if before and after and before.split() != after.split() else None
 
 
-def _last_change(facts: RepoFacts, path: str) -> Commit | None:
+def last_change(facts: RepoFacts, path: str) -> Commit | None:
+    """Return the commit that last changed a file, or None if it has uncommitted changes."""
     if any(change.path == path for change in facts.history.pending):
         return None
     commit = next((change.commit for change in facts.history.versions([path])), None)
@@ -89,7 +90,7 @@ def _due(memory: Memory, rule: str, message: str, path: str, facts: RepoFacts) -
         file=memory.file,
         line=memory.line,
         memory=memory.id,
-        broken_by=facts.cached(_last_change, path),
+        broken_by=facts.cached(last_change, path),
         changed_path=path,
         excerpt=one_line(memory.content, 160),
     )

@@ -14,7 +14,7 @@ from curator.cli.output import confirm, has_terminal, paint, print_json, say, wa
 from curator.clients import CLIENTS
 from curator.config.own_runs import inside_own_run
 from curator.errors import CuratorError, NotARepositoryError, RefusedError
-from curator.ingest.outside_changes import open_workspace
+from curator.ingest.any_folder import open_anywhere
 from curator.text.display import home_relative, one_line
 
 HOOK_SECONDS = 8.0
@@ -44,7 +44,7 @@ def context(
     named = [
         str(Path(path).absolute()) if not repo and os.path.lexists(path) else path for path in paths or ()
     ]
-    with open_workspace(repo, db) as workspace:
+    with open_anywhere(repo, db) as workspace:
         packet = build_packet(workspace, task, named, budget)
     for problem in packet.problems:
         warn(f"{problem.file}:{problem.line}: {problem.message}.")
@@ -117,7 +117,7 @@ def setup(
         for edit in edits:
             edit.write()
         say(f"Removed memcurate from {target}." if remove else f"Set up {target}.")
-    for note in () if remove else notes_on(target):
+    for note in () if remove else notes_on(target, repo):
         warn(note)
 
 

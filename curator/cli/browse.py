@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 from enum import StrEnum
+from functools import partial
 from typing import Annotated
 
 import typer
 
 from curator.cli.options import AsJson, Db, Id, Repo
-from curator.cli.output import has_terminal, print_json, print_json_array, progress_bar
+from curator.cli.output import has_terminal, print_json, print_json_array, progress_bar, warn
+from curator.ingest.any_folder import in_other_projects, open_anywhere, open_for_memory
 from curator.ingest.outside_changes import open_workspace, sync_shared
 
 
@@ -30,7 +32,9 @@ WithStatus = Annotated[
     StatusChoice | None,
     typer.Option("--status", metavar="STATUS", help=f"Instead of the queue: {', '.join(StatusChoice)}."),
 ]
-AllProjects = Annotated[bool, typer.Option("--all-projects", help="Include other projects.")]
+AllProjects = Annotated[
+    bool, typer.Option("--all-projects", help="Include other projects. Works in any folder.")
+]
 
 
 def list_memories(
@@ -50,9 +54,14 @@ def list_memories(
     query = " ".join(words or ())
     if status and status is not StatusChoice.ALL:
         query = f"is:{status} {query}"
-    with open_workspace(repo, db) as workspace:
+    with (open_anywhere if all_projects else open_workspace)(repo, db) as workspace:
         with progress_bar() as progress:
+            problems = (
+                in_other_projects(workspace, partial(refresh, progress=progress)) if all_projects else []
+            )
             refresh(workspace, progress)
+        for problem in problems:
+            warn(problem)
         workspace.view = replace(workspace.view, all_projects=all_projects)
         listing = browse(
             workspace, ListKind.ALL if status else ListKind.QUEUE, query, all_projects=all_projects
@@ -72,7 +81,7 @@ def show(memory_id: Id, as_json: AsJson = False, repo: Repo = None, db: Db = Non
     from curator.review.cards import card_for
     from curator.review.records import log_record, memory_records
 
-    with open_workspace(repo, db) as workspace:
+    with open_for_memory(memory_id, repo, db) as workspace:
         (memory,) = look_up(workspace, [memory_id], audited=True)
         card = card_for(workspace, memory.key)
         if as_json:
@@ -100,8 +109,10 @@ def grave(
     from curator.review.lists import ListKind, browse
     from curator.review.records import memory_records
 
-    with open_workspace(repo, db) as workspace:
+    with (open_anywhere if all_projects else open_workspace)(repo, db) as workspace:
         sync_shared(workspace)
+        for problem in in_other_projects(workspace, sync_shared) if all_projects else ():
+            warn(problem)
         listing = browse(workspace, ListKind.GRAVE, query, all_projects=all_projects)
         if as_json:
             print_json_array(memory_records(workspace, listing.keys))

@@ -9,6 +9,7 @@ from curator.cli.tables import finding_line, short_id
 from curator.model.memory import GRAVE, Evidence, Memory, Occurrence
 from curator.review.cards import Card
 from curator.review.describe import expiry_text, place_text, reuse_text, revision_text, step_text
+from curator.sharing.share import shared_file_of
 from curator.text.display import one_line
 from curator.workspace import Workspace
 
@@ -43,11 +44,18 @@ def _facts(workspace: Workspace, card: Card) -> Iterator[tuple[str, list[str | N
     memory = card.memory
     standing = "" if memory.status in GRAVE else ", an authority" if card.is_authority else ", a hint"
     yield "Id", [memory.id]
-    yield "Status", [f"{memory.status}{standing}"]
+    yield (
+        "Status",
+        ["shared on another branch" if memory.is_on_another_branch else f"{memory.status}{standing}"],
+    )
     yield "Type", [f"{memory.type}, {memory.confidence} confidence"]
     yield "Project", [memory.project]
     own_place = f"{memory.file}:{memory.line}" if memory.tracked else memory.source
     yield "Source", [*map(_occurrence, card.occurrences)] or [own_place or "none given"]
+    if shared := shared_file_of(workspace, memory):
+        yield "Shared in", [shared.path]
+        yield "Why", [*(shared.why or "").split("\n")]
+        yield "Links", [*shared.links]
     yield "Revision", [revision_text(memory, workspace.repo.commits_since(memory.revision or ""))]
     yield "Owner", [memory.owner or "nobody yet"]
     yield "Expires", [f"{expiry_text(memory, workspace.now())}, {reuse_text(memory)}"]

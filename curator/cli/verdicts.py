@@ -217,10 +217,10 @@ def _judging(
     repo: Path | None, db: Path | None, ids: Sequence[str], audited: bool = False
 ) -> Iterator[tuple["Workspace", list[int]]]:
     """Every id is looked up before anything changes."""
-    from curator.ingest.outside_changes import open_workspace
+    from curator.ingest.any_folder import open_for_memory
     from curator.ingest.refresh import look_up
 
-    with open_workspace(repo, db) as workspace:
+    with open_for_memory(ids[0], repo, db) as workspace:
         yield workspace, [memory.key for memory in look_up(workspace, ids, audited=audited)]
 
 

@@ -6,8 +6,9 @@ from curator.exports.marks import bullet, managed
 from curator.exports.selection import Selection
 from curator.model.memory import Memory, MemoryType, Status
 from curator.sharing.writer import portable_source
+from curator.store.shared import SharedRows, Standing
 from curator.text.display import one_line
-from curator.text.own_block import MARK_COMMENT
+from curator.text.own_block import AGENTS_HEADING, AGENTS_NOTICE, MARK_COMMENT, shared_ids_comment
 
 _HEADINGS = {MemoryType.SUMMARY: "Summaries", MemoryType.BUG: "Known bugs"}
 
@@ -19,11 +20,14 @@ def memory_md(selection: Selection) -> str:
 
 def agents_block(selection: Selection) -> str:
     """Return the block for a file that is not ours, which therefore gets no export mark."""
-    notice = (
-        "Written by `memcurate export agents-md`. Change these in memcurate; add notes outside this block."
-    )
-    sections = _sections(selection.authorities(), "###", with_provenance=False)
-    return managed("\n\n".join(["## Approved memory", notice, *sections]))
+    memories, workspace = selection.authorities(), selection.workspace
+    keys = {memory.key for memory in memories}
+    rows = SharedRows(workspace.store.db, workspace.project.id).by_id().values()
+    shared = [row.id for row in rows if row.memory_key in keys and row.standing is Standing.ACTIVE]
+    parts = [AGENTS_HEADING, AGENTS_NOTICE, *_sections(memories, "###", with_provenance=False)]
+    if shared:  # By this the audit tells, with no store, that the block holds a retired memory.
+        parts.append(shared_ids_comment(shared))
+    return managed("\n\n".join(parts))
 
 
 def constraints(selection: Selection) -> str:

@@ -5,7 +5,7 @@ import re
 from curator.text.display import visible
 from curator.text.own_block import MANAGED_END, MANAGED_START
 
-_OWN_WORDS = re.compile(r"memcurate:(?=export|start|end|seal)")
+_OWN_WORDS = re.compile(r"memcurate:(?=export|start|end|seal|shared)")
 
 
 def managed(body: str) -> str:

@@ -14,7 +14,7 @@ from curator.repo.repository import Repository
 from curator.store.apply_journal import ApplyJournal
 from curator.store.opinions import OpinionRows
 from curator.store.project_identity import find_project, view_of
-from curator.store.rules import standing_keys
+from curator.store.rules import StoreRule, standing_keys
 from curator.store.shared import keys_stated_by_files
 from curator.store.store import Store
 from curator.store.view import View
@@ -51,6 +51,10 @@ class StoredMemories:
         )
         return [memory for memory in self.store.memories.get_many(keys) if not memory.tracked]
 
+    def active_watching(self) -> list[Memory]:
+        shared = self._shared
+        return [one for one in self.store.memories.watching(self.view.project_id) if one.key not in shared]
+
     def opinions(self, memory_ids: Collection[str] | None = None) -> list[Opinion]:
         return OpinionRows(self.store.db).of(self.view.project_id, memory_ids)
 
@@ -61,11 +65,17 @@ class StoredMemories:
 
         at = now()
         concerned = self.store.memories.living_among(self.view, standing_keys(self.store.db, self.view, at))
-        findings = []
+        findings, shared = [], self._shared
         for page in self.store.memories.pages(concerned):
             by_key = {memory.key: memory for memory in page}
             standing = standing_findings(self.store, self.view, page, at)
-            findings += [finding for key, finding in standing if finding.is_open(by_key[key])]
+            findings += [
+                finding
+                for key, finding in standing
+                # A shared memory's lease is read from its file.
+                if finding.is_open(by_key[key])
+                and not (key in shared and finding.rule == StoreRule.LEASE_ENDED)
+            ]
         return findings + self._duplicates()
 
     def with_answers(self, findings: list[Finding]) -> list[Finding]:

@@ -238,10 +238,11 @@ class Intake:
 def add(
     workspace: Workspace, entry: Entry, source: str = "manual", evidence: Evidence | None = None
 ) -> Memory:
-    """Propose a candidate for this project, at the revision that is checked out."""
+    """Propose a candidate for this project, at the revision that is checked out. Without one it is unassigned."""
     check_wording(entry.content)
     repo = workspace.repo
-    entry = replace(entry, project=str(repo.root), revision=repo.head(), branch=repo.branch())
+    if workspace.has_repository:
+        entry = replace(entry, project=str(repo.root), revision=repo.head(), branch=repo.branch())
     with workspace.batch(Action.PROPOSE) as batch:
         return Intake(workspace).propose(batch, entry, source, evidence)
 

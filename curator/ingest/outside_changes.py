@@ -27,19 +27,24 @@ def take_inbox(workspace: Workspace) -> None:
         empty_inbox(workspace)
 
 
-def sync_shared(workspace: Workspace) -> list[Finding]:
-    """Make the shared memories follow this checkout, and return a finding for each file that is broken."""
+def sync_shared(workspace: Workspace, *, insist: bool = False) -> list[Finding]:
+    """Make the shared memories follow this checkout, and return a finding for each file that is broken.
+
+    Unless it must `insist`, an app gives way to one in another worktree, or the two would take turns for ever.
+    """
     folder = SharedFolder(workspace.repo)
     rows = SharedRows(workspace.store.db, workspace.project.id)
     if not folder.exists() and not rows.exist():
         return []
-    checkout = f"{folder.stamp()} {workspace.is_trusted()}"
-    if rows.stamp == f"{checkout} {rows.last_verdict()}":
+    stamp = f"{folder.stamp()} {workspace.is_trusted()} {rows.last_verdict()}"
+    is_app, checkout_id = workspace.via is Via.APP, workspace.view.checkout_id
+    if stamp == rows.stamp or (is_app and not insist and stamp == rows.app_stamps().get(str(checkout_id))):
         return []
     from curator.ingest.shared_files import Sync
 
     with workspace.store.transaction():
         Sync(workspace, folder).run()
         # A folder with a broken file gets no stamp, so that each command reads it again and can report the file.
-        rows.set_stamp(None if folder.shared.findings else f"{checkout} {rows.last_verdict()}")
+        rows.set_stamp(None if folder.shared.findings else stamp)
+        rows.note_app(checkout_id, rows.stamp if is_app else None)
     return folder.shared.findings

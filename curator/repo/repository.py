@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from curator.errors import NotARepositoryError
+from curator.errors import NotARepositoryError, OutsideRepositoryError
 from curator.repo.git import Git
 
 _COMMIT_ID = re.compile(r"[0-9a-fA-F]{7,64}")
@@ -35,7 +35,7 @@ class Repository:
             if "dubious ownership" in found.errors:
                 cause = f"git does not trust {folder.absolute()}, which another user owns"
                 raise NotARepositoryError(cause, "Add it to git's safe.directory setting.")
-            raise NotARepositoryError(f"{folder.absolute()} is not in a git work tree", remedy)
+            raise OutsideRepositoryError(f"{folder.absolute()} is not in a git work tree", remedy)
         lines = os.fsdecode(found.output).splitlines()
         root, git_dir, common_dir = ((folder / line).resolve() for line in lines)
         index = _hook_index(root, git_dir)

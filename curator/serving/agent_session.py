@@ -68,7 +68,8 @@ class AgentSession:
     def recall(self, query: str, paths: Sequence[str], limit: int) -> str:
         serving = self._current_serving(max_age=_BURST_SECONDS)
         limit = min(max(limit, 1), MOST_HEADLINES)
-        items = serving.items(self._best(serving, query[:_QUERY_LENGTH], paths, limit))
+        query = query[:_QUERY_LENGTH]
+        items = serving.undisturbed(lambda: serving.items(self._best(serving, query, paths, limit)))
         # A text that stands both in the store and in a tracked file is given once.
         by_text = {item.memory.content: item for item in items if not item.withheld}
         lines = [render.headline(item) for item in by_text.values()]
@@ -110,7 +111,7 @@ class AgentSession:
     def _item(self, memory_id: str) -> Item:
         serving = self._current_serving(max_age=0)
         memory = self._find(memory_id)
-        if items := serving.items(list(serving.servable.among([memory.key]))):
+        if items := serving.undisturbed(lambda: serving.items(list(serving.servable.among([memory.key])))):
             return items[0]
         if memory.status in GRAVE:
             successor = f" by {memory.superseded_by}" if memory.superseded_by else ""

@@ -1,9 +1,9 @@
 """Serving: the store brought up to date with one checkout, and each memory judged as it goes out."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Self, TypeVar
 
 from curator.clients import is_instruction_file
 from curator.ingest.outside_changes import sync_shared, take_inbox
@@ -16,7 +16,10 @@ from curator.rules_version import rules_version
 from curator.serving.checking import ServingCheck, ServingChecks
 from curator.store.rules import StoreRule
 from curator.store.serving import Servable
+from curator.store.shared import SharedRows
 from curator.workspace import Workspace
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +54,21 @@ class Serving:
     def catch_up(self) -> None:
         take_inbox(self.workspace)
         self.problems = sync_shared(self.workspace)
+        self._synced_at = self.workspace.store.log.last_id()
         self._mirror_instructions()
+
+    def undisturbed(self, read: Callable[[], T]) -> T:
+        """Return what `read` gives while the store's shared memories are this checkout's.
+
+        Worktrees have one store, so an agent in another may have made them follow its files since `catch_up`.
+        """
+        store = self.workspace.store
+        result = read()
+        if not SharedRows(store.db, self.workspace.project.id).have_followed_since(self._synced_at):
+            return result
+        with store.transaction():
+            self.catch_up()
+            return read()
 
     @property
     def servable(self) -> Servable:

@@ -58,6 +58,7 @@ class Packet:
     sections: dict[Section, list[Item]] = field(default_factory=lambda: {one: [] for one in Section})
     omitted: int = 0
     text: str = ""
+    has_repository: bool = True
 
     @property
     def is_empty(self) -> bool:
@@ -72,7 +73,7 @@ class Packet:
         return {
             "project": self.project,
             "revision": self.state.head,
-            "branch": self.state.branch,
+            "branch": self.state.branch if self.has_repository else None,
             "dirty": bool(self.state.changed),
             "memories": [
                 render.as_json(item) | {"section": section.name.lower()}
@@ -103,14 +104,20 @@ def build_packet(
     room = Size(DEFAULT_TOKENS, MAX_LINES, max_bytes)
     if budget is not None:
         room = Size(budget, sys.maxsize, sys.maxsize)
-    with Serving(workspace) as serving:
-        meaning = Meaning.open(workspace) if by_meaning else None
+    meaning = Meaning.open(workspace) if by_meaning else None
+
+    def fill() -> Packet:
         ranked = _distinct(_ranked(serving, task[:_TASK_LENGTH], paths, meaning), is_loaded)
-        filler = _Filler(Packet(workspace.project.name, serving.state, serving.problems), room, len(ranked))
+        packet = Packet(workspace.project.name, serving.state, serving.problems)
+        packet.has_repository = workspace.has_repository
+        filler = _Filler(packet, room, len(ranked))
         for item, section in _judged(serving, _with_few_tracked(ranked), filler):
             if not filler.place(item, section):
                 break
-    return filler.finish()
+        return filler.finish()
+
+    with Serving(workspace) as serving:
+        return serving.undisturbed(fill)
 
 
 def _ranked(serving: Serving, task: str, paths: Sequence[str], meaning: Meaning | None) -> list[Ranked]:
@@ -220,6 +227,8 @@ class _Filler:
 
 
 def _opening(packet: Packet) -> str:
+    if not packet.has_repository:
+        return "# Personal memory"
     state = packet.state
     revision = f"revision {state.head[:12]}" if state.head else "no revision yet"
     branch = f" on {one_line(state.branch, 60)}" if state.branch else ""

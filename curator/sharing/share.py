@@ -15,6 +15,7 @@ from curator.workspace import Workspace
 
 if TYPE_CHECKING:
     from curator.sharing.writer import Rationale, SharedFileWriter
+    from curator.sources.shared.files import SharedFile
 
 
 def set_trust(workspace: Workspace, trusted: bool) -> list[Finding]:
@@ -49,9 +50,18 @@ def unexplained(workspace: Workspace, paths: Sequence[str]) -> list[str]:
     return [file.path for file in files if file.path in paths and not file.why]
 
 
+def shared_file_of(workspace: Workspace, memory: Memory) -> "SharedFile | None":
+    """Return the memory's file in this checkout, which has its reasons and sources."""
+    rows = SharedRows(workspace.store.db, workspace.project.id).by_id().values()
+    files = (
+        SharedFolder(workspace.repo).shared.files.get(row.id) for row in rows if row.memory_key == memory.key
+    )
+    return next(filter(None, files), None)
+
+
 def pending_tombstones(workspace: Workspace) -> list[Memory]:
     """The memories whose shared file does not yet tell of a burial, a supersession, a restore or an edit."""
-    return _writer(workspace).pending() if SharedFolder(workspace.repo).exists() else []
+    return _writer(workspace, insist=False).pending() if SharedFolder(workspace.repo).exists() else []
 
 
 def write_tombstones(workspace: Workspace, memories: Sequence[Memory]) -> None:
@@ -75,8 +85,10 @@ def _settle(writer: "SharedFileWriter", memories: Sequence[Memory]) -> None:
             writer.settle(memory)
 
 
-def _writer(workspace: Workspace, staged: StagedFiles | None = None) -> "SharedFileWriter":
+def _writer(
+    workspace: Workspace, staged: StagedFiles | None = None, *, insist: bool = True
+) -> "SharedFileWriter":
     from curator.sharing.writer import SharedFileWriter  # Imported late: most commands share nothing.
 
-    sync_shared(workspace)
+    sync_shared(workspace, insist=insist)
     return SharedFileWriter(workspace, staged)

@@ -96,8 +96,8 @@ class Checkouts:
     def findings(self, view: View, keys: Collection[int]) -> list[tuple[int, Finding]]:
         from curator.model.finding_json import decode_finding
 
-        sql = f"SELECT memory_key, details FROM findings WHERE checkout_id = ? AND memory_key IN {EACH}"
-        return [
-            (key, decode_finding(details))
-            for key, details in self.db.rows(sql, (view.checkout_id, each(keys)))
-        ]
+        sql = (
+            "SELECT f.memory_key, f.details FROM memories m CROSS JOIN findings f ON f.memory_key = m.key "
+            f"AND f.checkout_id = {view.judging_checkout('m.project_id')} WHERE m.key IN {EACH}"
+        )
+        return [(key, decode_finding(details)) for key, details in self.db.rows(sql, (each(keys),))]

@@ -71,6 +71,10 @@ class Memories:
         lists = self.db.column("SELECT not_secrets FROM memories WHERE not_secrets <> '[]'")
         return frozenset(one for listed in lists for one in decode("not_secrets", listed))
 
+    def watching(self, project_id: int) -> list[Memory]:
+        """Return the project's active memories that have a `review_when`."""
+        return self.where("m.status = 'active' AND m.project_id = ? AND m.review_when <> '[]'", (project_id,))
+
     def past_lease(self, view: View, at: datetime) -> list[Memory]:
         return self.where(
             f"m.expires_at <= ? AND m.status {LIVING_SQL} AND {view.sees()}", (format_time(at),)

@@ -79,9 +79,12 @@ def standing_query(view: View, rule: StoreRule) -> str:
 
 def concerns_query(view: View) -> str:
     """Every finding, cached or standing: `memory_key`, `rule`, `harm`, and a `signature` if it can be accepted."""
+    checkout = f"{view.checkout_id:d}"
+    if view.all_projects:
+        checkout = view.judging_checkout("(SELECT project_id FROM memories WHERE key = memory_key)")
     arms = [
         "SELECT memory_key, rule, harm, CASE WHEN NOT is_error THEN signature END AS signature "
-        f"FROM findings WHERE checkout_id = {view.checkout_id:d} AND NOT ({_IS_DENIED_SECRET})"
+        f"FROM findings WHERE checkout_id = {checkout} AND NOT ({_IS_DENIED_SECRET})"
     ]
     for rule in StoreRule:
         signature = f"'{rule}:' || other" if rule in ACCEPTABLE else "NULL"

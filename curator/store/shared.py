@@ -85,6 +85,14 @@ class SharedRows:
         )
         return int(self.db.value(sql, (self.project_id,)) or 0)
 
+    def have_followed_since(self, entry_id: int) -> bool:
+        """Tell whether a checkout has changed any of the project's memories after this log entry."""
+        sql = (
+            "SELECT 1 FROM log l CROSS JOIN batches b ON b.id = l.batch_id "
+            "WHERE l.id > ? AND b.via = 'git' AND b.project_id = ?"
+        )
+        return bool(self.db.value(sql, (entry_id, self.project_id)))
+
     def exist(self) -> bool:
         return bool(self.db.value("SELECT 1 FROM shared_files WHERE project_id = ?", (self.project_id,)))
 
@@ -95,6 +103,16 @@ class SharedRows:
 
     def set_stamp(self, stamp: str | None) -> None:
         self.db.set_meta(f"shared:{self.project_id}", stamp)
+
+    def app_stamps(self) -> dict[str, str]:
+        """Return the stamp that each checkout's app has followed, since anything but an app last did."""
+        stamps: dict[str, str] = json.loads(self.db.get_meta(f"shared-apps:{self.project_id}") or "{}")
+        return stamps
+
+    def note_app(self, checkout_id: int, stamp: str | None) -> None:
+        """Add to `app_stamps`. None says that it was no app, and clears them."""
+        stamps = json.dumps(self.app_stamps() | {str(checkout_id): stamp}) if stamp else None
+        self.db.set_meta(f"shared-apps:{self.project_id}", stamps)
 
 
 def keys_stated_by_files(db: Database) -> set[int]:

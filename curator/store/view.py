@@ -26,6 +26,13 @@ class View:
     def project_ids(self) -> tuple[int, ...]:
         return (self.project_id, GLOBAL_PROJECT, UNASSIGNED_PROJECT, *self.undecided_projects)
 
+    def judging_checkout(self, project_id: str) -> str:
+        """Return SQL for the checkout whose findings count for a memory. Another project's are its own."""
+        return (
+            "coalesce((SELECT c.id FROM projects p JOIN checkouts c ON c.root = p.root "
+            f"WHERE p.id = {project_id} AND p.id <> {self.project_id:d}), {self.checkout_id:d})"
+        )
+
     def sees(self, table: str = "m") -> str:
         """Return an SQL condition on a row of `memories`. A tracked entry shows only where it is checked out."""
         if self.all_projects:

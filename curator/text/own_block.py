@@ -9,7 +9,11 @@ from curator.text.decoding import split_lines
 
 MANAGED_START = "<!-- memcurate:start -->"
 MANAGED_END = "<!-- memcurate:end -->"
-"""What stands between these two lines is our own export, and is never read back as memory."""
+"""What stands between these two lines is our own export. It is audited, and never read back as memory."""
+AGENTS_HEADING = "## Approved memory"
+AGENTS_NOTICE = (
+    "Written by `memcurate export agents-md`. Change these in memcurate; add notes outside this block."
+)
 
 EXPORT_MARK = "memcurate:export"
 """Says that an export made the file. It counts only in the places where an export puts it."""
@@ -19,6 +23,10 @@ _HEADER_MARKS = (f"# {EXPORT_MARK}", f'generator: "{EXPORT_MARK}"', f"generator:
 _JSON_MARK = re.compile(rf'\s*\{{(?:\s*"\w+"\s*:\s*(?:"[^"\\]*"|\d+)\s*,)*?\s*"\w+"\s*:\s*"{EXPORT_MARK}"')
 _RECORD_FIELDS = {"id", "text", "owner", "revision", "paths", "tags", "expires_at"}
 _OWN_FIELDS = ("generator", "seal", "project")
+_SHARED_IDS = re.compile(r"<!-- memcurate:shared ([\w. -]*)-->")
+_NO_STATEMENT = re.compile(
+    r"<!-- memcurate:|Written by `memcurate |\((?:applies to|id) .*\)$|- No longer true: "
+)
 _OPENING_FENCE = re.compile(r" {0,3}(`{3,}(?!.*`)|~{3,})")
 
 
@@ -52,6 +60,23 @@ def without_own_blocks(lines: Sequence[str]) -> list[str]:
             kept[start : index + 1] = [""] * (index + 1 - start)
             start = None
     return kept
+
+
+def exported_lines(lines: Sequence[str]) -> list[str]:
+    """Return the headings and memories in our blocks. Every other line is emptied, so that they keep their numbers."""
+    return [
+        "" if outside or _NO_STATEMENT.match(line.strip()) else line.rstrip()
+        for line, outside in zip(lines, without_own_blocks(lines), strict=True)
+    ]
+
+
+def shared_ids_comment(ids: Sequence[str]) -> str:
+    """Return the line by which a block says which shared memories it holds."""
+    return f"<!-- memcurate:shared {' '.join(ids)} -->"
+
+
+def shared_ids_in(lines: Sequence[str]) -> set[str]:
+    return {one for line in lines if (found := _SHARED_IDS.match(line)) for one in found[1].split()}
 
 
 def own_header_length(lines: Sequence[str]) -> int:

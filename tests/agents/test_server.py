@@ -71,12 +71,12 @@ def test_every_tool_works_while_the_app_is_open_and_shows_there_unprompted(works
     )
 
 
-def test_outside_a_repository_it_starts_and_says_why_it_has_nothing(home):
+def test_outside_a_repository_it_serves_personal_memory(home):
     async def session():
         async with client_in(home) as client:
-            return await call(client, "recall", fails=True)
+            return await call(client, "recall")
 
-    assert "not in a git work tree" in asyncio.run(session())
+    assert "No approved memory matches" in asyncio.run(session())
 
 
 def test_without_the_extra_it_says_how_to_install_it():

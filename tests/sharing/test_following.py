@@ -5,13 +5,14 @@ from dataclasses import replace
 import pytest
 
 from curator.findings.run import run_audit
-from curator.ingest.outside_changes import open_workspace
+from curator.ingest.outside_changes import open_workspace, sync_shared
 from curator.model.history import Action, Via
 from curator.model.memory import Status
 from curator.review import verdicts
 from curator.review.adjustments import Adjustments
 from curator.review.lists import ListKind
 from curator.serving import build_packet
+from curator.serving.items import Serving
 from curator.sharing.share import pending_tombstones, set_trust, share
 from curator.sources.shared.history import changes_between, shared_at
 from curator.store.shared import SharedRow, SharedRows
@@ -100,6 +101,22 @@ def test_two_worktrees_are_each_served_their_own(sharing, home):
         for _ in range(2):
             assert NEW_RULE in (text := build_packet(other).text) and RULE not in text
             assert RULE in (text := build_packet(reviewer.workspace).text) and NEW_RULE not in text
+
+
+def test_an_agent_in_another_worktree_cannot_change_what_is_being_served(sharing, home):
+    author, reviewer = sharing
+    supersede_on_a_branch(author, reviewer)
+    reviewer.git("worktree", "add", "-q", home / "review", "topic")
+    with (
+        open_workspace(home / "review", reviewer.db, Via.APP) as other,
+        Serving(reviewer.workspace) as serving,
+    ):
+        sync_shared(other)
+        assert [one.content for one in serving.undisturbed(lambda: serving.servable.outlines())] == [RULE]
+        # Two open apps do not take turns.
+        apps = other, replace(reviewer.workspace, via=Via.APP)
+        marks = [(sync_shared(app), other.store.log.last_id()) for app in apps * 2]
+        assert marks[1] == marks[2] == marks[3]
 
 
 def test_a_tombstone_on_the_default_branch_holds_everywhere_once_it_is_fetched(sharing):
