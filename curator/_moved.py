@@ -249,6 +249,7 @@ MOVED = {
     "sources.files.source:Belonging": "sources.files.source:FileScope",
     "sources.files.source:EXPORT_MARK": "text.own_block:EXPORT_MARK",
     "sources.files.source:is_export": "text.own_block:has_export_mark",
+    "sources.hindsight": "sources.remote.hindsight",
     "sources.loading": "_released.clients",
     "sources.loading:NOT_LOADED": "clients.description:NOT_LOADED",
     "sources.places:at_home": "clients.places:at_home",

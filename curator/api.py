@@ -91,6 +91,8 @@ class ScannedSource:
     edited: int
     vanished: int
     error: str | None
+    partial: str | None = None
+    """If only a part of it was read, this says why."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -175,9 +177,16 @@ class MemoryStore:
         """Take back the last verdict in this project."""
         return self._result(undo.undo(self._workspace).outcome)
 
-    def apply(self, *, dry_run: bool = False, keep_secrets: bool = False) -> ApplyResult:
-        """Write the verdicts to the agents' own files and stores. It asks nothing, so preview with `dry_run`."""
+    def apply(
+        self, *, dry_run: bool = False, keep_secrets: bool = False, allow_untried: bool = False
+    ) -> ApplyResult:
+        """Write the verdicts to the agents' own files and stores. It asks nothing, so preview with `dry_run`.
+
+        `allow_untried` gives lasting consent to writes that were never tried against a store's real program.
+        """
         plan = applying.plan(self._workspace, mask_secrets=not keep_secrets)
+        for kind in plan.untried if allow_untried and not dry_run else ():
+            applying.allow_untried(self._workspace, kind)
         diff = "".join(f"{line}\n" for file in plan.files for line in unified_diff(file, plan.root))
         origins = plan.origins if dry_run else applying.carry_out(self._workspace, plan).origins
         problems = [origin.problem for origin in origins]

@@ -4,7 +4,8 @@ import pytest
 
 from curator import config
 from curator.model import memory, query
-from curator.sources import exports, hindsight
+from curator.sources import exports
+from curator.sources.remote import http
 from curator.text import decoding, globs, markdown
 from curator.transcripts import lines
 from tests.support import PROJECT
@@ -22,7 +23,7 @@ from tests.support import PROJECT
         ("Its nesting", f"{markdown.MAX_NESTING} levels"),
         ("A heading", f"{markdown.MAX_TITLE_LENGTH:,} characters"),
         ("A JSON, JSON Lines or CSV source, unpacked", f"{exports.MAX_EXPORT_BYTES >> 20} MiB"),
-        ("One reply of a memory server", f"{hindsight.MAX_REPLY_BYTES >> 20} MiB"),
+        ("One reply of a memory server", f"{http.MAX_REPLY_BYTES >> 20} MiB"),
         ("One line of a transcript", f"{lines.LONG_LINE_BYTES >> 20} MiB"),
         ("A JSON, Markdown or UTF-16 transcript", f"{lines.MAX_DOCUMENT_BYTES >> 20} MiB"),
         ("A settings file", f"{config.MAX_SETTINGS_BYTES >> 20} MiB"),

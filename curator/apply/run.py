@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from curator.apply.changes import Change, ChangeKind, Origin
+from curator.apply.consent import open_question
 from curator.apply.held import Checkout, rows_to_edit_with
 from curator.apply.planner import find_changes, waiting_changes
 from curator.apply.preview import Rehearsal, require_as_previewed, unified_diff
@@ -31,6 +32,8 @@ class Plan:
     """A sentence for each change that waits for another branch."""
     files: list[FileChange] = field(default_factory=list)
     """Every text file that will be written, created or deleted, with its bytes before and after."""
+    untried: dict[str, str] = field(default_factory=dict)
+    """For each kind of store that awaits `allow_untried`, what the person must be told."""
     root: Path = field(default_factory=Path)
     """The repository's folder, by which its files are named in a diff."""
 
@@ -85,6 +88,8 @@ def plan(workspace: Workspace, *, mask_secrets: bool = True) -> Plan:
             if origin.source and not origin.problem:
                 held = rows_to_edit_with(ApplyJournal(workspace.store.db), checkout, origin.source)
                 rehearsal.edit(origin, origin.source, held)
+                if question := open_question(workspace, origin):
+                    found.untried[origin.source.kind] = question
             elif _is_ours(origin):
                 rehearsal.stage(origin, _own_file_changes(workspace, origin, rehearsal.files))
     found.files, found.root = rehearsal.files.changes, workspace.repo.root
@@ -150,6 +155,8 @@ def _finish(workspace: Workspace, origin: Origin) -> Origin:
 
 
 def _write(workspace: Workspace, origin: Origin) -> Origin:
+    if not origin.problem and (question := open_question(workspace, origin)):
+        origin.problem = f"{question} To allow them from now on, run `memcurate apply --allow-untried`."
     if origin.problem:
         return _with_problem_spread(origin)
     with _noting_failure(origin):

@@ -63,14 +63,14 @@ class OriginWriter:
         done = self.settle()
         for change in changes:
             if not change.problem and change.mark not in done:
-                change.problem = _NOT_READ_BACK
+                change.problem = prepared.edit.refusal(change.key) or _NOT_READ_BACK
 
     def settle(self) -> set[Mark]:
         """Returns the writes that took effect."""
         rows = self._open_rows()
         if not rows:
             return set()
-        contents = _Contents(self.source)
+        contents = _Contents(self.source, {row.key for row in rows})
         earlier = {row.id: row for row in self._rows() if self.checkout.is_on_this_branch(row)}
         self._earlier, self._chains = earlier, Chains(earlier.values())
         done: defaultdict[ChangeKind, list[JournalRow]] = defaultdict(list)
@@ -182,8 +182,8 @@ class OriginWriter:
 class _Contents:
     """An origin's entries as they read back."""
 
-    def __init__(self, source: Source) -> None:
-        self.by_key = {entry.key: entry for entry in source.read()}
+    def __init__(self, source: Source, keys: set[str]) -> None:
+        self.by_key = {entry.key: entry for entry in source.read_back(keys)}
         self._unclaimed: defaultdict[str, dict[str, Entry]] = defaultdict(dict)
         for entry in self.by_key.values() if source.keyed_by_text else ():
             self._unclaimed[entry.raw_hash][entry.key] = entry

@@ -27,16 +27,23 @@ def apply(
     ] = False,
     repo: Repo = None,
     db: Db = None,
+    allows_untried: Annotated[
+        bool,
+        typer.Option(
+            "--allow-untried",
+            help="From now on, write to the stores in this preview that were never tried against the real program.",
+        ),
+    ] = False,
 ) -> None:
     """Write the verdicts back to where the agents read, after a preview."""
-    from curator.apply import carry_out, plan
+    from curator.apply import allow_untried, carry_out, plan
     from curator.ingest.outside_changes import open_workspace
 
     with open_workspace(repo, db) as workspace:
         previewed = plan(workspace, mask_secrets=not keep_secrets)
         _preview(previewed)
         _say_diffs(previewed)
-        for sentence in previewed.waiting:
+        for sentence in *previewed.waiting, *previewed.untried.values():
             say(one_line(sentence))
         if previewed.is_empty:
             say(
@@ -48,6 +55,9 @@ def apply(
             say(f"{count(previewed.size, 'change')} to apply. Nothing was written.")
         else:
             _require_consent(previewed, yes)
+            for kind in previewed.untried:
+                if allows_untried or (not yes and confirm(f"Write to {kind} all the same, now and later?")):
+                    allow_untried(workspace, kind)
             _report(carry_out(workspace, previewed))
 
 

@@ -34,6 +34,10 @@ _SWITCH = "CLAUDE_CODE_DISABLE_AUTO_MEMORY"
 
 
 class ClaudeCode(Client):
+    @property
+    def mcp_paths(self) -> list[Path]:
+        return [(self.root if os.environ.get(self.variable) else Path.home()) / ".claude.json"]
+
     def load_rules(self, root: Path | None) -> LoadRules:
         files = self._settings_files(root, root)
         excluded = (glob for file in files for glob in strings_in(setting(file, "claudeMdExcludes")))
@@ -165,6 +169,7 @@ CLAUDE_CODE = ClaudeCode(
     trims_imports=True,
     imports_above_working_folder=False,
     loads_comments=False,
+    project_mcp_files=(".mcp.json",),
     rules_folder=".claude/rules",
     layout=Layout(
         rules=(".claude/rules/**/*.{md,mdc}",),

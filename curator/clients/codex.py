@@ -39,4 +39,7 @@ CODEX = Codex(
     loads_one_user_file=True,
     project_files=(("AGENTS.override.md", "AGENTS.md"),),
     project_byte_limit=32 * 1024,
+    mcp_file="config.toml",
+    project_mcp_files=(".codex/config.toml",),
+    mcp_section="mcp_servers",
 )

@@ -113,6 +113,10 @@ class Client:
     rules_folder: str | None = None
     """It loads all Markdown below this folder, in the repository and in its own, unless a header limits `paths`."""
     layout: Layout = field(default_factory=Layout)
+    mcp_file: str = "mcp.json"
+    """This file in its folder lists the person's MCP servers."""
+    project_mcp_files: tuple[str, ...] = ()
+    mcp_section: str = "mcpServers"
 
     @property
     def root(self) -> Path:
@@ -128,6 +132,10 @@ class Client:
         return [
             Path.home() / name[2:] if name.startswith("~/") else self.root / name for name in self.user_files
         ]
+
+    @property
+    def mcp_paths(self) -> list[Path]:
+        return [self.root / self.mcp_file]
 
     def load_rules(self, root: Path | None) -> LoadRules:
         """Say what it looks for in the checkout at `root`. Without a root, only the user's settings count."""

@@ -60,5 +60,7 @@ GEMINI_CLI = GeminiCli(
     user_files=("GEMINI.md",),
     project_files=(("GEMINI.md",),),
     import_hops=5,
+    mcp_file="settings.json",
+    project_mcp_files=(".gemini/settings.json",),
     layout=Layout(on_request=(".gemini/agents/*.md",)),
 )

@@ -32,6 +32,7 @@ KIMI_CODE = KimiCode(
     variable="KIMI_CODE_HOME",
     user_files=("AGENTS.md", "~/.agents/AGENTS.md"),
     project_files=((".kimi-code/AGENTS.md",), ("AGENTS.md", "agents.md")),
+    project_mcp_files=(".kimi-code/mcp.json",),
 )
 KIMI_CLI = Client(
     key="kimi-cli",

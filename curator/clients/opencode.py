@@ -7,6 +7,7 @@ from curator.clients.description import Client, Layout, LoadRules
 from curator.clients.places import children, is_file, named_path, setting, strings_in, within
 
 _SETTINGS_NAMES = ("opencode.json", "opencode.jsonc")
+_PROJECT_SETTINGS = tuple(folder + name for folder in ("", ".opencode/") for name in _SETTINGS_NAMES)
 
 
 class OpenCode(Client):
@@ -18,12 +19,14 @@ class OpenCode(Client):
     def user_paths(self) -> list[Path]:
         return [self.settings_folder / "AGENTS.md", Path.home() / ".claude/CLAUDE.md"]
 
+    @property
+    def mcp_paths(self) -> list[Path]:
+        return [self.settings_folder / name for name in _SETTINGS_NAMES]
+
     def load_rules(self, root: Path | None) -> LoadRules:
         rules = super().load_rules(root)
-        personal = _instructions([self.settings_folder / name for name in _SETTINGS_NAMES])
-        own = _instructions(
-            [within(root, folder + name) for folder in ("", ".opencode/") for name in _SETTINGS_NAMES]
-        )
+        personal = _instructions([*self.mcp_paths])
+        own = _instructions([within(root, name) for name in _PROJECT_SETTINGS])
         # Only the person's settings may lead us to a file outside the repository.
         outside = [path for path in map(named_path, personal) if path and path.is_absolute()]
         found = [
@@ -51,5 +54,7 @@ OPENCODE = OpenCode(
     project_files=(("AGENTS.md",),),
     fallback_files=(("CLAUDE.md",), ("CONTEXT.md",)),
     root_only_files=("CONTEXT.md",),
+    project_mcp_files=_PROJECT_SETTINGS,
+    mcp_section="mcp",
     layout=Layout(on_request=(".opencode/{agent,agents,command,commands}/**/*.md",)),
 )

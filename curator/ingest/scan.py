@@ -179,7 +179,7 @@ def _named_sources(workspace: Workspace, location: str, options: Mapping[str, st
     for source in sources:
         # One that is known keeps its --map, and the project it was found for.
         known = workspace.store.origins.source(source.location) if is_unicode(source.location) else None
-        if known and known.options and not options:
+        if known and known.options and not options and known.options != source.options:
             yield _open(known.location, known.options, known.kind)
         else:
             yield source
@@ -247,9 +247,10 @@ def _read(
         except SourceError as error:
             was_lost = earlier.id and not named and is_gone(location)
             result.error = describe_loss(location) if was_lost else str(error)
-        if result.notice and isinstance(source, FileSource):
+        if result.partial or (result.notice and isinstance(source, FileSource)):
             fingerprint = None  # The app scans quietly, so every scan repeats the notice until it is mended.
         record = replace(record, fingerprint=fingerprint, entries=result.entries, error=result.error)
+        record = replace(record, note=result.partial or record.note)
     result.named = named
     if not (named and result.error):
         with store.transaction():

@@ -21,6 +21,8 @@ from curator.text.masking import secrets_in_entry, summary_of_secrets
 from curator.text.redaction import has_mask, redact
 from curator.workspace import Workspace
 
+PARTIAL = "The list is partial: "
+
 _CHUNK = 5000  # Entries per transaction, so that other writers never wait long.
 _PRESENT = str(Presence.PRESENT)
 _EDIT_LIKENESS = 60
@@ -46,6 +48,8 @@ class SourceResult:
     notice: str | None = None
     """What may have been misread, such as a file whose encoding is a guess."""
     named: bool = False
+    partial: str | None = None
+    """This says that only some of the source's entries were read, and why."""
 
 
 class Ingest:
@@ -66,20 +70,24 @@ class Ingest:
         self._file = shown_path(source.location, workspace.repo.root)
 
     def run(self, progress: Progress) -> SourceResult:
-        """If reading fails midway, what was read is kept and nothing counts as vanished."""
+        """If reading fails midway or the list is partial, what was read is kept and nothing counts as vanished."""
         entries = filter(self._is_usable, self.source.read())
         total = self.source.size()
         while chunk := list(islice(entries, _CHUNK)):
             if self.source.keyed_by_text and self._unseen:  # An export knows this only once it is being read.
                 chunk += entries
-                self._pair_edits(chunk)
+                if not self.source.partial:
+                    self._pair_edits(chunk)
             self._take(chunk)
             self.result.entries += len(chunk)
             progress(f"Reading {self.source.label}", self.result.entries, total)
-        self._vanish([row for row in self._unseen.values() if row.presence == _PRESENT])
+        if self.source.partial:
+            self.result.partial = f"{PARTIAL}{self.source.partial}"
+        else:
+            self._vanish([row for row in self._unseen.values() if row.presence == _PRESENT])
         if self._has_remasked:
             finish_scrub(self.store.db)
-        self.result.notice = getattr(self.source, "notice", None)
+        self.result.notice = " ".join(filter(None, [self.source.notice, self.result.partial])) or None
         return self.result
 
     def _is_usable(self, entry: Entry) -> bool:

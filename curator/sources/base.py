@@ -3,10 +3,10 @@
 import threading
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from curator.errors import RefusedError, SourceError
 from curator.model.entry import Entry
@@ -17,9 +17,10 @@ from curator.text.masking import NO_ANSWERS, Masking
 Stash = dict[str, Any]
 """What it takes to put an entry back, as JSON values and without secrets.
 
-Only the source that made it can read it, apart from three keys. `masked` says that a secret was left out.
+Only the source that made it can read it, apart from four keys. `masked` says that a secret was left out.
 `replacement` is the source's name for the text that stands in the entry's place. `parts` has the hashes of
-the entries as which that text reads back, if it does not read back as itself.
+the entries as which that text reads back, if it does not read back as itself. `unwritten` is that text
+itself, and is kept only until the write has been read back.
 """
 
 FILE_LOCKS = threading.RLock()
@@ -27,6 +28,17 @@ FILE_LOCKS = threading.RLock()
 
 Closing a file drops every lock that any thread of this process has on it, SQLite's included.
 """
+
+
+class Trial(NamedTuple):
+    """What the support for a store was tested against. The manual's page on stores explains the words."""
+
+    against: Literal["program", "sample", "stand-in", "schema"]
+    version: str
+
+    @property
+    def met_the_program(self) -> bool:
+        return self.against in ("program", "sample")
 
 
 class PlaceEditedError(RefusedError):
@@ -65,6 +77,10 @@ class Source(ABC):
     note: str | None = None
     notice: str | None = None
     """What the last read wants the person to know, such as the encoding that it assumed."""
+    partial: str | None = None
+    """Why the last read gave only some of the entries. Those that it missed have not vanished."""
+    needs_consent = False
+    """Its writes have never met the real program, so the person is asked before the first."""
     caution: str | None = None
     """What a person should know before it is written to."""
     can_rewrite = False
@@ -91,6 +107,10 @@ class Source(ABC):
     @abstractmethod
     def read(self) -> Iterator[Entry]:
         """The entries that the origin still serves. Raises SourceError."""
+
+    def read_back(self, keys: Collection[str]) -> Iterator[Entry]:
+        """Yield at least the live entries that have these keys, after a write."""
+        return self.read()
 
     @property
     def stash_scope(self) -> str:
@@ -150,12 +170,16 @@ class SourceEdit(ABC):
     def commit(self) -> None:
         """Write the changes to the origin."""
 
+    def refusal(self, key: str) -> str | None:
+        """Say why the origin turned down the change to this entry during `commit`, if it did."""
+        return None
+
     def add(self, entry: Entry) -> None:
         """Write an entry again that its owner dropped. This is called only if the source `can_add`."""
         raise RefusedError("Nothing can be added to this origin")
 
     def resume(self, stash: Stash) -> None:  # noqa: B027
-        """Finish a `remove` or `replace` that was cut short. Only an origin of several files needs to."""
+        """Finish a `remove` or `replace` that was cut short. Only one of several steps needs this."""
 
     def reread(self, held: Sequence[Stash]) -> "SourceEdit":
         """Return an edit that continues this one, and in which the restored entries can be changed again."""

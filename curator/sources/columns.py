@@ -35,13 +35,15 @@ SYNONYMS = {
     "expires_at": "expires_at expiration_date expires expired_at valid_until forget_after",
     "access_count": "access_count hits",
     "status": "status state",
-    "superseded_by": "superseded_by",
+    "superseded_by": "superseded_by replaced_by",
     "deleted_at": "deleted_at invalid_at invalidated_at archived_at deleted is_deleted",
+    "is_latest": "is_latest is_current is_active",
 }
 """For each field, the column names that stand for it, best first."""
 
 _DEAD_STATES = {"superseded", "buried", "expired", "deleted", "archived", "paused", "invalidated", "rejected"}
 _STANDING = ("status", "superseded_by", "deleted_at", "expires_at")
+_NO = ("false", "0", "0.0", "f", "no", "n")
 _UNSET = {
     "",
     "0",
@@ -76,14 +78,14 @@ def match_columns(columns: Iterable[str], mapping: Mapping[str, str]) -> Mapping
 @lru_cache(maxsize=256)
 def _match(columns: tuple[str, ...], pairs: tuple[tuple[str, str], ...]) -> dict[str, list[str]]:
     mapping = dict(pairs)
-    spelled = {_fold(column): column for column in reversed(columns)}
-    taken = set(map(_fold, mapping.values()))
+    spelled = {fold_name(column): column for column in reversed(columns)}
+    taken = set(map(fold_name, mapping.values()))
     matched = {}
     for field, synonyms in SYNONYMS.items():
         if field in mapping:
-            names = [_fold(mapping[field])]
+            names = [fold_name(mapping[field])]
         else:
-            names = [name for name in map(_fold, synonyms.split()) if name not in taken]
+            names = [name for name in map(fold_name, synonyms.split()) if name not in taken]
         if found := [spelled[name] for name in names if name in spelled]:
             matched[field] = found
     return matched
@@ -109,7 +111,7 @@ def live_entries(
         first_columns = first_columns or list(row)
         record = record_of(row, match_columns(row, mapping))
         has_text_column = has_text_column or "content" in record
-        if not is_live(record):
+        if not is_live(record) or str(record.get("is_latest")).strip().lower() in _NO:
             continue
         if entry := entry_from(record, ""):
             own_id = as_text(record.get("id"))
@@ -159,5 +161,5 @@ def _first_value(row: Mapping[str, Any], names: list[str]) -> Any:
 
 
 @lru_cache(maxsize=4096)
-def _fold(name: str) -> str:
+def fold_name(name: str) -> str:
     return re.sub(r"[\s_-]", "", name).lower()

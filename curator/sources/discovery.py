@@ -8,11 +8,12 @@ from types import MappingProxyType
 
 from curator.clients import CLIENTS, CODEX, is_instruction_file
 from curator.clients.description import NOT_LOADED
-from curator.clients.places import at_home, children, files_below, from_variable, is_file, within
+from curator.clients.places import at_home, files_below, is_file, within
 from curator.errors import SourceError
 from curator.sources.agent_files import MEMORY_KINDS, agent_files
 from curator.sources.base import Source, Unreadable
 from curator.sources.columns import check_map
+from curator.sources.configured import graph_files, personal_files
 from curator.sources.exports import GZIP_MAGIC, ZIP_MAGIC, ExportSource
 from curator.sources.files import markdown
 from curator.sources.files.claude import claude_source
@@ -23,6 +24,7 @@ from curator.sources.json_documents import MAX_EXPORT_BYTES
 from curator.sources.spreadsheet import is_header
 from curator.sources.sqlite.catalog import usual_places
 from curator.sources.sqlite.connection import MAGIC, sidecar
+from curator.sources.sqlite.qdrant_folder import is_folder_description
 from curator.sources.sqlite.source import open_database
 from curator.text.decoding import read_bytes, read_text
 from curator.text.files import is_inside
@@ -50,7 +52,9 @@ def discover(root: Path, worktrees: Sequence[Path], untracked: Sequence[str]) ->
 def open_source(location: str, options: Mapping[str, str] = MappingProxyType({})) -> Source:
     """Recognise a file by its content. `options` are --map pairs, or an earlier source's own `options`."""
     if "://" in location:
-        return _server(location)
+        from curator.sources.remote.catalog import open_server  # Imported late: few people name a server.
+
+        return open_server(location, options)
     path = Path(os.path.abspath(os.path.expanduser(location)))  # noqa: PTH100, PTH111
     if options.get("@kind") in _FILE_KINDS:
         return _FILE_KINDS[options["@kind"]](path, FileScope.from_options(dict(options)))
@@ -102,17 +106,9 @@ def files_to_read(path: Path) -> list[Path]:
             return False
         if file.suffix.lower() not in suffixes and not is_instruction_file(file.name):
             return False
-        return is_inside(file, path) and not _is_only_ours(file)
+        return is_inside(file, path) and not is_folder_description(file) and not _is_only_ours(file)
 
     return list(filter(may_hold_memories, files_below(path)))
-
-
-def _server(url: str) -> Source:
-    from curator.sources.hindsight import Hindsight  # Imported late: nothing else needs the network.
-
-    if not url.lower().startswith(("http://", "https://")):
-        raise SourceError("Only http and https URLs can be scanned", "Name a Hindsight server, or a file.")
-    return Hindsight(url)
 
 
 def _json_store(path: Path, head: str) -> FileSource | None:
@@ -130,19 +126,14 @@ def _json_files(root: Path) -> Iterator[FileSource]:
         yield source
     if is_file(path := at_home(".agentmemory/standalone.json")):
         yield AgentMemory(path, FileScope())
-    # Without its variable, server-memory writes beside its own script, which npx keeps in its cache.
-    npx_folders = children((from_variable("npm_config_cache") or at_home(".npm")) / "_npx")
-    scripts = [folder / "node_modules/@modelcontextprotocol/server-memory/dist" for folder in npx_folders]
-    named = from_variable("MEMORY_FILE_PATH")
-    names = [named] if named else [Path("memory.jsonl"), Path("memory.json")]
-    for path in [*filter(Path.is_absolute, names), *(script / name for script in scripts for name in names)]:
-        if is_file(path):
-            yield ServerMemory(path, FileScope())
+    yield from (ServerMemory(path, FileScope()) for path in graph_files(os.environ))
 
 
 def _stores(root: Path) -> Iterator[Source]:
-    for path, kind in usual_places(root).items():
-        if is_file(path):
+    for path, kind in (usual_places(root) | personal_files(root)).items():
+        if kind == ServerMemory.kind:
+            yield ServerMemory(path, FileScope())
+        elif is_file(path):
             yield _open_quietly(path, kind)
 
 

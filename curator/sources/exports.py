@@ -51,20 +51,23 @@ class ExportSource(Source):
         self.notice = " ".join(sorted(notices)) or None
 
     def _rows(self, text: str, notices: set[str]) -> Iterator[Row]:
+        records = JsonRecords(self.options, self.location, notices)
         if _JSON_START.match(text) or "json" in self.path.suffix.lower():
             documents = json_documents(text, self.location)
             if has_export_mark(text):
                 documents = (
                     one for one in documents if isinstance(one, dict) and one.get("format") == "memcurate"
                 )
-            rows = JsonRecords(self.options, self.location, notices).rows(documents)
+            rows = records.rows(documents)
         else:
             rows = iter(()) if has_export_mark(text) else csv_rows(text, self.options, self.location)
+        count = 0
         for count, row in enumerate(rows, start=1):
             require_at_most(MAX_RECORDS, count, "records", self.location)
             if "id" not in match_columns(row, self.options):
                 self.keyed_by_text = True
             yield row
+        self.partial = records.paging.why_partial(count)
 
     def _unpacked(self) -> bytes:
         data = read_bytes(self.path, MAX_EXPORT_BYTES)

@@ -7,8 +7,20 @@ from typing import Any
 from curator.errors import SourceError
 from curator.sources.columns import Row, match_columns
 from curator.sources.fields import named_type
+from curator.sources.paging import Paging
 
-_LIST_KEYS = ("memories", "results", "result", "items", "points", "edges", "records", "rows", "data")
+_LIST_KEYS = (
+    "memories",
+    "results",
+    "result",
+    "items",
+    "points",
+    "edges",
+    "records",
+    "rows",
+    "data",
+    "lessons",
+)
 _INNER_KEYS = ("payload", "metadata", "metadata_", "attributes", "external_metadata")
 _MAIN_TEXT_KEYS = ("content", "memory", "text", "fact")
 """A wrapper often has a note or a description of itself, but seldom one of these."""
@@ -22,6 +34,7 @@ class JsonRecords:
         self._mapping = mapping
         self._name = name
         self._notices = notices
+        self.paging = Paging()
 
     def rows(self, documents: Iterator[Any]) -> Iterator[Row]:
         first = list(islice(documents, 2))
@@ -48,9 +61,11 @@ class JsonRecords:
                 yield from self._records_inside_a_record(key, value[key], depth)
         elif wrapped:
             self._notice_other_lists(value)
+            self.paging.note(value, value[wrapped[0]])
             for key in wrapped:
                 yield from self._records(value[key], is_alone=is_alone, depth=depth + 1)
         elif is_alone or depth == 0:
+            self.paging.note(value, next((one for one in value.values() if isinstance(one, list)), None))
             yield from self._records_by_key(value, depth) or [value]
         else:
             yield value

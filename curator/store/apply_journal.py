@@ -125,7 +125,10 @@ class ApplyJournal:
             "AND coalesce(json_extract(data, '$.branch'), ?5) IS ?5",
             (saved.memory_key, saved.location, saved.key, saved.id, saved.branch),
         )
-        self.db.execute("UPDATE stashes SET state = ? WHERE id = ?", (HELD, saved.id))
+        self.db.execute(
+            "UPDATE stashes SET state = ?, data = json_remove(data, '$.stash.unwritten') WHERE id = ?",
+            (HELD, saved.id),
+        )
 
     def drop(self, saved: JournalRow) -> None:
         self.db.execute("DELETE FROM stashes WHERE id = ?", (saved.id,))

@@ -56,6 +56,8 @@ FORMAT_2_STATEMENTS: list[str] = [
        BEGIN DELETE FROM vectors WHERE memory_key = OLD.key; END""",
     # Every source is read once more, to tell its proven secrets from guesses and to find those that were missed.
     "UPDATE sources SET fingerprint = NULL WHERE NOT transcript",
+    # Hindsight was the only server, so its kind was not recorded.
+    """UPDATE sources SET options = '{"server": "hindsight"}' WHERE kind = 'hindsight'""",
     # An approval used to condemn the near-copies on its card. Those that are still in their origins stay there.
     "INSERT INTO own_write VALUES (2)",
     """UPDATE memories SET stays_in_origin = 1 WHERE status = 'superseded'

@@ -148,4 +148,4 @@ def test_the_audit_loads_no_heavy_library(shop, mode):
     imports = shop.run("audit", mode, expect=1, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
     assert "curator.audit.checkers" in loaded
-    assert loaded.isdisjoint({"textual", "mcp", "sqlite_utils"})
+    assert loaded.isdisjoint({"textual", "mcp", "sqlite_utils", "urllib3", "redis", "http"})

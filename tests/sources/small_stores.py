@@ -4,7 +4,10 @@ To cover a new store, add it to STORES. Each holds the two LIVE texts, in that o
 hide a memory, a hidden one as well.
 """
 
+import pickle
+from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
 from curator.sources.sqlite import catalog
 from curator.sources.sqlite.layout import Layout
@@ -20,9 +23,24 @@ class SmallStore:
     """Builds the database. `{0}` and `{1}` stand for the live texts."""
     first: dict
     """What the first entry must hold besides its text."""
+    without_traces: str = ""
+    """This script clears what the program itself records of a burial and a restore, so that rows can be compared."""
+    encode: Callable = str
+    """This gives a text as the script needs it."""
 
-    def build(self, path):
-        return make_database(path, self.script.format(*LIVE))
+    def build(self, path, texts=LIVE):
+        return make_database(path, self.script.format(*map(self.encode, texts)))
+
+
+def pickled_point(payload, vector=(0.25, 1 / 3)):
+    """Return a point as qdrant-client pickles it."""
+    state = pickle.dumps({"__dict__": {"id": 1, "vector": list(vector), "payload": payload}}, protocol=4)
+    new_point = b"cqdrant_client.http.models.models\nPointStruct\n)\x81"
+    return state[:2] + new_point + state[2:-1] + pickle.BUILD + pickle.STOP
+
+
+def mem0_point(text, **fields):
+    return pickled_point({"data": text, "hash": "0", "text_lemmatized": text.lower(), **fields}).hex()
 
 
 def indexed(table, column):
@@ -41,6 +59,15 @@ def indexed(table, column):
 MEMORIES_INDEX = indexed("memories", "content")
 
 STORES = {
+    "qdrant": SmallStore(
+        catalog.QDRANT,
+        f"""CREATE TABLE points (id TEXT PRIMARY KEY, point BLOB);
+        INSERT INTO points VALUES ('a', x'{{0}}'), ('b', x'{{1}}'),
+            ('c', x'{mem0_point("Expired.", expiration_date="2020-01-01")}'),
+            ('d', x'{pickled_point({"data": "An entity", "linked_memory_ids": []}).hex()}');""",
+        {"key": "a", "project": "shop"},
+        encode=lambda text: mem0_point(text, project="shop"),
+    ),
     "rekal": SmallStore(
         catalog.REKAL,
         "CREATE TABLE memories (id TEXT PRIMARY KEY, content, project, tags, created_at, updated_at);"
@@ -65,8 +92,16 @@ STORES = {
     ),
     "ai-memory": SmallStore(
         catalog.AI_MEMORY,
-        """CREATE TABLE memories (id, tier, namespace, title, content, tags, priority, access_count,
-            created_at, updated_at, expires_at);
+        """CREATE TABLE memories (id TEXT PRIMARY KEY, tier, namespace, title, content, tags, priority,
+            access_count, created_at, updated_at, expires_at, atom_of, size AS (length(content)));"""
+        + MEMORIES_INDEX
+        + """CREATE TABLE archived_memories (id, title, content, archived_at NOT NULL, original_expires_at);
+        CREATE TABLE memory_links (source_id REFERENCES memories (id), target_id REFERENCES memories (id));
+        CREATE TABLE namespace_meta (namespace, standard_id);
+        CREATE TABLE schema_version (version);
+        INSERT INTO schema_version VALUES (54);
+        INSERT INTO memory_links VALUES ('b', 'a');
+        INSERT INTO namespace_meta VALUES ('shop', 'a');
         INSERT INTO memories (id, namespace, title, content, access_count, expires_at) VALUES
             ('a', 'shop', 'Money', '{0}', 3, '2999-01-01T00:00:00.123456789+00:00'),
             ('b', 'global', NULL, '{1}', 0, NULL),
@@ -131,7 +166,9 @@ STORES = {
     "vestige": SmallStore(
         catalog.VESTIGE,
         """CREATE TABLE projects (id, root_path, git_remote);
-        CREATE TABLE memories (id, project_id, type, status, confidence, created_at, updated_at);
+        CREATE TABLE memories (id, project_id, type, status, confidence, created_at, updated_at, deleted_at);
+        CREATE TABLE memory_events (id PRIMARY KEY, project_id, event_type, payload_json, memory_id, created_at);
+        PRAGMA user_version = 6;
         CREATE TABLE memory_representations (memory_id, representation_type, content);
         INSERT INTO projects VALUES ('p', NULL, 'shop');
         INSERT INTO memories (id, project_id, type, status) VALUES
@@ -139,6 +176,7 @@ STORES = {
         INSERT INTO memory_representations VALUES
             ('a', 'one_liner', 'Cents'), ('a', 'full', '{0}'), ('b', 'full', '{1}'), ('c', 'full', 'Gone.');""",
         {"key": "a", "project": "shop", "type": "decision"},
+        without_traces="DELETE FROM memory_events; UPDATE memories SET updated_at = NULL;",
     ),
     "mcp-local-memory": SmallStore(
         catalog.MCP_LOCAL_MEMORY,
@@ -154,10 +192,14 @@ STORES = {
         catalog.AGENT_MEMORY_MCP,
         """CREATE TABLE memories (id, content, title, type, context, tags, access_count, created_at,
             updated_at, superseded_by, sediment_layer);
+        CREATE TABLE memory_triples (memory_id REFERENCES memories (id));
+        INSERT INTO memory_triples VALUES ('a'), ('b'), ('c');
+        PRAGMA user_version = 1;
         -- A row is hidden only while its successor exists.
         INSERT INTO memories (id, content, type, superseded_by) VALUES
-            ('a', '{0}', 'procedural', ''), ('b', '{1}', 'working', 'gone'), ('c', 'Old.', 'semantic', 'a');""",
-        {"key": "a", "type": "procedure"},
+            ('a', '{0}', 'procedural', ''), ('b', '{1}', 'working', 'gone'), ('c', 'Old.', 'semantic', 'a');
+        UPDATE memories SET created_at = '2026-08-20 08:46:44.123456789 +0200 CEST m=+0.1';""",
+        {"key": "a", "type": "procedure", "created_at": datetime(2026, 8, 20, 6, 46, 44, 123456, UTC)},
     ),
     "claude-mem": SmallStore(
         catalog.CLAUDE_MEM,

@@ -119,9 +119,3 @@ def test_a_memcurate_store_is_no_source(tmp_path):
     Store.open(tmp_path / "copy.db").close()
     with pytest.raises(SourceError, match="is a memcurate store"):
         open_source(str(tmp_path / "copy.db"))
-
-
-def test_qdrants_pickles_are_not_opened(tmp_path):
-    path = make_database(tmp_path / "storage.sqlite", "CREATE TABLE points (id TEXT, point BLOB)")
-    with pytest.raises(SourceError, match="pickles"):
-        open_source(str(path))

@@ -1,16 +1,21 @@
 """The SQLite stores that memcurate knows. To add one, describe it here and list it in LAYOUTS."""
 
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import platformdirs
 
-from curator.clients.places import at_home, children, from_setting, from_variable, within
+from curator.clients.places import at_home, children, from_setting, named_path, within
+from curator.sources.base import Trial
 from curator.sources.fields import as_list, as_text, project_in_tags
-from curator.sources.sqlite.layout import Delete, Flag, Guard, Layout
+from curator.sources.sqlite import qdrant_folder
+from curator.sources.sqlite.layout import Archive, Delete, Flag, Guard, Layout
 
-_UNTRIED = "writing to it has not been tried against the real program"
+_NOW = "strftime('%Y-%m-%dT%H:%M:%fZ', 'now')"
 
 
 def _same(names: str) -> dict[str, str]:
@@ -37,17 +42,63 @@ def _add_facts(record: dict[str, Any]) -> None:
     record["content"] = "\n".join([text, *facts])
 
 
+def _trim_go_times(record: dict[str, Any]) -> None:
+    """Go writes a time as `2026-08-20 08:46:44.1 +0200 CEST m=+0.1`."""
+    for name in "created_at", "updated_at", "expires_at":
+        if isinstance(record[name], str) and len(words := record[name].split()) > 3:
+            record[name] = f"{words[0]}T{words[1]}{words[2]}"
+
+
+def _rows_naming_it(table: str, *columns: str) -> dict[str, str]:
+    """Return a companion: the rows of a table that hold the memory's id in one of these columns."""
+    own_id = "(SELECT id FROM memories WHERE rowid = :rowid)"
+    return {table: f"SELECT rowid FROM {table} WHERE {' OR '.join(f'{name} = {own_id}' for name in columns)}"}
+
+
+def _vestige_records(event: str, deleted_at: str) -> tuple[str, ...]:
+    """Vestige dates each change of status, and logs it under an id that is shaped like a ULID."""
+    return (
+        f"UPDATE memories SET deleted_at = {deleted_at}, updated_at = {_NOW} WHERE rowid = :rowid",
+        f"""INSERT INTO memory_events (id, project_id, event_type, payload_json, memory_id, created_at)
+            SELECT 'evt_00' || hex(randomblob(12)), project_id, '{event}', json_object('memory_id', id), id,
+            updated_at FROM memories WHERE rowid = :rowid""",
+    )
+
+
+QDRANT = Layout(
+    kind="qdrant",
+    name="mem0 and mcp-server-qdrant, on local Qdrant",
+    tried=Trial("program", "mem0 2.2.1, mcp-server-qdrant 0.8.1"),
+    signature={"points": "id point"},
+    table="points",
+    fields=_same("point"),
+    refine=qdrant_folder.read_point,
+    places=lambda root: qdrant_folder.mem0_storage(),
+    usual_place="`/tmp/qdrant`, if it is yours and you have run mem0",
+    named_by={"QDRANT_LOCAL_PATH": "collection/*/storage.sqlite"},
+    burial=Delete(),
+    lock=qdrant_folder.holding_lock,
+    mask_blob=qdrant_folder.mask_point,
+    caution="mem0's history.db and its collection of entities are not changed.",
+)
+
 REKAL = Layout(
     kind="rekal",
+    name="rekal 3",
+    tried=Trial("program", "3.4.0"),
     signature={"memories": "id content project tags created_at updated_at", "memory_vec_rowids": ""},
     fields=_same("content project tags created_at updated_at"),
-    places=lambda root: [from_variable("REKAL_DB_PATH"), at_home(".rekal/memory.db")],
+    places=lambda root: [at_home(".rekal/memory.db")],
+    usual_place="`~/.rekal/memory.db`",
+    named_by={"REKAL_DB_PATH": ""},
     burial=Delete(),
     rewritable="content",
 )
 
 REKAL_1 = replace(
     REKAL,
+    name="rekal 1 and 2",
+    tried=Trial("sample", "1.16.0"),
     signature={**REKAL.signature, "memories": "id content memory_type project", "memory_links": "to_id"},
     fields={**REKAL.fields, **_same("expires_at access_count"), "type": "m.memory_type"},
     optional="expires_at access_count",
@@ -57,6 +108,7 @@ REKAL_1 = replace(
 
 AI_MEMORY = Layout(
     kind="ai-memory",
+    tried=Trial("schema", "0.7.0, schema 54"),
     signature={"memories": "id tier namespace title content priority"},
     fields={
         **_same("content title tags confidence access_count created_at updated_at expires_at"),
@@ -67,16 +119,57 @@ AI_MEMORY = Layout(
     # The loser of a resolved conflict is only ranked lower, so it is still served and still read.
     live=_not_past("expires_at"),
     places=lambda root: [
-        from_variable("AI_MEMORY_DB"),
         from_setting(at_home(".config/ai-memory/config.toml"), "db"),
         at_home(".claude/ai-memory.db"),
+        at_home(".local/share/ai-memory/memories.db"),
         within(root, "ai-memory.db"),
     ],
-    read_only=f"{_UNTRIED}; archive the memory with ai-memory itself",
+    usual_place=(
+        "`ai-memory.db` in the repository or `~/.claude`; `~/.local/share/ai-memory/memories.db`; "
+        "`db` in its `config.toml`"
+    ),
+    named_by={"AI_MEMORY_DB": "", "--db": ""},
+    burial=Delete(
+        companions={
+            **_rows_naming_it("namespace_meta", "standard_id"),
+            **_rows_naming_it("memory_links", "source_id", "target_id"),
+            **_rows_naming_it("memory_transcript_links", "memory_id"),
+            **_rows_naming_it("recall_observations", "memory_id", "consumed_by_memory_id"),
+            **_rows_naming_it("confidence_shadow_observations", "memory_id"),
+        },
+        archive=Archive(
+            "archived_memories",
+            {
+                "archived_at": _NOW,
+                "archive_reason": "'Retired with memcurate'",
+                "original_tier": "tier",
+                "original_expires_at": "expires_at",
+            },
+        ),
+    ),
+    version=("SELECT max(version) FROM schema_version", 54),
+    guards=(
+        Guard(
+            "memories",
+            "SELECT 1 FROM memories WHERE atom_of = (SELECT id FROM memories WHERE rowid = :rowid)",
+            "ai-memory has split it into smaller memories, which refer to it",
+            "Bury those and apply, then apply again.",
+            column="atom_of",
+        ),
+        Guard(
+            "memories",
+            "SELECT 1 FROM memories WHERE rowid = :rowid AND encrypted_envelope IS NOT NULL",
+            "ai-memory has encrypted it",
+            "Archive it with ai-memory itself.",
+            column="encrypted_envelope",
+        ),
+    ),
+    caution="ai-memory keeps a buried memory in its archive, until it purges that.",
 )
 
 MCP_MEMORY_SERVICE = Layout(
     kind="mcp-memory-service",
+    tried=Trial("program", "12.4.0"),
     signature={"memories": "content_hash content tags memory_type metadata created_at_iso"},
     key="content_hash",
     fields={
@@ -88,12 +181,15 @@ MCP_MEMORY_SERVICE = Layout(
     live="m.deleted_at IS NULL AND coalesce(m.superseded_by, '') = ''",
     refine=_project_from_tags,
     places=lambda root: [
-        from_variable("MCP_MEMORY_SQLITE_PATH"),
-        from_variable("MCP_MEMORY_SQLITEVEC_PATH"),
-        from_variable("MCP_MEMORY_BASE_DIR", "sqlite_vec.db"),
         platformdirs.user_data_path("mcp-memory", appauthor=False) / "sqlite_vec.db",
         at_home(".local/share/mcp-memory/sqlite_vec.db"),
     ],
+    usual_place="`mcp-memory/sqlite_vec.db` in the user's data folder",
+    named_by={
+        "MCP_MEMORY_SQLITE_PATH": "",
+        "MCP_MEMORY_SQLITEVEC_PATH": "",
+        "MCP_MEMORY_BASE_DIR": "sqlite_vec.db",
+    },
     # Its triggers leave the full-text index damaged after a DELETE, or an UPDATE of the text.
     burial=Flag("deleted_at", "(julianday('now') - julianday('1970-01-01')) * 86400"),
     version=("SELECT value FROM metadata WHERE key = 'schema_version'", 19),
@@ -101,6 +197,7 @@ MCP_MEMORY_SERVICE = Layout(
 
 MNEMON = Layout(
     kind="mnemon",
+    tried=Trial("sample", "0.7.9"),
     signature={"documents": "collection hash content_type invalidated_at", "content": "hash doc"},
     table="documents",
     fields={
@@ -111,15 +208,16 @@ MNEMON = Layout(
     },
     joins="JOIN content ON content.hash = m.hash",
     live="m.invalidated_at IS NULL",
-    places=lambda root: [
-        from_variable("MNEMON_VAULT_DIR", "default.sqlite"),
-        at_home(".mnemon/default.sqlite"),
-    ],
+    places=lambda root: [at_home(".mnemon/default.sqlite")],
+    usual_place="`~/.mnemon/default.sqlite`",
+    named_by={"MNEMON_VAULT_DIR": "default.sqlite"},
     burial=Flag("invalidated_at", "datetime('now')"),
 )
 
 ENGRAM = Layout(
     kind="engram",
+    name="Engram",
+    tried=Trial("sample", "1.4.2"),
     signature={"memories": "id content entity category decay_rate"},
     fields={
         **_same("content tags confidence access_count created_at updated_at"),
@@ -130,11 +228,13 @@ ENGRAM = Layout(
         from_setting(at_home(".engram/config.json"), "dataDir", below="memory.db"),
         at_home(".engram/memory.db"),
     ],
+    usual_place="`~/.engram/memory.db`; `dataDir` in its `config.json`",
     burial=Delete(),
 )
 
 KIMI_MNEME = Layout(
     kind="kimi-mneme",
+    tried=Trial("sample", "2.0.24"),
     signature={"structured_observations": "project narrative raw_observation_id", "observations": "id"},
     table="structured_observations",
     fields={
@@ -145,11 +245,12 @@ KIMI_MNEME = Layout(
     },
     refine=_add_facts,
     places=lambda root: [
-        from_variable("MNEME_DB_PATH"),
         from_setting(at_home(".kimi/mneme/config.json"), "db", "path"),
         within(root, from_setting(within(root, ".mneme.json"), "db", "path")),
         at_home(".kimi/mneme/mneme.db"),
     ],
+    usual_place="`~/.kimi/mneme/mneme.db`; `db.path` in its settings",
+    named_by={"MNEME_DB_PATH": ""},
     # Its search falls back on the raw event, which goes when the last memory drawn from it does.
     burial=Delete(
         companions={
@@ -164,6 +265,8 @@ KIMI_MNEME = Layout(
 
 MNEMO = Layout(
     kind="mnemo",
+    name="Mnemo",
+    tried=Trial("sample", "2.0.0"),
     signature={"memories": "id content scope project_hash"},
     fields={
         **_same("content tags access_count created_at updated_at expires_at"),
@@ -173,7 +276,9 @@ MNEMO = Layout(
     },
     optional="channel expires_at",
     live="coalesce(m.expires_at > strftime('%s', 'now') * 1000, 1)",
-    places=lambda root: [from_variable("MNEMO_DATA_DIR", "memory.db"), at_home(".mnemo/memory.db")],
+    places=lambda root: [at_home(".mnemo/memory.db")],
+    usual_place="`~/.mnemo/memory.db`",
+    named_by={"MNEMO_DATA_DIR": "memory.db"},
     burial=Delete(),
     server="mnemo-mcp",
     caution="A running Mnemo server overwrites this file. Team memories come back from .mnemo/team.json.",
@@ -181,6 +286,8 @@ MNEMO = Layout(
 
 VESTIGE = Layout(
     kind="vestige",
+    name="Vestige (conorluddy)",
+    tried=Trial("schema", "0.5.0"),
     signature={
         "memories": "id project_id type status",
         "memory_representations": "memory_id representation_type content",
@@ -195,14 +302,26 @@ VESTIGE = Layout(
         LEFT JOIN projects AS p ON p.id = m.project_id""",
     live="m.status = 'active'",
     places=lambda root: [folder / "memory.sqlite" for folder in children(at_home(".vestige/projects"))],
-    read_only=f"{_UNTRIED}; use `vestige forget ID`",
+    usual_place="`~/.vestige/projects/*/memory.sqlite`",
+    burial=Flag(
+        "status",
+        "'deleted'",
+        cleared="'active'",
+        after_burial=_vestige_records("memory.forgotten", deleted_at=_NOW),
+        after_restore=_vestige_records("memory.restored", deleted_at="NULL"),
+    ),
+    user_version=6,
+    caution="Vestige finds a restored memory by meaning only after `vestige embed`.",
 )
 
 MCP_LOCAL_MEMORY = Layout(
     kind="mcp-local-memory",
+    tried=Trial("sample", "1.0.7"),
     signature={"memories": "id content importance last_accessed", "entities": "", "todos": ""},
     fields=_same("content tags access_count created_at"),
-    places=lambda root: [from_variable("MEMORY_DB_PATH"), at_home(".memory/memory.db")],
+    places=lambda root: [at_home(".memory/memory.db")],
+    usual_place="`~/.memory/memory.db`",
+    named_by={"MEMORY_DB_PATH": ""},
     burial=Delete(needs_rowid=True),
     guards=(
         Guard(
@@ -215,8 +334,13 @@ MCP_LOCAL_MEMORY = Layout(
     caution="Entities that mcp-local-memory drew from a memory remain.",
 )
 
+_VERSIONS = """WITH RECURSIVE versions (id) AS (SELECT id FROM memories WHERE rowid = :rowid
+    UNION SELECT m.id FROM memories AS m JOIN versions ON m.superseded_by = versions.id)"""
+
 AGENT_MEMORY_MCP = Layout(
     kind="agent-memory-mcp",
+    name="agent-memory-mcp (ipiton)",
+    tried=Trial("schema", "0.13.2"),
     signature={"memories": "id content title type sediment_layer"},
     fields={
         **_same("content title type tags access_count created_at updated_at"),
@@ -224,18 +348,29 @@ AGENT_MEMORY_MCP = Layout(
         "expires_at": "m.valid_until",
     },
     optional="valid_until superseded_by",
+    refine=_trim_go_times,
     live=f"""{_not_past("valid_until")} AND coalesce(m.superseded_by, '') NOT IN (SELECT id FROM memories)""",
-    places=lambda root: [
-        from_variable("MCP_MEMORY_DB_PATH"),
-        from_variable("MCP_DATA_PATH", "memory-store/memories.db"),
-        from_variable("MCP_ROOT", "data/memory-store/memories.db"),
-        within(root, "data/memory-store/memories.db"),
-    ],
-    read_only=f"{_UNTRIED}; have the agent delete the memory",
+    places=lambda root: [within(root, "data/memory-store/memories.db")],
+    usual_place="`data/memory-store/memories.db` in the repository",
+    named_by={
+        "MCP_MEMORY_DB_PATH": "",
+        "MCP_DATA_PATH": "memory-store/memories.db",
+        "MCP_ROOT": "data/memory-store/memories.db",
+    },
+    # It hides a superseded row only while the successor exists, so the earlier versions go along.
+    burial=Delete(
+        companions={
+            "memories": f"{_VERSIONS} SELECT rowid FROM memories WHERE id IN versions AND rowid != :rowid",
+            "memory_triples": f"{_VERSIONS} SELECT rowid FROM memory_triples WHERE memory_id IN versions",
+        }
+    ),
+    user_version=1,
+    caution="A running agent-memory-mcp notices a change within two seconds. Older versions need a restart.",
 )
 
 CLAUDE_MEM = Layout(
     kind="claude-mem",
+    tried=Trial("sample", "13.25.3"),
     signature={"observations": "memory_session_id project narrative", "sdk_sessions": ""},
     table="observations",
     fields={
@@ -247,10 +382,9 @@ CLAUDE_MEM = Layout(
     },
     optional="merged_into_project",
     refine=_add_facts,
-    places=lambda root: [
-        from_variable("CLAUDE_MEM_DATA_DIR", "claude-mem.db"),
-        at_home(".claude-mem/claude-mem.db"),
-    ],
+    places=lambda root: [at_home(".claude-mem/claude-mem.db")],
+    usual_place="`~/.claude-mem/claude-mem.db`",
+    named_by={"CLAUDE_MEM_DATA_DIR": "claude-mem.db"},
     burial=Delete(),
     version=("SELECT max(version) FROM schema_versions", 52),
     guards=(
@@ -267,6 +401,7 @@ CLAUDE_MEM = Layout(
 )
 
 LAYOUTS = (
+    QDRANT,
     REKAL_1,
     REKAL,
     AI_MEMORY,
@@ -285,4 +420,17 @@ LAYOUTS = (
 
 def usual_places(root: Path) -> dict[Path, str]:
     """Where stores may lie, each with the program that would have put it there."""
-    return {root / path: layout.kind for layout in LAYOUTS for path in layout.places(root) if path}
+    places = {}
+    for layout in LAYOUTS:
+        for path in [*named_places(layout.named_by, os.environ, root), *layout.places(root)]:
+            if path:
+                places[root / path] = layout.kind
+    return places
+
+
+def named_places(named_by: Mapping[str, str], values: Mapping[str, str], folder: Path) -> Iterator[Path]:
+    """Yield the files that these variables and flags point to, for a program that runs in `folder`."""
+    for name, below in named_by.items():
+        if path := named_path(values.get(name)):
+            with suppress(OSError):
+                yield from sorted((folder / path).glob(below)) if "*" in below else [folder / path / below]

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ from curator.model.memory import text_hash
 from curator.sources.base import FILE_LOCKS, SourceEdit, Stash
 from curator.sources.sqlite import connection as database
 from curator.sources.sqlite.connection import quote, read_schema
-from curator.sources.sqlite.layout import Delete, Flag, Layout
+from curator.sources.sqlite.layout import Archive, Delete, Flag, Layout
 from curator.sources.sqlite.rows import SavedRow, mask_rows, save_row, stored_values
 from curator.text.masking import NO_ANSWERS, Masking
 
@@ -23,7 +23,7 @@ def open_edit(path: Path, layout: Layout, on_copy: bool = False) -> Iterator[Sou
     uri = "" if on_copy else f"{path.resolve().as_uri()}?mode=rw"
     try:
         connection = sqlite3.connect(uri, uri=True, timeout=database.BUSY_SECONDS, isolation_level=None)
-        with FILE_LOCKS, closing(connection):
+        with FILE_LOCKS, closing(connection), nullcontext() if on_copy else layout.lock(path):
             if on_copy:
                 _copy(path, connection)
             connection.text_factory = database.lenient_text
@@ -49,8 +49,7 @@ def _copy(path: Path, copy: sqlite3.Connection) -> None:
 
 
 def check_version(connection: sqlite3.Connection, layout: Layout) -> None:
-    # None of these programs sets user_version today, so any value there is a format we have not seen.
-    for query, newest in filter(None, [("PRAGMA user_version", 0), layout.version]):
+    for query, newest in filter(None, [("PRAGMA user_version", layout.user_version), layout.version]):
         try:
             (version,) = connection.execute(query).fetchone() or (None,)
         except sqlite3.OperationalError as error:
@@ -77,19 +76,24 @@ class StoreEdit(SourceEdit):
     def remove(self, key: str, masking: Masking = NO_ANSWERS) -> Stash:
         rowid = self._rowid(key)
         for guard in self.layout.guards:
-            if guard.table in self.schema and self._column(guard.query, rowid):
+            columns = self.schema.get(guard.table)
+            if columns and guard.column in (None, *columns) and self._column(guard.query, rowid):
                 raise RefusedError(guard.cause, guard.remedy)
         burial = self.layout.burial
         if isinstance(burial, Flag):  # The row stays where it is, so no copy of it is needed.
             with self._step():
                 self._update(rowid, f"{burial.column} = {burial.value}")
+                self._run(burial.after_burial, rowid)
             return {"key": key}
         places = [(self.layout.table, rowid)]
         for table, query in burial.companions.items() if isinstance(burial, Delete) else ():
-            places += [(table, companion) for companion in self._column(query, rowid)]
+            if table in self.schema:
+                places += [(table, companion) for companion in self._column(query, rowid)]
         rows = list(filter(None, (save_row(self.connection, *place) for place in places)))
-        stash = _stash(key, rows, masking)
+        stash = self._stash(key, rows, masking)
         with self._step():
+            if isinstance(burial, Delete) and burial.archive:
+                self._copy_to(burial.archive, rowid)
             for row in rows:
                 self.connection.execute(f"DELETE FROM {row['table']} WHERE rowid = ?", (row["rowid"],))
         return stash
@@ -97,7 +101,7 @@ class StoreEdit(SourceEdit):
     def replace(self, key: str, text: str, masking: Masking = NO_ANSWERS) -> Stash:
         rowid = self._rowid(key)
         rows = list(filter(None, [save_row(self.connection, self.layout.table, rowid)]))
-        stash = _stash(key, rows, masking)
+        stash = self._stash(key, rows, masking)
         with self._step():
             self._update(rowid, f"{self.layout.rewritable} = ?", text)
         return stash | {"replacement": text_hash(text)}
@@ -117,16 +121,44 @@ class StoreEdit(SourceEdit):
                 column = self.layout.rewritable
                 self._update(rowid, f"{column} = ?", stash["rows"][0]["values"][column])
             elif isinstance(burial, Flag) and rowid is not None:
-                self._update(rowid, f"{burial.column} = NULL")
+                self._update(rowid, f"{burial.column} = {burial.cleared}")
+                self._run(burial.after_restore, rowid)
             elif isinstance(burial, Flag):
                 cause = f"{self.layout.kind} has since erased it, with its vector"
                 raise RefusedError(cause, "Have the agent save it again.")
             else:
-                for row in stash["rows"]:
+                own, *companions = stash["rows"]
+                self._insert(own)
+                for row in filter(self._has_its_memories, companions):
                     self._insert(row)
+                if isinstance(burial, Delete) and burial.archive:
+                    sql = f"DELETE FROM {burial.archive.table} WHERE {self.layout.key} = ?"
+                    self.connection.execute(sql, (stash["key"],))
 
     def commit(self) -> None:
         self.connection.execute("COMMIT")
+
+    def _stash(self, key: str, rows: list[SavedRow], masking: Masking) -> Stash:
+        clean = mask_rows(rows, masking, self.layout.mask_blob)
+        return {"key": key, "rows": clean, "masked": clean != rows}
+
+    def _copy_to(self, archive: Archive, rowid: int | None) -> None:
+        columns = {name: quote(name) for name in self.schema[self.layout.table]} | {**archive.further_columns}
+        shared = {
+            name: value for name, value in columns.items() if name in self.schema.get(archive.table, ())
+        }
+        self.connection.execute(
+            f"INSERT OR REPLACE INTO {archive.table} ({', '.join(map(quote, shared))}) "
+            f"SELECT {', '.join(shared.values())} FROM {self.layout.table} WHERE rowid = ?",
+            (rowid,),
+        )
+
+    def _has_its_memories(self, companion: SavedRow) -> bool:
+        """A link to a memory that has gone since is not put back."""
+        sql = 'SELECT "from" FROM pragma_foreign_key_list(?) WHERE "table" = ?'
+        links = self.connection.execute(sql, (companion["table"], self.layout.table)).fetchall()
+        keys = [companion["values"].get(column) for (column,) in links]
+        return all(key is None or self._rowid(key) is not None for key in keys)
 
     def _insert(self, row: SavedRow) -> None:
         # The owner may have dropped columns since, in an upgrade.
@@ -143,6 +175,10 @@ class StoreEdit(SourceEdit):
     def _update(self, rowid: int | None, assignment: str, *values: object) -> None:
         sql = f"UPDATE {self.layout.table} SET {assignment} WHERE rowid = ?"
         self.connection.execute(sql, (*values, rowid))
+
+    def _run(self, statements: tuple[str, ...], rowid: int | None) -> None:
+        for statement in statements:
+            self.connection.execute(statement, {"rowid": rowid})
 
     def _rowid(self, key: str) -> int | None:
         sql = f"SELECT rowid FROM {self.layout.table} WHERE {self.layout.key} = ?"
@@ -165,8 +201,3 @@ class StoreEdit(SourceEdit):
             cause = f"{self.layout.kind} now holds a row that conflicts with it ({error})"
             raise RefusedError(cause, "Have the agent save it again.") from None
         self.connection.execute("RELEASE step")
-
-
-def _stash(key: str, rows: list[SavedRow], masking: Masking) -> Stash:
-    clean = mask_rows(rows, masking)
-    return {"key": key, "rows": clean, "masked": clean != rows}

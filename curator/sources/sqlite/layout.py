@@ -1,13 +1,16 @@
 """The vocabulary in which a program's SQLite store is described."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from curator.model.entry import Entry
+from curator.sources.base import Trial
 from curator.sources.fields import entry_from
 from curator.sources.sqlite.connection import Schema
+from curator.text.masking import Masking
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +20,19 @@ class Flag:
     column: str
     value: str
     """An SQL expression."""
+    cleared: str = "NULL"
+    after_burial: tuple[str, ...] = ()
+    """The program itself runs these statements too. Each is given the memory's `:rowid`."""
+    after_restore: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Archive:
+    """The program moves a row to this table instead of erasing it. The columns that both have are copied."""
+
+    table: str
+    further_columns: Mapping[str, str]
+    """An SQL expression for each column that only the archive has."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +43,7 @@ class Delete:
     """Rows that go with it: for each table, a query for their rowids, given the memory's `:rowid`."""
     needs_rowid: bool = False
     """The store finds a row's vector by rowid, so the row can only come back under its old one."""
+    archive: Archive | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,11 +54,16 @@ class Guard:
     query: str
     cause: str
     remedy: str
+    column: str | None = None
+    """The query needs this column of the table, which older files lack."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Layout:
     kind: str
+    name: str = ""
+    """The manual calls it this, if not by its kind."""
+    tried: Trial | None = None
     signature: Mapping[str, str]
     """Tables that it must have, each with the columns that tell it from other stores."""
     table: str = "memories"
@@ -53,19 +75,33 @@ class Layout:
     joins: str = ""
     live: str = "1"
     refine: Callable[[dict[str, Any]], None] | None = None
-    """Adjusts a record where SQL would be clumsy."""
+    """Adjusts a record where SQL would be clumsy. It raises SourceError for a row that cannot be read."""
     places: Callable[[Path], Iterable[Path | None]] = lambda root: ()
     """Where to look for it, given the repository's folder."""
+    usual_place: str = ""
+    """This tells the manual's reader where `places` looks."""
+    named_by: Mapping[str, str] = field(default_factory=dict)
+    """The variables and flags that move it, each with a glob for the file below the path that it names."""
     burial: Flag | Delete | None = None
     read_only: str | None = None
     rewritable: str | None = None
     """The column of the text, where a plain UPDATE of it is safe."""
     version: tuple[str, int] | None = None
     """A query for the schema's version, and the newest one on which writing was tried."""
+    user_version: int = 0
+    """The highest value of this pragma that the program is known to set."""
+    lock: Callable[[Path], AbstractContextManager[None]] = lambda path: nullcontext()
+    """This holds a lock that the program has besides SQLite's, or raises RefusedError."""
+    mask_blob: Callable[[bytes, Masking], bytes] | None = None
+    """This masks the secrets in a BLOB, where BLOBs hold text."""
     guards: tuple[Guard, ...] = ()
     server: str | None = None
     """A pattern for the command line of a server that would overwrite our changes."""
     caution: str | None = None
+
+    @property
+    def erases(self) -> bool:
+        return isinstance(self.burial, Delete) and self.burial.archive is None
 
     def fits(self, schema: Schema) -> bool:
         return all(

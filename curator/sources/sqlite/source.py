@@ -13,7 +13,7 @@ from curator.sources.columns import live_entries, match_columns, no_text_error
 from curator.sources.servers import require_stopped
 from curator.sources.sqlite.catalog import LAYOUTS
 from curator.sources.sqlite.connection import Schema, database_fingerprint, quote, read_schema, reading
-from curator.sources.sqlite.layout import Flag, Layout
+from curator.sources.sqlite.layout import Layout
 from curator.text.file_changes import StagedFiles
 
 _ATTEMPTS = 3
@@ -56,15 +56,27 @@ class StoreSource(_Database):
         self.read_only = layout.read_only
         self.caution = layout.caution
         self.can_rewrite = layout.rewritable is not None
-        self.erases = not isinstance(layout.burial, Flag)
+        self.erases = layout.erases
+        self.needs_consent = layout.tried is not None and not layout.tried.met_the_program
 
     def read(self) -> Iterator[Entry]:
-        return filter(None, map(self.layout.entry, self.rows()))
+        self.partial, unread = None, 0
+        for row in self.rows():
+            try:
+                entry = self.layout.entry(row)
+            except SourceError as error:
+                unread += 1
+                self.partial = f"{unread:,} of its rows could not be read, because {error}"
+            else:
+                if entry:
+                    yield entry
 
     def check_writable(self) -> None:
         super().check_writable()
         if self.layout.server:
             require_stopped(self.kind, self.layout.server)
+        with self.layout.lock(self.path):
+            pass
 
     def edit(
         self, held: Sequence[Stash], staged: StagedFiles | None = None
@@ -109,9 +121,6 @@ def open_database(path: Path, options: Mapping[str, str]) -> Source:
 
 
 def _choose_table(path: Path, schema: Schema, options: Mapping[str, str]) -> str:
-    if schema.get("points") == ["id", "point"]:
-        cause = f"{path} is Qdrant's local storage, whose pickles are not safe to open"
-        raise SourceError(cause, "Save the result of Qdrant's scroll as JSON, and scan that.")
     tables = [name for name in schema if not name.startswith("sqlite_")]
     for name in tables:
         if name.lower() == options.get("table", "memories").lower():

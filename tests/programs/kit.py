@@ -1,65 +1,63 @@
-"""Installing real memory programs, and running them where they can reach nothing but loopback."""
+"""Runs real memory programs where they can reach nothing but loopback, and checks what their search finds."""
 
 import functools
 import json
 import os
 import re
 import shutil
+import socket
 import subprocess
 import sys
-import tempfile
 import threading
+import time
 import zlib
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from urllib.request import Request, urlopen
 
 import pytest
 
+from curator.review.undo import undo
+from tests.programs.installing import install
 from tests.support import PROJECT
 
-CACHE = Path(tempfile.gettempdir()) / "memcurate-programs"
+SCRIPTS = Path(__file__).with_name("scripts")
 DIMENSIONS = 384
-PYTHON_PACKAGES = {
-    "rekal": "rekal==3.4.0",
-    "mcp-memory-service": "mcp-memory-service[sqlite]==12.4.0",
-    "hindsight": "hindsight-api-slim[embedded-db]==1.2.0",
-}
-NODE_PACKAGES = {
-    "server-memory": "@modelcontextprotocol/server-memory@2026.8.31",
-    "agentmemory": "@agentmemory/agentmemory@0.9.29",
-}
+OLD = "The orders database runs on PostgreSQL."
+NEW = "The orders database runs on MySQL."
+KEPT = "Back the database up before every migration, and keep a week of dumps."
+QUERY = "database"
+
 _INSIDE = "PYTEST_WITHOUT_NETWORK"
-_INSTALLER_ENVIRONMENT = dict(os.environ)  # Taken before the fixtures clear it, for proxies and certificates.
 
 
-def install(name):
-    folder = CACHE / name
-    if (folder / "installed").exists():
-        return
-    if name in NODE_PACKAGES:
-        options = ["--silent", "--ignore-scripts", "--omit=optional", "--prefix", folder]
-        commands = [["npm", "install", *options, NODE_PACKAGES[name]]]
-    else:
-        pip = [folder / "bin" / "python", "-m", "pip", "install", "--quiet", PYTHON_PACKAGES[name]]
-        commands = [[_python_for_extensions(), "-m", "venv", "--clear", folder], pip]
-    for command in commands:
-        subprocess.run(command, env=_INSTALLER_ENVIRONMENT, check=True)
-    (folder / "installed").touch()
+def check_burial(reviewer, search):
+    def found():
+        answer = search()
+        return [text for text in (OLD, NEW, KEPT) if text in answer]
+
+    assert found() == [OLD, KEPT]
+    reviewer.bury(OLD)
+    reviewer.apply()
+    assert found() == [KEPT]
+    reviewer.restore(OLD)
+    reviewer.apply()
+    assert found() == [OLD, KEPT]
+    return found
 
 
-def _python_for_extensions():
-    """The stores load sqlite-vec, which some builds of Python cannot."""
-    probe = "import ensurepip, sqlite3; sqlite3.Connection.enable_load_extension"
-    others = (shutil.which("python3", path=folder) for folder in os.get_exec_path())
-    for python in filter(None, [sys.executable, *others]):
-        if subprocess.run([python, "-c", probe], capture_output=True).returncode == 0:
-            return python
-    pytest.skip("no Python here can load SQLite extensions")
+def check_replacement(reviewer, found):
+    reviewer.supersede(OLD, NEW)
+    reviewer.apply()
+    assert found() == [NEW, KEPT]
+    undo(reviewer.workspace)
+    reviewer.apply()
+    assert found() == [OLD, KEPT]
 
 
-def with_program(name):
-    """Install the program, then run the test again in a network namespace of its own."""
+def with_program(*names):
+    """Install the programs, then run the test again in a network namespace of its own."""
 
     def decorate(test):
         @pytest.mark.programs
@@ -68,10 +66,11 @@ def with_program(name):
             if _INSIDE in os.environ:
                 subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
                 return test(**fixtures)
-            for tool in "unshare", "ip", *["npm"] * (name in NODE_PACKAGES):
+            for tool in "unshare", "ip":
                 if not shutil.which(tool):
                     pytest.skip(f"{tool} is not installed")
-            install(name)
+            for name in names:
+                install(name)
             privileges = ["--map-current-user", "--keep-caps"] if os.getuid() else []
             node = os.environ["PYTEST_CURRENT_TEST"].rpartition(" ")[0]
             command = [
@@ -101,6 +100,43 @@ def bare_environment(home, **settings):
     return {"PATH": os.environ["PATH"], "HOME": str(home), "LANG": "C.UTF-8", "DO_NOT_TRACK": "1", **settings}
 
 
+def openai_environment(home, embeddings, **settings):
+    quiet = {"MEM0_TELEMETRY": "False", "GRAPHITI_TELEMETRY_ENABLED": "false"}
+    return bare_environment(home, OPENAI_BASE_URL=embeddings, OPENAI_API_KEY="unused", **quiet, **settings)
+
+
+def output_of(command, environment):
+    return subprocess.check_output(command, env=environment, cwd=environment["HOME"], text=True)
+
+
+@contextmanager
+def running(command, environment, port):
+    """Start a server, and yield its URL once it listens."""
+    with subprocess.Popen(command, env=environment, cwd=environment["HOME"]) as server:
+        try:
+            deadline = time.monotonic() + 600
+            while not _is_listening(port):
+                assert server.poll() is None and time.monotonic() < deadline, f"{command[0]} did not start"
+                time.sleep(0.2)
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            server.kill()
+
+
+def _is_listening(port):
+    with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+        return True
+    return False
+
+
+def call(url, body=None, headers=None):
+    data = json.dumps(body).encode() if isinstance(body, dict) else body
+    with urlopen(
+        Request(url, data, {"Content-Type": "application/json", **(headers or {})}), timeout=300
+    ) as reply:
+        return json.load(reply)
+
+
 def word_vector(text):
     """A stand-in embedding, which puts texts that share words close together."""
     vector = [0.0] * DIMENSIONS
@@ -113,7 +149,8 @@ def word_vector(text):
 class _Embeddings(BaseHTTPRequestHandler):
     def do_POST(self):
         texts = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["input"]
-        vectors = map(word_vector, [texts] if isinstance(texts, str) else texts)
+        padding = [0.0] * (self.server.dimensions - DIMENSIONS)
+        vectors = [word_vector(text) + padding for text in ([texts] if isinstance(texts, str) else texts)]
         data = [{"object": "embedding", "index": at, "embedding": one} for at, one in enumerate(vectors)]
         self.send_response(200)
         self.send_header("Content-Type", "application/json")
@@ -125,9 +162,10 @@ class _Embeddings(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def embedding_service():
+def embedding_service(dimensions=DIMENSIONS):
     """The base URL of an OpenAI-style embeddings endpoint."""
     with ThreadingHTTPServer(("127.0.0.1", 0), _Embeddings) as server:
+        server.dimensions = dimensions
         threading.Thread(target=server.serve_forever).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}/v1"
