@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from curator.errors import RefusedError
 from curator.model.memory import Memory
+from curator.model.rank import Rank, worst_rank
 from curator.review.adjustments import Adjustments
 from curator.review.cards import Card, fullest_of
+from curator.review.lists import open_findings
 from curator.review.succession import Outcome
 from curator.review.verdicts import approve
 from curator.workspace import Workspace
@@ -21,13 +23,18 @@ def approve_card(workspace: Workspace, card: Card, adjustments: Adjustments | No
 
 
 def approve_document(workspace: Workspace, seen: Sequence[Memory]) -> Outcome:
-    """Approve the parts of a file that one card showed."""
-    keys = [memory.key for memory in seen]
+    """Approve the parts of a file that one card showed.
+
+    Those that are false or contradicted are left in the queue, unless nothing else is there.
+    """
     with workspace.store.transaction():
         versions = {memory.key: memory.version for memory in seen}
-        if any(one.version != versions[one.key] for one in workspace.store.memories.get_many(keys)):
+        parts = workspace.store.memories.get_many(list(versions))
+        if any(one.version != versions[one.key] for one in parts):
             raise RefusedError("Its text has changed since it was shown", "Read it again.")
-        return approve(workspace, keys, shown_together=True)
+        ranks = {key: worst_rank(findings) for key, findings in open_findings(workspace, parts).items()}
+        sound = [key for key, rank in ranks.items() if rank not in (Rank.FALSE, Rank.CONTRADICTED)]
+        return approve(workspace, sound or list(ranks), shown_together=True)
 
 
 def approve_cards(workspace: Workspace, clusters: Sequence[Sequence[int]]) -> Outcome:

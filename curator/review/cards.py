@@ -1,7 +1,7 @@
 """A card: all that a person needs for a verdict on one memory."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from curator.findings.open import findings_of
@@ -10,6 +10,7 @@ from curator.model.finding import Concern, Finding, Severity
 from curator.model.history import LogEntry
 from curator.model.lifecycle import is_past_lease
 from curator.model.memory import GRAVE, LIVING, Evidence, Memory, Occurrence, Relation
+from curator.model.rank import rank_of
 from curator.store.listing import longest
 from curator.store.rules import StoreRule
 from curator.workspace import Workspace
@@ -56,8 +57,7 @@ class Card:
 
     @property
     def alarms(self) -> list[Finding]:
-        """The audit's findings, which may be false and so can be dismissed. The store's own cannot."""
-        return [one for one in self.findings if one.rule not in tuple(StoreRule)]
+        return alarms_among(self.findings)
 
     @property
     def error(self) -> Finding | None:
@@ -72,15 +72,8 @@ class Card:
     @property
     def likely_reason(self) -> str:
         """Why a person would bury it."""
-        for finding in self.findings:
-            if finding.concern is Concern.RISK:
-                return _RISK_REASONS.get(finding.rule, "unsafe instruction")
-            if finding.concern is Concern.CONFLICT:
-                return f"stale since {finding.broken_by.short}" if finding.broken_by else "stale"
-            if finding.rule == "task-leftover":
-                return "task leftover"
-        if any(finding.concern is Concern.CONTRADICTION for finding in self.findings):
-            return "contradicted"
+        if reason := likely_reason_in(self.findings):
+            return reason
         if (
             len(self.occurrences) > 1
             or len(self.members) > 1
@@ -94,7 +87,7 @@ def card_for(workspace: Workspace, key: int, members: Sequence[int] = ()) -> Car
     """Reads the store alone, and so is quick enough for every move of a cursor."""
     store, view, at = workspace.store, workspace.view, workspace.now()
     memory = store.memories.get(key)
-    findings = findings_of(store, view, [memory], at)[key]
+    findings = sorted(findings_of(store, view, [memory], at)[key], key=rank_of)
     in_conflict = any(finding.is_proven_conflict for finding in findings)
     return Card(
         memory=memory,
@@ -112,6 +105,27 @@ def card_for(workspace: Workspace, key: int, members: Sequence[int] = ()) -> Car
         is_authority=workspace.settings.policy.is_authority(memory, at, in_conflict=in_conflict),
         is_due=memory.status in LIVING and is_past_lease(memory, at),
     )
+
+
+def alarms_among(findings: Iterable[Finding]) -> list[Finding]:
+    """Return the audit's findings, which may be false and so can be dismissed. The store's own cannot."""
+    return [one for one in findings if one.rule not in tuple(StoreRule)]
+
+
+def likely_reason_in(findings: Iterable[Finding]) -> str | None:
+    """Return the reason for a burial that findings give, if any. The most harmful must come first."""
+    is_contradicted = False
+    for finding in findings:
+        if finding.concern is Concern.RISK:
+            return _RISK_REASONS.get(finding.rule, "unsafe instruction")
+        if finding.concern is Concern.CONFLICT:
+            return f"stale since {finding.broken_by.short}" if finding.broken_by else "stale"
+        if finding.rule == "task-leftover":
+            return "task leftover"
+        if finding.rule == StoreRule.VANISHED:
+            return "deleted outside"
+        is_contradicted |= finding.concern is Concern.CONTRADICTION
+    return "contradicted" if is_contradicted else None
 
 
 def likely_reason_for(workspace: Workspace, keys: Sequence[int]) -> str:

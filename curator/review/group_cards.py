@@ -3,36 +3,26 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from itertools import groupby
-from pathlib import PurePath
-from typing import NamedTuple
 
+from curator.clients.file_kinds import is_always_loaded, is_document
 from curator.hygiene.load import find_cuts
 from curator.model.finding import Finding
 from curator.model.memory import Memory
-from curator.model.rank import Rank, rank_of
 from curator.repo.provenance import blame
-from curator.review.file_kinds import is_always_loaded
+from curator.review.cards import Card, card_for
 from curator.review.groups import Group, GroupKind
 from curator.review.links import TopicLink, dangling_in, links_to
 from curator.review.summaries import Summary, stale_references, summaries_of
 from curator.sources.files.claude_index import index_beside
 from curator.sources.files.topics import SummaryPart, Topic
+from curator.store.origins import SourceRecord
 from curator.text.display import count
 from curator.text.tokens import estimate_tokens
 from curator.workspace import Workspace
 
-MOST_SHOWN = 300
-"""A card holds at most this many memories or documents. Unfolding its row reaches the others."""
-_MOST_NAMED = 6
-
-
-class Reason(NamedTuple):
-    """This is one line on why a row is in the queue."""
-
-    finding: Finding
-    """This is the first of the findings that the line sums up."""
-    text: str
+_CLAUDE_MEMORY = "claude-memory"
+_MOST_DOCUMENTS = 40
+"""A card describes at most this many alike documents. Unfolding its row reaches the others."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -45,6 +35,8 @@ class DocumentCard:
     remarks: list[str]
     """These say what keeps its client from reading it."""
     is_listed_in_index: bool
+    is_deleted_when_empty: bool
+    read_only: str | None
 
     @property
     def is_deleted(self) -> bool:
@@ -57,6 +49,39 @@ class DocumentCard:
     @property
     def is_always_loaded(self) -> bool:
         return is_always_loaded(self.group.name)
+
+    @property
+    def gist(self) -> str:
+        """This is what it says of itself, or else how it begins."""
+        texts = [*(one.text for one in reversed(self.summaries)), *(part.content for part in self.parts)]
+        return texts[0] if texts else ""
+
+    @property
+    def cost(self) -> str:
+        tokens = count(self.tokens, "token")
+        if self.is_always_loaded:
+            return f"{tokens} in every conversation"
+        lines = [one.text for one in self.summaries if one.part is SummaryPart.INDEX_LINE]
+        if lines and not self.remarks:
+            return f"{tokens} when opened, and {estimate_tokens(lines[0]):,} in every conversation"
+        return f"{tokens} when opened"
+
+    @property
+    def burial(self) -> str:
+        """This says what apply would remove after a burial of the row."""
+        members = {*self.group.members, *self.group.rest}
+        buried = sum(part.key in members for part in self.parts)
+        if self.is_deleted:
+            return (
+                "its index line; the file is gone" if buried < len(members) else "nothing; the file is gone"
+            )
+        if self.read_only:
+            return f"nothing from the file: {self.read_only}"
+        if buried < len(self.parts):
+            return f"{buried:,} of its {count(len(self.parts), 'part')}; the file stays"
+        if not self.is_deleted_when_empty:
+            return "all its entries; the file stays, with its headings"
+        return "the file and its index line" if self.is_listed_in_index else "the file"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -75,6 +100,8 @@ class GroupCard:
     group: Group
     documents: list[DocumentCard]
     """A row for one file has one of these, and a cause has none."""
+    only_part: Card | None = None
+    """A document that has one memory in the queue takes every verdict that the memory takes."""
 
     @property
     def document(self) -> DocumentCard | None:
@@ -84,8 +111,13 @@ class GroupCard:
 def group_card(workspace: Workspace, group: Group, groups: Mapping[int, Group]) -> GroupCard:
     if group.kind is GroupKind.CAUSE:
         return GroupCard(group=group, documents=[])
-    files = [group] if group.is_one_file else [groups[key] for key in group.children[:MOST_SHOWN]]
-    return GroupCard(group=group, documents=[_document_card(workspace, one) for one in files])
+    files = [group] if group.is_one_file else [groups[key] for key in group.children[:_MOST_DOCUMENTS]]
+    is_one_memory = len(group.members) == 1 and workspace.store.memories.get_many(group.members)
+    return GroupCard(
+        group=group,
+        documents=[_document_card(workspace, one) for one in files],
+        only_part=card_for(workspace, group.lead) if is_one_memory else None,
+    )
 
 
 def details_of(workspace: Workspace, documents: Sequence[DocumentCard]) -> dict[int, DocumentDetails]:
@@ -107,45 +139,6 @@ def details_of(workspace: Workspace, documents: Sequence[DocumentCard]) -> dict[
     return details
 
 
-def reasons_of(group: Group) -> list[Reason]:
-    """Sum up a group's findings in one line for each rank, the most harmful first."""
-    by_rank = groupby((finding for _, finding in group.findings), rank_of)
-    return [_reason(rank, list(findings)) for rank, findings in by_rank]
-
-
-def title_of(group: Group) -> str:
-    """Return what a list calls the group."""
-    name = PurePath(group.name).name
-    if group.commit:
-        return f"{group.commit.short} {group.commit.subject}"
-    if group.kind is GroupKind.ENTRIES:
-        return f"The rest of {name}"
-    if group.kind is GroupKind.DOCUMENT:
-        return name
-    if PurePath(name).stem == "*":
-        return f"Other documents in {PurePath(group.name).parent.name or 'the root'}/"
-    return f"Documents named {name}"
-
-
-def size_of(group: Group) -> str:
-    if group.kind is GroupKind.CAUSE:
-        return count(len(group.findings), "ref")
-    return count(len(group.children), "file" if group.kind is GroupKind.ALIKE else "part")
-
-
-def _reason(rank: Rank, findings: list[Finding]) -> Reason:
-    first = findings[0]
-    messages = list(dict.fromkeys(finding.message for finding in findings))
-    references = list(dict.fromkeys(finding.ref for finding in findings if finding.ref))
-    is_of_references = all(finding.ref for finding in findings)
-    if len(messages) == 1 or not is_of_references or rank not in (Rank.FALSE, Rank.DOUBTFUL, Rank.MOVED):
-        more = f" (and {len(messages) - 1:,} more)" if len(messages) > 1 else ""
-        return Reason(first, first.message + more)
-    fate = "only moved" if rank is Rank.MOVED else "out of date"
-    named = ", ".join(references[:_MOST_NAMED]) + (", …" if len(references) > _MOST_NAMED else "")
-    return Reason(first, f"{count(len(references), 'reference')} {fate}: {named}")
-
-
 def _document_card(workspace: Workspace, group: Group) -> DocumentCard:
     store = workspace.store
     topic = Topic.read(workspace.repo.root / group.name)
@@ -157,24 +150,26 @@ def _document_card(workspace: Workspace, group: Group) -> DocumentCard:
     # A fix that apply has written to a tracked file stands in the store as well.
     tracked_texts = {part.content for part in parts if part.tracked}
     parts = [part for part in parts if part.tracked or part.content not in tracked_texts]
-    summaries = summaries_of(workspace, group.name, topic) if group.kind is GroupKind.DOCUMENT else []
+    summaries = summaries_of(workspace, group.name, topic) if is_document(group.name) else []
+    source = store.origins.source(str(topic.path))
     return DocumentCard(
         group=group,
         topic=topic,
         parts=parts,
         summaries=summaries,
-        remarks=list(_remarks(workspace, group, topic)),
+        remarks=list(_remarks(source, group, topic)) if source and topic.saved_at else [],
+        is_deleted_when_empty=source is not None
+        and source.kind == _CLAUDE_MEMORY
+        and is_document(group.name),
+        read_only=source.read_only if source else None,
         is_listed_in_index=any(one.part is SummaryPart.INDEX_LINE for one in summaries),
     )
 
 
-def _remarks(workspace: Workspace, group: Group, topic: Topic) -> Iterator[str]:
-    source = workspace.store.origins.source(str(topic.path))
-    if source is None or topic.saved_at is None:
-        return
+def _remarks(source: SourceRecord, group: Group, topic: Topic) -> Iterator[str]:
     if source.note:
         yield source.note[0].upper() + source.note[1:]
-    if source.kind != "claude-memory" or group.kind is not GroupKind.DOCUMENT:
+    if source.kind != _CLAUDE_MEMORY or not is_document(group.name):
         return
     index, line = index_beside(topic.path), topic.index_line_number
     if line is None:
@@ -189,4 +184,6 @@ def _date_of(workspace: Workspace, document: DocumentCard) -> tuple[datetime | N
         return stated, "by its header"
     if workspace.repo.tracks(document.topic.path) and (commits := blame(workspace.repo, document.group.name)):
         return max(commit.date for commit in commits.values()), "by git"
-    return document.topic.saved_at, "by the file's time"
+    # Its memories keep the time that the file had when they were first read.
+    first_read = max(filter(None, (part.created_at for part in document.parts)), default=None)
+    return min(filter(None, (document.topic.saved_at, first_read)), default=None), "by the file's time"

@@ -6,26 +6,31 @@ A row's key is a memory's key or, for a group, a negative number that stays the 
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from pathlib import PurePath
 from typing import TypeVar
 
+from curator.clients.file_kinds import is_always_loaded, is_document
 from curator.model.finding import Commit, Finding
 from curator.model.memory import text_hash
 from curator.model.rank import Rank, rank_of, worst_rank
-from curator.review.file_kinds import is_always_loaded, is_document
 from curator.store.listing import Listing, Place
+from curator.store.rules import StoreRule
 
 Item = TypeVar("Item")
 Label = TypeVar("Label")
 
 _MANY_REFERENCES = 10
 _MANY_FIXES = 3
-"""A commit gets a row once it broke many references, or once one key would fix these few."""
+"""A commit can get a row once it broke many references, or once one key would fix these few."""
+_MOST_ADDED_CAUSES = 3
+"""A cause within documents takes the place of no row, so only the largest few are listed."""
 _FEWEST_ALIKE = 3
 _FEWEST_PLAIN_ENTRIES = 5
+_OUTDATED_RECORD = "outdated-record"
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -50,6 +55,9 @@ class Group:
     findings: list[tuple[int, Finding]]
     """These are open against its members, the most harmful first. A cause has only those of its commit."""
     commit: Commit | None = None
+    is_tracked: bool = False
+    rest: list[int] = field(default_factory=list)
+    """One entry of a record holds the warning for all of it, so a burial takes these other entries too."""
 
     @property
     def rank(self) -> Rank:
@@ -59,6 +67,11 @@ class Group:
     def lead(self) -> int:
         """This member needs a look first."""
         return self.findings[0][0] if self.findings else self.members[0]
+
+    @property
+    def findings_by_member(self) -> dict[int, list[Finding]]:
+        by_member = _by(self.findings, lambda pair: pair[0])
+        return {key: [finding for _, finding in pairs] for key, pairs in by_member.items()}
 
     @property
     def is_one_file(self) -> bool:
@@ -77,12 +90,18 @@ class GroupedListing:
 
 
 def grouped(
-    listing: Listing, places: Mapping[int, Place], findings: Mapping[int, Sequence[Finding]]
+    listing: Listing,
+    places: Mapping[int, Place],
+    findings: Mapping[int, Sequence[Finding]],
+    kept_apart: Set[int] = frozenset(),
 ) -> GroupedListing:
-    """Fold a listing of the queue. Memories that have no place in a Markdown file keep their rows."""
+    """Fold a listing of the queue. Memories that have no place in a Markdown file keep their rows.
+
+    The documents whose keys are in `kept_apart` join no group of alike ones.
+    """
     if not places:
         return GroupedListing(*listing.cards(), fuzzy=listing.fuzzy)
-    return _Grouping(listing, places, findings).result()
+    return _Grouping(listing, places, findings).result(kept_apart)
 
 
 class _Grouping:
@@ -93,10 +112,16 @@ class _Grouping:
         self.placed = sorted(places.keys() & listing.keys, key=lambda key: (places[key], key))
         self.groups: dict[int, Group] = {}
 
-    def result(self) -> GroupedListing:
+    @cached_property
+    def _keys_by_file(self) -> dict[tuple[int, str], list[int]]:
+        return _by(self.places, lambda key: self.places[key][:2])
+
+    def result(self, kept_apart: Set[int]) -> GroupedListing:
         documents, lists = self._files()
         causes = self._causes({key: group.key for group in documents for key in group.members})
-        row_of = {key: group.key for group in (*self._with_alike(documents), *lists) for key in group.members}
+        alone = [one for one in documents if one.key in kept_apart]
+        folded = self._with_alike([one for one in documents if one.key not in kept_apart])
+        row_of = {key: group.key for group in (*alone, *folded, *lists) for key in group.members}
         commits = {cause.commit for cause in causes}
         explained = {
             key
@@ -116,36 +141,55 @@ class _Grouping:
 
     def _files(self) -> tuple[list[Group], list[Group]]:
         """Return the documents, and the plain entries of each list of rules."""
-        copied = {key for keys in self.listing.cards()[1].values() for key in keys}
-        documents, lists = [], []
         by_file = _by(self.placed, lambda key: (self.places[key].project_id, self.places[key].file))
+        in_documents = {
+            key
+            for (_, file), keys in by_file.items()
+            for key in keys
+            if is_document(file) and (len(keys) > 1 or self.places[key].tracked)
+        }
+        # A lone statement stays with its near-copies, which take one verdict.
+        copied = {key for keys in self.listing.without(in_documents).cards()[1].values() for key in keys}
+        documents, lists = [], []
         for (project_id, file), keys in by_file.items():
+            if is_document(file):
+                if keys[0] not in copied:
+                    documents.append(self._add(GroupKind.DOCUMENT, project_id, file, keys))
+                continue
+            vanished = [key for key in keys if has_vanished(self.findings.get(key, ()))]
             plain = [key for key in keys if not self.findings.get(key) and key not in copied]
-            if not is_document(file):
-                if len(plain) >= _FEWEST_PLAIN_ENTRIES:
-                    lists.append(self._add(GroupKind.ENTRIES, project_id, file, plain))
-            elif len(keys) > 1 or keys[0] not in copied:  # A lone statement stays with its near-copies.
-                documents.append(self._add(GroupKind.DOCUMENT, project_id, file, keys))
+            if len(vanished) > 1:
+                lists.append(self._add(GroupKind.DOCUMENT, project_id, file, vanished))
+            if len(plain) >= _FEWEST_PLAIN_ENTRIES:
+                lists.append(self._add(GroupKind.ENTRIES, project_id, file, plain))
         return documents, lists
 
     def _causes(self, document_of: Mapping[int, int]) -> list[Group]:
-        broken = [(key, one) for key in self.placed for one in self.findings.get(key, ()) if one.broken_by]
-        causes = []
-        for commit, found in _by(broken, lambda pair: pair[1].broken_by).items():
+        findings = ((key, one) for key in self.placed for one in self.findings.get(key, ()))
+        broken = [(key, one) for key, one in findings if one.broken_by and one.rule != _OUTDATED_RECORD]
+        by_commit = _by(broken, lambda pair: pair[1].broken_by)
+        causes, added = [], 0
+        for commit, found in sorted(by_commit.items(), key=lambda item: -len(item[1])):
             keys = list(dict.fromkeys(key for key, _ in found))
             fixes = sum(finding.fix is not None for _, finding in found)
+            is_large = len(found) >= _MANY_REFERENCES or fixes >= _MANY_FIXES
             spans_rows = len({document_of.get(key, key) for key in keys}) > 1
-            if commit and spans_rows and (len(found) >= _MANY_REFERENCES or fixes >= _MANY_FIXES):
-                cause = Group(
-                    key=_key_of(GroupKind.CAUSE, commit.id),
-                    kind=GroupKind.CAUSE,
-                    name=commit.id,
-                    members=keys,
-                    children=keys,
-                    findings=_by_rank(found),
-                    commit=commit,
-                )
-                causes.append(self.groups.setdefault(cause.key, cause))
+            if commit is None or not is_large or not spans_rows:
+                continue
+            if sum(key not in document_of for key in keys) < _FEWEST_ALIKE:
+                added += 1
+                if added > _MOST_ADDED_CAUSES:
+                    continue
+            cause = Group(
+                key=_key_of(GroupKind.CAUSE, commit.id),
+                kind=GroupKind.CAUSE,
+                name=commit.id,
+                members=keys,
+                children=keys,
+                findings=_by_rank(found),
+                commit=commit,
+            )
+            causes.append(self.groups.setdefault(cause.key, cause))
         return causes
 
     def _with_alike(self, documents: list[Group]) -> list[Group]:
@@ -207,16 +251,26 @@ class _Grouping:
         members: list[int],
         children: list[int] | None = None,
     ) -> Group:
+        findings = _by_rank((key, one) for key in members for one in self.findings.get(key, ()))
+        records = {self.places[key][:2] for key, finding in findings if finding.rule == _OUTDATED_RECORD}
+        whole = [key for file in sorted(records) for key in self._keys_by_file[file]]
+        queued = set(members)
         group = Group(
             key=_key_of(kind, f"{project_id} {name}"),
             kind=kind,
             name=name,
             members=members,
             children=children or members,
-            findings=_by_rank((key, one) for key in members for one in self.findings.get(key, ())),
+            findings=findings,
+            is_tracked=self.places[members[0]].tracked,
+            rest=[key for key in whole if key not in queued],
         )
         self.groups[group.key] = group
         return group
+
+
+def has_vanished(findings: Iterable[Finding]) -> bool:
+    return any(finding.rule == StoreRule.VANISHED for finding in findings)
 
 
 def _needs_own_look(document: Group) -> bool:

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import PurePath
 
+from curator.clients.file_kinds import is_document, is_index
 from curator.model.memory import Memory
-from curator.review.file_kinds import is_document
 from curator.sources.files.topics import Link, Topic, dangling_links, link_name, links_in, topics_in
 from curator.workspace import Workspace
 
@@ -18,6 +18,14 @@ class TopicLink:
     written: str
     link: Link | None
     """This is None where the memory only names the file, which no fix can turn into plain words."""
+
+    @property
+    def is_index_line(self) -> bool:
+        return (
+            is_index(self.memory.file or "")
+            and bool(self.link)
+            and self.memory.content.startswith(self.written)
+        )
 
 
 def links_to(workspace: Workspace, project_id: int, files: Collection[str]) -> list[TopicLink]:

@@ -3,8 +3,10 @@
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
+from pathlib import PurePath
 from typing import NamedTuple
 
+from curator.clients.file_kinds import is_always_loaded, is_index, is_markdown
 from curator.errors import CuratorError
 from curator.findings.open import findings_of
 from curator.meaning import Meaning
@@ -13,8 +15,7 @@ from curator.model.history import LogEntry
 from curator.model.memory import GRAVE, Memory
 from curator.model.query import Query, QueryError, Term, parse_query
 from curator.model.rank import rank_of
-from curator.review.file_kinds import is_always_loaded, is_markdown
-from curator.review.groups import GroupedListing, grouped
+from curator.review.groups import GroupedListing, grouped, has_vanished
 from curator.store.filters import Filter, is_fuzzy
 from curator.store.listing import (
     Counts,
@@ -124,6 +125,7 @@ class Browser:
         *,
         all_projects: bool = False,
         without: Set[int] = frozenset(),
+        kept_apart: Set[int] = frozenset(),
     ) -> GroupedListing:
         """Return a list as its rows. The queue's documents and causes hold only the memories that fit the filter."""
         listing = self.browse(kind, query, order, all_projects=all_projects)
@@ -132,7 +134,9 @@ class Browser:
         if kind is not ListKind.QUEUE:
             return grouped(listing, {}, {})
         view = replace(self.workspace.view, all_projects=all_projects)
-        return grouped(listing, self._places(view), self._findings(view))
+        findings = self._findings(view)
+        places = _with_left_index_lines(self.workspace, self._places(view), findings)
+        return grouped(listing, places, findings, kept_apart)
 
     def _read_places(self, view: View) -> dict[int, Place]:
         places = places_in_files(self.workspace.store.db, view)
@@ -226,6 +230,23 @@ def open_findings(workspace: Workspace, memories: Sequence[Memory]) -> dict[int,
         memory.key: sorted((one for one in findings[memory.key] if one.is_open(memory)), key=rank_of)
         for memory in memories
     }
+
+
+def _with_left_index_lines(
+    workspace: Workspace, places: dict[int, Place], findings: Mapping[int, Sequence[Finding]]
+) -> dict[int, Place]:
+    """Place the index line that a deleted topic left behind in that topic, so that one verdict covers both."""
+    deleted = {places[key].file for key, listed in findings.items() if has_vanished(listed)}
+    if not deleted:
+        return places
+    from curator.sources.files.claude_index import target_of  # Imported late: few topics are deleted.
+
+    moved = {}
+    for line in workspace.store.memories.get_many([key for key in places if is_index(places[key].file)]):
+        topic = str(PurePath(line.file or "").parent / (target_of(f"- {line.content}") or ""))
+        if topic in deleted:
+            moved[line.key] = places[line.key]._replace(file=topic, line=0)
+    return places | moved
 
 
 def _parse(query: str) -> Query:

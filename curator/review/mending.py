@@ -28,11 +28,7 @@ def fix(workspace: Workspace, keys: Sequence[int], commit_id: str | None = None)
     fixable = {one.key: _fixable(findings[one.key], commit_id) for one in memories}
     links = [] if commit_id else dangling_in(workspace, memories)
     outcome = fix_findings(workspace, memories, fixable, links, commit_id)
-    if outcome.mended:
-        from curator.ingest.refresh import audit_stored  # Imported late: most verdicts need no audit.
-
-        # What else is wrong with them must show before the next verdict is given.
-        audit_stored(workspace, outcome.mended)
+    _audit_mended(workspace, outcome)
     return outcome
 
 
@@ -63,13 +59,31 @@ def bury_and_unlink(workspace: Workspace, keys: Sequence[int], reason: str | Non
     """Bury memories, and in the same batch turn the links to the topics that go with them into plain words."""
     with workspace.batch(Action.BURY, reason) as batch:
         links = links_lost_with(workspace, keys)
-        outcome = bury_in(workspace, batch, keys)
+        # A line of a tracked index is a memory of its own, and is worth nothing without its topic.
+        index_lines = [link.memory.key for link in links if link.is_index_line]
+        outcome = bury_in(workspace, batch, [*keys, *index_lines])
+        links = [link for link in links if not link.is_index_line]
         linking = list({link.memory.key: link.memory for link in links}.values())
         texts = _unlinked({memory.key: memory.content for memory in linking}, links)
         unlinked = _mend_each(workspace, batch, linking, texts)
     outcome.refused += unlinked.refused
     outcome.mended = unlinked.mended
+    _audit_mended(workspace, outcome)
     return outcome
+
+
+def extent_of(outcome: Outcome) -> str:
+    """Say how much a fix changed, such as `3 memories and 1 summary`."""
+    amounts = {"memory": len(outcome.mended), "summary": outcome.summaries}
+    return " and ".join(count(number, name) for name, number in amounts.items() if number) or "nothing"
+
+
+def _audit_mended(workspace: Workspace, outcome: Outcome) -> None:
+    """What else is wrong with the new wordings must show before the next verdict is given."""
+    if outcome.mended:
+        from curator.ingest.refresh import audit_stored  # Imported late: most verdicts need no audit.
+
+        audit_stored(workspace, list(outcome.mended.values()))
 
 
 def _fixable(findings: Iterable[Finding], commit_id: str | None) -> list[Finding]:
@@ -121,7 +135,7 @@ def _mend_each(
             outcome.refused.append((seen, error.cause))
         else:
             outcome.changed.append(old)
-            outcome.mended.append(successor)
+            outcome.mended[old.key] = successor
     return outcome
 
 

@@ -38,8 +38,8 @@ class Outcome:
     refused: list[tuple[Memory, str]] = field(default_factory=list)
     """Those left as they were, each with the reason. One that already had the verdict is in neither list."""
     successor: Memory | None = None
-    mended: list[Memory] = field(default_factory=list)
-    """The fixed wordings that the verdict made."""
+    mended: dict[int, Memory] = field(default_factory=dict)
+    """The fixed wordings that the verdict made, each by the key of the memory that it replaced."""
     summaries: int = 0
     """It corrected this many index lines and descriptions."""
 

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from curator.clients.file_kinds import is_document
 from curator.errors import RefusedError
 from curator.model.finding import Concern, Finding
 from curator.model.memory import Memory
-from curator.review.file_kinds import is_document
 from curator.sources.files.claude_index import target_of
 from curator.sources.files.topics import SummaryPart, Topic, summary_line_with, summary_text
 from curator.store.batch import Batch

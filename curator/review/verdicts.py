@@ -113,19 +113,31 @@ def supersede(
 
 
 def correct(
-    workspace: Workspace, key: int, text: str, new_summaries: Mapping[SummaryPart, str], reason: str | None
+    workspace: Workspace,
+    keys: Sequence[int],
+    text: str | None,
+    new_summaries: Mapping[SummaryPart, str],
+    reason: str | None = None,
 ) -> Outcome:
-    """Reword a part of a topic together with the topic's index line and description. Any of them may stay."""
-    check_wording(text)
+    """Replace parts of a topic with one text, and reword the topic's index line and description with them.
+
+    With no `text`, only the summaries change.
+    """
     with workspace.batch(Action.SUPERSEDE, reason) as batch:
-        (memory,) = _current(workspace, [key])
-        corrected = summaries.correct(workspace, batch, memory, new_summaries)
-        successor = Succession(workspace, batch).reworded(memory, text, keeps_place=True)
-        outcome = (
-            Outcome() if successor is memory else _hand_over(workspace, batch, [memory], successor, None)
-        )
+        memories = _current(workspace, keys)
+        corrected = summaries.correct(workspace, batch, memories[0], new_summaries)
+        outcome = Outcome()
+        if text is not None:
+            check_wording(text)
+            successor = Succession(workspace, batch).reworded(memories[0], text, keeps_place=True)
+            outcome = _hand_over(workspace, batch, memories, successor, None)
     outcome.summaries = corrected
     return outcome
+
+
+def merged_text(memories: Sequence[Memory]) -> str:
+    """Return the text from which a merge starts, which has each different wording once."""
+    return "\n\n".join(dict.fromkeys(memory.content for memory in memories))
 
 
 def mend(workspace: Workspace, key: int, text: str, reason: str) -> Outcome:

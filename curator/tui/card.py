@@ -26,16 +26,42 @@ _SPEAKERS = {Role.HUMAN: "the person", Role.AGENT: "the agent", Role.TOOL: "tool
 
 def draw_card(page: Page, card: Card, git_details: CardGitDetails | None, now: datetime) -> None:
     """Without `git_details`, the card leaves out what only git can tell."""
+    if card.findings and len(card.memory.content) > page.width * _MOST_LINES:
+        # So long a text would push the reason out of sight.
+        mark = finding_mark(card.findings[0])
+        reason = styled_text.remark(f"{mark.sign} {card.findings[0].message}", mark.colour)
+        page.lines.append(styled_text.cell(reason, page.width))
+        page.pin()
     _wording(page, card)
+    _edit(page, card)
     page.gap()
+    draw_findings(page, card, git_details, now)
+    _alike(page, card, git_details, now)
+    draw_record(page, card, git_details, now)
+
+
+def draw_findings(page: Page, card: Card, git_details: CardGitDetails | None, now: datetime) -> None:
     for finding in card.findings[:_MOST_FINDINGS]:
         if not (card.rival and finding.concern is Concern.CONTRADICTION):
             draw_finding(
                 page, finding, git_details.hunks.get(finding.signature) if git_details else None, now
             )
+
+
+def draw_relatives(page: Page, card: Card, git_details: CardGitDetails | None, now: datetime) -> None:
+    """Draw the other wordings that bear on it: its own before an edit, its opposite and its near-copies."""
+    _edit(page, card)
+    _alike(page, card, git_details, now)
+
+
+def _alike(page: Page, card: Card, git_details: CardGitDetails | None, now: datetime) -> None:
     if card.rival:
         _rivalry(page, card, card.rival, git_details, now)
     _near_copies(page, card)
+
+
+def draw_record(page: Page, card: Card, git_details: CardGitDetails | None, now: datetime) -> None:
+    """Draw where it came from and what has happened to it."""
     _death(page, card, now)
     _chain(page, card)
     _facts(page, card, git_details, now)
@@ -69,14 +95,9 @@ def draw_finding(page: Page, finding: Finding, hunk: str | None, now: datetime) 
         changed = styled_text.cell(styled_text.literal(text[:400]).without_spans, page.width - 2).stylize(
             style
         )
-        page.lines.append("  " + _stressed(changed, (finding.ref, finding.replacement), "bold underline"))
-
-
-def _stressed(text: Content, words: tuple[str | None, ...], style: str) -> Content:
-    for word in filter(None, words):
-        if (start := text.plain.find(word.removesuffix("()"))) >= 0:
-            text = text.stylize(style, start, start + len(word.removesuffix("()")))
-    return text
+        page.lines.append(
+            "  " + styled_text.stressed(changed, (finding.ref, finding.replacement), "bold underline")
+        )
 
 
 def _wording(page: Page, card: Card) -> None:
@@ -85,14 +106,19 @@ def _wording(page: Page, card: Card) -> None:
         page.text(styled_text.line(memory.title, styled_text.MUTED))
     text = styled_text.literal(memory.content[:LONGEST_TEXT], "bold")
     page.text(
-        _stressed(text, tuple(finding.ref for finding in card.findings), f"underline {styled_text.BAD}")
+        styled_text.stressed(
+            text, tuple(finding.ref for finding in card.findings), f"underline {styled_text.BAD}"
+        )
     )
     if (unshown := len(memory.content) - LONGEST_TEXT) > 0:
         page.text(hint_for("open_source", f"shows the other {count(unshown, 'character')}"))
+
+
+def _edit(page: Page, card: Card) -> None:
     if card.previous_text is not None:
         page.gap()
         page.text(Content.styled("~ Edited outside memcurate", styled_text.WARN))
-        page.diff(card.previous_text[:LONGEST_TEXT], memory.content[:LONGEST_TEXT])
+        page.diff(card.previous_text[:LONGEST_TEXT], card.memory.content[:LONGEST_TEXT])
 
 
 def _rivalry(

@@ -55,7 +55,7 @@ GROUPS = {
             "A",
             "approve with changes",
             "Approve with another wording, type, owner or expiry",
-            needs.ALIVE,
+            needs.ONE_ALIVE,
         ),
         Command("supersede", "s", "supersede", "Supersede with new text or an existing memory", needs.ALIVE),
         Command("bury", "b", "bury", "Bury, for the likely reason", needs.UNBURIED),
@@ -73,7 +73,14 @@ GROUPS = {
             "Of two side by side, keep the other",
             needs.PAIRED,
         ),
-        Command("fix", "f", "fix", "Fix a stale reference with what git recorded", needs.FIXABLE, "alarms"),
+        Command(
+            "fix",
+            "f",
+            "fix",
+            "Fix stale references with what git recorded; approves nothing",
+            needs.FIXABLE,
+            "alarms",
+        ),
         Command("dismiss", "d", "dismiss", "Dismiss a false alarm, with a reason", needs.ALARM, "alarms"),
         Command("secret", "i", "secret?", "Say whether a masked value is a secret", needs.MASKED, "secrets"),
         Command(
@@ -86,21 +93,23 @@ GROUPS = {
     ),
     "Moving": _group(
         "moving",
-        Command("down", "j,down", "down", "Next card"),
-        Command("up", "k,up", "up", "Previous card"),
+        Command("down", "j,down", "down", "Next row"),
+        Command("up", "k,up", "up", "Previous row"),
         Command("page_down", "pagedown", "page down", "A page down"),
         Command("page_up", "pageup", "page up", "A page up"),
-        Command("first", "g,home", "first", "First card"),
-        Command("last", "G,end", "last", "Last card"),
+        Command("first", "g,home", "first", "First row"),
+        Command("last", "G,end", "last", "Last row"),
         Command("other_pane", "tab", "next", "To the card and back; or to the next chart"),
         Command(
             "open_source",
             "enter",
             "open",
-            "Open the transcript or file at that place",
+            "Unfold or fold a row; or open a memory's transcript or file",
             needs.OPENABLE,
             "reading",
         ),
+        Command("cited_code", "c", "code", "The cited code, beside the text", needs.ROW, "documents"),
+        Command("edit_file", "E", "$EDITOR", "Open its file in your editor", needs.IN_FILE, "documents"),
         Command("earlier", "left_square_bracket", "earlier", "Go to what it superseded", needs.CHAINED),
         Command("later", "right_square_bracket", "later", "Go to its successor", needs.CHAINED),
         Command("queue", "1", "queue", "The queue"),
@@ -113,9 +122,11 @@ GROUPS = {
         Command("start_filter", "slash", "filter", "Filter as you type", needs.LIST),
         Command("mine", "m", "mine", "Only what you own, and back", needs.LIST),
         Command("unfold", "z", "unfold", "The low-confidence candidates, and back", needs.FOLDED),
-        Command("select", "space", "select", "Select this card", needs.CARD),
-        Command("select_all", "asterisk", "select all", "Select all that fit the filter", needs.CARD),
-        Command("back", "escape", "back", "Clear the selection, then the filter"),
+        Command(
+            "select", "space", "select", "Select this row; in an unfolded row, spare this part", needs.ROW
+        ),
+        Command("select_all", "asterisk", "select all", "Select all that fit the filter", needs.ROW),
+        Command("back", "escape", "back", "Clear the selection, then fold, then clear the filter"),
         Command("order", "o", "order", "Order by path, owner, expiry or newest", needs.MEMORIES),
         Command("project", "p", "project", "Switch to another project, or to all"),
     ),
@@ -125,7 +136,7 @@ GROUPS = {
         Command("edit", "e", "edit", "Edit type, owner, expiry, paths, tags, project and pin", needs.ALIVE),
         Command("preview", "v", "agent's view", "Preview exactly what an agent is given", module="reading"),
         Command("sweep", "x", "sweep", "Sweep what has run out, then bury the expired"),
-        Command("pin", "", "pin or unpin", "A pinned memory never expires", needs.ALIVE),
+        Command("pin", "", "pin or unpin", "A pinned memory never expires", needs.ONE_ALIVE),
         Command(
             "claim",
             "",
@@ -190,6 +201,7 @@ KEY_BARS = {
         "dismiss",
         "select",
         "open_source",
+        "cited_code",
         "mine",
     ),
     Tab.MEMORIES: (
@@ -218,3 +230,5 @@ KEY_BARS = {
     Tab.HEALTH: ("open_source", "other_pane", "preview", "sweep", "apply", "project"),
 }
 """What each tab offers at the bottom, the most useful first."""
+GROUP_KEY_BAR = ("approve", "bury", "fix", "open_source", "cited_code", "edit_file", *KEY_BARS[Tab.QUEUE])
+"""A document, alike documents or a cause offers these first."""

@@ -2,9 +2,10 @@
 
 from textual.content import Content
 
+from curator.review.group_words import likely_reason_of, title_of
 from curator.text.display import count
 from curator.tui import styled_text
-from curator.tui.commands import COMMANDS, KEY_BARS, hint_for
+from curator.tui.commands import COMMANDS, GROUP_KEY_BAR, KEY_BARS, hint_for
 from curator.tui.screen_state import ScreenState, Tab
 
 _STATUS_BAR_PADDING = 2
@@ -15,11 +16,16 @@ def key_hints(screen: ScreenState) -> tuple[list[Content], Content]:
     if screen.is_filtering:
         hints = {"enter": "keep filter", "esc": "clear", "→": "complete", "↑↓": "move"}
         return [styled_text.hint(key, label) for key, label in hints.items()], Content("")
-    usable = [
-        name for name in (*KEY_BARS[screen.tab], "palette", "leave") if COMMANDS[name].needs.holds(screen)
-    ]
-    shown = [_hint(screen, name) for name in usable if name != "apply" or screen.pending]
+    offered = dict.fromkeys(GROUP_KEY_BAR if screen.group else KEY_BARS[screen.tab])
+    usable = [name for name in (*offered, "palette", "leave") if COMMANDS[name].needs.holds(screen)]
+    shown = [_hint(screen, name) for name in usable if _is_worth_a_hint(screen, name)]
     return shown, _hint(screen, "show_help")
+
+
+def _is_worth_a_hint(screen: ScreenState, name: str) -> bool:
+    if name == "fix" and screen.group:
+        return any(finding.fix for _, finding in screen.group.findings)
+    return name != "apply" or screen.pending > 0
 
 
 def offer(screen: ScreenState) -> Content:
@@ -48,17 +54,33 @@ def _offers(screen: ScreenState) -> list[Content]:
         offers.append(hint_for("sweep", f"sweeps {count(counts.run_out, 'memory')} whose lease ran out"))
     elif counts.expired and screen.tab is Tab.GRAVE:
         offers.append(hint_for("sweep", f"buries the {counts.expired:,} expired"))
-    if in_queue and screen.card and not screen.tab_state.selected:
-        offers.append(
-            hint_for("bury", f"buries it as “{screen.card.likely_reason}”, ")
-            + hint_for("bury_because", "asks why")
-        )
+    if in_queue and not screen.tab_state.selected:
+        offers += _verdict_offers(screen)
     if in_queue and counts.folded and "is:low" not in screen.tab_state.query:
         offers.append(hint_for("unfold", f"unfolds {counts.folded:,} of low confidence"))
     return offers
 
 
+def _verdict_offers(screen: ScreenState) -> list[Content]:
+    state, offers = screen.tab_state, []
+    group = state.groups.get(state.targets[0]) if state.keys else None
+    if group and state.spared:
+        others = count(len(state.memories_of([group.key])), "part")
+        return [styled_text.line(f"The next verdict is for the other {others} of {title_of(group)}")]
+    if state.current in state.parents:
+        offers.append(hint_for("select", "spares it from a verdict on the whole"))
+    if reason := screen.card.likely_reason if screen.card else group and likely_reason_of(group):
+        offers.append(hint_for("bury", f"buries it as “{reason}”, ") + hint_for("bury_because", "asks why"))
+    return offers
+
+
 def _hint(screen: ScreenState, name: str) -> Content:
     command = COMMANDS[name]
-    label = f"{command.label} ({screen.pending:,})" if name == "apply" else command.label
+    label = command.label
+    if name == "apply":
+        label += f" ({screen.pending:,})"
+    elif name == "select" and screen.tab_state.current in screen.tab_state.parents:
+        label = "spare"
+    elif name == "open_source" and screen.group and not screen.card:
+        label = "fold" if screen.group.key in screen.tab_state.unfolded else "unfold"
     return styled_text.clickable(hint_for(name, label), f"screen.command('{name}')")

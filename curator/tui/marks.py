@@ -7,6 +7,7 @@ from textual.content import Content
 
 from curator.model.finding import Finding, Harm
 from curator.model.memory import Confidence, Memory, Status
+from curator.model.rank import Rank, rank_of
 from curator.tui import styled_text
 
 
@@ -33,8 +34,10 @@ _BY_RULE = {
     "vanished": Mark("∅", "vanished", styled_text.ACCENT),
     "reported": Mark("⚑", "reported", styled_text.ACCENT),
 }
+NEW = Mark("+", "new", styled_text.GOOD)
+_MOVED = Mark("→", "moved", styled_text.INFO)
 STATUS_MARKS = {
-    Status.CANDIDATE: Mark("+", "new", styled_text.GOOD),
+    Status.CANDIDATE: NEW,
     Status.ACTIVE: Mark("✓", "active", styled_text.GOOD),
     Status.SUPERSEDED: Mark("→", "superseded", styled_text.INFO),
     Status.BURIED: Mark("†", "buried", styled_text.BAD),
@@ -43,6 +46,8 @@ STATUS_MARKS = {
 
 
 def finding_mark(finding: Finding) -> Mark:
+    if rank_of(finding) is Rank.MOVED:
+        return _MOVED
     return _BY_RULE.get(finding.rule) or _BY_HARM[finding.harm]
 
 

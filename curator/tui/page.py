@@ -18,6 +18,13 @@ class Page:
         self.lines: list[Content] = []
         self.anchor = 0
         """The page opens at this line."""
+        self.pinned = 0
+        """This many lines at the top stay in view while the rest scrolls."""
+
+    def pin(self) -> None:
+        """Rule off the lines so far, and keep them in view."""
+        self.lines.append(Content.styled("─" * self.width, styled_text.FAINT))
+        self.pinned = len(self.lines)
 
     def text(self, body: Content | str, lead: Content | str = "", *, repeat: bool = False) -> None:
         """Wrap `body` beside `lead`, which is on the first line only unless it repeats."""
@@ -30,7 +37,7 @@ class Page:
             self.lines.append((indent if number else lead) + wrapped)
 
     def gap(self) -> None:
-        if self.lines and self.lines[-1]:
+        if len(self.lines) > self.pinned and self.lines[-1]:
             self.lines.append(_BLANK)
 
     def heading(self, title: str) -> None:

@@ -7,13 +7,16 @@ from functools import partial
 
 from textual.content import Content
 
+from curator.review.group_words import size_of, tally_of, title_of
+from curator.review.groups import Group
 from curator.review.lists import ListKind, Order, Row
 from curator.tui import styled_text
-from curator.tui.marks import mark_of
+from curator.tui.marks import finding_mark, mark_of, status_mark
 from curator.tui.tab_state import TabState
 
 _ROOMY = 92
 _ENOUGH = 58
+_TEXT_TITLE = "Memory"
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,15 +50,38 @@ def columns_of(deck: TabState, width: int, project_id: int, now: datetime) -> li
     else:
         after = [owner] + [source] * (width >= _ROOMY) + [lease]
     room = width - sum(column.width + 1 for column in (*before, *after))
-    return [*before, Column("Memory", max(room, 1), _text), *after]
+    return [*before, Column(_TEXT_TITLE, max(room, 1), _text), *after]
 
 
-def row_text(columns: list[Column], row: Row) -> Content:
-    return Content(" ").join(styled_text.cell(column.text(row), column.width) for column in columns)
+def row_text(columns: list[Column], row: Row, depth: int = 0) -> Content:
+    """`depth` counts the unfolded groups that the row lies in."""
+    cells = []
+    for column in columns:
+        text = _indent(depth) + column.text(row) if column.title == _TEXT_TITLE else column.text(row)
+        cells.append(styled_text.cell(text, column.width))
+    return Content(" ").join(cells)
+
+
+def group_text(columns: list[Column], group: Group, lead: Row, depth: int, *, is_unfolded: bool) -> Content:
+    """A group's row has a mark, and gives all other columns to its name, its size and why it is here."""
+    mark = finding_mark(group.findings[0][1]) if group.findings else status_mark(lead.memory)
+    room = sum(column.width + 1 for column in columns[1:]) - 1
+    arrow = Content.styled("▾ " if is_unfolded else "▸ ", styled_text.ACCENT)
+    name = _indent(depth) + arrow + styled_text.line(title_of(group), "bold")
+    if len(group.members) == 1:
+        text = name + "  " + _text(lead)
+    else:
+        size = Content.styled(f" {size_of(group)}", styled_text.MUTED)
+        text = styled_text.spread(name + "  " + _muted(tally_of(group)), size, room)
+    return styled_text.cell(mark.label, columns[0].width) + " " + styled_text.cell(text, room)
 
 
 def header_text(columns: list[Column]) -> Content:
     return Content(" ").join(styled_text.cell(Content(column.title), column.width) for column in columns)
+
+
+def _indent(depth: int) -> Content:
+    return Content.styled("│ " * depth, styled_text.FAINT)
 
 
 def _mark(row: Row) -> Content:

@@ -17,6 +17,7 @@ from textual.widgets import Input
 
 from curator.errors import CuratorError
 from curator.review.cards import Card
+from curator.review.groups import Group
 from curator.review.lists import Counts, ListKind
 from curator.tui import guidance, styled_text
 from curator.tui.commands import COMMANDS, MOVES, command_for, with_keys
@@ -83,6 +84,12 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
     @property
     def card(self) -> Card | None:
         return None if self.tab is Tab.HEALTH else self.pane.card_view.card
+
+    @property
+    def group(self) -> Group | None:
+        """This is the document, the alike documents or the cause under the cursor."""
+        state = self.tab_state
+        return None if self.tab is Tab.HEALTH else state.groups.get(state.current or 0)
 
     @property
     def counts(self) -> Counts:
@@ -159,6 +166,11 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
             return await self.status_bar.waiting_for(task, job)
         finally:
             self._slow_from = math.inf
+
+    def hold_keys(self, job: Awaitable[None]) -> None:
+        """Carry on with something whose effect the next key must see."""
+        self.commands_running += 1
+        self._run(lambda _: job)
 
     def in_background(self, job: Awaitable[None]) -> None:
         """Carry on with something that no key should wait for."""

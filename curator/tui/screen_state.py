@@ -7,6 +7,7 @@ from textual.geometry import Size
 
 from curator.model.memory import Status
 from curator.review.cards import Card
+from curator.review.groups import Group
 from curator.review.lists import Counts
 from curator.tui.session import AppSession
 from curator.tui.tab_state import TabState
@@ -39,6 +40,9 @@ class ScreenState(Protocol):
 
     @property
     def card(self) -> Card | None: ...
+
+    @property
+    def group(self) -> Group | None: ...
 
     @property
     def counts(self) -> Counts: ...

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from difflib import SequenceMatcher
 from pathlib import Path
 
@@ -45,6 +46,14 @@ def line(text: str, style: str = "", limit: int | None = 400) -> Content:
 def remark(text: str, style: str = "") -> Content:
     """Style one of our own messages, and show the home folder as `~`."""
     return line(text.replace(f" {Path.home()}{os.sep}", f" ~{os.sep}"), style, 1000)
+
+
+def stressed(text: Content, words: Iterable[str | None], style: str) -> Content:
+    """Style the first place at which each of these words stands."""
+    for word in filter(None, words):
+        if (start := text.plain.find(word.removesuffix("()"))) >= 0:
+            text = text.stylize(style, start, start + len(word.removesuffix("()")))
+    return text
 
 
 def cell(content: Content, width: int) -> Content:

@@ -11,6 +11,7 @@ from unittest import mock
 from textual import events
 from textual.keys import _character_to_key
 
+from curator.review.group_words import title_of
 from curator.tui.app import ReviewApp
 
 TODAY = datetime(2026, 12, 1, 12, tzinfo=UTC)
@@ -117,7 +118,9 @@ class Review:
 
     @property
     def listed(self):
+        """A memory's row is its text, and a group's is its title."""
+        state, memories = self.main.tab_state, self.main.session.workspace.store.memories
         return [
-            memory.content
-            for memory in self.main.session.workspace.store.memories.get_many(self.main.tab_state.keys)
+            title_of(state.groups[key]) if key in state.groups else memories.get(key).content
+            for key in state.keys
         ]

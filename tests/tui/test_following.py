@@ -13,7 +13,7 @@ from curator.tui.screen import ReviewScreen
 from curator.tui.widgets import card_view
 from tests.helpers import approved, current, named, propose, run_sql
 from tests.support import Checkout
-from tests.tui.driving import send, until
+from tests.tui.driving import find, send, until
 
 pytestmark = pytest.mark.anyio
 
@@ -47,7 +47,7 @@ async def test_a_commit_and_a_branch_switch_show_up(empty, shop, review):
         shop.git("switch", "--quiet", "--create", "tidy")
         shop.move("src/cart.py", "src/basket.py")
         moved = shop.commit()
-        await until(lambda: f"tidy {moved[:8]}" in app.text and "✗ conflict" in app.text)
+        await until(lambda: f"tidy {moved[:8]}" in app.text and "→ moved" in app.text)
         shop.git("switch", "--quiet", "main")
         await until(lambda: "Nothing to review" in app.text)
 
@@ -59,7 +59,7 @@ async def test_a_commit_waits_for_no_pause_in_the_typing(empty, shop, review, mo
         await app.press("j")
         shop.move("src/cart.py", "src/basket.py")
         shop.commit()
-        await until(lambda: "✗ conflict" in app.text)
+        await until(lambda: "→ moved" in app.text)
 
 
 async def test_broken_settings_are_told_and_verdicts_go_on(empty, shop, review):
@@ -149,7 +149,7 @@ async def test_keys_for_the_charts_wait_for_them(demo, review):
 
 async def test_the_next_card_comes_with_its_hunk(demo, review, monkeypatch):
     async with review(demo) as app:
-        await app.press("j")
+        await app.press(*find("cartTotal"), "k")
         monkeypatch.setattr(card_view, "_REST_SECONDS", 3600)
         send(app.app, "j")
         await until(lambda: "+export function totalInCents" in app.text)

@@ -10,6 +10,7 @@ from datetime import timedelta
 import pytest
 
 from tests.helpers import propose
+from tests.review.topics import Topics, lay_game
 from tests.tui.driving import TODAY, Review, app_on, find, settle
 
 SMALL = (80, 24)
@@ -52,6 +53,18 @@ DIALOGS = {
     "help": ["?"],
 }
 
+ROWS = {
+    "cause": [],
+    "document": ["j"],
+    "scrolled": ["j", "tab", "G"],
+    "unfolded": ["j", "enter", "space"],
+    "one part": ["j", "j", "j"],
+    "alike": ["G"],
+    "code": ["j", "c"],
+    "links": ["j", "j", "b"],
+    "merge": ["j", "s"],
+}
+
 
 def steady(text):
     """Claude Code names a project's folder after its whole path, which is a temporary one."""
@@ -76,6 +89,15 @@ async def test_at_80_by_24(demo, review, snapshot, views):
 async def test_side_by_side(demo, review, snapshot):
     async with review(demo, size=(200, 50)) as app:
         await check(app, snapshot, {"queue": find("cartTotal")})
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize("size", [SMALL, (140, 36)], ids=["small", "wide"])
+async def test_documents_and_causes(empty, shop, home, review, snapshot, size):
+    lay_game(Topics(empty, home), shop)
+    views = ROWS if size == SMALL else {name: ROWS[name] for name in ("document", "code")}
+    async with review(empty, size=size) as app:
+        await check(app, snapshot, views)
 
 
 @pytest.mark.anyio

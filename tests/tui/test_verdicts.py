@@ -237,7 +237,7 @@ async def test_supersede_in_ones_own_editor(empty, review, monkeypatch, tmp_path
     propose(empty, NOTES[0])
     async with review(empty) as app:
         await app.press("s", "ctrl+g")
-        assert "cannot be handed over" in app.text
+        assert "Cannot edit with" in app.text
         monkeypatch.setattr(type(app.app._driver), "can_suspend", True)
         await app.press("ctrl+g", "enter")
     assert texts(empty, ListKind.ACTIVE) == [f"{NOTES[0]}\nFrom January."]

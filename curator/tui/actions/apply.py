@@ -36,6 +36,14 @@ async def apply(screen: ReviewScreen) -> None:
         await _carry_out(screen, previewed)
 
 
+async def apply_first(screen: ReviewScreen, question: str) -> None:
+    """Offer to apply before something else is done, which is done either way."""
+    previewed = await _plan(screen)
+    offers = [Offer("enter", f"make {count(previewed.size, 'change')} first")]
+    if await screen.ask(ReaderDialog(question, partial(_draw_plan, previewed), offers, "go on without")):
+        await _carry_out(screen, previewed)
+
+
 async def offer_on_leaving(screen: ReviewScreen) -> bool:
     """Whether to leave. Only a person who has given verdicts is asked."""
     previewed = await _plan(screen) if screen.tally.batches or screen.tally.undone else None

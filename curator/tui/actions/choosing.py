@@ -33,16 +33,23 @@ async def unfold(screen: ReviewScreen) -> None:
 
 async def select(screen: ReviewScreen) -> None:
     state = screen.tab_state
-    state.selected ^= set(state.keys[state.cursor : state.cursor + 1])
-    screen.pane.move_to(state.cursor + 1)
+    (key,) = state.keys[state.cursor : state.cursor + 1]
+    if key in state.parents:
+        state.spared ^= {key}
+        is_last = state.parents.get(state.following or 0) != state.parents[key]
+        screen.pane.move_to(state.cursor if is_last else state.cursor + 1)
+    else:
+        state.selected ^= {key}
+        screen.pane.move_to(state.cursor + 1)
 
 
 async def select_all(screen: ReviewScreen) -> None:
     state = screen.tab_state
-    state.selected = set() if len(state.selected) == len(state.keys) else set(state.keys)
+    outermost = set(state.keys) - state.parents.keys()
+    state.selected = set() if state.selected == outermost else outermost
     if state.selected:
         screen.say(
-            f"Selected {count(len(state.keys), 'card')}. The next verdict is for them all; esc clears.", "●"
+            f"Selected {count(len(outermost), 'row')}. The next verdict is for them all; esc clears.", "●"
         )
     screen.pane.redraw()
 
@@ -53,8 +60,12 @@ async def back(screen: ReviewScreen) -> None:
         return
     if screen.focused is pane.card_view:
         screen.set_focus(pane.list)
-    elif state.selected and screen.focused is pane.list:
+    elif (state.selected or state.spared) and screen.focused is pane.list:
         state.selected.clear()
+        state.spared.clear()
+        pane.redraw()
+    elif state.unfolded and screen.focused is pane.list:
+        state.fold(state.unfolded[-1])
         pane.redraw()
     else:
         await screen.show_tab(screen.tab, "")

@@ -33,9 +33,9 @@ async def last(screen: ReviewScreen) -> None:
 
 
 async def skip(screen: ReviewScreen) -> None:
-    screen.tally.skipped.add(current_card(screen).memory.key)
+    screen.tally.skipped.add(screen.tab_state.keys[screen.tab_state.cursor])
     if screen.tab_state.cursor == len(screen.tab_state.keys) - 1:
-        screen.say("Skipped. That was the last card; g goes back to the first.", "·")
+        screen.say("Skipped. That was the last row; g goes back to the first.", "·")
     screen.pane.move_to(screen.tab_state.cursor + 1)
 
 
@@ -79,8 +79,9 @@ def _step(screen: ReviewScreen, lines: int) -> None:
 
 
 def _page_height(screen: ReviewScreen) -> int:
-    view = screen.focused if isinstance(screen.focused, PageView) else screen.pane.list
-    return max(view.size.height - 1, 1)
+    if isinstance(screen.focused, PageView):
+        return max(screen.focused.size.height - screen.focused.page.pinned - 1, 1)
+    return max(screen.pane.list.size.height - 1, 1)
 
 
 async def _follow_chain(screen: ReviewScreen, direction: int) -> None:

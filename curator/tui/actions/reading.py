@@ -37,6 +37,11 @@ async def open_source(screen: ReviewScreen) -> None:
         if bar := screen.health.current:
             await screen.show_tab(bar.tab, bar.query)
         return
+    if screen.group and not screen.card:
+        state, key = screen.tab_state, screen.group.key
+        (state.fold if key in state.unfolded else state.unfold)(key)
+        screen.pane.redraw()
+        return
     card = current_card(screen)
     excerpt, conversations = await screen.session.helper.run(partial(_find, card))
     offers = [Offer("e", "edit the file")] if excerpt else []

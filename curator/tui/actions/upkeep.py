@@ -40,13 +40,11 @@ async def add(screen: ReviewScreen) -> None:
 
 
 async def edit(screen: ReviewScreen) -> None:
-    targets, memory = targets_of(screen), current_card(screen).memory
-    form = DetailsForm(None if targets.is_bulk else memory, screen.session.workspace.now())
-    subject = (
-        f"{targets.name}. A field left empty stays as it is."
-        if targets.is_bulk
-        else quoted(memory.content, 140)
-    )
+    targets = targets_of(screen)
+    is_several = targets.is_bulk or (targets.group and len(targets.group.members) > 1)
+    memory = None if is_several else current_card(screen).memory
+    form = DetailsForm(memory, screen.session.workspace.now())
+    subject = quoted(memory.content, 140) if memory else f"{targets.name}. A field left empty stays as it is."
     if adjustments := await screen.ask(DetailsDialog(subject, form)):
         _edit(screen, targets, adjustments, "Edited")
 

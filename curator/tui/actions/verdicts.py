@@ -1,20 +1,35 @@
 """Approve, supersede, bury, restore and undo."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
+from curator.clients.file_kinds import is_document
 from curator.model.memory import Confidence, Memory, Relation, Status
 from curator.review import undo as undoing
 from curator.review import verdicts
 from curator.review.adjustments import Adjustments
-from curator.review.approval import approve_card, approve_cards
+from curator.review.approval import approve_card, approve_cards, approve_document
 from curator.review.cards import Card, fullest_of, likely_reason_for
+from curator.review.group_words import likely_reason_of
+from curator.review.groups import has_vanished
 from curator.review.lists import ListKind, browse
 from curator.review.succession import Outcome
+from curator.review.summaries import correctable_summaries
+from curator.sources.files.topics import SummaryPart
 from curator.text.display import count, relative_time
 from curator.tui import styled_text
-from curator.tui.actions.judging import Targets, current_card, judge, left_out, quoted, targets_of, this_card
+from curator.tui.actions.judging import (
+    Targets,
+    current_card,
+    judge,
+    judge_and_list,
+    left_out,
+    quoted,
+    targets_of,
+    this_card,
+)
 from curator.tui.commands import key_of
 from curator.tui.dialogs.questions import Choice, Choose, Confirm, PromptDialog
 from curator.tui.marks import status_mark
@@ -23,19 +38,27 @@ from curator.tui.screen_state import Tab
 from curator.workspace import Workspace
 
 _MOST_CHOICES = 50
+_MOST_MERGED = 200
+"""Nobody would edit more texts than this into one, so a larger merge starts from the fullest."""
 
 
 async def approve(screen: ReviewScreen) -> None:
     targets = targets_of(screen)
     if not targets.is_bulk:
-        _approve_card(screen, current_card(screen), None)
+        if targets.group and len(targets.group.members) > 1:
+            _approve_document(screen, targets)
+        else:
+            _approve_card(screen, current_card(screen), None)
         return
     question = (
         f"Approve {targets.name}{_filter_of(screen)}?\n\nOf near-copies the fullest is kept. Risky memories, "
         "and those about access, migrations, contracts or destructive commands, are left for a look of their own. "
         "A proven conflict stays in the queue."
     )
-    clusters = [screen.tab_state.memories_of([card]) for card in targets.cards]
+    state = screen.tab_state
+    # The memories of a group are no near-copies of each other.
+    clusters = [state.memories_of([row]) for row in targets.cards if row not in state.groups]
+    clusters += [[key] for key in state.memories_of(row for row in targets.cards if row in state.groups)]
     if await screen.ask(Confirm("Approve", question, "approve")):
         judge(
             screen,
@@ -63,13 +86,21 @@ async def adjust(screen: ReviewScreen) -> None:
 async def supersede(screen: ReviewScreen) -> None:
     from curator.tui.dialogs.text_editor import TextEditorDialog
 
-    targets, card = targets_of(screen), current_card(screen)
-    old = fullest_of(screen.session.workspace, targets.keys)
-    title = f"Supersede {targets.name}" if targets.is_bulk else "Supersede"
-    answer = await screen.ask(TextEditorDialog(title, screen.session, old, offers_pick=True))
+    targets, workspace = targets_of(screen), screen.session.workspace
+    old, parts = _start_of_rewording(screen, targets)
+    in_one_file = len({part.file for part in parts}) == 1 and len(parts) == len(targets.keys)
+    lines = correctable_summaries(workspace, parts[0]) if in_one_file else []
+    title = f"Supersede {targets.name}" if targets.is_bulk or targets.group else "Supersede"
+    answer = await screen.ask(TextEditorDialog(title, screen.session, old, offers_pick=True, summaries=lines))
     if answer and answer.text:
-        reason = card.likely_reason if card.findings and not targets.is_bulk else None
-        reword(screen, targets, answer.text, reason)
+        card = screen.card
+        reason = card.likely_reason if card and card.findings and len(parts) == 1 else None
+        if in_one_file and is_document(parts[0].file or "") and not parts[0].tracked:
+            _correct(
+                screen, targets, None if answer.text == old.content else answer.text, answer.summaries, reason
+            )
+        else:
+            reword(screen, targets, answer.text, reason)
     elif answer:
         search = partial(_living_memories, screen, set(targets.keys))
         if successor := await screen.ask(Choose(f"Supersede {targets.name} by", search, "supersede")):
@@ -91,18 +122,15 @@ async def bury(screen: ReviewScreen) -> None:
     if targets.is_bulk:
         await bury_because(screen)
     else:
-        _bury(screen, targets, current_card(screen).likely_reason)
+        await _bury(screen, targets, _likely_reason(screen, targets))
 
 
 async def bury_because(screen: ReviewScreen) -> None:
     targets = targets_of(screen)
-    likely = current_card(screen).likely_reason
-    if targets.is_bulk:
-        likely = likely_reason_for(screen.session.workspace, targets.cards)
     question = f"Bury {targets.name}{_filter_of(screen) if targets.is_bulk else ''}? The reason:"
-    reason = await screen.ask(PromptDialog("Bury", question, "bury", likely))
+    reason = await screen.ask(PromptDialog("Bury", question, "bury", _likely_reason(screen, targets)))
     if reason is not None:
-        _bury(screen, targets, reason)
+        await _bury(screen, targets, reason)
 
 
 async def restore(screen: ReviewScreen) -> None:
@@ -119,7 +147,11 @@ async def restore(screen: ReviewScreen) -> None:
             return f"Restored {targets.name}. {key_of('apply')} puts it back in its origin."
         return f"Restored {targets.name} to the {'memories' if first.status is Status.ACTIVE else 'queue'}."
 
-    verdict = partial(verdicts.restore, keys=targets.keys)
+    keys = targets.keys
+    if targets.group:
+        findings = targets.group.findings_by_member
+        keys = [key for key in keys if has_vanished(findings.get(key, ()))]
+    verdict = partial(verdicts.restore, keys=keys)
     judge(screen, verdict, news, settles=targets.cards, outcome_name="restored")
 
 
@@ -209,9 +241,9 @@ def _approve_card(screen: ReviewScreen, card: Card, adjustments: Adjustments | N
             facts.append(f"due again {relative_time(approved.expires_at, now)}")
         return ", ".join(facts) + "."
 
-    if stays:
-        screen.tab_state.move_to(screen.tab_state.cursor + 1)
     verdict = partial(approve_card, card=card, adjustments=adjustments)
+    if stays and not screen.group:
+        screen.tab_state.move_to(screen.tab_state.cursor + 1)
     judge(screen, verdict, news, settles=() if stays else _settled(screen, this_card(card)))
 
 
@@ -227,14 +259,83 @@ def _settled(screen: ReviewScreen, targets: Targets) -> list[int]:
     return targets.cards if screen.tab is Tab.QUEUE else []
 
 
-def _bury(screen: ReviewScreen, targets: Targets, reason: str) -> None:
-    verdict = partial(verdicts.bury, keys=targets.keys, reason=reason or None)
+def _likely_reason(screen: ReviewScreen, targets: Targets) -> str:
+    if targets.group and len(targets.group.members) > 1:
+        return likely_reason_of(targets.group)
+    if targets.is_bulk:
+        groups = screen.tab_state.groups
+        leads = [groups[row].lead if row in groups else row for row in targets.cards]
+        return likely_reason_for(screen.session.workspace, leads)
+    return current_card(screen).likely_reason
+
+
+async def _bury(screen: ReviewScreen, targets: Targets, reason: str) -> None:
+    from curator.tui.actions.documents import way_to_bury
+
+    targets = replace(targets, keys=targets.keys + screen.tab_state.rest_of(targets.cards))
+    burial = await way_to_bury(screen, targets)
+    if burial is None:
+        return
 
     def news(outcome: Outcome) -> str:
         what = count(len(outcome.changed), "memory") if targets.is_bulk else targets.name
-        return f"Buried {what}: {reason}." if reason else f"Buried {what}."
+        unlinked = f" Unlinked it in {count(len(outcome.mended), 'memory')}." if outcome.mended else ""
+        return (f"Buried {what}: {reason}." if reason else f"Buried {what}.") + unlinked
 
+    verdict = partial(burial, keys=targets.keys, reason=reason or None)
     judge(screen, verdict, news, settles=() if screen.tab is Tab.GRAVE else targets.cards)
+
+
+def _approve_document(screen: ReviewScreen, targets: Targets) -> None:
+    card = screen.pane.card_view.group_card
+    if card and card.document and card.group.key == targets.cards[0]:
+        seen = [part for part in card.document.parts if part.key in targets.keys]
+    else:  # The cursor is on a part that the person has spared.
+        seen = screen.session.workspace.store.memories.get_many(targets.keys)
+
+    def news(outcome: Outcome) -> str:
+        if left := len(seen) - len(outcome.changed) - len(outcome.refused):
+            approved = count(len(outcome.changed), "part")
+            return f"Approved {approved}. The row keeps the {left:,} false or contradicted."
+        return f"Approved {targets.name}."
+
+    judge(screen, partial(approve_document, seen=seen), news, settles=targets.cards)
+
+
+def _start_of_rewording(screen: ReviewScreen, targets: Targets) -> tuple[Memory, list[Memory]]:
+    """Return the text that the editor opens with, and the memories that it was made from."""
+    workspace, state = screen.session.workspace, screen.tab_state
+    parts: list[Memory] = []
+    for row in targets.cards[: _MOST_MERGED + 1]:
+        keys = state.memories_of([row])
+        if row in state.groups:
+            parts += workspace.store.memories.get_many(keys[: _MOST_MERGED + 1])
+        else:
+            parts.append(fullest_of(workspace, keys))
+    if not parts or len(parts) > _MOST_MERGED:
+        parts = [fullest_of(workspace, targets.keys)]
+    return replace(parts[0], content=verdicts.merged_text(parts)), parts
+
+
+def _correct(
+    screen: ReviewScreen,
+    targets: Targets,
+    text: str | None,
+    summaries: Mapping[SummaryPart, str],
+    reason: str | None,
+) -> None:
+    def news(outcome: Outcome) -> str:
+        done = (
+            [f"Superseded by {quoted(outcome.successor.content, 100)}, approved."]
+            if outcome.successor
+            else []
+        )
+        if outcome.summaries:
+            done.append(f"Reworded {count(outcome.summaries, 'summary')}.")
+        return " ".join(done)
+
+    verdict = partial(verdicts.correct, keys=targets.keys, text=text, new_summaries=summaries, reason=reason)
+    screen.hold_keys(judge_and_list(screen, verdict, news, None))
 
 
 def _settle_pair(screen: ReviewScreen, card: Card, kept: Memory) -> None:

@@ -1,16 +1,18 @@
 """The editor for a memory's text: a live diff, and an audit of the new wording before it is saved."""
 
 import asyncio
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import ClassVar
 
+from rapidfuzz.distance import Postfix, Prefix
 from textual import on, work
 from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
 from textual.content import Content
 from textual.widget import Widget
-from textual.widgets import Input, TextArea
+from textual.widgets import Input, Label, TextArea
 
 from curator.errors import CuratorError
 from curator.findings.full import audit_memories
@@ -18,11 +20,13 @@ from curator.ingest.intake import check_wording
 from curator.model.finding import Concern, Finding, Severity
 from curator.model.memory import Memory
 from curator.review.adjustments import Adjustments
+from curator.review.summaries import Summary, check_summary
+from curator.sources.files.topics import SummaryPart
 from curator.text.display import HIDDEN, visible
 from curator.text.redaction import redact
 from curator.tui import styled_text
 from curator.tui.card import LONGEST_TEXT, draw_finding
-from curator.tui.dialogs.base import Dialog
+from curator.tui.dialogs.base import Dialog, text_input
 from curator.tui.dialogs.details import DetailsForm
 from curator.tui.editor import edit_text
 from curator.tui.page import Page
@@ -31,6 +35,7 @@ from curator.tui.widgets.lines import PageView
 from curator.workspace import Workspace
 
 _REST_SECONDS = 0.35
+_CONTEXT = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +43,7 @@ class EditedText:
     text: str | None
     """The text is None when the person would rather pick an existing memory."""
     adjustments: Adjustments | None = None
+    summaries: dict[SummaryPart, str] = field(default_factory=dict)
 
 
 class TextEditorDialog(Dialog[EditedText]):
@@ -56,16 +62,19 @@ class TextEditorDialog(Dialog[EditedText]):
         form: DetailsForm | None = None,
         *,
         offers_pick: bool = False,
+        summaries: Sequence[Summary] = (),
     ) -> None:
+        """`summaries` are the index line and description of the text's topic, which can be reworded with it."""
         keys = [("enter", "save", "submit"), ("^j", "new line", "new_line"), ("^g", "$EDITOR", "own_editor")]
         keys += [("^o", "pick existing", "pick")] if offers_pick else []
-        keys += [("tab", "fields", "focus_next")] if form else []
+        keys += [("tab", "fields", "focus_next")] if form or summaries else []
         super().__init__(title, keys)
         self._session, self._old, self._form, self._offers_pick = session, old, form, offers_pick
         # The editor would pass control characters on to the terminal, so they are spelled out in it.
         self._hidden = {visible(character): character for character in set(HIDDEN.findall(old.content))}
         self._editor = TextArea(visible(old.content), compact=True, highlight_cursor_line=False)
         self._editor.cursor_blink = False
+        self._summaries = {one.part: (one.text, text_input(visible(one.text))) for one in summaries}
         self._preview = PageView(self._draw)
         self._preview.can_focus = False
         self._audited: tuple[str, list[Finding]] | None = None
@@ -84,7 +93,10 @@ class TextEditorDialog(Dialog[EditedText]):
         return text
 
     def body(self) -> Iterable[Widget]:
-        yield from (self._editor, *(self._form.rows() if self._form else ()), self._preview)
+        yield self._editor
+        for part, (_, line) in self._summaries.items():
+            yield Horizontal(Label(part.capitalize()), line, classes="field")
+        yield from (*(self._form.rows() if self._form else ()), self._preview)
 
     def on_mount(self) -> None:
         self._editor.move_cursor(self._editor.document.end)
@@ -135,21 +147,30 @@ class TextEditorDialog(Dialog[EditedText]):
         try:
             check_wording(self.text)
             adjustments = self._form.adjustments() if self._form else None
-            findings = await self._audit()
+            summaries = self._changed_summaries()
+            findings = await self._audit() if self.text != self._old.content or not summaries else []
             is_bad = any(one.severity is Severity.ERROR or one.concern is Concern.RISK for one in findings)
             if is_bad and self._warned_about != self.text:
                 self._warned_about = self.text
                 self.complain("The audit objects to this wording. Enter again saves it anyway.")
             else:
-                self.dismiss(EditedText(self.text, adjustments))
+                self.dismiss(EditedText(self.text, adjustments, summaries))
         except CuratorError as error:
             self.complain(str(error))
         self._saving = False
 
+    def _changed_summaries(self) -> dict[SummaryPart, str]:
+        changed = {
+            part: line.value for part, (old, line) in self._summaries.items() if line.value != visible(old)
+        }
+        for part, text in changed.items():
+            check_summary(self._old, part, text)
+        return changed
+
     def _draw(self, page: Page) -> None:
         text, old = self.text, self._old.content
         if old and text != old:
-            page.diff(old[:LONGEST_TEXT], text[:LONGEST_TEXT])
+            page.diff(*_differing_parts(old, text))
         page.gap()
         if self._audited is None or self._audited[0] != text:
             page.text(Content.styled("Auditing…" if text else "", styled_text.MUTED))
@@ -158,6 +179,16 @@ class TextEditorDialog(Dialog[EditedText]):
         else:
             for finding in self._audited[1]:
                 draw_finding(page, finding, None, self._session.workspace.now())
+
+
+def _differing_parts(old: str, new: str) -> tuple[str, str]:
+    """Cut away most of what two long texts begin and end with alike, so that the change is in view."""
+    same_start = Prefix.similarity(old, new)
+    same_end = Postfix.similarity(old[same_start:], new[same_start:])
+    start, end = max(same_start - _CONTEXT, 0), max(same_end - _CONTEXT, 0)
+    before, after = "…" if start else "", "…" if end else ""
+    old, new = (before + text[start : len(text) - end][:LONGEST_TEXT] + after for text in (old, new))
+    return old, new
 
 
 def _findings(old: Memory, text: str, workspace: Workspace) -> list[Finding]:

@@ -36,7 +36,7 @@ class ListHeader(_Bar):
         return "  " + self.content
 
 
-class Rim(_Bar):
+class ListBorder(_Bar):
     """This is the list's bottom border. A border's own subtitle would redraw the whole list on each move."""
 
     def render(self) -> Content:

@@ -1,7 +1,5 @@
 """Widgets that draw only the lines in view, and again only those that have changed."""
 
-from itertools import zip_longest
-
 from rich.segment import Segment
 from textual.content import Content
 from textual.geometry import Region, Size
@@ -72,16 +70,15 @@ class PageView(LineView):
         self.set_length(len(self.page.lines))
         if not keep_place and (self.page.anchor or self.scroll_y):
             self.scroll_to(y=self.page.anchor, animate=False, force=True, immediate=not self.page.anchor)
-        top = self.scroll_offset.y
-        in_view = slice(top, top + self.size.height)
-        pairs = enumerate(zip_longest(before.lines[in_view], self.page.lines[in_view]))
-        self.refresh_rows(
-            [y for y, (old, new) in pairs if old is None or new is None or not old.is_same(new)]
-        )
+        rows = range(self.size.height)
+        self.refresh_rows([y for y in rows if not self._line(before, y).is_same(self._line(self.page, y))])
 
     def render_line(self, y: int) -> Strip:
-        number = y + self.scroll_offset.y
-        return self.strip_of(self.page.lines[number] if number < len(self.page.lines) else Content(""))
+        return self.strip_of(self._line(self.page, y))
+
+    def _line(self, page: Page, y: int) -> Content:
+        number = y if y < page.pinned else y + self.scroll_offset.y
+        return page.lines[number] if number < len(page.lines) else Content("")
 
     def step(self, lines: int) -> None:
         self.scroll_to(y=self.scroll_y + lines, animate=False, immediate=True)

@@ -15,14 +15,15 @@ from textual.message import Message
 from textual.widgets import Input
 
 from curator.errors import CuratorError
-from curator.review.cards import Card, card_for
+from curator.review.cards import card_for
+from curator.review.groups import GroupedListing
 from curator.review.lists import Counts, ListKind, counts
 from curator.tui import styled_text
 from curator.tui.empty import draw_empty
 from curator.tui.session import AppSession
 from curator.tui.tab_state import TabState
-from curator.tui.tally import Tally
-from curator.tui.widgets.bars import Rim, meter
+from curator.tui.tally import Tallied, Tally
+from curator.tui.widgets.bars import ListBorder, meter
 from curator.tui.widgets.card_view import CardView
 from curator.tui.widgets.filter_box import FilterBox
 from curator.tui.widgets.memory_list import MemoryList
@@ -33,8 +34,6 @@ _CALM_FACTOR = 8
 """After a change the lists are read again, once the keys have rested this many times as long as that takes."""
 _LONGEST_CALM_SECONDS = 3.0
 _PATIENCE_SECONDS = 0.5
-
-_Cards = tuple[list[int], dict[int, list[int]]]
 
 
 class ListPane(Container):
@@ -57,9 +56,9 @@ class ListPane(Container):
         self.session: AppSession | None = None
         self.counts = Counts()
         self.queued = 0
-        """The whole queue has this many cards, whatever the filter."""
+        """The whole queue has this many rows, whatever the filter."""
         self.settling: set[int] = set()
-        """These cards' verdicts are not written yet, so a list read meanwhile would bring them back."""
+        """These rows' verdicts are not written yet, so a list read meanwhile would bring them back."""
         self.judged: set[int] = set()
         """Verdicts have taken these memories off the list since the browser last read it."""
         self.first_look_over = False
@@ -70,11 +69,15 @@ class ListPane(Container):
             MemoryList(deck, tally.skipped),
             CardView(),
         )
-        self._frame, self._rim = Vertical(self.filter_box, self.list.header, self.list, id="frame"), Rim()
+        self._frame, self._border_line = (
+            Vertical(self.filter_box, self.list.header, self.list, id="frame"),
+            ListBorder(),
+        )
         self._title: Content | None = None
         self._changes = self._forgotten = self._shown = 0
         """These count changes to the store: all so far, those that the browser knows, and those on screen."""
         self._seconds_to_list = 0.0
+        self._uncounted: Tallied | None = None
         self._wanted: Sequence[int] = ()
 
     @property
@@ -86,7 +89,7 @@ class ListPane(Container):
         return min(self._seconds_to_list * _CALM_FACTOR, _LONGEST_CALM_SECONDS)
 
     def compose(self) -> ComposeResult:
-        yield Vertical(self._frame, self._rim, id="list-side")
+        yield Vertical(self._frame, self._border_line, id="list-side")
         yield self.card_view
 
     def attach(self, session: AppSession) -> None:
@@ -115,6 +118,10 @@ class ListPane(Container):
         self._changes += 1
         self._list(0 if self.awaited else self._calm)
 
+    def count_settled_in(self, batch: Tallied) -> None:
+        """Credit a batch with the rows that the queue has lost when it is next read."""
+        self._uncounted = batch
+
     def move_to(self, position: int) -> None:
         self.tab_state.move_to(position)
         self.redraw()
@@ -123,9 +130,7 @@ class ListPane(Container):
         state, session = self.tab_state, self.session
         self.list.redraw(follow=follow)
         self._label()
-        if session and (card := self._current_card(session.workspace)):
-            self.card_view.show_card(session, card, None if self.filter_box.has_focus else state.following)
-        else:
+        if session is None or not self._show_current(session):
             self.card_view.show_instead(
                 lambda page: draw_empty(page, state, self.counts, busy=not self.first_look_over)
             )
@@ -156,49 +161,61 @@ class ListPane(Container):
         await session.lister.drained()
         afresh = rereads and self._is_outdated
         try:
-            keys, members = await (self._reread if afresh else self._read)(session, state)
+            rows = await (self._reread if afresh else self._read)(session, state)
         except CuratorError as error:
-            keys, members = [], {}
+            rows = GroupedListing([])
             self.post_message(self.Failed(str(error)))
         follow = self.awaited or self.list.shows_cursor
-        state.replace([key for key in keys if key not in self.settling] if self.settling else keys, members)
+        keys = [key for key in rows.keys if key not in self.settling] if self.settling else rows.keys
+        state.replace(keys, rows.members, rows.groups)
+        state.fuzzy = rows.fuzzy
         state.seek(self._wanted)
         self._wanted, self.awaited = (), False
         self.list.take(state, afresh=afresh)
         if afresh:
-            self.card_view.ahead = {}
+            self.card_view.forget()
         self.redraw(follow=follow)
         if self._is_outdated and not rereads:
             self._list(self._calm)
 
-    async def _read(self, session: AppSession, state: TabState) -> _Cards:
+    async def _read(self, session: AppSession, state: TabState) -> GroupedListing:
         gone = set(self.judged) if self._forgotten != self._changes else set()
-        keys, members, state.fuzzy = await session.lister.run(partial(_cards, session, state, gone))
-        return keys, members
+        return await session.lister.run(partial(_rows, session, state, gone))
 
-    async def _reread(self, session: AppSession, state: TabState) -> _Cards:
+    async def _reread(self, session: AppSession, state: TabState) -> GroupedListing:
         start = time.monotonic()
         if self._forgotten != self._changes:  # Once, though each key pressed meanwhile starts this over.
             self._forgotten = self._changes
             session.browser.forget()
             if not self.settling:
                 self.judged.clear()
-        cards = await self._read(session, state)
-        self.counts, queue = await session.lister.run(partial(_totals, session))
-        self.queued = len(queue) - len(self.settling.intersection(queue))
+        rows = await self._read(session, state)
+        self.counts, queue = await session.lister.run(partial(_totals, session, state))
+        queued = len(queue) - len(self.settling.intersection(queue))
+        if self._uncounted:
+            self._uncounted.cards = max(self.queued - queued, 0)
+        self.queued, self._uncounted = queued, None
         self._seconds_to_list, self._shown = time.monotonic() - start, self._changes
         self.post_message(self.Reloaded())
-        return cards
+        return rows
 
-    def _current_card(self, workspace: Workspace) -> Card | None:
-        """Return None if the list is empty, or if the entry has just left the checkout."""
-        key = self.tab_state.current
+    def _show_current(self, session: AppSession) -> bool:
+        """Return False if the list is empty, or if the entry has just left the checkout."""
+        state, workspace = self.tab_state, session.workspace
+        key = state.current
         try:
-            if key and workspace.store.memories.get_many([key]):
-                return card_for(workspace, key, self.tab_state.members.get(key, ()))
+            if key in state.groups:
+                self.card_view.show_group(session, state.groups[key], state.groups)
+            elif key and workspace.store.memories.get_many([key]):
+                is_worth_asking = not self.filter_box.has_focus and state.following not in state.groups
+                card = card_for(workspace, key, state.members.get(key, ()))
+                self.card_view.show_card(session, card, state.following if is_worth_asking else None)
+            else:
+                return False
         except CuratorError as error:
             self.post_message(self.Failed(str(error)))
-        return None
+            return False
+        return True
 
     def _label(self) -> None:
         state = self.tab_state
@@ -206,6 +223,7 @@ class ListPane(Container):
             _TITLES.get(state.shelf) or f"By {state.order}",
             Content.styled("close matches", styled_text.WARN) if state.fuzzy and state.keys else None,
             Content.styled(f"{len(state.selected):,} selected", styled_text.KEY) if state.selected else None,
+            Content.styled(f"{len(state.spared):,} spared", styled_text.KEY) if state.spared else None,
         )
         done = self.tally.cards if state.shelf is ListKind.QUEUE else 0
         if title != self._title:
@@ -214,16 +232,22 @@ class ListPane(Container):
             f"{state.cursor + 1:,} of {len(state.keys):,}" if state.keys else None,
             f"{done:,} done " + meter(done, done + max(self.queued, len(state.keys))) if done else None,
         )
-        self._rim.show(place)
+        self._border_line.show(place)
 
 
-def _cards(
-    session: AppSession, state: TabState, gone: set[int], _: Workspace
-) -> tuple[list[int], dict[int, list[int]], bool]:
-    listing = session.browser.browse(state.shelf, state.query, state.order, all_projects=session.all_projects)
-    return *(listing.without(gone) if gone else listing).cards(), listing.fuzzy
+def _rows(session: AppSession, state: TabState, gone: set[int], _: Workspace) -> GroupedListing:
+    return session.browser.rows(
+        state.shelf,
+        state.query,
+        state.order,
+        all_projects=session.all_projects,
+        without=gone,
+        kept_apart=frozenset(state.kept_apart),
+    )
 
 
-def _totals(session: AppSession, workspace: Workspace) -> tuple[Counts, list[int]]:
-    queue = session.browser.browse(ListKind.QUEUE, all_projects=session.all_projects)
-    return counts(workspace, all_projects=session.all_projects), queue.cards()[0]
+def _totals(session: AppSession, state: TabState, workspace: Workspace) -> tuple[Counts, list[int]]:
+    queue = session.browser.rows(
+        ListKind.QUEUE, all_projects=session.all_projects, kept_apart=frozenset(state.kept_apart)
+    )
+    return counts(workspace, all_projects=session.all_projects), queue.keys

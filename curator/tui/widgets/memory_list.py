@@ -1,4 +1,4 @@
-"""The list of cards. It holds keys only, and reads the rows that come into view."""
+"""The list of rows. It holds keys only, and reads the rows that come into view."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from textual.strip import Strip
 from curator.errors import CuratorError
 from curator.review.lists import Row, rows_for
 from curator.tui import styled_text
-from curator.tui.rows import Column, columns_of, header_text, row_text
+from curator.tui.rows import Column, columns_of, group_text, header_text, row_text
 from curator.tui.tab_state import TabState
 from curator.tui.widgets.bars import ListHeader
 from curator.tui.widgets.lines import LineView
@@ -24,11 +24,22 @@ _ROWS_AHEAD = 3
 """This many rows stay in view beyond the cursor."""
 
 
-class _Look(NamedTuple):
+class _RowState(NamedTuple):
     key: int
     at_cursor: bool
     selected: bool
     skipped: bool
+    spared: bool
+    depth: int
+    is_unfolded: bool
+
+    @property
+    def sign(self) -> str:
+        if self.spared:
+            return "○"
+        if self.selected:
+            return "●"
+        return "»" if self.skipped else " "
 
 
 class MemoryList(LineView):
@@ -52,8 +63,8 @@ class MemoryList(LineView):
         self._laid_out_for = 0
         self._theme = ""
         self._rows: dict[int, Row | None] = {}
-        self._strips: dict[_Look | None, Strip] = {}
-        self._drawn: dict[int, _Look | None] = {}
+        self._strips: dict[_RowState | None, Strip] = {}
+        self._drawn: dict[int, _RowState | None] = {}
 
     @property
     def shows_cursor(self) -> bool:
@@ -62,7 +73,7 @@ class MemoryList(LineView):
 
     def take(self, deck: TabState, *, afresh: bool) -> None:
         """Show a new list. Drawn rows are kept while a filter is typed, unless it changes what they say."""
-        basis = (deck.shelf, deck.order, deck.members, bool(deck.keys))
+        basis = (deck.shelf, deck.order, deck.members, deck.groups, bool(deck.keys))
         self.tab_state = deck
         if afresh or basis != self._basis:
             self._basis = basis
@@ -103,7 +114,9 @@ class MemoryList(LineView):
             around = Region(0, max(self.tab_state.cursor - margin, 0), 1, 2 * margin + 1)
             self.scroll_to_region(around, animate=False, force=True, immediate=True, x_axis=False)
         top = self.scroll_offset.y
-        self.refresh_rows([y for y in range(self.size.height) if self._drawn.get(y) != self._look(top + y)])
+        self.refresh_rows(
+            [y for y in range(self.size.height) if self._drawn.get(y) != self._state_at(top + y)]
+        )
 
     def on_resize(self) -> None:
         if self.scrollable_content_region.width != self._laid_out_for:
@@ -117,34 +130,49 @@ class MemoryList(LineView):
 
     def render_line(self, y: int) -> Strip:
         position = y + self.scroll_offset.y
-        look = self._drawn[y] = self._look(position)
-        if look not in self._strips:
-            row = self._row(position) if look else None
-            self._strips[look] = self._strip(row, look) if row and look else self.strip_of(Content(""))
-        return self._strips[look]
+        shown = self._drawn[y] = self._state_at(position)
+        if shown not in self._strips:
+            row = self._row(position) if shown else None
+            self._strips[shown] = self._strip(row, shown) if row and shown else self.strip_of(Content(""))
+        return self._strips[shown]
 
-    def _look(self, position: int) -> _Look | None:
+    def _state_at(self, position: int) -> _RowState | None:
         state = self.tab_state
         if position >= len(state.keys):
             return None
         key = state.keys[position]
-        return _Look(key, position == state.cursor, key in state.selected, key in self.skipped)
+        return _RowState(
+            key,
+            at_cursor=position == state.cursor,
+            selected=key in state.selected,
+            skipped=key in self.skipped,
+            spared=key in state.spared,
+            depth=state.depth_of(key),
+            is_unfolded=key in state.unfolded,
+        )
 
-    def _strip(self, row: Row, look: _Look) -> Strip:
-        signs = ("▌" if look.at_cursor else " ") + ("●" if look.selected else "»" if look.skipped else " ")
-        text = Content.styled(signs, styled_text.ACCENT) + row_text(self.columns, row)
-        part = "list--cursor" if look.at_cursor else "list--selected" if look.selected else None
+    def _strip(self, row: Row, shown: _RowState) -> Strip:
+        if group := self.tab_state.groups.get(shown.key):
+            text = group_text(self.columns, group, row, shown.depth, is_unfolded=shown.is_unfolded)
+        else:
+            text = row_text(self.columns, row, shown.depth)
+        text = Content.styled(("▌" if shown.at_cursor else " ") + shown.sign, styled_text.ACCENT) + text
+        part = "list--cursor" if shown.at_cursor else "list--selected" if shown.selected else None
         return self.strip_of(text, self.get_visual_style(part) if part else None)
 
     def _row(self, position: int) -> Row | None:
-        key = self.tab_state.keys[position]
+        key = self._memory_key(self.tab_state.keys[position])
         if key not in self._rows and self.workspace:
             if len(self._rows) > _ROWS_KEPT:
                 self._rows.clear()
                 self._strips.clear()
             nearby = self.tab_state.keys[max(position - 8, 0) : position + self.size.height + 8]
-            missing = [one for one in nearby if one not in self._rows]
+            missing = [one for one in map(self._memory_key, nearby) if one not in self._rows]
             self._rows |= dict.fromkeys(missing)
             with suppress(CuratorError):  # The card says what is wrong with the store.
                 self._rows |= rows_for(self.workspace, missing, self.tab_state.members)
         return self._rows.get(key)
+
+    def _memory_key(self, key: int) -> int:
+        group = self.tab_state.groups.get(key)
+        return group.lead if group else key

@@ -2,7 +2,8 @@
 
 from pathlib import PurePath
 
-from curator.clients import CLIENTS, is_instruction_file
+from curator.clients.documents import Role, is_instruction_file, role_of
+from curator.clients.registry import CLIENTS
 from curator.config import SHARED_MEMORIES
 
 _INDEX = "memory.md"
@@ -15,17 +16,21 @@ def is_markdown(file: str) -> bool:
     return is_prose and not file.startswith(f"{SHARED_MEMORIES}/")
 
 
+def is_index(file: str) -> bool:
+    return PurePath(file).name.lower() == _INDEX
+
+
 def is_document(file: str) -> bool:
     """Tell whether a file is about one thing, as a topic, a plan or a journal is, and not a list of rules."""
     path = PurePath(file)
-    if not is_markdown(file) or path.name.lower() == _INDEX:
+    if not is_markdown(file) or is_index(file):
         return False
-    return not is_instruction_file(path.as_posix())
+    return role_of(path.as_posix()) not in (Role.INSTRUCTIONS, Role.ON_REQUEST)
 
 
 def is_always_loaded(file: str) -> bool:
     """Tell from its place whether some client puts this file into every conversation."""
     path = PurePath(file)
-    if path.name.lower() == _INDEX or file in _ROOT_FILES:
+    if is_index(file) or file in _ROOT_FILES:
         return True
     return path.is_absolute() and any(path in client.user_paths for client in CLIENTS.values())
