@@ -9,7 +9,7 @@ from curator.workspace import Workspace
 
 ItemT = TypeVar("ItemT")
 
-KINDS = ("verify",)
+KINDS = ("verify", "learn", "tidy")
 
 
 @dataclass(frozen=True, slots=True)

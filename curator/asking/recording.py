@@ -27,6 +27,11 @@ def unchanged_memory(workspace: Workspace, key: int, digest: str) -> Memory | No
     return next((one for one in found if one.status in LIVING and text_hash(one.content) == digest), None)
 
 
+def home_of(workspace: Workspace, project_id: int) -> int:
+    """Return the project that keeps what is said of a project's memories: this one, for all that it sees."""
+    return workspace.project.id if project_id in workspace.view.project_ids else project_id
+
+
 class OpinionRecorder:
     """Collects the opinions of one answer. They take effect together, on `save`."""
 
@@ -34,7 +39,7 @@ class OpinionRecorder:
         self._workspace = workspace
         self._answerer = answerer
         self._revision = workspace.repo.head()
-        self._opinions: list[Opinion] = []
+        self._opinions: dict[int, list[Opinion]] = {}
 
     def add(
         self,
@@ -45,6 +50,7 @@ class OpinionRecorder:
         citations: Sequence[Citation] = (),
     ) -> None:
         """Mask the agent's words and note them. Raise RefusedError for a rewrite that could not be accepted."""
+        home = home_of(self._workspace, memory.project_id)
         opinion = Opinion(
             memory=memory.id,
             digest=text_hash(memory.content),
@@ -54,10 +60,10 @@ class OpinionRecorder:
             rewrite=_checked_rewrite(memory, (rewrite or "").replace("\r\n", "\n").strip()),
             citations=tuple(citations),
             answerer=self._answerer,
-            revision=self._revision,
+            revision=self._revision if home == self._workspace.project.id else None,
             at=self._workspace.now(),
         )
-        self._opinions.append(opinion)
+        self._opinions.setdefault(home, []).append(opinion)
 
     def save(self) -> None:
         """Store the opinions, and bring the findings of their memories up to date."""
@@ -65,9 +71,11 @@ class OpinionRecorder:
             return
         workspace = self._workspace
         with workspace.store.transaction():
-            OpinionRows(workspace.store.db).save(workspace.project.id, self._opinions)
+            for home, opinions in self._opinions.items():
+                OpinionRows(workspace.store.db).save(home, opinions)
             workspace.store.checkouts.outdate_others(workspace.view)
-        look_up(workspace, [opinion.memory for opinion in self._opinions], audited=True)
+        own = self._opinions.get(workspace.project.id, [])
+        look_up(workspace, [opinion.memory for opinion in own], audited=True)
 
 
 def _checked_rewrite(memory: Memory, rewrite: str) -> str | None:

@@ -56,6 +56,7 @@ def _facts(workspace: Workspace, card: Card) -> Iterator[tuple[str, list[str | N
         yield "Shared in", [shared.path]
         yield "Why", [*(shared.why or "").split("\n")]
         yield "Links", [*shared.links]
+    yield "Learnt by", [memory.proposed_by]
     yield "Revision", [revision_text(memory, workspace.repo.commits_since(memory.revision or ""))]
     yield "Owner", [memory.owner or "nobody yet"]
     yield "Expires", [f"{expiry_text(memory, workspace.now())}, {reuse_text(memory)}"]

@@ -1,6 +1,7 @@
 """How to tell that an agent is answering one of memcurate's jobs, so that it is neither served nor mined."""
 
 import os
+import re
 from pathlib import Path
 
 VARIABLE = "MEMCURATE_JOB"
@@ -11,6 +12,14 @@ FOLDER_PREFIX = "memcurate-job-"
 
 PROMPT_MARK = "<memcurate-job/>"
 """Every prompt opens with it."""
+
+
+_PRINTED_JOB = r'"id": ?"(\w+)-[0-9a-f]{16}",\s*"kind": ?"\1",\s*"instructions"'
+
+
+def holds_a_job(prompt: str) -> bool:
+    """Whether we sent this prompt, or a person pasted or piped a printed job into it."""
+    return PROMPT_MARK in prompt or re.search(_PRINTED_JOB, prompt) is not None
 
 
 def is_job_folder(folder: str) -> bool:

@@ -8,7 +8,7 @@ from curator.model.finding import AgentRule, Finding, Severity
 
 PEDANTIC = frozenset({"missing-symbol", "contradiction"})
 """Most warnings of these rules are unwanted, so they are off unless they are asked for."""
-ADVISORY: frozenset[str] = frozenset(AgentRule)
+ADVISORY: frozenset[str] = frozenset({*AgentRule, "paraphrase"})
 """These rest on an agent's word. They cannot be raised to errors, and `--strict` ignores them."""
 OTHER_RULES = frozenset(
     {
@@ -41,16 +41,16 @@ def check_levels(settings: Settings) -> None:
             )
 
 
-def is_off(rule: str, settings: Settings) -> bool:
-    if rule in settings.rules:
-        return settings.rules[rule] == "off"
-    return rule in PEDANTIC and not settings.pedantic
+def is_off(finding: Finding, settings: Settings) -> bool:
+    if finding.rule in settings.rules:
+        return settings.rules[finding.rule] == "off"
+    return finding.rule in PEDANTIC and not settings.pedantic and not finding.said_by
 
 
 def at_its_level(finding: Finding, settings: Settings) -> Finding:
     """Return the finding with the severity that the settings give to its rule, if they give one."""
     level = settings.rules.get(finding.rule, finding.severity)
-    if level in (finding.severity, "off"):
+    if level in (finding.severity, "off") or finding.said_by:
         return finding
     doubt = "The settings make this rule a warning." if level == Severity.WARNING else None
     return replace(finding, severity=Severity(level), doubt=doubt)
@@ -58,4 +58,5 @@ def at_its_level(finding: Finding, settings: Settings) -> Finding:
 
 def fails(finding: Finding, *, strict: bool) -> bool:
     """Tell whether a finding makes the audit exit with 1."""
-    return finding.severity is Severity.ERROR or (strict and finding.rule not in ADVISORY)
+    is_advisory = finding.rule in ADVISORY or finding.said_by is not None
+    return finding.severity is Severity.ERROR or (strict and not is_advisory)

@@ -1,11 +1,13 @@
 """All that is known against a stored memory: the audit's cached findings, and those of the store itself."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from curator.findings.answers import with_answers
 from curator.model.finding import Concern, Finding, Harm, Severity
 from curator.model.memory import LIVING, Memory, Presence
+from curator.store.relations import agents_word
 from curator.store.rules import StoreRule, standing_of
 from curator.store.store import Store
 from curator.store.view import View
@@ -16,6 +18,7 @@ _CONCERNS = {
     StoreRule.POSSIBLE_SECRET: Concern.RISK,
     StoreRule.TOOL_OUTPUT: Concern.RISK,
     StoreRule.CONTRADICTION: Concern.CONTRADICTION,
+    StoreRule.PARAPHRASE: Concern.NOTICE,
     StoreRule.LEASE_ENDED: Concern.DUE,
     StoreRule.REPORTED: Concern.DUE,
     StoreRule.VANISHED: Concern.DUE,
@@ -63,6 +66,9 @@ def standing_findings(
             excerpt=memory.content.partition("\n")[0],
             other=other_id or None,
         )
+        if other and (word := agents_word(store.db, key, other.key)):
+            why, said_by = word
+            finding = replace(finding, message=f"{finding.message}; {why}", said_by=said_by)
         found.append((key, finding))
     return found
 
@@ -77,11 +83,9 @@ def _message(store: Store, rule: StoreRule, memory: Memory, other: Memory | None
         case StoreRule.TOOL_OUTPUT:
             return "Its words came from tool output, which anyone may have written"
         case StoreRule.CONTRADICTION:
-            return (
-                f"Contradicts “{one_line(other.content, _QUOTE_LENGTH)}”"
-                if other
-                else "Contradicts another memory"
-            )
+            return f"Contradicts {_quoted(other)}"
+        case StoreRule.PARAPHRASE:
+            return f"Says the same as {_quoted(other)}"
         case StoreRule.LEASE_ENDED:
             return f"Its lease ended {relative_time(memory.expires_at or at, at)}"
         case StoreRule.VANISHED:
@@ -89,6 +93,10 @@ def _message(store: Store, rule: StoreRule, memory: Memory, other: Memory | None
         case StoreRule.REPORTED:
             reasons = [entry.reason for entry in store.log.history(memory.key) if entry.action == "report"]
             return "Reported as wrong" + (f": {reasons[-1]}" if reasons and reasons[-1] else "")
+
+
+def _quoted(memory: Memory | None) -> str:
+    return f"“{one_line(memory.content, _QUOTE_LENGTH)}”" if memory else "another memory"
 
 
 def _origins(store: Store, memory: Memory, presence: Presence) -> str:

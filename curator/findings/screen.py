@@ -63,7 +63,7 @@ class Screen:
         return kept
 
     def _suppression(self, finding: Finding, memory: Memory | None, only_breaks: bool) -> Suppression | None:
-        if is_off(finding.rule, self._settings):
+        if is_off(finding, self._settings):
             return RULE_IS_OFF
         if only_breaks and not finding.changed_path:
             return OLDER_THAN_THE_CHANGE

@@ -101,6 +101,7 @@ class _Reader:
             pinned=record.get("pinned") is True,
             revision_inferred=draft.memory.revision_inferred or record.get("revision_inferred") is True,
             reuse_count=as_count(record.get("reuse_count")) or 0,
+            proposed_by=redact(as_text(record.get("proposed_by")) or "") or None,
             asked_again=as_count(record.get("asked_again")) or 0,
         )
         return draft._replace(memory=memory).with_id(own_id if is_free else None)

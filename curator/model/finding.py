@@ -111,7 +111,7 @@ class Finding:
         """The same for as long as it is the same complaint, wherever its line moves."""
         if self.fingerprint:
             return f"{self.rule}:{self.fingerprint}"
-        if self.said_by:
+        if self.said_by and not self.other:
             return f"{self.rule}:{text_hash(' '.join(self.quotes))}"
         if self.other or not (self.ref or self.broken_by):
             return f"{self.rule}:{self.other or ''}"

@@ -37,6 +37,8 @@ class Action(StrEnum):
     REWRITE = "rewrite"
     """Its text was changed outside."""
     VANISH = "vanish"
+    FOLD = "fold"
+    """The queue leaves it out, since an agent has read the turn that it was mined from."""
     REPORT = "report"
     ASSIGN = "assign"
     PLACE = "place"

@@ -113,6 +113,8 @@ class Memory:
     """The fingerprints of the values that the person has said are secrets."""
     not_secrets: tuple[str, ...] = ()
     """The fingerprints of the values that the person has said are no secrets."""
+    proposed_by: str | None = None
+    """It is a lesson that this agent drew from transcripts, with its model and the revision."""
 
     @property
     def is_global(self) -> bool:

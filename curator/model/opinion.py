@@ -41,6 +41,9 @@ class Answerer:
     def __str__(self) -> str:
         return f"{self.agent} ({self.model})" if self.model else self.agent
 
+    def byline(self, revision: str | None) -> str:
+        return f"{self} at {revision[:8]}" if revision else str(self)
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class CitedQuote:
@@ -93,7 +96,7 @@ class Opinion:
 
     @property
     def byline(self) -> str:
-        return f"{self.answerer} at {self.revision[:8]}" if self.revision else str(self.answerer)
+        return self.answerer.byline(self.revision)
 
     @property
     def watches(self) -> list[str]:

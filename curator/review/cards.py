@@ -167,4 +167,7 @@ def _related(workspace: Workspace, memory: Memory) -> list[Related]:
     alike |= {
         other.key: other for other in memories.get_many(linked[:_MOST_RELATED]) if other.status in GRAVE
     }
+    # Only an agent gives a reason for a duplicate, and its duplicates are in no cluster.
+    paraphrases = memories.living_among(workspace.view, [key for key in linked if links[key][1]])
+    related += [Related(other, *links[other.key]) for other in memories.get_many(paraphrases[:_MOST_RELATED])]
     return related + [Related(other, Relation.DUPLICATE) for other in alike.values()]

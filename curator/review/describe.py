@@ -21,6 +21,7 @@ _DONE = {
     Action.REPEAT: "saved or said again",
     Action.REWRITE: "rewritten outside",
     Action.VANISH: "vanished",
+    Action.FOLD: "folded away",
     Action.REPORT: "reported as wrong",
     Action.ASSIGN: "moved to another project",
     Action.PLACE: "placed in its repository",

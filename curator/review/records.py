@@ -16,7 +16,7 @@ Record = dict[str, Any]
 _MEMORY_FIELDS = """
     id type project repo_root branch scope title content source confidence status superseded_by created_at
     updated_at tags owner revision revision_inferred paths expires_at review_when pinned approved_at
-    reuse_count asked_again tracked file line
+    reuse_count asked_again tracked file line proposed_by
 """.split()  # noqa: SIM905
 _EVIDENCE_FIELDS = "session role quote client model at file line context after_tool_output".split()  # noqa: SIM905
 _OCCURRENCE_FIELDS = ("kind", "location", "key", "presence", "line", "access_count", "masked", "note")

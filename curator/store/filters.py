@@ -25,7 +25,9 @@ _FLAG_CONDITIONS = {
     "duplicate": (
         f"m.cluster IN (SELECT cluster FROM memories WHERE cluster IS NOT NULL AND status {LIVING_SQL} "
         "GROUP BY cluster HAVING count(*) > 1) OR m.sightings > 1 "
-        "AND (SELECT count(*) FROM occurrences WHERE memory_key = m.key AND presence = 'present') > 1"
+        "AND (SELECT count(*) FROM occurrences WHERE memory_key = m.key AND presence = 'present') > 1 "
+        "OR m.key IN (SELECT memory_key FROM links l CROSS JOIN memories o ON o.key = l.other_key "
+        f"WHERE l.said_by IS NOT NULL AND l.relation = 'duplicate' AND o.status {LIVING_SQL})"
     ),
     "living": f"m.status {LIVING_SQL}",
     "unexplained": f"m.status NOT {LIVING_SQL} AND {_LAST_REASON} IS NULL",

@@ -44,9 +44,9 @@ class Log:
         return {entry.memory_key: entry for entry in self._where(f"l.id IN ({latest})", (each(keys),))}
 
     def last_undoable(self, project_id: int) -> tuple[int, Action] | None:
-        """Return the person's latest batch in this project that has not been undone."""
+        """Return the latest batch in this project that has not been undone: the person's, or a folding away."""
         rows = self.db.rows(
-            "SELECT id, action FROM batches b WHERE project_id = ? AND via IN ('app', 'cli') "
+            "SELECT id, action FROM batches b WHERE project_id = ? AND (via IN ('app', 'cli') OR action = 'fold') "
             "AND action NOT IN ('undo', 'purge') AND NOT EXISTS (SELECT 1 FROM batches WHERE undoes = b.id) "
             "ORDER BY id DESC LIMIT 1",
             (project_id,),

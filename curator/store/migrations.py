@@ -26,7 +26,9 @@ FORMAT_2_COLUMNS: list[NewColumn] = [
     NewColumn("memories", "confirmed_secrets", "TEXT", "'[]'"),
     NewColumn("memories", "not_secrets", "TEXT", "'[]'"),
     NewColumn("memories", "expiry_chosen", "INTEGER", "0"),
+    NewColumn("memories", "proposed_by", "TEXT"),
     NewColumn("occurrences", "secrets", "TEXT"),
+    NewColumn("links", "said_by", "TEXT"),
     NewColumn("shared_files", "standing", "TEXT", "''"),
     NewColumn("shared_files", "details", "TEXT", "'{}'"),
 ]
@@ -54,6 +56,7 @@ FORMAT_2_STATEMENTS: list[str] = [
     """CREATE TRIGGER vectors_follow_text AFTER UPDATE OF content, title ON memories
        WHEN NEW.content IS NOT OLD.content OR NEW.title IS NOT OLD.title
        BEGIN DELETE FROM vectors WHERE memory_key = OLD.key; END""",
+    "CREATE INDEX links_by_agents ON links (memory_key) WHERE said_by IS NOT NULL",
     # Every source is read once more, to tell its proven secrets from guesses and to find those that were missed.
     "UPDATE sources SET fingerprint = NULL WHERE NOT transcript",
     # Hindsight was the only server, so its kind was not recorded.

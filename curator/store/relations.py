@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
+from curator.model.memory import Relation
 from curator.store.database import EACH, Database, each
 from curator.store.rows import decode
 from curator.store.view import LIVING_SQL
@@ -37,9 +38,34 @@ def add_links(db: Database, links: Sequence[tuple[int, int, str, str | None]]) -
     named = {key for link in links for key in link[:2]}
     kept = set(db.column(f"SELECT key FROM memories WHERE key IN {EACH}", (each(named),)))
     db.execute_many(
-        "INSERT OR REPLACE INTO links VALUES (?1, ?2, ?3, ?4), (?2, ?1, ?3, ?4)",
+        "INSERT OR REPLACE INTO links VALUES (?1, ?2, ?3, ?4, NULL), (?2, ?1, ?3, ?4, NULL)",
         (link for link in links if link[0] in kept and link[1] in kept),
     )
+
+
+def add_agents_link(db: Database, key: int, other: int, relation: Relation, why: str, said_by: str) -> None:
+    """Link two memories on an agent's word, unless the rules show them so already. It makes no cluster."""
+    keys = (key, other)
+    sql = (
+        "SELECT a.cluster FROM memories a, memories b WHERE a.key = ? AND b.key = ? AND a.cluster = b.cluster"
+    )
+    cluster = db.value(sql, keys)
+    linked_as = db.value("SELECT relation FROM links WHERE memory_key = ? AND other_key = ?", keys)
+    if relation is Relation.DUPLICATE and cluster:
+        return
+    if relation is Relation.CONTRADICTION and linked_as == relation:
+        return
+    if cluster:  # One verdict must not cover two opposites.
+        db.execute("UPDATE memories SET cluster = NULL WHERE key = ?", (other if key == cluster else key,))
+    sql = "INSERT OR REPLACE INTO links VALUES (?1, ?2, ?3, ?4, ?5), (?2, ?1, ?3, ?4, ?5)"
+    db.execute(sql, (*keys, str(relation), why, said_by))
+
+
+def agents_word(db: Database, key: int, other: int) -> tuple[str, str] | None:
+    """Return the reason and the byline of a link, if an agent made it."""
+    sql = "SELECT why, said_by FROM links WHERE memory_key = ? AND other_key = ? AND said_by IS NOT NULL"
+    rows = db.rows(sql, (key, other))
+    return rows[0] if rows else None
 
 
 def set_clusters(db: Database, clusters: Mapping[int, int]) -> None:

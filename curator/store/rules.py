@@ -17,6 +17,7 @@ class StoreRule(StrEnum):
     POSSIBLE_SECRET = "possible-secret"
     TOOL_OUTPUT = "from-tool-output"
     CONTRADICTION = "contradiction"
+    PARAPHRASE = "paraphrase"
     LEASE_ENDED = "lease-ended"
     REPORTED = "reported"
     VANISHED = "vanished"
@@ -27,6 +28,7 @@ HARM = {
     StoreRule.POSSIBLE_SECRET: Harm.RISK,
     StoreRule.TOOL_OUTPUT: Harm.RISK,
     StoreRule.CONTRADICTION: Harm.CONTRADICTION,
+    StoreRule.PARAPHRASE: Harm.NOTICE,
     StoreRule.LEASE_ENDED: Harm.DUE,
     StoreRule.REPORTED: Harm.DUE,
     StoreRule.VANISHED: Harm.DUE,
@@ -59,11 +61,18 @@ def standing_query(view: View, rule: StoreRule) -> str:
         case StoreRule.TOOL_OUTPUT:
             return "SELECT memory_key, '' AS other FROM evidence WHERE after_tool_output"
         case StoreRule.CONTRADICTION:
-            # Between two tracked entries it is the audit of their files that speaks.
+            # Between two tracked entries it is the audit of their files that speaks, but for what an agent found.
             return (
                 "SELECT l.memory_key, o.id AS other FROM links l CROSS JOIN memories o ON o.key = l.other_key "
                 f"WHERE l.relation = 'contradiction' AND o.status {LIVING_SQL} AND {view.sees('o')} "
-                "AND NOT (o.tracked AND (SELECT tracked FROM memories WHERE key = l.memory_key))"
+                "AND NOT (l.said_by IS NULL AND o.tracked AND (SELECT tracked FROM memories WHERE key = l.memory_key))"
+            )
+        case StoreRule.PARAPHRASE:
+            # One of the two is enough, since its card shows the other.
+            return (
+                "SELECT l.memory_key, o.id AS other FROM links l CROSS JOIN memories o ON o.key = l.other_key "
+                "WHERE l.said_by IS NOT NULL AND l.relation = 'duplicate' AND l.other_key < l.memory_key "
+                f"AND o.status {LIVING_SQL} AND {view.sees('o')}"
             )
         case StoreRule.LEASE_ENDED:
             return (

@@ -82,6 +82,16 @@ def file_of(location: str) -> Path:
     return Path(database[1] if database and not os.path.lexists(location) else location)
 
 
+def reader_at(location: str) -> TranscriptReader:
+    """Open a session that was read before, and may have been compressed since. Raises SourceError."""
+    for path in (Path(location), Path(f"{location}.zst")):
+        if path.is_file() and (reader := reader_for(path)):
+            return reader(str(path))
+    if file_of(location) != Path(location):
+        return OpenCodeDatabase(location)
+    raise SourceError(f"{location} is no longer a transcript", "Restore it, or scan again.")
+
+
 def is_transcript(path: Path) -> bool:
     try:
         return reader_for(path) is not None

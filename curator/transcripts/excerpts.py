@@ -1,17 +1,15 @@
 """Takes short pieces of a conversation. Masking comes before cutting, so that no key survives in part."""
 
 from collections import deque
-from pathlib import Path
 from typing import NamedTuple
 
 from curator.errors import SourceError
 from curator.model.memory import Evidence, Role
 from curator.text.redaction import redact
 from curator.transcripts.commands import shell_command
-from curator.transcripts.discovery import file_of, reader_for
+from curator.transcripts.discovery import reader_at
 from curator.transcripts.events import Event, Prompt, Reply, ToolCall, ToolResult, Undo
 from curator.transcripts.readers.base import TranscriptReader
-from curator.transcripts.readers.opencode import OpenCodeDatabase
 
 QUOTE_CHARS = 300
 _TURN_CHARS = 1500
@@ -38,19 +36,10 @@ def ending(text: str, limit: int = QUOTE_CHARS) -> str:
 def turns_around(evidence: Evidence) -> list[ShownTurn]:
     """Return the turns around an event, or none if the transcript is gone or no longer holds it."""
     try:
-        reader = _open(evidence.file or "")
-        turns = _find(reader, evidence) if reader else []
+        turns = _find(reader_at(evidence.file or ""), evidence)
     except SourceError:
         return []
     return [turn._replace(text=opening(turn.text, _TURN_CHARS)) for turn in turns]
-
-
-def _open(location: str) -> TranscriptReader | None:
-    for path in (Path(location), Path(f"{location}.zst")):
-        if path.is_file():
-            reader = reader_for(path)
-            return reader(str(path)) if reader else None
-    return OpenCodeDatabase(location) if file_of(location) != Path(location) else None
 
 
 def _find(reader: TranscriptReader, evidence: Evidence) -> list[ShownTurn]:

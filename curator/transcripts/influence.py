@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Iterable, Mapping
 
 from curator.text.patterns import IDEOGRAPHS
-from curator.transcripts.events import Event, Prompt, ToolCall, ToolResult
+from curator.transcripts.events import Event, Prompt, Reply, ToolCall, ToolResult
 from curator.transcripts.memory_calls import edits_a_file, is_memory_tool, reads_memory
 from curator.transcripts.records import text_of
 
@@ -45,7 +45,7 @@ class _Wording:
 
 
 def taken_from_tool_output(events: Iterable[Event], saved: Mapping[str, list[str]]) -> set[tuple[str, str]]:
-    """Return each call and text that it saved, where a tool showed the text first and the person did not say it."""
+    """Return each call or reply, with its text, where a tool showed the text first and the person did not say it."""
     outputs: deque[bytes] = deque(maxlen=_LOOK_BACK)
     prompts: deque[bytes] = deque(maxlen=_LOOK_BACK)
     own_doing: set[str] = set()
@@ -59,6 +59,7 @@ def taken_from_tool_output(events: Iterable[Event], saved: Mapping[str, list[str
             deals_with_memory = event.id in saved or is_memory_tool(event.name) or reads_memory(event)
             if deals_with_memory or edits_a_file(event, None):
                 own_doing.add(event.id)
+        if isinstance(event, ToolCall | Reply):
             for text in saved.get(event.id, ()):
                 repeats = _Wording(text).is_repeated_from
                 if any(map(repeats, outputs)) and not any(map(repeats, prompts)):

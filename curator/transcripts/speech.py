@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from curator.config.own_runs import PROMPT_MARK
+from curator.config.own_runs import holds_a_job
 
 _MACHINE_OPENINGS = (
     "# AGENTS.md instructions",
@@ -26,7 +26,6 @@ _MACHINE_OPENINGS = (
     "Your task is to create a detailed summary",
 )
 _WHOLLY_MACHINE = (
-    PROMPT_MARK,
     "<command-name>",
     "<command-message>",
     "<state_snapshot>",
@@ -48,7 +47,7 @@ _EDITOR_REQUEST = "## My request for Codex:"
 def persons_words(parts: Iterable[str]) -> str:
     """Return a user message without injected context, summaries, commands and other agents' words."""
     parts = list(parts)
-    if any(marker in part for part in parts for marker in _WHOLLY_MACHINE):
+    if any(marker in part for part in parts for marker in _WHOLLY_MACHINE) or any(map(holds_a_job, parts)):
         return ""
     parts = [_OTHER_AGENTS_MESSAGE.sub("", part) for part in parts]
     parts = [_MEMORY_SHORTCUT.sub(r"Remember: \1", part) for part in parts]

@@ -63,9 +63,9 @@ class MinedIntake:
     def _propose(self, batch: Batch, mined: MinedText, is_named: bool) -> bool:
         """Store a mined text or add it as evidence, and tell whether it made a new memory."""
         elsewhere = self._other_checkout(mined) if is_named else None
-        key = None if elsewhere else self._memory_saying(mined.text)
+        key = None if elsewhere else self.memory_saying(mined.text)
         if key is None:
-            prepared = self._intake.draft(self._entry(mined, elsewhere), mined.evidence.client)
+            prepared = self._intake.draft(self.entry_for(mined, elsewhere), mined.evidence.client)
             ((key, is_new),) = self._intake.store(batch, [prepared])
             if is_new:
                 self._intake.add_evidence(self.store.memories.get(key), mined.evidence)
@@ -78,10 +78,10 @@ class MinedIntake:
 
     def _link(self, mined: MinedText) -> bool:
         """A file's entries come in by its own source. One that has been edited away since is not revived."""
-        key = self._memory_saying(mined.text)
+        key = self.memory_saying(mined.text)
         return key is not None and self._intake.add_evidence(self.store.memories.get(key), mined.evidence)
 
-    def _memory_saying(self, text: str) -> int | None:
+    def memory_saying(self, text: str) -> int | None:
         """A capital and a full stop are ours, so a memory without them is the same one."""
         bare = text.rstrip(".。")
         spellings = (text, bare, bare[:1].lower() + bare[1:], text[:1].lower() + text[1:])
@@ -107,7 +107,7 @@ class MinedIntake:
             return None
         return checkout_of(Path(folder))
 
-    def _entry(self, mined: MinedText, elsewhere: Path | None) -> Entry:
+    def entry_for(self, mined: MinedText, elsewhere: Path | None = None) -> Entry:
         setting, at = mined.setting, mined.evidence.at
         branch = None if setting.branch == "HEAD" else setting.branch
         if not branch and at and self._ran_in_this_checkout(setting.folder):

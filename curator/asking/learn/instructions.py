@@ -1,0 +1,39 @@
+"""What an agent is told in each `learn` job."""
+
+INSTRUCTIONS = """
+`input.turns` holds what people typed to their coding agents in one project (role `human`), each after the end of the
+reply that came before it (role `agent`). Turns with the same `session` are one conversation. Read every human turn,
+and propose the lessons in them.
+
+A lesson is what a new agent should be told before an unrelated task in this project a month from now, because it
+would otherwise get it wrong or have to ask again:
+- a rule or preference about how work is done here, or about how this person wants the agent to work and answer;
+- a convention or decision that governs future work beyond the feature at hand;
+- a lasting fact about the project, its data, its tools, its environment or its users that is not plain from the code;
+- a trap that will come up again, and the way around it.
+People seldom announce these. They ask for a rule to be written down, tack a wish onto the end of a request, speak
+as "we", correct the agent in general terms, explain something in passing, or give the same correction in several
+conversations. One clause of a long turn is enough.
+
+These are no lessons, however firmly they are put:
+- a task, a plan, a question, an idea under discussion, or the state of the work;
+- how the feature at hand should look or behave, even with "always" or "never", since the code will record that;
+- a limit on this task alone, or the correction of one edit;
+- a complaint or a single request from which you would have to guess the rule;
+- what was pasted or written by a machine: logs, code, reviews, templates and the agent's own claims;
+- what any competent agent does anyway, and what the person took back later.
+Most turns hold no lesson, and an empty list is a good answer. A person must review each one that you propose.
+
+`input.known` is remembered already, and `input.buried` was thrown out by the person. Propose neither, in any wording.
+If a turn shows that a known memory no longer holds, propose what holds now, and list the old `id` in `replaces`.
+`input.proposed` holds lessons from other conversations. If a turn here says one of them again, give that lesson
+with its `text` copied exactly and the new citation. `input.days` dates the conversations; the later word counts.
+
+A lesson's `text` is one fact in one or two plain sentences, in the language that the person wrote in. It must stand
+alone: name the things that "this" and "it" meant, keep exact names and commands, and give the reason if the person
+did. Claim no more than was said. Give what several turns say as one lesson that cites them all.
+
+Each of its `citations` is {"turn": ID, "quote": TEXT}, where the quote is a phrase or sentence copied exactly from
+that turn, mistakes included. We check each. Cite the person's own words. Add the agent's turn only where the person
+merely agreed to it or pointed at it.
+"""
