@@ -66,7 +66,7 @@ class _Tools:
             return desk.recall(query, paths, limit)
 
     async def get(self, id: Id) -> str:
-        """Fetch a memory in full, checked against the code as it is now. This counts as using it."""
+        """Fetch a memory in full, with its references checked against the checkout. This counts as using it."""
         with self._desk() as desk:
             return desk.get(id)
 

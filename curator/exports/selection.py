@@ -32,7 +32,7 @@ class Selection:
         with Serving(self.workspace) as serving:
             stored = (one for one in serving.servable.outlines() if not one.tracked)
             items = serving.items([one.key for one in stored if kind in (None, one.type)])
-        sound = [item.memory for item in items if not item.withheld]
+        sound = [item.memory for item in items if not (item.withheld or item.is_reworded)]
         chosen = [memory for memory in sound if self.admits(memory)]
         self.withheld, self.private = len(items) - len(sound), len(sound) - len(chosen)
         self.served = [memory.key for memory in chosen]

@@ -1,16 +1,19 @@
 """Checking memories against the checkout just before they are served."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from curator.audit.cache import AuditCache
 from curator.config import Settings
-from curator.model.finding import Concern, Finding
+from curator.model.finding import Concern, Finding, Severity
 from curator.model.memory import Memory, text_hash
 from curator.repo.repository import Repository
 
 if TYPE_CHECKING:
     from curator.findings.full import MemoryChecker
+
+_MOVED_PATH = "moved-path"
 
 
 class Objection(NamedTuple):
@@ -23,6 +26,8 @@ class Objection(NamedTuple):
     ref_length: int
     commit: str | None
     replacement: str | None
+    new_path: str | None
+    """This is set where the reference is a path that git saw move to exactly one place."""
 
     @classmethod
     def of(cls, finding: Finding, memory: Memory) -> "Objection":
@@ -35,12 +40,16 @@ class Objection(NamedTuple):
             ref_length=len(finding.ref or "") if start >= 0 else 0,
             commit=finding.broken_by.short if finding.broken_by else None,
             replacement=finding.replacement,
+            new_path=finding.fix if finding.rule == _MOVED_PATH and start >= 0 else None,
         )
+
+    def ref_in(self, memory: Memory) -> str:
+        return memory.content[self.ref_start : self.ref_start + self.ref_length]
 
     def describe(self, memory: Memory) -> str:
         if self.concern == Concern.RISK:
             return self.rule
-        ref = memory.content[self.ref_start : self.ref_start + self.ref_length]
+        ref = self.ref_in(memory)
         return (
             self.rule
             + (f" `{ref}`" if ref else "")
@@ -51,8 +60,27 @@ class Objection(NamedTuple):
 
 class ServingCheck(NamedTuple):
     confirmed: bool
-    """It says something that the code can answer, and the code agrees."""
+    """It names a path, a symbol or the like that the checkout has."""
     objections: list[Objection]
+
+
+def with_new_paths(memory: Memory, objections: Sequence[Objection]) -> tuple[Memory, list[Objection]]:
+    """Return the memory as `audit --fix` would word it after its paths moved, and the objections that this answers."""
+    moves = [one for one in objections if one.new_path]
+    if not moves:
+        return memory, []
+    from curator.review.fix import fixed_text  # Imported late: few memories need it.
+
+    moved = Finding(rule=_MOVED_PATH, severity=Severity.WARNING, concern=Concern.CONFLICT, message="")
+
+    def fixed(chosen: list[Objection]) -> str:
+        findings = [replace(moved, ref=one.ref_in(memory), fix=one.new_path) for one in chosen]
+        return fixed_text(memory.content, findings)
+
+    moves = [one for one in moves if fixed([one]) != memory.content]
+    new_paths = {one.ref_in(memory): one.new_path for one in moves}
+    paths = tuple(new_paths.get(path) or path for path in memory.paths)
+    return replace(memory, content=fixed(moves), paths=paths), moves
 
 
 class ServingChecks:
@@ -62,7 +90,10 @@ class ServingChecks:
         self._repo, self._settings = repo, settings
         self._cache = AuditCache(repo)
         self._checker: MemoryChecker | None = None
-        section, state = self._cache.section("served"), text_hash(f"{fingerprint} {settings}")
+        section, state = (
+            self._cache.section("served"),
+            text_hash(f"{fingerprint} {settings} {Objection._fields}"),
+        )
         if section.get("state") != state:
             section.update(state=state, checks={})
         self._known = section["checks"]

@@ -13,7 +13,7 @@ from curator.model.lifecycle import is_past_lease
 from curator.model.memory import Attention, Memory
 from curator.repo.state import State, file_stamp, read_state
 from curator.rules_version import rules_version
-from curator.serving.checking import ServingCheck, ServingChecks
+from curator.serving.checking import ServingCheck, ServingChecks, with_new_paths
 from curator.store.rules import StoreRule
 from curator.store.serving import Servable
 from curator.store.shared import SharedRows
@@ -26,10 +26,12 @@ T = TypeVar("T")
 class Item:
     memory: Memory
     checked: bool
-    """Against the code as it is now. Otherwise it is stated intent."""
+    """What it names stands in the checkout. That says nothing of whether the statement is true."""
     cautions: tuple[str, ...]
     withheld: str | None
     """Why the agent must not be given it."""
+    is_reworded: bool = False
+    """A path that it cites has moved, and `memory` has the new one, unlike the store."""
 
 
 class Serving:
@@ -91,8 +93,11 @@ class Serving:
         return [self._item(one, check, rivals[one.key]) for one, check in zip(memories, checks, strict=True)]
 
     def _item(self, memory: Memory, check: ServingCheck, rivals: list[str]) -> Item:
-        fatal = next((one for one in check.objections if one.is_proven or one.concern == Concern.RISK), None)
-        cautions = [f"in doubt: {one.describe(memory)}" for one in check.objections[:1]]
+        served, moves = with_new_paths(memory, check.objections)
+        objections = [one for one in check.objections if one not in moves]
+        fatal = next((one for one in objections if one.is_proven or one.concern == Concern.RISK), None)
+        cautions = [f"in doubt: {one.describe(memory)}" for one in objections[:1]]
+        cautions += [f"approved as `{one.ref_in(memory)}`, which has moved" for one in moves[:1]]
         open_rivals = [rival for rival in rivals if _contradiction(rival).is_open(memory)]
         if open_rivals:
             cautions.append(f"contradicts {open_rivals[0]}")
@@ -100,8 +105,8 @@ class Serving:
             cautions.append("due for review")
         if memory.attention is Attention.REPORTED:
             cautions.append("reported as wrong")
-        checked = check.confirmed and not any(one.concern == Concern.CONFLICT for one in check.objections)
-        return Item(memory, checked, tuple(cautions), fatal.describe(memory) if fatal else None)
+        checked = check.confirmed and not any(one.concern == Concern.CONFLICT for one in objections)
+        return Item(served, checked, tuple(cautions), fatal.describe(memory) if fatal else None, bool(moves))
 
     def _mirror_instructions(self) -> None:
         """Tracked entries are served as this checkout has them, whether or not a refresh has run."""

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from curator.language.paths import paths_in
@@ -12,6 +13,7 @@ from curator.repo.state import State
 from curator.serving import render
 from curator.serving.items import Item, Serving
 from curator.serving.ranking import PathsInHand, Ranked, Section, rank, relative_paths
+from curator.store.serving import Outline
 from curator.text.display import count, one_line
 from curator.text.tokens import estimate_tokens
 from curator.workspace import Workspace
@@ -25,7 +27,9 @@ _GUIDE = (
     "For one in full, use memcurate's `get` tool or `memcurate show ID`."
 )
 _MOST = {Section.LESSONS: 12, Section.WITHHELD: 12}
-_MOST_TRACKED = 20
+_MOST_TRACKED_FOR_PATHS = 20
+_MOST_TRACKED_FOR_TASK = 5
+_SURE_BY_MEANING = 0.4
 _LONGEST_IN_FULL = 1500
 _SHARE_IN_FULL = 0.75
 """Whole memories get this share of the budget. The rest is kept for headlines."""
@@ -124,9 +128,26 @@ def _ranked(serving: Serving, task: str, paths: Sequence[str], meaning: Meaning 
     workspace = serving.workspace
     named = relative_paths(workspace.repo.root, [*paths, *paths_in(task)])
     in_hand = PathsInHand([*named, *(() if paths else serving.state.changed)])
-    return rank(
-        serving.servable.outlines(), in_hand, serving.matches(task, _MOST_MATCHES, meaning), workspace.now()
-    )
+    matches = serving.matches(task, _MOST_MATCHES, meaning)
+
+    def helps(one: Outline) -> bool:
+        """A client loads its own instruction files, so a line of another's needs a reason to be given."""
+        if not one.tracked or one.pinned or in_hand.governed_by(one):
+            return True
+        if one.key not in matches:
+            return False
+        is_sure = meaning is not None and matches[one.key] >= _SURE_BY_MEANING
+        return is_sure or not _terms_of(task).isdisjoint(_terms_of(one.content))
+
+    return rank(list(filter(helps, serving.servable.outlines())), in_hand, matches, workspace.now())
+
+
+@lru_cache(maxsize=2)
+def _terms_of(text: str) -> frozenset[str]:
+    """The full-text index also matches words such as "the", which these leave out."""
+    from curator.relations.tokens import normalise, tokenise  # Imported late: most packets have no task.
+
+    return frozenset(token.term for token in tokenise(normalise(text)) if token.term)
 
 
 def _distinct(ranked: list[Ranked], is_loaded: Callable[[str], bool] | None) -> list[Ranked]:
@@ -139,8 +160,9 @@ def _distinct(ranked: list[Ranked], is_loaded: Callable[[str], bool] | None) -> 
 
 def _with_few_tracked(ranked: list[Ranked]) -> list[Ranked]:
     """A repository can have hundreds of entries, which would fill every packet to its limit."""
-    tracked = [one.outline.key for one in ranked if one.outline.tracked and not one.outline.pinned]
-    surplus = set(tracked[_MOST_TRACKED:])
+    for_paths = [one.outline.key for one in ranked if one.outline.tracked and one.section is Section.PATHS]
+    for_task = [one.outline.key for one in ranked if one.outline.tracked and one.section is Section.HEADLINES]
+    surplus = {*for_paths[_MOST_TRACKED_FOR_PATHS:], *for_task[_MOST_TRACKED_FOR_TASK:]}
     return [one for one in ranked if one.outline.key not in surplus]
 
 

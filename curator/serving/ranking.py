@@ -75,9 +75,7 @@ class PathsInHand:
 def rank(
     outlines: Sequence[Outline], in_hand: PathsInHand, matches: Mapping[int, float], at: datetime
 ) -> list[Ranked]:
-    """Put the best first, and the pinned before all others. A subfolder's instructions count only where they
-    bear.
-    """
+    """Put the best first, and the pinned before all others."""
     today = at.timestamp() / 86400 + _EPOCH_JULIAN_DAY
     best_match = max(matches.values(), default=0.0) or 1.0
     # Age counts from the latest approval and not from now, so that time alone never reorders a packet.
@@ -87,7 +85,7 @@ def rank(
         governs = in_hand.governed_by(one)
         bearing = _PATH_WEIGHT * governs + _MATCH_WEIGHT * matches.get(one.key, 0.0) / best_match
         if one.tracked and not (bearing or one.pinned) and _is_nested(one.file or ""):
-            continue
+            continue  # A subfolder's instructions count only where they bear.
         score = bearing * (_TRACKED_SHARE if one.tracked else 1.0)
         score += _TYPE_WEIGHTS.get(one.type, 0.0)
         score += _CONFIDENCE_WEIGHTS.get(one.confidence, 0.0)

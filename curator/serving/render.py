@@ -34,7 +34,7 @@ def provenance(item: Item) -> str:
         f"from {one_line(memory.source or '', _LABEL_LENGTH)}",
         f"rev ~{revision}" if memory.revision_inferred else f"rev {revision}",
         f"owner {one_line(memory.owner or '', _LABEL_LENGTH)}",
-        "checked against code" if item.checked else "stated intent",
+        "references checked" if item.checked else "stated intent",
         *(one_line(caution, _CAUTION_LENGTH) for caution in item.cautions),
     ]
     return "; ".join(facts)

@@ -85,7 +85,7 @@ def test_it_leaves_out_what_this_client_loads(send, shop, home, workspace):
         approved(workspace, note)
 
     def heard(client, **fields):
-        output = send(client, "UserPromptSubmit", session_id=None, prompt="web", **fields)
+        output = send(client, "UserPromptSubmit", session_id=None, prompt="web, most and Claude", **fields)
         return [text for text in ["For most.", "For Claude.", "For the web.", *notes] if text in output]
 
     assert heard("claude-code") == ["For most.", "For the web.", "Cut off."]

@@ -46,7 +46,7 @@ def test_the_details_travel_and_nothing_private_does(team, home):
     copy = named(second.workspace, memory.content)
     for name in "id", "owner", "paths", "revision", "expires_at", "source", *details:
         assert getattr(copy, name) == getattr(memory, name)
-    assert "checked against code" in build_packet(second.workspace).text
+    assert "references checked" in build_packet(second.workspace).text
     share(second.workspace, [copy.key])
     assert second.checkout.git("status", "--porcelain") == ""
 
