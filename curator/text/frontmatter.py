@@ -2,13 +2,16 @@
 
 import re
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
+from curator.model.times import parse_time
 from curator.text.decoding import split_lines
 
 _MAX_YAML_LENGTH = 64_000
 _KEY = re.compile(r"([A-Za-z_][\w-]*):(?:[ \t]+(.*))?$")
 _COMMA_OUTSIDE_BRACES = re.compile(r",(?![^{},]*(?:,[^{},]*){0,20}\})")
+_DATE_FIELDS = ("modified", "updated", "date", "created")
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +25,14 @@ class Frontmatter:
         if not isinstance(value, str):
             return None
         return value.strip() or None
+
+    @property
+    def date(self) -> datetime | None:
+        """This is when the header says that the file was last written."""
+        metadata = self.fields.get("metadata")
+        fields = self.fields | (metadata if isinstance(metadata, dict) else {})
+        stated = (parse_time(fields[name]) for name in _DATE_FIELDS if isinstance(fields.get(name), str))
+        return next(filter(None, stated), None)
 
     def items(self, key: str) -> list[str]:
         """Return the items of a YAML list, or of a comma-separated text."""

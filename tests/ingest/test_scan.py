@@ -259,3 +259,18 @@ def test_a_file_in_a_subfolder_is_named_with_its_folder(workspace, shop):
     shop.write({"post/AGENTS.md": bullets(NOTES[:1])})
     scan(workspace)
     assert named(workspace, NOTES[0]).source == "post/AGENTS.md"
+
+
+@pytest.mark.parametrize(
+    ("header", "saved", "year"),
+    [
+        ("", 1718000000, 2024),
+        ("---\nmetadata:\n  modified: 2023-05-01\n---\n", 1718000000, 2023),
+        ("", 2**33, None),
+    ],
+)
+def test_a_files_memory_is_dated_by_its_header_or_else_its_last_change(workspace, shop, header, saved, year):
+    shop.write({"CLAUDE.local.md": f"{header}Maps load lazily.\n"})
+    os.utime(shop.root / "CLAUDE.local.md", (saved, saved))
+    scan(workspace)
+    assert named(workspace, "Maps load lazily.").created_at.year == (year or workspace.now().year)

@@ -29,6 +29,7 @@ class MarkdownFile(FileSource):
                 title=block.title,
                 type=_type_of(block, header),
                 paths=paths,
+                created_at=header.date,
                 line=block.line,
                 known_secrets=known_secrets,
             )

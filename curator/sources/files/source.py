@@ -3,10 +3,12 @@
 from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 
 from curator.clients import places
 from curator.errors import SourceError
+from curator.model import times
 from curator.model.entry import Entry
 from curator.sources.base import FILE_LOCKS, Source
 from curator.text.decoding import MAX_FILE_BYTES, Decoded, decode, read_bytes, skim
@@ -58,7 +60,10 @@ class FileSource(Source):
         text = decoded.text
         if is_only_export(text):
             return
+        saved = saved_at(self.path)
         for entry in self.parse(text):
+            # An entry is no newer than its file.
+            entry.created_at = min(filter(None, [entry.created_at, saved]), default=None)
             entry.project = entry.project or self.belonging.project
             entry.is_global = entry.is_global or self.belonging.is_global
             yield entry
@@ -80,6 +85,14 @@ class FileSource(Source):
 
     def decode(self, data: bytes | None) -> Decoded:
         return decode(data or b"", self.location)
+
+
+def saved_at(path: Path) -> datetime | None:
+    """Return when a file was last written, or None if it is gone. A wrong clock cannot put that in the future."""
+    try:
+        return min(datetime.fromtimestamp(int(path.stat().st_mtime), UTC), times.now())
+    except (OSError, ValueError, OverflowError):
+        return None
 
 
 def read_head(path: Path, size: int = 8192) -> bytes:

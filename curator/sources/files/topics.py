@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
@@ -12,8 +12,8 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from curator.errors import SourceError
-from curator.model.times import parse_time
 from curator.sources.files.claude_index import index_beside, pointer_in, target_of
+from curator.sources.files.source import saved_at
 from curator.text.decoding import read_text, split_lines
 from curator.text.frontmatter import Frontmatter, frontmatter_of
 from curator.text.markdown import Block, BlockKind, parse_markdown
@@ -24,7 +24,6 @@ _LINK = re.compile(
     r"|\[(?P<label>[^\[\]\n]{0,500})\]\(<?(?:\./)?(?P<file>[^()<>/\\\n:#]{1,200}\.(?i:md))(?:#[^()\n]{0,200})?>?\)"
 )
 _DESCRIPTION = re.compile(r"description:[ \t]*[^|>\s]")
-_DATE_FIELDS = ("modified", "updated", "date", "created")
 
 
 class Link(NamedTuple):
@@ -112,18 +111,12 @@ class Topic:
 
     @property
     def stated_date(self) -> datetime | None:
-        metadata = self.header.fields.get("metadata")
-        fields = self.header.fields | (metadata if isinstance(metadata, dict) else {})
-        stated = (parse_time(fields[name]) for name in _DATE_FIELDS if isinstance(fields.get(name), str))
-        return next(filter(None, stated), None)
+        return self.header.date
 
     @property
     def saved_at(self) -> datetime | None:
         """This is None for a file that is gone."""
-        try:
-            return datetime.fromtimestamp(self.path.stat().st_mtime, UTC)
-        except OSError:
-            return None
+        return saved_at(self.path)
 
     def summary_line(self, part: SummaryPart) -> str | None:
         """Return the whole line that holds a summary, without its line end."""
