@@ -139,6 +139,12 @@ class MemoryChecker:
         path, text = self._claudes_index
         return self.screen.keep(check_load({str(path): text}, self._snapshot.repo.root))
 
+    def shadowing_findings(self) -> list[Finding]:
+        from curator.hygiene.shadowing import check_shadowing
+
+        texts = self.files.texts(self.files.paths)
+        return self.screen.keep(list(check_shadowing(texts, self._snapshot.repo.root)))
+
     def index_findings(self) -> list[Finding]:
         """Audit the lines of that index which point to topics. Every session loads them, but they are no memories."""
         if not self._claudes_index:
@@ -208,6 +214,7 @@ def audit_memories(repo: Repository, settings: Settings, memories: Iterable[Memo
 def audit_everything(repo: Repository, settings: Settings, db: Path | None) -> Report:
     with MemoryChecker(repo, settings) as checker:
         findings = checker.check_files() + checker.personal_findings() + checker.index_findings()
+        findings += checker.shadowing_findings()
         memories, about_shared = shared_memories(checker.files)
         findings += checker.screen.keep(about_shared)
         opinions = []

@@ -14,7 +14,7 @@ OTHER_RULES = frozenset(
     {
         *("secret", "possible-secret", "planted-instruction", "dangerous-instruction", "from-tool-output"),
         *("hidden-character", "hidden-comment", "task-leftover", "load-limit", "duplicate", "contradiction"),
-        *("lease-ended", "reported", "vanished", "broken-shared-file"),
+        *("lease-ended", "reported", "vanished", "not-loaded", "broken-shared-file"),
     }
 )
 """The names of the rules that `findings.rules` does not describe."""
