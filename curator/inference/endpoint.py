@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
@@ -121,11 +122,12 @@ class Endpoint(Route):
         ) as client:
             if self._enforces_schema:
                 wanted = {"type": "json_schema", "json_schema": {"name": "answer", "schema": request.schema}}
-                try:
+                with suppress(openai.BadRequestError, openai.UnprocessableEntityError):
                     return await self._post(client, request, wanted)
-                except (openai.BadRequestError, openai.UnprocessableEntityError):
-                    self._enforces_schema = False
-            return await self._post(client, request, {"type": "json_object"})
+            body = await self._post(client, request, {"type": "json_object"})
+            # Only now is it known that the schema was the cause, and not a job that is too long.
+            self._enforces_schema = False
+            return body
 
     async def _post(self, client: "openai.AsyncOpenAI", request: ModelRequest, response_format: Any) -> bytes:
         response = await client.chat.completions.with_raw_response.create(
@@ -146,7 +148,10 @@ class Endpoint(Route):
             return SignInError(f"{self.agent} {problem}: {message}", f"Put a valid one in {KEY_VARIABLE}.")
         if error.status_code in (402, 429):
             return quota_error(self.agent, message)
-        return AskError(f"{self.agent} refused the job: {message}", "Check the URL and the model.")
+        remedy = "Check the URL and the model."
+        if error.status_code in (400, 413):
+            remedy = "Check the model, and that the server gives it enough context for the job."
+        return AskError(f"{self.agent} refused the job: {message}", remedy)
 
     def _quoted(self, message: str) -> str:
         return quoted(message.replace(self.key, "[the key]") if self.key else message)

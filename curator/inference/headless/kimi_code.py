@@ -5,7 +5,7 @@ import msgspec
 from curator.clients import KIMI_CODE
 from curator.config.own_runs import PROMPT_MARK
 from curator.inference.headless.base import HeadlessClient, events
-from curator.inference.process import Launch
+from curator.inference.process import MOST_ATTEMPTS, Launch
 from curator.inference.request import SYSTEM_PROMPT, ModelReply, ModelRequest, Usage
 from curator.inference.route import Patience, Scratch
 
@@ -28,7 +28,9 @@ class HeadlessKimiCode(HeadlessClient):
         # It reads no standard input, and other users can see arguments, so the job goes in the agent's file.
         agent = scratch.write("agent.md", f"{_AGENT}{SYSTEM_PROMPT}\n\n{request.prompt()}\n")
         prompt = f"{PROMPT_MARK} Answer the job."
-        return Launch(["--agent-file", agent, "--output-format=stream-json", "--prompt", prompt])
+        arguments = ["--agent-file", agent, "--output-format=stream-json", "--prompt", prompt]
+        retries = {"KIMI_LOOP_MAX_ATTEMPTS_PER_STEP": str(MOST_ATTEMPTS), "KIMI_CODE_INFINITE_RETRY": "0"}
+        return Launch(arguments, environment=retries)
 
     def reply_in(self, output: str) -> ModelReply | None:
         texts = [message.content for message in events(output, _Message) if message.role == "assistant"]
