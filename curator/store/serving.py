@@ -4,6 +4,7 @@ from collections.abc import Collection
 from datetime import datetime
 from typing import NamedTuple
 
+from curator.clients.documents import Role, role_of
 from curator.model.lifecycle import Policy
 from curator.model.memory import GLOBAL_PROJECT
 from curator.model.times import format_time
@@ -46,13 +47,16 @@ class Servable:
         )
 
     def outlines(self) -> list[Outline]:
-        """Outline them all, except the entries of skills, which clients load whole when they need them."""
+        """Outline them all, except the entries of skills, commands and other pages that are read on request."""
         sql = (
             "SELECT key, project_id, type, confidence, pinned, tracked, paths, review_when, "
             "coalesce(julianday(coalesce(approved_at, created_at)), 0), id, content, file "
             f"FROM memories m WHERE {self._condition} AND NOT (tracked AND file LIKE '%skill.md')"
         )
-        return list(map(Outline._make, self.db.rows(sql)))
+        outlines = list(map(Outline._make, self.db.rows(sql)))
+        files = {one.file for one in outlines if one.tracked}
+        on_request = {file for file in files if file and role_of(file) in (None, Role.ON_REQUEST)}
+        return [one for one in outlines if not (one.tracked and one.file in on_request)]
 
     def keys(self) -> list[int]:
         return self.db.column(f"SELECT key FROM memories m WHERE {self._condition}")

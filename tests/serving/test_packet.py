@@ -260,3 +260,9 @@ def test_the_command(workspace, shop):
     assert shop.run("context", "totals").stdout == build_packet(workspace, "totals").text
     (served,) = Checkout(shop.root).json("context", "--path", "src", "--json")["memories"]
     assert (served["id"], served["section"], served["basis"]) == (memory.id, "paths", "checked")
+
+
+def test_what_is_read_on_request_stays_out_of_the_packet(workspace, shop):
+    shop.commit({"AGENTS.md": "Prices are in cents.", ".claude/commands/wipe.md": "Drop the cents table."})
+    packet = build_packet(workspace, task="cents")
+    assert "Prices are in cents." in packet.text and "Drop the cents" not in packet.text
