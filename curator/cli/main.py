@@ -147,7 +147,7 @@ def main() -> None:
             reconfigure(errors="backslashreplace")
     try:
         try:
-            app()
+            _run()
         finally:
             gc.freeze()  # Spares the exit a last collection, which takes a tenth of a quick command.
             sys.stdout.flush()
@@ -161,6 +161,19 @@ def main() -> None:
     except OSError as error:
         where = f" ({error.filename})" if error.filename else ""
         _fail(f"{error.strerror or error}{where}. Check the disk's space and permissions.", EXIT_FAILURE)
+
+
+def _run() -> None:
+    """Every commit waits for the hook. Its line needs no parser, and building one takes a quarter of its time."""
+    if sys.argv[1:] not in (["audit"], ["audit", "--staged"]):
+        app()
+        return
+    from curator.cli.audit import audit
+
+    try:
+        audit(staged="--staged" in sys.argv)
+    except typer.Exit as stop:
+        sys.exit(stop.exit_code)
 
 
 def _fail(message: str, code: int) -> None:
