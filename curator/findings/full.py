@@ -70,6 +70,7 @@ class MemoryChecker:
         self._snapshot = WorkTree(repo)
         self._judge = ClaimJudge(History(self._snapshot, repo.head(), self._cache), self._cache)
         self.facts = self._judge.facts
+        self._last_checked: list[tuple[Memory, AuditedText]] = []
 
     def __enter__(self) -> Self:
         return self
@@ -113,7 +114,7 @@ class MemoryChecker:
         from curator.hygiene import check_memory
 
         texts = [(memory, self._audited_text(memory)) for memory in memories]
-        judge = self._judge
+        judge, self._last_checked = self._judge, texts
         judge.expect(audited for _, audited in texts)
         findings, confirmed = [], set()
         for memory, audited in texts:
@@ -129,6 +130,18 @@ class MemoryChecker:
             if confirming and any(judge.confirms(located, audited.location) for located in audited.claims):
                 confirmed.add(memory.id)
         return findings, confirmed
+
+    def inputs_of_checked(self, findings: Iterable[Finding]) -> dict[int, set[int]]:
+        """Return, by key, what could change the `findings` of the memories that were last given to `check`."""
+        from curator.findings.inputs import inputs_of  # Imported late: only the store's upkeep asks.
+
+        suspect = {finding.memory for finding in findings}
+        inputs = {}
+        for memory, audited in self._last_checked:
+            holds = (self._judge.confirms(located, audited.location) for located in audited.claims)
+            is_settled = memory.id not in suspect and all(holds)
+            inputs[memory.key] = inputs_of(memory, audited.claims, is_settled=is_settled)
+        return inputs
 
     def personal_findings(self) -> list[Finding]:
         """Report the entries of Claude Code's own memory index for this repository that it never loads."""

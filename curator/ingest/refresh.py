@@ -12,6 +12,7 @@ from curator.model.opinion import Opinion
 from curator.model.progress import Progress, quietly
 from curator.repo.state import read_state
 from curator.rules_version import rules_version
+from curator.store.audit_inputs import AuditInputs
 from curator.store.checkouts import AuditMark
 from curator.store.opinions import OpinionRows
 from curator.workspace import Workspace
@@ -29,28 +30,40 @@ def refresh(workspace: Workspace, progress: Progress = quietly) -> bool:
     sync_shared(workspace)
     store, view = workspace.store, workspace.view
     earlier = store.checkouts.mark(view)
-    checkout = read_state(workspace.repo).fingerprint
-    fingerprint = text_hash(f"{rules_version()} {checkout} {workspace.settings} {view}")
+    basis = f"{rules_version()} {workspace.settings} {view}"
+    fingerprint = text_hash(f"{basis} {read_state(workspace.repo).fingerprint}")
     if earlier == AuditMark(fingerprint, store.log.last_id()):
         return False
     # Imported late, here and below: most commands find everything up to date.
+    from curator.findings.full import MemoryChecker
+    from curator.findings.inputs import CheckoutState, changed_inputs, state_of
     from curator.ingest.provenance import place_remaining
     from curator.ingest.relate import relate
 
+    inputs = AuditInputs(store.db, view)
+    saved = inputs.state(text_hash(f"{basis} {earlier.fingerprint}"))
+    state = before = saved and CheckoutState(*saved)
+    changed: set[int] | None = set()
     if fingerprint != earlier.fingerprint:
-        _read_checkout(workspace, progress)
+        with MemoryChecker(workspace.repo, workspace.settings) as checker:
+            snapshot = checker.facts.snapshot
+            state = state_of(snapshot, checker.facts.history.head, before)
+            changed = changed_inputs(snapshot, before, state) if before and state else None
+            _audit_tracked(workspace, checker, progress)
     place_remaining(workspace)
     relate(workspace, progress)
     mark = AuditMark(fingerprint, store.log.last_id())
-    if fingerprint == earlier.fingerprint:
-        keys = store.memories.living_among(view, store.log.keys_changed_after(earlier.log_id))
-    else:
+    if changed is None:
         keys = store.memories.keys(view, LIVING, tracked=False)
+    else:
+        touched = inputs.keys_depending_on(changed) if changed else set()
+        keys = store.memories.living_among(view, touched.union(store.log.keys_changed_after(earlier.log_id)))
     for start in range(0, len(keys), _AUDIT_CHUNK):
         progress("Auditing memories", start, len(keys))
-        audit_stored(workspace, store.memories.get_many(keys[start : start + _AUDIT_CHUNK]))
+        audit_stored(workspace, store.memories.get_many(keys[start : start + _AUDIT_CHUNK]), is_refresh=True)
     with store.transaction():
         store.checkouts.set_mark(view, mark)
+        inputs.set_state(text_hash(f"{basis} {fingerprint}"), state)
     return True
 
 
@@ -60,55 +73,62 @@ def look_up(workspace: Workspace, ids: Sequence[str], *, audited: bool = False) 
     try:
         memories = [workspace.find(memory_id) for memory_id in ids]
     except UnknownMemoryError:  # The audit prints ids of tracked entries that the store has not seen.
-        _read_checkout(workspace, quietly)
+        _read_checkout(workspace)
         memories = [workspace.find(memory_id) for memory_id in ids]
     else:
         if audited and any(memory.tracked for memory in memories):
-            _read_checkout(workspace, quietly)
+            _read_checkout(workspace)
     if audited:
         audit_stored(workspace, memories)
     return memories
 
 
-def audit_stored(workspace: Workspace, memories: Sequence[Memory]) -> None:
+def audit_stored(workspace: Workspace, memories: Sequence[Memory], *, is_refresh: bool = False) -> None:
     """Check these memories against the checkout now, and keep the findings."""
     from curator.findings.full import MemoryChecker
+    from curator.findings.inputs import ANY_CHANGE
 
     own = [one for one in memories if one.project_id in workspace.view.project_ids and not one.tracked]
     if not own:
         return
     with MemoryChecker(workspace.repo, workspace.settings) as checker:
         findings, _ = checker.check(own, confirming=False)
+        inputs = checker.inputs_of_checked(findings)
         ids = {(memory.file, memory.line): memory.id for memory in own}
         findings += [
             replace(one, memory=ids.get((one.file, one.line))) for one in checker.personal_findings()
         ]
-        findings += _opinion_warnings(workspace, checker, own)
-    _save_findings(workspace, {memory.id: memory.key for memory in own}, findings)
+        opinions = _opinions(workspace, [memory.id for memory in own])
+        findings += checker.screen.keep(checker.opinions.warnings(opinions, own))
+        judged = {opinion.memory for opinion in checker.opinions.known(opinions)}
+    for memory in own:
+        # No record is kept of the checkout between two refreshes, of a citation's files, or of an index's length.
+        if not is_refresh or memory.id in judged or (memory.file or "").endswith("MEMORY.md"):
+            inputs[memory.key].add(ANY_CHANGE)
+    with workspace.store.transaction():
+        _save_findings(workspace, {memory.id: memory.key for memory in own}, findings)
+        AuditInputs(workspace.store.db, workspace.view).replace(inputs)
 
 
-def _read_checkout(workspace: Workspace, progress: Progress) -> None:
+def _read_checkout(workspace: Workspace) -> None:
     from curator.findings.full import MemoryChecker
+
+    with MemoryChecker(workspace.repo, workspace.settings) as checker:
+        _audit_tracked(workspace, checker, quietly)
+
+
+def _audit_tracked(workspace: Workspace, checker: "MemoryChecker", progress: Progress) -> None:
     from curator.ingest.instructions import mirror_instructions
 
     progress("Auditing instruction files", 0, None)
-    with MemoryChecker(workspace.repo, workspace.settings) as checker:
-        keys = mirror_instructions(workspace, checker.files.texts(checker.files.paths))
-        entries = checker.opinions.entries_judged(_opinions(workspace, keys))
-        _save_findings(
-            workspace, keys, checker.check_files() + _opinion_warnings(workspace, checker, entries)
-        )
+    keys = mirror_instructions(workspace, checker.files.texts(checker.files.paths))
+    opinions = _opinions(workspace, keys)
+    warnings = checker.opinions.warnings(opinions, checker.opinions.entries_judged(opinions))
+    _save_findings(workspace, keys, checker.check_files() + checker.screen.keep(warnings))
 
 
 def _opinions(workspace: Workspace, memory_ids: Collection[str]) -> list[Opinion]:
     return OpinionRows(workspace.store.db).of(workspace.project.id, memory_ids)
-
-
-def _opinion_warnings(
-    workspace: Workspace, checker: "MemoryChecker", memories: list[Memory]
-) -> list[Finding]:
-    opinions = _opinions(workspace, [memory.id for memory in memories])
-    return checker.screen.keep(checker.opinions.warnings(opinions, memories))
 
 
 def _save_findings(workspace: Workspace, keys: dict[str, int], findings: list[Finding]) -> None:

@@ -34,6 +34,9 @@ FORMAT_2_COLUMNS: list[NewColumn] = [
 ]
 
 FORMAT_2_TABLES: dict[str, str] = {
+    "audit_inputs": """(memory_key INTEGER NOT NULL, checkout_id INTEGER NOT NULL, input INTEGER NOT NULL,
+                        PRIMARY KEY (memory_key, checkout_id, input)) WITHOUT ROWID""",
+    "audited_states": "(checkout_id INTEGER PRIMARY KEY, version TEXT NOT NULL, state TEXT NOT NULL)",
     "jobs": """(project_id INTEGER NOT NULL, id TEXT NOT NULL, kind TEXT NOT NULL, ticket TEXT NOT NULL,
                 at TEXT NOT NULL, PRIMARY KEY (project_id, id))""",
     "asked": """(project_id INTEGER NOT NULL, kind TEXT NOT NULL, subject TEXT NOT NULL, agent TEXT NOT NULL,
@@ -57,6 +60,9 @@ FORMAT_2_STATEMENTS: list[str] = [
        WHEN NEW.content IS NOT OLD.content OR NEW.title IS NOT OLD.title
        BEGIN DELETE FROM vectors WHERE memory_key = OLD.key; END""",
     "CREATE INDEX links_by_agents ON links (memory_key) WHERE said_by IS NOT NULL",
+    # Nor must the checksums of its words.
+    """CREATE TRIGGER audit_inputs_follow_text AFTER UPDATE OF content ON memories WHEN NEW.content IS NOT OLD.content
+       BEGIN DELETE FROM audit_inputs WHERE memory_key = OLD.key; END""",
     # Every source is read once more, to tell its proven secrets from guesses and to find those that were missed.
     "UPDATE sources SET fingerprint = NULL WHERE NOT transcript",
     # Hindsight was the only server, so its kind was not recorded.
