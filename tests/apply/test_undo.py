@@ -41,6 +41,18 @@ def test_steps_return_in_order_after_a_replacement_was_buried_with_its_neighbour
     assert steps.read_text() == STEPS
 
 
+def test_an_entry_returns_below_the_last_line_of_a_neighbour_that_grew(steps, reviewer):
+    reviewer.bury("Migrate")
+    reviewer.apply()
+    reviewer.supersede("backup", "Copy the volume,\nand check the copy.")
+    reviewer.supersede("Thaw", "Open the schema again.")
+    reviewer.apply()
+    for _ in range(3):
+        undo(reviewer.workspace)
+    reviewer.apply()
+    assert steps.read_text() == STEPS
+
+
 @pytest.mark.parametrize(
     "edited",
     [

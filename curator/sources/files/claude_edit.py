@@ -13,7 +13,7 @@ from curator.sources.files.claude_index import IndexFile, index_beside, pointer_
 from curator.sources.files.markdown_edit import MarkdownEdit
 from curator.sources.files.markdown_file import MarkdownFile
 from curator.sources.files.markdown_lines import masked
-from curator.sources.files.pieces import Cut, Piece
+from curator.sources.files.pieces import Cut, Piece, Side
 from curator.text.decoding import split_lines
 from curator.text.display import one_line
 from curator.text.file_changes import FileChange, StagedFiles
@@ -35,10 +35,10 @@ class IndexEdit(MarkdownEdit):
     def cuts_in(self, name: str, present: set[str]) -> list[Cut]:
         return super().cuts_in(name, present) + pointer_cuts(self.held, self.file.text)
 
-    def other_texts(self, line: str) -> Iterable[str]:
+    def other_texts(self, piece: str, side: Side) -> Iterable[str]:
         """A pointer stays the same neighbour however it is reworded."""
-        target = target_of(line)
-        return [target] if target else super().other_texts(line)
+        target = target_of(piece)
+        return [target] if target else super().other_texts(piece, side)
 
 
 class TopicEdit(MarkdownEdit):

@@ -2,10 +2,12 @@
 
 from abc import abstractmethod
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import Self
 
 from curator.sources.base import SourceEdit, Stash, replacement_keys
+from curator.sources.files.pieces import SIDES, Side
 from curator.sources.files.source import FileSource
 from curator.sources.files.text_file import TextFile
 from curator.text.file_changes import FileChange, StagedFiles
@@ -73,20 +75,23 @@ class FileEdit(SourceEdit):
                 yield later
                 yield from self.later_in_place_of(later)
 
-    def earlier_wordings(self) -> dict[str, set[str]]:
-        """Map the first and last piece of each replacement to those of the texts that it stands for.
+    def other_texts(self, piece: str, side: Side) -> Iterable[str]:
+        """Return the texts that a piece of a replacement stands for. Cuts that were made earlier know only those."""
+        return self._earlier_wordings.get((piece.strip(), side), ())
 
-        Other cuts may know it only by those, because they were made before it was written.
-        """
-        wordings: defaultdict[str, set[str]] = defaultdict(set)
+    @cached_property
+    def _earlier_wordings(self) -> dict[tuple[str, Side], set[str]]:
+        wordings: defaultdict[tuple[str, Side], set[str]] = defaultdict(set)
         for stash in self.own:
             keys = replacement_keys(stash)
-            for edge in (0, -1) if keys else ():
+            for side in SIDES if keys else ():
+                # Only a replacement's last piece can stand before a cut, and only its first one after.
+                edge = -1 if side == "before" else 0
                 later = self._next_stash(keys[edge], stash)
                 new = _filled(later["cut"]["texts"] if later else self.texts_of(keys[edge]))
                 old = _filled(stash["cut"]["texts"])[edge]
                 if new:
-                    wordings[new[edge]] |= {old, *wordings[old]}
+                    wordings[new[edge], side] |= {old, *wordings[old, side]}
         return dict(wordings)
 
     def _next_stash(self, key: str, earlier: Stash) -> Stash | None:

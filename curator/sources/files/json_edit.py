@@ -23,7 +23,6 @@ class JsonEdit(FileEdit):
         self.shelves = {shelf.name: shelf for shelf in shelves}
         self.places = {place[0].key: place for place in source.placed_entries(shelves)}
         self.opened: dict[str, Pieces] = {}
-        self._wordings = self.earlier_wordings()
 
     def texts_of(self, key: str) -> list[str]:
         if key not in self.places:
@@ -91,7 +90,7 @@ class JsonEdit(FileEdit):
                 and not replacement_keys(stash)
             ]
             texts = (self.file.text[member.start : member.end] for member in shelf.members)
-            self.opened[shelf.name] = Pieces(texts, cuts, lambda text: self._wordings.get(text.strip(), ()))
+            self.opened[shelf.name] = Pieces(texts, cuts, self.other_texts)
         return self.opened[shelf.name]
 
     def _locate(self, key: str) -> tuple[Pieces, int]:

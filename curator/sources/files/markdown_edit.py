@@ -1,7 +1,7 @@
 """Changes to a Markdown file that touch only the lines of the entries concerned."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 from curator.errors import RefusedError
@@ -44,7 +44,6 @@ class MarkdownEdit(FileEdit):
         self.replacements: list[str] = []
         """The hashes of those among them that replace another."""
         self._texts = split_lines(text)
-        self._wordings = self.earlier_wordings()
         self.lines = MarkdownLines(text, self.cuts_in(source.path.name, set(self.blocks)), self.other_texts)
         self._removed: dict[int, str] = {}
         """For each line that this edit takes out, the key of its entry."""
@@ -61,9 +60,6 @@ class MarkdownEdit(FileEdit):
             for stash in self.held
             if stash["file"] == name and stash["key"] not in present and not replacement_keys(stash)
         ]
-
-    def other_texts(self, line: str) -> Iterable[str]:
-        return self._wordings.get(line.strip(), ())
 
     def texts_of(self, key: str) -> list[str]:
         return self._texts[slice(*self.blocks[key].span)] if key in self.blocks else []

@@ -20,7 +20,7 @@ _TASK_BOX = re.compile(r"\[[ xX]\][ \t]+$")
 
 
 class MarkdownLines(Pieces):
-    def __init__(self, text: str, cuts: Iterable[Cut] = (), other_texts: OtherTexts = lambda _: ()) -> None:
+    def __init__(self, text: str, cuts: Iterable[Cut] = (), other_texts: OtherTexts = lambda *_: ()) -> None:
         cuts = list(cuts)
         super().__init__(split_lines(text), cuts, other_texts)
         ends = (_ending(line) for line in [*split_lines(text), *(cut["texts"][0] for cut in cuts)])

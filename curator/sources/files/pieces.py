@@ -21,9 +21,10 @@ _CONTEXT = 3
 _BLANK = 0
 """The checksum of a piece that holds only white space."""
 
-_Side = Literal["before", "after"]
-OtherTexts = Callable[[str], Iterable[str]]
-"""Gives the other texts by which a piece is known, such as the wording that it replaced."""
+Side = Literal["before", "after"]
+SIDES: tuple[Side, ...] = ("before", "after")
+OtherTexts = Callable[[str, Side], Iterable[str]]
+"""Gives the other texts by which a piece is known as an anchor on that side, such as the wording that it replaced."""
 
 
 class Cut(TypedDict):
@@ -47,7 +48,7 @@ class Piece:
 
 class Pieces:
     def __init__(
-        self, texts: Iterable[str], cuts: Iterable[Cut] = (), other_texts: OtherTexts = lambda _: ()
+        self, texts: Iterable[str], cuts: Iterable[Cut] = (), other_texts: OtherTexts = lambda *_: ()
     ) -> None:
         self.present = [Piece(text, text) for text in texts]
         """The pieces that the file holds now."""
@@ -55,8 +56,8 @@ class Pieces:
         self.hidden: dict[Piece, Cut] = {}
         """Each cut that is still out, under its first piece."""
         self._other_texts = other_texts
-        self._known_as: defaultdict[int, set[int]] = defaultdict(set)
-        """For each checksum, the checksums of the pieces that answer to it."""
+        self._known_as: defaultdict[tuple[int, Side], set[int]] = defaultdict(set)
+        """For each anchor's checksum and side, the checksums of the pieces that answer to it."""
         self._sums = [self._register(piece.text) for piece in self.all]
         self._firsts: dict[tuple[object, ...], Piece] = {}
         self._lay_in_all(cuts)
@@ -74,7 +75,7 @@ class Pieces:
             texts=[piece.text for piece in self.all[start:end]],
             before=self._sums[top:start][::-1],
             after=self._sums[end : max(below + 1, end + _CONTEXT)],
-            aliases={"before": self._aliases(above), "after": self._aliases(below)},
+            aliases={"before": self._aliases(above, "before"), "after": self._aliases(below, "after")},
         )
 
     def show(self, start: int, end: int, text: str) -> None:
@@ -199,24 +200,25 @@ class Pieces:
         checksum = _checksum(text)
         # Only some of a line's secrets may have been masked, and `_aliases` knows it with all of them masked.
         fully_masked = [redact(text)] if has_mask(text) else []
-        for name in checksum, *_checksums([*fully_masked, *self._other_texts(text)]):
-            self._known_as[name].add(checksum)
+        for side in SIDES:
+            for name in checksum, *_checksums([*fully_masked, *self._other_texts(text, side)]):
+                self._known_as[name, side].add(checksum)
         return checksum
 
-    def _aliases(self, position: int) -> list[int]:
+    def _aliases(self, position: int, side: Side) -> list[int]:
         if not 0 <= position < len(self.all):
             return []
         text = self.all[position].text
         # A neighbour that holds a secret may be masked before this cut returns.
-        names = set(_checksums([redact(text), *self._other_texts(text)]))
+        names = set(_checksums([redact(text), *self._other_texts(text, side)]))
         return sorted(names - {self._sums[position]})
 
-    def _anchor_sums(self, cut: Cut, side: _Side) -> set[int]:
+    def _anchor_sums(self, cut: Cut, side: Side) -> set[int]:
         """Return the checksums that the cut's anchor on this side may have now."""
         names = [_anchor_of(cut[side]), *cut.get("aliases", {}).get(side, [])]
-        return {checksum for name in names if name != _BLANK for checksum in self._known_as.get(name, ())}
+        return {one for name in names if name != _BLANK for one in self._known_as.get((name, side), ())}
 
-    def _anchor_positions(self, cut: Cut, side: _Side) -> Iterator[int]:
+    def _anchor_positions(self, cut: Cut, side: Side) -> Iterator[int]:
         for checksum in self._anchor_sums(cut, side):
             position = -1
             with suppress(ValueError):
