@@ -15,6 +15,7 @@ from curator.language.passage import Form, Passage
 from curator.language.stance import Stance
 from curator.model.memory import Memory
 from curator.text.decoding import split_lines
+from curator.text.own_block import MANAGED_START, exported_lines
 
 if TYPE_CHECKING:
     from curator.text.markdown import Block
@@ -85,6 +86,9 @@ def in_file(path: str, text: str, entries: CacheSection | None = None) -> list[L
         entries[mark] = earlier[mark] if mark in earlier else _in_block(path, block, masked)
         for check, claim, memory in (_located(*row) for row in entries[mark]):
             found.append(LocatedClaim(check, claim._replace(line=claim.line + block.line - 1), memory))
+    if MANAGED_START in text:  # What we exported is no entry, but agents read it like one.
+        for block in parse_markdown("\n".join(exported_lines(split_lines(text))), path).blocks:
+            found += in_passage(passage_of(block, mask=masked), block.line - 1)
     return list(dict.fromkeys(found))
 
 

@@ -1,8 +1,9 @@
 """The instruction files of a snapshot, and what is found in them without looking at the code."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from curator.audit.cache import AuditCache
 from curator.audit.extraction import FileClaims, LocatedClaim
@@ -19,6 +20,9 @@ from curator.model.memory import Memory, Status
 from curator.repo.snapshot import Snapshot
 from curator.text.decoding import MAX_FILE_BYTES
 from curator.text.globs import covers
+
+if TYPE_CHECKING:
+    from curator.sources.shared.files import Shared, SharedFile
 
 RULES = [
     Rule(
@@ -69,6 +73,32 @@ class InstructionFiles:
         from curator.sources.shared.files import is_shared_file
 
         return list(filter(is_shared_file, paths))
+
+    @cached_property
+    def shared(self) -> "Shared":
+        from curator.sources.shared.files import (
+            parse_shared,  # Imported late: most repositories share nothing.
+        )
+
+        return parse_shared(self.texts(self.shared_paths))
+
+    def holding(self, edited: Collection[str] = ()) -> dict[str, "SharedFile"]:
+        """Return the shared files whose memories hold, by id.
+
+        What the default branch has retired is left out, unless its file is among the `edited`, which restore it.
+        """
+        if not self.shared_paths:
+            return {}
+        retired = self._retired_on_default
+        return {
+            key: file for key, file in self.shared.living.items() if key not in retired or file.path in edited
+        }
+
+    @cached_property
+    def _retired_on_default(self) -> Collection[str]:
+        from curator.sources.shared.history import retired_on_default
+
+        return retired_on_default(self._snapshot.repo)
 
     def is_record(self, path: str) -> bool:
         """Whether the file is a journal, a plan or a report, and so not a standing text."""

@@ -12,6 +12,7 @@ from curator.audit.checkers import CHECKS
 from curator.audit.extraction import ARRIVALS, LocatedClaim, trigger_of
 from curator.audit.facts.change import CodeChange
 from curator.audit.facts.history import History
+from curator.audit.facts.repo_facts import RepoFacts
 from curator.audit.facts.texts import earlier_text
 from curator.audit.facts.words import has_word
 from curator.audit.judging import AuditedText, ClaimJudge
@@ -29,6 +30,7 @@ from curator.config import (
 from curator.errors import CuratorError
 from curator.findings.audited_files import InstructionFiles
 from curator.findings.damaged import DamageFinder
+from curator.findings.exported_block import behind_findings, with_export_advice
 from curator.findings.full import (
     Report,
     audited_text_of,
@@ -57,11 +59,12 @@ def audit_staged(repo: Repository, db: Path | None, *, pedantic: bool = False) -
     with closing(Snapshot(repo)) as snapshot:
         settings_file = snapshot.read(snapshot.real_path(REPO_SETTINGS) or "")
         settings = merge_settings(user_settings(), settings_file or b"", f"the staged {REPO_SETTINGS}")
-        head = repo.head()
-        parents = [head or empty_tree(repo.git), *git_history.merged_heads(repo)]
-        report = _ChangeAudit(snapshot, replace(settings, pedantic=pedantic), head, parents).run(
-            "the staged change", db
-        )
+        settings, head = replace(settings, pedantic=pedantic), repo.head()
+        audits = [_ChangeAudit(snapshot, settings, head, head or empty_tree(repo.git))]
+        audits += [_ChangeAudit(snapshot, settings, other, other) for other in git_history.merged_heads(repo)]
+        report, *against_others = (audit.run("the staged change", db) for audit in audits)
+    for other in against_others:
+        report.findings = _new_to_both(report.findings, other.findings)
     report.is_staged = True
     return report
 
@@ -73,38 +76,53 @@ def audit_since(repo: Repository, revision: str, db: Path | None, *, pedantic: b
     base = git_history.fork_point(repo, revision)
     settings = replace(load_settings(repo.root), pedantic=pedantic)
     with closing(WorkTree(repo)) as snapshot:
-        report = _ChangeAudit(snapshot, settings, head, [base]).run(f"the changes since {base[:8]}", db)
+        report = _ChangeAudit(snapshot, settings, head, base).run(f"the changes since {base[:8]}", db)
     report.notes = list(dict.fromkeys([*history_notes(repo), *report.notes]))
     return report
 
 
-class _ChangeAudit:
-    """A merge has several bases, and answers only for what differs from all of them."""
+def _new_to_both(ours: list[Finding], theirs: list[Finding]) -> list[Finding]:
+    """A merge answers only for what neither parent had.
 
-    def __init__(self, snapshot: Snapshot, settings: Settings, head: str | None, bases: list[str]) -> None:
+    If one side deletes a file that the other begins to cite, only the citing side's history proves the break.
+    """
+
+    def subject(finding: Finding) -> object:
+        return finding.file, finding.line, finding.memory, finding.ref or finding.rule
+
+    others = {subject(finding): finding for finding in theirs}
+    both = ((finding, others[subject(finding)]) for finding in ours if subject(finding) in others)
+    return [min(pair, key=lambda finding: (finding.harm, not finding.changed_path)) for pair in both]
+
+
+class _ChangeAudit:
+    def __init__(self, snapshot: Snapshot, settings: Settings, head: str | None, base: str) -> None:
         self._snapshot = snapshot
         self._settings = settings
         self._head = head
-        self._base = bases[0]
+        self._base = base
         self._cache = AuditCache(snapshot.repo)
         self._files = InstructionFiles(snapshot, settings, self._cache)
-        self._changes = [CodeChange(snapshot, base) for base in bases]
-        self._edited = set.intersection(*({one.path for one in change.files} for change in self._changes))
+        self._change = CodeChange(snapshot, base)
+        self._edited = {one.path for one in self._change.files}
         self._history = History(snapshot, head, self._cache, since=self._base)
         self._notes: list[str] = []
 
     def run(self, scope: str, db: Path | None) -> Report:
-        memories = self._active_memories(db)
+        memories, watching = self._active_memories(db)
         screen = Screen(self._settings)
         findings = screen.keep(self._broken(memories), only_breaks=True) + screen.keep(self._added())
         edited = [path for path in self._files.paths if path in self._edited]
         findings += screen.keep(DamageFinder(self._files, self._history, edited).findings())
         findings += screen.keep(self._changed_evidence(db))
+        findings += screen.keep(self._due(watching))
+        holding = self._files.holding(self._edited)
+        findings += screen.keep(behind_findings(self._files, holding, self._settings, findings, self._edited))
         self._notes += [note for path, note in self._files.encoding_notices.items() if path in self._edited]
         self._cache.save()
         return Report(
             scope,
-            findings,
+            with_export_advice(findings, self._files),
             len(self._files.paths),
             notes=self._notes,
             sources=sources_of(memories),
@@ -116,10 +134,8 @@ class _ChangeAudit:
 
     @cached_property
     def _touched(self) -> dict[str, set[str]]:
-        touched = {
-            name: set.intersection(*map(check.touched, self._changes)) for name, check in CHECKS.items()
-        }
-        return touched | {ARRIVALS: set.intersection(*(change.arrivals for change in self._changes))}
+        touched = {name: check.touched(self._change) for name, check in CHECKS.items()}
+        return touched | {ARRIVALS: self._change.arrivals}
 
     @cached_property
     def _triggers(self) -> set[str]:
@@ -127,7 +143,7 @@ class _ChangeAudit:
 
     @cached_property
     def _shared(self) -> tuple[list[Memory], list[Finding]]:
-        return shared_memories(self._files)
+        return shared_memories(self._files, self._edited)
 
     def _broken(self, active: list[Memory]) -> Iterator[Finding | Dropped]:
         """Find what held before the change and no longer does. Nothing older is looked at."""
@@ -158,12 +174,25 @@ class _ChangeAudit:
             }:
                 yield from self._files.risks(path, added)
 
+    def _due(self, watching: list[Memory]) -> Iterator[Finding]:
+        """`watching` are the person's own memories that have a `review_when`."""
+        holding = self._files.holding(self._edited)
+        if not holding and not watching:
+            return
+        from curator.findings.triggers import Triggers  # Imported late: most repositories share nothing.
+
+        triggers = Triggers(RepoFacts(self._history, self._cache))
+        for file in holding.values():
+            yield from triggers.set_off_by(file, self._edited)
+            yield from triggers.ended_lease(file.memory)
+        for memory in watching:
+            yield from triggers.watched_change(memory, self._edited)
+
     def _changed_evidence(self, db: Path | None) -> Iterator[Finding]:
         if CITATIONS_FILE in self._snapshot.files or store_path(db).exists():
             from curator.findings.opinions.watch import broken_evidence  # Imported late: few have citations.
 
-            changes = [one for one in self._changes[0].files if one.path in self._edited]
-            yield from broken_evidence(self._snapshot, self._files, changes, self._shared[0], db)
+            yield from broken_evidence(self._snapshot, self._files, self._change.files, self._shared[0], db)
 
     def _judge(
         self, history: History, files: list[AuditedText], memories: list[tuple[Memory, AuditedText]]
@@ -178,17 +207,20 @@ class _ChangeAudit:
                 found = project_fit.adjust_for_project(memory, audited.claims, found, judge.facts)
             yield from found
 
-    def _active_memories(self, db: Path | None) -> list[Memory]:
-        """Return the memories that the change may concern. Unreviewed candidates never block a commit."""
+    def _active_memories(self, db: Path | None) -> tuple[list[Memory], list[Memory]]:
+        """Return the memories whose text the change may concern, and the stored ones that watch any paths.
+
+        Unreviewed candidates never block a commit.
+        """
         shared, _ = self._shared
-        stored = open_store(self._snapshot.repo, db) if self._triggers else None
+        stored = open_store(self._snapshot.repo, db) if self._edited else None
         if stored is None:
-            return shared
+            return shared, []
         keys = {key for check, keys in self._touched.items() if check != ARRIVALS for key in keys}
         denials = {wording.format(name) for name in self._touched[ARRIVALS] for wording in _DENIALS}
         with closing(stored):
-            mentioning = stored.active_mentioning(keys | denials)
-        return shared + not_yet_among(shared, mentioning, self._files)
+            mentioning, watching = stored.active_mentioning(keys | denials), stored.active_watching()
+        return shared + not_yet_among(shared, mentioning, self._files), watching
 
     def _file_text(self, path: str, claims: list[LocatedClaim], *, new: bool) -> AuditedText:
         kept = [located for located in claims if self._is_new(located, path) == new]
@@ -211,8 +243,8 @@ class _ChangeAudit:
 
     @cached_property
     def _old_text(self) -> str:
-        """All changed memory files as each base has them, since text may move from one to another."""
+        """All changed memory files as the base has them, since text may move from one to another."""
         own = {*self._files.paths, *self._files.shared_paths}
-        changes = (one for change in self._changes for one in change.files)
+        changes = self._change.files
         blobs = {one.old for one in changes if one.old and (one.path in own or is_instruction_file(one.path))}
         return "\n".join(earlier_text(self._cache, data) for data in self._snapshot.objects.read_each(blobs))

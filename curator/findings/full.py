@@ -1,6 +1,6 @@
 """Auditing everything against the work tree: instruction files, shared memories and stored ones."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -15,10 +15,11 @@ from curator.audit.judging import AuditedText, ClaimJudge, location_of
 from curator.audit.model import ClaimLocation
 from curator.audit.suppressions import Dropped
 from curator.clients import CLAUDE_CODE
-from curator.config import Settings, store_path
+from curator.config import SHARED_MEMORIES, Settings, store_path
 from curator.errors import SourceError
 from curator.findings.audited_files import InstructionFiles
 from curator.findings.damaged import DamageFinder
+from curator.findings.exported_block import behind_findings, with_export_advice
 from curator.findings.screen import Screen
 from curator.model.finding import Finding
 from curator.model.memory import Memory, Status
@@ -30,6 +31,8 @@ from curator.text.decoding import read_text
 if TYPE_CHECKING:
     from curator.findings.opinions.warnings import OpinionChecker
     from curator.findings.stored import StoredMemories
+    from curator.findings.triggers import Triggers
+    from curator.sources.shared.files import SharedFile
 
 _THIS_PROJECT = 0
 
@@ -102,7 +105,8 @@ class MemoryChecker:
         self._judge.expect(texts)
         findings = [finding for audited in texts for finding in self._judge.file_findings(audited)]
         findings += files.hygiene_findings()
-        return self.screen.keep([*findings, *DamageFinder(files, self.facts.history, files.paths).findings()])
+        findings += DamageFinder(files, self.facts.history, files.paths).findings()
+        return with_export_advice(self.screen.keep(findings), files)
 
     def check(
         self, memories: Iterable[Memory], *, confirming: bool = True, as_if_approved: bool = True
@@ -122,7 +126,7 @@ class MemoryChecker:
             if not memory.tracked:
                 if audited.claims:
                     found = project_fit.adjust_for_project(memory, audited.claims, found, judge.facts)
-                found += changed_code.due_findings(memory, audited.claims, judge.facts)
+                found += self._due(memory, audited.claims)
             if memory.status is Status.CANDIDATE and not as_if_approved:
                 found = [tiers.lowered(one, tiers.Doubt.UNREVIEWED) for one in found]
             found += check_memory(memory)
@@ -142,6 +146,29 @@ class MemoryChecker:
             is_settled = memory.id not in suspect and all(holds)
             inputs[memory.key] = inputs_of(memory, audited.claims, is_settled=is_settled)
         return inputs
+
+    def shared_findings(self, found: list[Finding]) -> list[Finding]:
+        """Return the ended leases of shared memories, and the exports that lag behind them. `found` is the rest."""
+        holding = self.files.holding()
+        ended = [one for file in holding.values() for one in self._triggers.ended_lease(file.memory)]
+        return self.screen.keep([*ended, *behind_findings(self.files, holding, self._settings, found)])
+
+    def _due(self, memory: Memory, claims: list[LocatedClaim]) -> Iterable[Finding]:
+        if file := self._shared_by_text.get(memory.content):
+            return self._triggers.due(file, memory, claims)
+        return changed_code.due_findings(memory, claims, self.facts)
+
+    @cached_property
+    def _shared_by_text(self) -> dict[str, "SharedFile"]:
+        if not (self._snapshot.repo.root / SHARED_MEMORIES).is_dir():
+            return {}
+        return {file.memory.content: file for file in self.files.shared.living.values()}
+
+    @cached_property
+    def _triggers(self) -> "Triggers":
+        from curator.findings.triggers import Triggers  # Imported late: most repositories share nothing.
+
+        return Triggers(self.facts)
 
     def personal_findings(self) -> list[Finding]:
         """Report the entries of Claude Code's own memory index for this repository that it never loads."""
@@ -240,6 +267,7 @@ def audit_everything(repo: Repository, settings: Settings, db: Path | None) -> R
                 findings += Screen(replace(settings, pedantic=True)).keep(stored.standing_findings(settings))
         if memories:
             findings += checker.check(memories, confirming=False, as_if_approved=False)[0]
+        findings += checker.shared_findings(findings)
         findings += checker.opinions.unaccepted_warnings(opinions, memories, checker.screen)
         files = len(checker.files.paths)
         notes = [*history_notes(repo), *checker.files.encoding_notices.values(), *checker.opinions.notes]
@@ -267,15 +295,15 @@ def owners_of(memories: list[Memory]) -> dict[str, str]:
     return {memory.id: memory.owner for memory in memories if memory.owner}
 
 
-def shared_memories(files: InstructionFiles) -> tuple[list[Memory], list[Finding]]:
+def shared_memories(
+    files: InstructionFiles, edited: Collection[str] = ()
+) -> tuple[list[Memory], list[Finding]]:
     """Return the memories kept in the repository, and what is wrong with their files."""
     if not files.shared_paths:
         return [], []
-    from curator.sources.shared.files import parse_shared
-
-    shared = parse_shared(files.texts(files.shared_paths))
     # They are this project's by where they stand, whichever row a store gives it.
-    return [replace(memory, project_id=_THIS_PROJECT) for memory in shared.memories], shared.findings
+    memories = [replace(file.memory, project_id=_THIS_PROJECT) for file in files.holding(edited).values()]
+    return memories, files.shared.findings
 
 
 def not_yet_among(shared: list[Memory], stored: list[Memory], files: InstructionFiles) -> list[Memory]:

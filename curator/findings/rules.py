@@ -2,7 +2,7 @@
 
 from curator.audit import changed_code, project_fit, records
 from curator.audit.checkers import CHECKS
-from curator.findings import audited_files, damaged
+from curator.findings import audited_files, damaged, exported_block, triggers
 from curator.model.finding import AgentRule
 
 AUDIT_RULES = [
@@ -12,6 +12,8 @@ AUDIT_RULES = [
     *records.RULES,
     *audited_files.RULES,
     *damaged.RULES,
+    *triggers.RULES,
+    *exported_block.RULES,
 ]
 RULES = {rule.name: rule.purpose for rule in AUDIT_RULES} | {
     AgentRule.DISPUTED: "An agent says that the code contradicts the statement, and its quotes check.",

@@ -66,6 +66,18 @@ def test_a_merge_answers_only_for_its_own_changes(shop):
     assert brief(staged(shop)) == [B_GONE]
 
 
+@pytest.mark.parametrize(("ours", "theirs"), [("main", "side"), ("side", "main")])
+def test_a_merge_is_blocked_if_one_side_cites_what_the_other_deletes(shop, ours, theirs):
+    shop.commit({"src/c.py": "c"})
+    shop.git("branch", "side")
+    shop.commit({"CLAUDE.md": "- See `src/c.py`.\n"})
+    shop.git("switch", "side")
+    shop.commit({"src/c.py": None})
+    shop.git("switch", ours)
+    shop.git("merge", "--no-commit", theirs)
+    assert [(one.rule, one.severity) for one in staged(shop)] == [("deleted-path", "error")]
+
+
 def test_a_rebase_stopped_at_a_conflict(shop):
     shop.git("switch", "-c", "side")
     shop.commit({"src/a.py": None, "src/c.py": "side"})
