@@ -2,6 +2,8 @@
 
 import inspect
 import json
+import re
+import time
 
 from curator.review.undo import undo
 from tests.programs.installing import CACHE
@@ -100,6 +102,24 @@ def test_agentmemory(home, reviewer):
         assert "is running" in reviewer.try_to_apply().refused[0].problem
         undo(reviewer.workspace)
     check_burial(reviewer, search)
+
+
+@with_program("agent-memory-mcp")
+def test_agent_memory_mcp(home, reviewer, monkeypatch):
+    settings = {"MCP_MEMORY_DB_PATH": str(home / "memories.db"), "MCP_EMBEDDING_DIMENSION": str(DIMENSIONS)}
+    monkeypatch.setenv("MCP_MEMORY_DB_PATH", settings["MCP_MEMORY_DB_PATH"])
+    command = [CACHE / "agent-memory-mcp/bin/agent-memory-mcp"]
+    with embedding_service() as url, mcp_server(command, openai_environment(home, url, **settings)) as call:
+        answers = [call("store_memory", content=text) for text in (NEW, OLD, KEPT)]
+        earlier, later, _ = (re.search(r"[0-9a-f-]{36}", answer).group() for answer in answers)
+        call("mark_outdated", id=earlier, reason="It was replaced.", superseded_by=later)
+        reviewer.scan()
+
+        def search():
+            time.sleep(3)  # It looks for another process's writes every two seconds.
+            return call("recall_memory", query=QUERY)
+
+        check_burial(reviewer, search)
 
 
 @with_program("mem0")

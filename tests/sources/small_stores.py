@@ -93,7 +93,7 @@ STORES = {
     "ai-memory": SmallStore(
         catalog.AI_MEMORY,
         """CREATE TABLE memories (id TEXT PRIMARY KEY, tier, namespace, title, content, tags, priority,
-            access_count, created_at, updated_at, expires_at, atom_of, size AS (length(content)));"""
+            access_count, created_at, updated_at, expires_at, atom_of, atomised_into, metadata, size AS (length(content)));"""
         + MEMORIES_INDEX
         + """CREATE TABLE archived_memories (id, title, content, archived_at NOT NULL, original_expires_at);
         CREATE TABLE memory_links (source_id REFERENCES memories (id), target_id REFERENCES memories (id));
@@ -105,7 +105,9 @@ STORES = {
         INSERT INTO memories (id, namespace, title, content, access_count, expires_at) VALUES
             ('a', 'shop', 'Money', '{0}', 3, '2999-01-01T00:00:00.123456789+00:00'),
             ('b', 'global', NULL, '{1}', 0, NULL),
-            ('c', 'global', NULL, 'Expired.', 0, '2020-01-01T00:00:00.5+00:00');""",
+            ('c', 'global', NULL, 'Expired.', 0, '2020-01-01T00:00:00.5+00:00');
+        INSERT INTO memories (id, content, atomised_into, metadata)
+            VALUES ('d', 'Split.', 2, json_object('atomisation_archived_at', 1));""",
         {"title": "Money", "project": "shop", "access_count": 3},
     ),
     "mcp-memory-service": SmallStore(

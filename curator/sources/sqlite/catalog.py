@@ -115,9 +115,11 @@ AI_MEMORY = Layout(
         "type": "m.memory_kind",
         "project": "nullif(m.namespace, 'global')",
     },
-    optional="memory_kind confidence",
+    optional="memory_kind confidence atomised_into metadata",
     # The loser of a resolved conflict is only ranked lower, so it is still served and still read.
-    live=_not_past("expires_at"),
+    # A memory that it has split into smaller ones is not.
+    live=f"""{_not_past("expires_at")}
+        AND (coalesce(m.atomised_into, 0) = 0 OR {_in_metadata("atomisation_archived_at")} IS NULL)""",
     places=lambda root: [
         from_setting(at_home(".config/ai-memory/config.toml"), "db"),
         at_home(".claude/ai-memory.db"),
@@ -152,7 +154,7 @@ AI_MEMORY = Layout(
         Guard(
             "memories",
             "SELECT 1 FROM memories WHERE atom_of = (SELECT id FROM memories WHERE rowid = :rowid)",
-            "ai-memory has split it into smaller memories, which refer to it",
+            "Smaller memories that ai-memory drew from it refer to it",
             "Bury those and apply, then apply again.",
             column="atom_of",
         ),
