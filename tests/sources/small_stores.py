@@ -93,7 +93,8 @@ STORES = {
     "ai-memory": SmallStore(
         catalog.AI_MEMORY,
         """CREATE TABLE memories (id TEXT PRIMARY KEY, tier, namespace, title, content, tags, priority,
-            access_count, created_at, updated_at, expires_at, atom_of, atomised_into, metadata, size AS (length(content)));"""
+            access_count, created_at, updated_at, expires_at, atom_of, atomised_into, metadata,
+            scope AS (json_extract(metadata, '$.scope')));"""
         + MEMORIES_INDEX
         + """CREATE TABLE archived_memories (id, title, content, archived_at NOT NULL, original_expires_at);
         CREATE TABLE memory_links (source_id REFERENCES memories (id), target_id REFERENCES memories (id));

@@ -41,7 +41,10 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
             connection = sqlite3.connect(_read_only_uri(path, stack), uri=True, timeout=BUSY_SECONDS)
             stack.enter_context(closing(connection))
             connection.text_factory = lenient_text
-            connection.execute("PRAGMA trusted_schema = OFF")
+            # Earlier versions would then refuse a schema that calls a JSON function, as ai-memory's does.
+            # The connection has no function or extension of ours that a schema could misuse.
+            if sqlite3.sqlite_version_info >= (3, 42):
+                connection.execute("PRAGMA trusted_schema = OFF")
             yield connection
     except FileNotFoundError:
         raise SourceError(f"{path} does not exist", "Check the path.") from None
