@@ -1,6 +1,7 @@
 """`memcurate apply` as a person and a script meet it."""
 
 from tests.sources.kit import make_rekal, texts_of
+from tests.sources.small_stores import LIVE, STORES
 
 
 def test_nothing_is_written_without_consent(home, shop, reviewer):
@@ -29,3 +30,12 @@ def test_a_refused_write_exits_with_1(shop, reviewer):
     done = shop.run("apply", "--yes", expect=1)
     assert "Applied 1 change; 1 refused." in done.stdout
     assert "has changed" in done.stderr and len(done.stderr.splitlines()) == 1
+
+
+def test_yes_is_no_consent_to_an_untried_write(home, shop, reviewer):
+    path = STORES["vestige"].build(home / "memory.sqlite")
+    reviewer.scan(path)
+    reviewer.bury(LIVE[0])
+    refused = shop.run("apply", "--yes", expect=1)
+    assert "never tried" in refused.stdout and "--allow-untried" in refused.stderr and texts_of(path) == LIVE
+    assert "Applied 1 change." in shop.run("apply", "--yes", "--allow-untried").stdout

@@ -4,13 +4,15 @@ from datetime import timedelta
 
 import pytest
 
-from curator.ingest.scan import scan
+from curator.ingest.scan import scan, scan_named
 from curator.model.memory import Status
 from curator.review import verdicts
 from curator.review.adjustments import Adjustments
 from curator.review.lists import ListKind
 from curator.tui.app import farewell
 from tests.helpers import approved, current, named, propose, texts
+from tests.sources.kit import texts_of
+from tests.sources.small_stores import STORES
 from tests.tui.driving import TODAY, find
 
 pytestmark = pytest.mark.anyio
@@ -36,6 +38,18 @@ async def test_apply_writes_only_after_its_preview(empty, notes, review):
         assert notes.read_text() == f"- {BLOG}\n"
         await app.press("w")
         assert "Nothing to apply" in app.news
+
+
+async def test_an_untried_write_is_asked_about_apart(empty, home, review):
+    store = STORES["ai-memory"].build(home / "memory.db")
+    scan_named(empty, [str(store)], {})
+    async with review(empty) as app:
+        await app.press("b", "w", "enter")
+        assert "Write to ai-memory, now and later?" in app.text
+        await app.press("escape", "enter")
+        assert len(texts_of(store)) == 2
+        await app.press("w", "enter", "enter")
+        assert len(texts_of(store)) == 1
 
 
 @pytest.mark.parametrize(("answer", "is_applied"), [("w", True), ("q", False)])

@@ -7,11 +7,12 @@ from itertools import islice
 
 from textual.content import Content
 
-from curator.apply import Applied, Change, ChangeKind, Origin, Plan, carry_out, plan
+from curator.apply import Applied, Change, ChangeKind, Origin, Plan, allow_untried, carry_out, plan
 from curator.apply.preview import unified_diff
 from curator.text.display import count, home_relative
 from curator.tui import styled_text
 from curator.tui.commands import key_of
+from curator.tui.dialogs.questions import Confirm
 from curator.tui.dialogs.reader import Offer, ReaderDialog
 from curator.tui.page import Page
 from curator.tui.screen import ReviewScreen
@@ -66,6 +67,10 @@ async def _plan(screen: ReviewScreen) -> Plan:
 
 
 async def _carry_out(screen: ReviewScreen, previewed: Plan) -> None:
+    for kind, question in previewed.untried.items():
+        text = styled_text.literal(f"{question} Changes to other stores are made either way.")
+        if await screen.ask(Confirm(f"Write to {kind}, now and later?", text, "allow")):
+            await screen.session.writer.run(partial(allow_untried, kind=kind))
     applied = await screen.working(
         "Applying", screen.session.writer.run(partial(carry_out, previewed=previewed))
     )

@@ -109,7 +109,7 @@ async def scan(screen: ReviewScreen) -> None:
 
 
 async def scan_named(screen: ReviewScreen) -> None:
-    question = "A memory file, store, export, transcript or folder; or the URL of a Hindsight bank:"
+    question = "A memory file, store, export, transcript or folder; or the URL of a memory server:"
     if not (location := await screen.ask(PromptDialog("Scan", question, "scan"))):
         return
 
