@@ -2,7 +2,7 @@
 # ruff: noqa: E501
 
 from curator.sources.base import Trial
-from curator.sources.configured import GRAPH_VARIABLE
+from curator.sources.configured import AGENTMEMORY_VARIABLE, GRAPH_VARIABLE
 from curator.sources.remote.catalog import SERVERS
 from curator.sources.sqlite.catalog import LAYOUTS
 from curator.sources.sqlite.layout import Flag
@@ -36,7 +36,7 @@ JSON_FILES = [
     [
         "agentmemory, without its engine",
         "`~/.agentmemory/standalone.json`",
-        "",
+        f"`{AGENTMEMORY_VARIABLE}`",
         "Removes the record",
         "no",
         Trial("program", "0.9.29"),

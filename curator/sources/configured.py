@@ -13,13 +13,14 @@ from typing import TYPE_CHECKING, NamedTuple
 from curator.clients.mcp_servers import McpServer, mcp_servers
 from curator.clients.places import at_home, children, from_variable, is_file, named_path
 from curator.errors import SourceError
-from curator.sources.files.json_files import ServerMemory
+from curator.sources.files.json_files import AgentMemory, ServerMemory
 from curator.sources.sqlite.catalog import LAYOUTS, named_places
 
 if TYPE_CHECKING:
     from curator.sources.remote.server import ServerSource
 
 GRAPH_VARIABLE = "MEMORY_FILE_PATH"
+AGENTMEMORY_VARIABLE = "STANDALONE_PERSIST_PATH"
 
 
 class Offer(NamedTuple):
@@ -59,6 +60,8 @@ def graph_files(variables: Mapping[str, str]) -> list[Path]:
 def _files_of(server: McpServer) -> Iterator[tuple[Path, str]]:
     if GRAPH_VARIABLE in server.values:
         yield from ((path, ServerMemory.kind) for path in graph_files(server.values))
+    if (records := named_path(server.values.get(AGENTMEMORY_VARIABLE))) and is_file(server.folder / records):
+        yield Path(os.path.normpath(server.folder / records)), AgentMemory.kind
     for layout in LAYOUTS:
         # Many programs have a flag such as `--db`, and memcurate is one of them.
         named_by = {

@@ -8,12 +8,12 @@ from types import MappingProxyType
 
 from curator.clients import CLIENTS, CODEX, is_instruction_file
 from curator.clients.description import NOT_LOADED
-from curator.clients.places import at_home, files_below, is_file, within
+from curator.clients.places import at_home, files_below, from_variable, is_file, within
 from curator.errors import SourceError
 from curator.sources.agent_files import MEMORY_KINDS, agent_files
 from curator.sources.base import Source, Unreadable
 from curator.sources.columns import check_map
-from curator.sources.configured import graph_files, personal_files
+from curator.sources.configured import AGENTMEMORY_VARIABLE, graph_files, personal_files
 from curator.sources.exports import GZIP_MAGIC, ZIP_MAGIC, ExportSource
 from curator.sources.files import markdown
 from curator.sources.files.claude import claude_source
@@ -124,15 +124,16 @@ def _json_files(root: Path) -> Iterator[FileSource]:
         source = KimiMemoryJson(path, FileScope(str(root), confined=True))
         source.note = NOT_LOADED
         yield source
-    if is_file(path := at_home(".agentmemory/standalone.json")):
-        yield AgentMemory(path, FileScope())
+    for path in from_variable(AGENTMEMORY_VARIABLE), at_home(".agentmemory/standalone.json"):
+        if path and is_file(root / path):
+            yield AgentMemory(root / path, FileScope())
     yield from (ServerMemory(path, FileScope()) for path in graph_files(os.environ))
 
 
 def _stores(root: Path) -> Iterator[Source]:
     for path, kind in (usual_places(root) | personal_files(root)).items():
-        if kind == ServerMemory.kind:
-            yield ServerMemory(path, FileScope())
+        if kind in _FILE_KINDS:
+            yield _FILE_KINDS[kind](path, FileScope())
         elif is_file(path):
             yield _open_quietly(path, kind)
 

@@ -37,6 +37,7 @@ BARE_FILE = """
 for (point,) in sqlite3.connect(location).execute("SELECT point FROM points"):
     count += bool(Unpickler(io.BytesIO(point)).load())
 """
+UNDECODED_FILE = 'count = sum(1 for _ in sqlite3.connect(location).execute("SELECT point FROM points"))'
 BARE_SERVER = """
 asked = {"limit": 500, "offset": 0}
 while asked["offset"] is not None:
@@ -94,6 +95,8 @@ def main(count=RECORDS):
             rows = ((point["id"], pickled_point(point["payload"], vector)) for point in points)
             db.executemany("INSERT INTO points VALUES (?, ?)", rows)
         compare("a Qdrant file", BARE_FILE, home / "storage.sqlite", count, home)
+        undecoded = timed_inside(UNDECODED_FILE, home / "storage.sqlite", count, home)
+        print(f"  Selecting the rows without decoding them: {undecoded.cpu:.3f} s of CPU", flush=True)
         compare("a Qdrant server", BARE_SERVER, f"{url}/collections/mem0", count, home)
 
 

@@ -10,6 +10,7 @@ from tests.programs.installing import CACHE
 from tests.programs.kit import (
     DIMENSIONS,
     KEPT,
+    NEW,
     OLD,
     QUERY,
     SCRIPTS,

@@ -58,6 +58,7 @@ def test_each_clients_personal_settings_are_read(home, name):
         ({"env": {"MNEME_DB_PATH": "{env:STORES}/m.db"}}, "m.db"),
         ({"env": {"REKAL_DB_PATH": "../m.db"}}, "m.db"),
         ({"env": {"REKAL_DB_PATH": "m.db"}, "cwd": "~"}, "m.db"),
+        ({"env": {"STANDALONE_PERSIST_PATH": "~/m.json"}}, "m.json"),
         ({"env": {"QDRANT_LOCAL_PATH": "~/q[1]"}}, "q[1]/collection/notes/storage.sqlite"),
         ({"command": "memcurate", "args": ["mcp", "--db", "~/m.db"]}, None),
         ({"env": {"REKAL_DB_PATH": "~/m.db"}, "enabled": False}, None),

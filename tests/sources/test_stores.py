@@ -32,7 +32,7 @@ def test_each_sample_yields_exactly_its_live_memories(tmp_path, name):
         entry = entries[one["text"]]
         assert one["id"] is None or entry.key == str(one["id"])
         assert (entry.project, entry.access_count) == (one["project"], one["access_count"])
-        assert entry.created_at == parse_time(one["created"])
+        assert one["created"] is None or entry.created_at == parse_time(one["created"])
         assert one["type"] not in tuple(MemoryType) or entry.type == one["type"]
     assert path.read_bytes() == before and list(path.parent.iterdir()) == [path]
 

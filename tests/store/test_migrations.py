@@ -80,3 +80,9 @@ def test_only_a_migration_imports_sqlite_utils(old_store, home):
     )
     printed = subprocess.check_output([sys.executable, "-c", code, old_store, home / "new.db"], text=True)
     assert printed.strip() == "False"
+
+
+def test_a_hindsight_server_need_not_be_asked_again_what_it_is(old_store):
+    run_sql(old_store, "UPDATE sources SET kind = 'hindsight', options = '{}'")
+    Store.open(old_store).close()
+    assert run_sql(old_store, "SELECT DISTINCT options FROM sources") == [('{"server": "hindsight"}',)]

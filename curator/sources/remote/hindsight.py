@@ -50,6 +50,10 @@ class Hindsight(ServerSource):
         prefix, _, bank = address.path.partition("/mcp")
         return address.origin + prefix + _BANKS + bank
 
+    @property
+    def access_remedy(self) -> str:
+        return f"{super().access_remedy} If it is not Hindsight, say what it is with --map server=KIND."
+
     def path_of_part(self, part: str) -> str:
         return f"{_BANKS}/{part}"
 

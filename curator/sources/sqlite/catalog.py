@@ -342,7 +342,7 @@ _VERSIONS = """WITH RECURSIVE versions (id) AS (SELECT id FROM memories WHERE ro
 AGENT_MEMORY_MCP = Layout(
     kind="agent-memory-mcp",
     name="agent-memory-mcp (ipiton)",
-    tried=Trial("schema", "0.13.2"),
+    tried=Trial("program", "0.13.2, built with another SQLite driver"),
     signature={"memories": "id content title type sediment_layer"},
     fields={
         **_same("content title type tags access_count created_at updated_at"),
