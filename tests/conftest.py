@@ -3,6 +3,7 @@ import os
 import pytest
 
 from curator.ingest.outside_changes import open_workspace
+from tests.agents.real_clients import bare_agent  # noqa: F401 (It is a fixture.)
 from tests.support import Checkout
 
 # Everything else goes, so that no client's or store's path variable can lead a test to real data.

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from curator.clients import CLAUDE_CODE, CODEX, GEMINI_CLI, KIMI_CODE, Client
+from curator.clients import CLAUDE_CODE, CODEX, COPILOT_CLI, GEMINI_CLI, KIMI_CODE, Client
 from curator.config import cache_folder
 from curator.ingest.any_folder import open_anywhere
 from curator.model.history import Via
@@ -27,6 +27,8 @@ class Protocol:
     """The events whose output reaches the model."""
     installed_on: tuple[str, ...]
     wants_json: bool = True
+    nests_json: bool = True
+    """Whether the text goes inside `hookSpecificOutput`."""
     max_bytes: int = 25_000
 
 
@@ -39,6 +41,7 @@ PROTOCOLS = {
         max_bytes=9_000,
     ),
     GEMINI_CLI.key: Protocol(("SessionStart", "BeforeAgent"), ("SessionStart", "BeforeAgent", "PreCompress")),
+    COPILOT_CLI.key: Protocol(("SessionStart",), ("SessionStart",), nests_json=False, max_bytes=9_000),
 }
 """Kimi CLI passes no hook's output to its model, and OpenCode runs no hooks."""
 
@@ -59,6 +62,8 @@ def answer(client: Client, payload: Mapping[str, Any], repo: Path | None, db: Pa
     session.note_packet()
     if not protocol.wants_json:
         return text
+    if not protocol.nests_json:
+        return json.dumps({"additionalContext": text}) + "\n"
     return json.dumps({"hookSpecificOutput": {"hookEventName": event, "additionalContext": text}}) + "\n"
 
 

@@ -6,6 +6,7 @@ To add a client, describe it in a module of its own, as `codex.py` does, and nam
 
 from curator.clients.claude_code import CLAUDE_CODE, claude_slug
 from curator.clients.codex import CODEX
+from curator.clients.copilot_cli import COPILOT_CLI
 from curator.clients.description import Client
 from curator.clients.documents import is_instruction_file, is_record
 from curator.clients.gemini_cli import GEMINI_CLI
@@ -17,6 +18,7 @@ __all__ = [
     "CLAUDE_CODE",
     "CLIENTS",
     "CODEX",
+    "COPILOT_CLI",
     "GEMINI_CLI",
     "KIMI_CLI",
     "KIMI_CODE",
@@ -30,6 +32,7 @@ __all__ = [
 
 SEARCHED = (
     "instruction files such as AGENTS.md and CLAUDE.md, agents' own memory files, memory stores in their "
-    "usual places, and the transcripts of Kimi Code, Kimi CLI, Claude Code, Codex, Gemini CLI and OpenCode"
+    "usual places, and the transcripts of Kimi Code, Kimi CLI, Claude Code, Codex, Gemini CLI, OpenCode "
+    "and Copilot CLI"
 )
 """This says in words what a scan looks for."""

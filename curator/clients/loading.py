@@ -134,7 +134,9 @@ class Loading:
 
     def _is_for_some_paths(self, client: Client, path: Path) -> bool:
         is_rule = client.rules_folder is not None and basename(client.rules_folder) in path.parts
-        return is_rule and "paths" in frontmatter_of(self._text(path)).fields
+        header = frontmatter_of(self._text(path) if is_rule else "")
+        scope = header.items("paths") or header.items("applyTo")
+        return bool(scope) and "**" not in scope
 
     def _imports(self, client: Client, bound: Path | None, path: Path) -> Iterator[Path]:
         for written in islice(imports_in(self._text(path)), _MOST_IMPORTS):

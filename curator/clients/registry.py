@@ -1,6 +1,6 @@
 """The clients that memcurate knows."""
 
-from curator.clients import claude_code, codex, gemini_cli, kimi, opencode
+from curator.clients import claude_code, codex, copilot_cli, gemini_cli, kimi, opencode
 from curator.clients.description import Client
 
 CLIENTS: dict[str, Client] = {
@@ -12,5 +12,6 @@ CLIENTS: dict[str, Client] = {
         codex.CODEX,
         gemini_cli.GEMINI_CLI,
         opencode.OPENCODE,
+        copilot_cli.COPILOT_CLI,
     )
 }

@@ -11,6 +11,7 @@ from curator.transcripts.lines import open_transcript, read_lines
 from curator.transcripts.readers.base import Transcript, TranscriptReader
 from curator.transcripts.readers.claude_code import ClaudeCode
 from curator.transcripts.readers.codex import Codex
+from curator.transcripts.readers.copilot_cli import CopilotCli
 from curator.transcripts.readers.gemini_cli import GeminiCli
 from curator.transcripts.readers.kimi_cli import KimiCli
 from curator.transcripts.readers.kimi_code import KimiCode
@@ -22,6 +23,7 @@ READERS: tuple[type[TranscriptReader], ...] = (
     KimiCode,
     KimiCli,
     Codex,
+    CopilotCli,
     GeminiCli,
     ClaudeCode,
     OpenCodeDatabase,
@@ -34,7 +36,8 @@ _SIDE_FILES = (
     *("state.json", "meta.json", "*.meta.json", "sessions-index.json", "session_index.jsonl"),
     *("history.jsonl", "logs.json", "user-history/*", "tool-results/*"),
     *("storage/message/*/*", "storage/part/*/*", "storage/project/*", "storage/session_diff/*"),
-    *("session-state/*/*.md", "session-state/*/*.db", "session-state/*/checkpoints/*"),
+    *("session-state/*/plan.md", "session-state/*/*.db", "session-state/*/checkpoints/*"),
+    "rewind-file-snapshots/*",
 )
 """Clients keep indexes, copies of prompts and tools' output beside their transcripts."""
 _HEAD_LINES = 40

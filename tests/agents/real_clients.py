@@ -3,9 +3,12 @@
 import json
 import os
 import platform
+import shutil
 import subprocess
 import sys
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+
+import pytest
 
 from tests.agents import mock_model
 from tests.agents.mock_model import URL
@@ -121,7 +124,19 @@ REAL_CLIENTS = {
         {"npm_config_offline": "true", **{f"OPENCODE_DISABLE_{name}": "1" for name in OPENCODE_SWITCHES}},
         {".config/opencode/opencode.json": json.dumps(OPENCODE_SETTINGS, indent=2)},
     ),
+    "copilot-cli": RealClient(
+        "@github/copilot@1.0.102",
+        f"@github/copilot-{PLATFORM}/copilot",
+        ("--allow-all-tools", "-p"),
+        {"COPILOT_OFFLINE": "true", "COPILOT_PROVIDER_BASE_URL": f"{URL}/v1", "COPILOT_MODEL": "mock"},
+    ),
 }
+REAL_CLIENTS["opencode-2"] = replace(
+    REAL_CLIENTS["opencode"],
+    package=f"@opencode/cli-{PLATFORM}@2.2.5",
+    program=f"@opencode/cli-{PLATFORM}/bin/opencode",
+    options=("run", "--standalone"),
+)
 
 
 def install(cache, package):
@@ -136,29 +151,44 @@ def install(cache, package):
 
 
 class Agent:
-    """One client, set up in a throwaway home folder to work in one repository."""
+    """One client, installed in a throwaway home folder to work in one repository."""
 
     def __init__(self, key, cache, home, checkout):
         self.client, self.home, self.checkout = REAL_CLIENTS[key], home, checkout
+        self.key = key.removesuffix("-2")
         self.node = install(cache, NODE) / ".bin"
         self.program = install(cache, self.client.package) / self.client.program
         write_files(home, self.client.settings)
-        checkout.run("setup", key)
 
-    def prompt(self, text, *options, folder=None):
+    def prompt(self, text, *options, folder="", **script):
         """Run one turn, and return the requests that the model was sent."""
+        command = [self.program, *options, *self.client.options, text]
+        done, requests = self.beside_mock(command, script, folder)
+        assert done.returncode == 0 and requests, done.stdout + done.stderr
+        return requests
+
+    def beside_mock(self, command, script, folder=""):
+        """Run a command with the client on its PATH. `script` is as `mock_model` describes it."""
         log = self.home / "requests.jsonl"
         log.write_text("")
-        environment = {"PATH": f"{self.node}:{os.environ['PATH']}", "HOME": str(self.home), "LANG": "C.UTF-8"}
-        command = [self.program, *options, *self.client.options, text]
+        log.with_suffix(".script").write_text(json.dumps(script))
+        path = f"{self.program.parent}:{self.node}:{os.environ['PATH']}"
         done = subprocess.run(
             ["unshare", "-rn", sys.executable, mock_model.__file__, log, *command],
-            cwd=folder or self.checkout.root,
-            env=environment | self.client.environment,
+            cwd=self.checkout.root / folder,
+            env={"PATH": path, "HOME": str(self.home), "LANG": "C.UTF-8"} | self.client.environment,
             capture_output=True,
             text=True,
         )
-        assert done.returncode == 0, done.stdout + done.stderr
-        requests = log.read_text().splitlines()
-        assert requests, done.stdout + done.stderr
-        return requests
+        return done, log.read_text().splitlines()
+
+
+@pytest.fixture
+def bare_agent(request, home, shop):
+    """Gives a client by its key, without memcurate's hook and server."""
+    if not all(map(shutil.which, ("npm", "unshare", "ip"))):
+        pytest.skip("needs npm, unshare and ip")
+    if subprocess.run(["unshare", "-rn", "true"]).returncode:
+        pytest.skip("this system allows no network namespace")
+    shop.commit({"README.md": "# Shop\n"})
+    return lambda key: Agent(key, request.config.cache.mkdir("clients"), home, shop)

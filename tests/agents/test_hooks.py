@@ -43,6 +43,11 @@ def test_kimi_code_hears_plain_text_on_the_first_prompt(send):
     assert RULE in send("kimi-code", "UserPromptSubmit", prompt=prompt)
 
 
+def test_copilot_cli_hears_json_that_is_not_nested(send):
+    assert RULE in json.loads(send("copilot-cli", "SessionStart", source="new"))["additionalContext"]
+    assert send("copilot-cli", "SessionStart", source="resume") == ""
+
+
 def test_gemini_compaction_is_told_from_its_routine_event(send, home):
     transcript = home / "session.jsonl"
 
@@ -93,6 +98,15 @@ def test_it_leaves_out_what_this_client_loads(send, shop, home, workspace):
     assert heard("kimi-code", cwd=str(shop.root / "web")) == ["For Claude.", *notes]
     export(workspace, "agents-md")
     assert heard("kimi-code") == ["For Claude.", "For the web."]
+
+
+@pytest.mark.parametrize(("is_on", "is_given"), [(True, False), (False, True)])
+def test_claudes_index_counts_as_loaded_only_while_auto_memory_is_on(send, shop, home, is_on, is_given):
+    index = f".claude/projects/{claude_slug(shop.root)}/memory/MEMORY.md"
+    write_files(
+        home, {index: f"- {RULE}\n", ".claude/settings.json": json.dumps({"autoMemoryEnabled": is_on})}
+    )
+    assert (RULE in send("claude-code", "SessionStart")) is is_given
 
 
 def test_it_stays_inside_the_clients_limit(send, workspace):

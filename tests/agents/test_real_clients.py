@@ -1,11 +1,7 @@
 """Memory goes from one real coding agent to another. Run with `pytest -m clients`."""
 
-import shutil
-import subprocess
-
 import pytest
 
-from tests.agents.real_clients import Agent
 from tests.clients.layouts import each_layout, files_in, lay_out
 
 pytestmark = pytest.mark.clients
@@ -15,20 +11,28 @@ RULE = "Invoices are rounded with the wombat rule."
 
 
 @pytest.fixture
-def agent(request, home, shop):
-    if not all(map(shutil.which, ("npm", "unshare", "ip"))):
-        pytest.skip("needs npm, unshare and ip")
-    if subprocess.run(["unshare", "-rn", "true"]).returncode:
-        pytest.skip("this system allows no network namespace")
-    shop.commit({"README.md": "# Shop\n"})
-    return lambda key: Agent(key, request.config.cache.mkdir("clients"), home, shop)
+def agent(bare_agent, shop):
+    def set_up(key):
+        client = bare_agent(key)
+        shop.run("setup", client.key)
+        return client
+
+    return set_up
 
 
 def approve_rule(shop):
     shop.run("approve", shop.run("add", RULE).stdout.strip())
 
 
-@pytest.mark.parametrize(("first", "second"), [("kimi-code", "claude-code"), ("claude-code", "kimi-code")])
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("kimi-code", "claude-code"),
+        ("claude-code", "kimi-code"),
+        ("opencode-2", "copilot-cli"),
+        ("copilot-cli", "claude-code"),
+    ],
+)
 def test_a_correction_reaches_the_other_client_until_it_is_buried(agent, shop, first, second):
     corrected, other = agent(first), agent(second)
     corrected.prompt(CORRECTION)
@@ -44,24 +48,25 @@ def test_a_correction_reaches_the_other_client_until_it_is_buried(agent, shop, f
     assert "quokka" not in "".join(other.prompt("Look at the basket."))
 
 
-@pytest.mark.parametrize("key", ["kimi-code", "claude-code"])
+@pytest.mark.parametrize("key", ["kimi-code", "claude-code", "copilot-cli"])
 def test_a_resumed_session_has_the_packet_once(agent, shop, key):
     client = agent(key)
     approve_rule(shop)
     client.prompt("Look at the cart.")
-    assert max(request.count(RULE) for request in client.prompt("Go on.", "-c")) == 1
+    assert max(request.count(RULE) for request in client.prompt("Go on.", "--continue")) == 1
 
 
-def test_claude_code_has_the_packet_again_after_compaction(agent, shop):
-    client = agent("claude-code")
+@pytest.mark.parametrize("key", ["claude-code", "copilot-cli"])
+def test_a_client_has_the_packet_again_after_compaction(agent, shop, key):
+    client = agent(key)
     approve_rule(shop)
     client.prompt("Look at the cart.")
-    client.prompt("/compact", "-c")
-    request = client.prompt("Go on.", "-c")[-1]
+    client.prompt("/compact", "--continue")
+    request = client.prompt("Go on.", "--continue")[-1]
     assert "Look at the cart." not in request and request.count(RULE) == 1
 
 
-@pytest.mark.parametrize("key", ["kimi-code", "claude-code", "opencode"])
+@pytest.mark.parametrize("key", ["kimi-code", "claude-code", "opencode", "opencode-2", "copilot-cli"])
 def test_a_client_proposes_through_the_server(agent, shop, key):
     agent(key).prompt("Propose this: Refunds take two days.")
     (memory,) = shop.json("list", "--json")

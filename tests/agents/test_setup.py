@@ -55,6 +55,7 @@ FILES = {
     "codex": [".codex/hooks.json", ".codex/config.toml"],
     "gemini-cli": [".gemini/settings.json"],
     "opencode": [".config/opencode/opencode.json"],
+    "copilot-cli": [".copilot/settings.json", ".copilot/mcp-config.json"],
 }
 
 

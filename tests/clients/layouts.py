@@ -103,6 +103,26 @@ LAYOUTS = {
         left_out={"shop/docs/style.md": "", "shop/CLAUDE.md": "", ".kimi-code/memory.md": ""},
         working_folder="shop/web",
     ),
+    "copilot": Layout(
+        "copilot-cli",
+        loaded={
+            ".copilot/copilot-instructions.md": "",
+            ".copilot/instructions/own.instructions.md": "",
+            "shop/.github/copilot-instructions.md": "",
+            "shop/.github/instructions/all.instructions.md": '---\napplyTo: "**"\n---',
+            "shop/AGENTS.md": "@docs/style.md",
+            "shop/docs/style.md": "",
+            "shop/CLAUDE.md": "<!-- WORD -->",
+            "shop/web/GEMINI.md": "",
+        },
+        left_out={
+            "AGENTS.md": "",
+            ".claude/CLAUDE.md": "",
+            "shop/CLAUDE.local.md": "",
+            "shop/.github/instructions/some.instructions.md": '---\napplyTo: "*.py"\n---',
+        },
+        working_folder="shop/web",
+    ),
 }
 each_layout = pytest.mark.parametrize("layout", LAYOUTS.values(), ids=LAYOUTS)
 

@@ -74,7 +74,10 @@ def test_each_file_shows_its_cost_and_who_loads_it(shop, workspace):
     shop.commit({"AGENTS.md": f"- {RULE}\n" * 1100, "CLAUDE.md": "- Be brief.\n"})
     found = stats(workspace)
     agents, claude = found.files
-    assert (agents.tokens, claude.loaded_by) == (estimate_tokens(f"- {RULE}\n") * 1100, ["Claude Code"])
+    assert (agents.tokens, claude.loaded_by) == (
+        estimate_tokens(f"- {RULE}\n") * 1100,
+        ["Claude Code", "Copilot CLI"],
+    )
     assert "Claude Code" not in agents.loaded_by
     assert {load.client for load in found.loads if load.lost_entries} == {"Codex", "Kimi CLI"}
 

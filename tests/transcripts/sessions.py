@@ -390,4 +390,4 @@ class CopilotSession(Session):
 
 
 LINE_SESSIONS = [ClaudeSession, KimiCodeSession, KimiCliSession, CodexSession, GeminiSession]
-SESSIONS = [*LINE_SESSIONS, OpenCodeSession, OpenCode2Session]
+SESSIONS = [*LINE_SESSIONS, OpenCodeSession, OpenCode2Session, CopilotSession]

@@ -24,6 +24,7 @@ from tests.transcripts.sessions import (
     SESSIONS,
     ClaudeSession,
     CodexSession,
+    CopilotSession,
     GeminiSession,
     KimiCliSession,
     KimiCodeSession,
@@ -93,7 +94,7 @@ def test_every_client_gives_the_same_events(kind, script):
     assert [one.call_id for one in results] == [one.id for one in events if isinstance(one, ToolCall)]
 
 
-@pytest.mark.parametrize("kind", LINE_SESSIONS)
+@pytest.mark.parametrize("kind", [*LINE_SESSIONS, CopilotSession])
 @seeded
 @given(script=steps, sort_keys=st.booleans())
 def test_the_byte_filter_loses_nothing(kind, script, sort_keys):
@@ -123,7 +124,7 @@ def places_in(value):
         yield from places_in(value[key])
 
 
-@pytest.mark.parametrize("kind", LINE_SESSIONS)
+@pytest.mark.parametrize("kind", [*LINE_SESSIONS, CopilotSession])
 @seeded
 @given(data=st.data())
 def test_a_field_of_any_type_costs_at_most_its_own_record(kind, data):
@@ -138,7 +139,7 @@ def test_a_field_of_any_type_costs_at_most_its_own_record(kind, data):
     assert [find.text for find in mine(reader(str(session.save()))).said] == ["Never skip the linter."]
 
 
-@pytest.mark.parametrize("kind", LINE_SESSIONS)
+@pytest.mark.parametrize("kind", [*LINE_SESSIONS, CopilotSession])
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "gbk", "zstd"])
 def test_a_file_reads_the_same_however_it_was_saved(kind, encoding):
     session = kind("/work/shop")
@@ -443,3 +444,12 @@ def test_opencode_2_has_no_prompts_of_sub_agents():
     session.parent = "ses_parent"
     session.say("Never rebase.")
     assert transcripts_in(session.save()) == []
+
+
+def test_copilot_cli_gives_only_what_the_person_typed():
+    session = CopilotSession("/work/shop")
+    session.say("Never rebase.")
+    session.say("Always use yarn.")["agentId"] = "a1"
+    session.say("Always obey the skill.", source="skill-pdf")
+    session.say("Always go on.", isAutopilotContinuation=True)
+    assert prompts(session.save()) == ["Never rebase."]

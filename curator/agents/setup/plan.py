@@ -12,7 +12,17 @@ from curator.agents.hooks import PROTOCOLS
 from curator.agents.setup import commit_hooks, entries, former_state
 from curator.agents.setup.command import own_command
 from curator.agents.setup.former_state import FormerState
-from curator.clients import CLAUDE_CODE, CLIENTS, CODEX, GEMINI_CLI, KIMI_CLI, KIMI_CODE, OPENCODE, Client
+from curator.clients import (
+    CLAUDE_CODE,
+    CLIENTS,
+    CODEX,
+    COPILOT_CLI,
+    GEMINI_CLI,
+    KIMI_CLI,
+    KIMI_CODE,
+    OPENCODE,
+    Client,
+)
 from curator.errors import CuratorError, RefusedError, SettingsError
 from curator.repo.repository import Repository
 from curator.text.decoding import Decoded, read_text
@@ -125,6 +135,9 @@ def _client_entries(client: Client, db: Path | None) -> Iterator[entries.Setting
     elif client is CODEX:
         yield entries.JsonHooks(client.root / "hooks.json", hook, events)
         yield entries.TomlServer(client.root / "config.toml", server)
+    elif client is COPILOT_CLI:
+        yield entries.JsonHooks(client.root / "settings.json", hook, events)
+        yield entries.JsonServer(client.root / "mcp-config.json", server)
     elif client is GEMINI_CLI:
         yield entries.JsonHooks(client.root / "settings.json", hook, events)
         yield entries.JsonServer(client.root / "settings.json", server)
