@@ -12,7 +12,7 @@ from typing import Any
 from curator._moved import MOVED
 from curator.audit import checkers, model, project_fit
 from curator.audit.cache import AuditCache
-from curator.audit.checkers import constants, managers, modules, parameters, subcommands, tasks
+from curator.audit.checkers import constants, managers, parameters, subcommands, tasks
 from curator.audit.extraction import FileClaims, LocatedClaim
 from curator.audit.facts.change import CodeChange
 from curator.audit.facts.code import Code
@@ -119,7 +119,7 @@ def _unpacked(check: str, detail: str) -> object:
             int(detail) if detail.isdigit() else None,
             detail.removeprefix(ROOT_LABEL) if detail.startswith(ROOT_LABEL) else None,
         ),
-        "modules": modules.Detail(tuple(detail.split())),
+        "modules": None,
         "tasks": tasks.Detail(first, rest),
         "managers": managers.Detail(detail == "choice"),
         "versions": VersionDetail(detail.rstrip("+"), detail.endswith("+")),

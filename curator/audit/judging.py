@@ -1,5 +1,6 @@
 """From claims to findings."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from functools import lru_cache
@@ -7,12 +8,12 @@ from typing import NamedTuple
 
 from curator.audit import records, tiers
 from curator.audit.cache import AuditCache
-from curator.audit.checkers import CHECKS
+from curator.audit.checkers import CHECKS, LAST_RESORT
 from curator.audit.extraction import LocatedClaim
 from curator.audit.facts.history import History
 from curator.audit.facts.repo_facts import RepoFacts
 from curator.audit.facts.tree import basename, folder_of
-from curator.audit.facts.words import longest_word
+from curator.audit.facts.words import has_word, longest_word
 from curator.audit.model import Claim, ClaimLocation, Outcome, Problem
 from curator.audit.rules import Example
 from curator.audit.suppressions import (
@@ -20,6 +21,7 @@ from curator.audit.suppressions import (
     Dropped,
     Suppression,
 )
+from curator.clients.documents import Role
 from curator.ecosystems.folders import SELF_CONTAINED
 from curator.language.passage import Form
 from curator.language.stance import Stance
@@ -30,6 +32,7 @@ from curator.text.display import one_line
 from curator.text.patterns import lazy
 
 _EXCERPT_LENGTH = 160
+_NEARBY_WORDS = 8
 _CLIENT_FOLDER = lazy(r"(?:^|/)(?:\.[^/]+|memory-bank)(?:/.*)?$")
 
 SPEAKS_ONLY_OF_ITSELF = Suppression(
@@ -41,6 +44,11 @@ ALREADY_REPORTED = Suppression(
     "already-reported",
     "Another finding is about the same token on the same line.",
     Example("Read `MAX_ITEMS`.", {"a.py": 'MAX_ITEMS = os.environ["MAX_ITEMS"]'}, {"a.py": "pass"}),
+)
+WRITTEN_WITH_THE_BREAK = Suppression(
+    "written-with-the-break",
+    "The change that removed the thing also wrote these words about it, most likely to say that it is gone.",
+    Example("See `src/a.py`.", {"src/a.py": "a"}, {"src/a.py": None}, written="with"),
 )
 NOT_ASSERTED = Suppression(
     "not-asserted",
@@ -59,9 +67,14 @@ class AuditedText(NamedTuple):
     first_line: int | None = 1
 
 
-def location_of(file: str, *, is_record: bool = False) -> ClaimLocation:
+def location_of(file: str, role: Role | None = None) -> ClaimLocation:
     """Rules under `app/.cursor/rules/` speak of `app/`."""
-    return ClaimLocation(file, _CLIENT_FOLDER.sub("", folder_of(file)), is_record=is_record)
+    return ClaimLocation(
+        file,
+        _CLIENT_FOLDER.sub("", folder_of(file)),
+        is_record=role is Role.RECORD,
+        is_on_request=role is Role.ON_REQUEST or basename(file).lower() == "skill.md",
+    )
 
 
 class ClaimJudge:
@@ -85,10 +98,14 @@ class ClaimJudge:
     def findings_and_drops(self, audited: AuditedText) -> Iterator[Finding | Dropped]:
         """Yield each finding, or the record of why it is none. Pass the result through a `Screen`."""
         reported = set()
+        spoken_of: dict[int, list[str]] = defaultdict(list)
         for check, claim, memory in audited.claims:
+            if check == LAST_RESORT and _overlaps(claim.ref, spoken_of[claim.line]):
+                continue
             outcome = self._outcome(check, claim, audited.location)
             if outcome is None:
                 continue
+            spoken_of[claim.line].append(claim.ref)
             line = audited.first_line and audited.first_line + claim.line
             doubt = None
             if (claim.line, claim.ref) in reported:
@@ -96,7 +113,7 @@ class ClaimJudge:
             elif isinstance(outcome, Problem):
                 written = _line_of(audited.text, claim.line)
                 doubt = tiers.doubt_about(outcome, claim, written, audited.location, self.facts)
-                outcome = self._suppression(outcome, doubt, claim, audited.location) or outcome
+                outcome = self._suppression(outcome, doubt, claim, written, audited.location) or outcome
             if isinstance(outcome, Suppression):
                 yield Dropped(outcome, audited.file, line, memory, claim.ref)
                 continue
@@ -138,7 +155,12 @@ class ClaimJudge:
         return self._outcomes[key]
 
     def _suppression(
-        self, problem: Problem, doubt: tiers.Doubt | None, claim: Claim[object], location: ClaimLocation
+        self,
+        problem: Problem,
+        doubt: tiers.Doubt | None,
+        claim: Claim[object],
+        line: str,
+        location: ClaimLocation,
     ) -> Suppression | None:
         """Return the exception that holds whatever the check, if there is one."""
         if doubt and claim.stance is Stance.NONE:
@@ -148,17 +170,20 @@ class ClaimJudge:
             return BEHIND_A_LINK
         if location.file is None:
             return None
+        if breaking and doubt is tiers.Doubt.REWORDED:
+            # What has a successor may have been overlooked in a line that was edited for another reason.
+            is_moved = problem.replacement or breaking.path in self.facts.history.renames(breaking.commit)
+            words = claim.ref if is_moved else _words_around(claim.ref, line)
+            if self.facts.references.came_with(words, location, breaking):
+                return WRITTEN_WITH_THE_BREAK
         if own_folder := SELF_CONTAINED.match(f"{location.folder}/"):
             broke_within = breaking is not None and breaking.path.startswith(own_folder[0])
             return None if broke_within else SPEAKS_ONLY_OF_ITSELF
-        if claim.form is Form.LINK or basename(location.file).lower() != "skill.md":
+        if claim.form is Form.LINK or not location.is_on_request:
             return None
         from curator.audit import library_skills  # Imported late: most audits find nothing.
 
-        is_excused = doubt is not None or library_skills.means_its_users_project(
-            location.file, claim, problem
-        )
-        if is_excused and self.facts.cached(library_skills.is_about_something_else, location.file):
+        if library_skills.excuses(location.file, claim, problem, doubt, self.facts):
             return library_skills.SKILL_ABOUT_SOMETHING_ELSE
         return None
 
@@ -184,6 +209,16 @@ def excerpt(line: str, ref: str = "") -> str:
     opening = "…" if start > 0 else ""
     closing = "…" if end < len(text) else ""
     return opening + text[start:end] + closing
+
+
+def _words_around(ref: str, line: str) -> str:
+    """A line may be a whole paragraph, of which an edit far from the reference says nothing about it."""
+    before, _, after = line.strip().partition(ref)
+    return " ".join(before.split(" ")[-_NEARBY_WORDS:]) + ref + " ".join(after.split(" ")[:_NEARBY_WORDS])
+
+
+def _overlaps(ref: str, others: list[str]) -> bool:
+    return any(has_word(ref, other) or has_word(other, ref) for other in others)
 
 
 def _line_of(text: str, index: int) -> str:

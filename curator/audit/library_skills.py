@@ -1,30 +1,41 @@
-"""Skills that teach a library, or serve other projects, and so name much that this repository never had."""
+"""Skills, sub-agents and commands that teach a library or serve other projects, and so name much that is not here."""
 
-import re
-
-from curator.audit.facts.packages import declared_dependencies
 from curator.audit.facts.repo_facts import RepoFacts
-from curator.audit.facts.tree import basename, folder_of, is_within
+from curator.audit.facts.tree import folder_of, is_within
+from curator.audit.facts.words import is_compound
 from curator.audit.model import Claim, Problem
 from curator.audit.rules import Example
 from curator.audit.suppressions import Suppression
-
-_PUBLISHED = re.compile(r"\A---\r?\n(?:(?!---).*\n){0,40}?\s*(?:license|author):")
-_ROLES = {"development", "dev", "testing", "usage", "guide", "docs", "best", "practices", "use", "using"}
+from curator.audit.tiers import UNPROVEN, Doubt
+from curator.clients.documents import skill_of
+from curator.language.paths import has_extension, paths_in
 
 SKILL_ABOUT_SOMETHING_ELSE = Suppression(
     "skill-about-something-else",
-    "The skill is shipped, published or named after a library, so only proof from history counts.",
-    Example("See `src/tax.py`.", {"src/cart.py": "a"}, file="skills/taxes/SKILL.md"),
+    "Most paths of the skill, sub-agent or command were never here, so only proof from history counts.",
+    Example("See `src/tax.py`.", {"src/cart.py": "a"}, file=".claude/skills/taxes/SKILL.md"),
 )
 
 
+def excuses(file: str, claim: Claim[object], problem: Problem, doubt: Doubt | None, facts: RepoFacts) -> bool:
+    skill = skill_of(file, facts.snapshot.files.__contains__)
+    if skill and _is_shipped(skill):
+        return doubt is not None or means_its_users_project(skill, claim, problem)
+    # No other project has a `cart_total` or a `src/cart.py` by chance, as it may have a `pkg/`.
+    if problem.broken_by and (is_compound(claim.ref) or ("/" in claim.name and has_extension(claim.name))):
+        return False
+    return doubt in UNPROVEN and facts.cached(is_about_something_else, file)
+
+
 def is_about_something_else(facts: RepoFacts, skill: str) -> bool:
-    return (
-        _is_shipped(skill)
-        or bool(_PUBLISHED.match(facts.text(skill)))
-        or _is_named_after_a_library(skill, facts)
-    )
+    """Tell whether no more than half of the files that a text names beyond its own folder were ever here."""
+    own = folder_of(skill_of(skill, facts.snapshot.files.__contains__) or skill)
+    were_here = []
+    for path in filter(has_extension, paths_in(facts.text(skill))):
+        found = facts.files.ending_in(path) or facts.history.gone.ending_in(path)
+        if not any(is_within(one, own) for one in found):
+            were_here.append(bool(found))
+    return 2 * sum(were_here) <= len(were_here)
 
 
 def means_its_users_project(skill: str, claim: Claim[object], problem: Problem) -> bool:
@@ -35,11 +46,3 @@ def means_its_users_project(skill: str, claim: Claim[object], problem: Problem) 
 
 def _is_shipped(skill: str) -> bool:
     return not any(part.startswith(".") for part in skill.split("/"))
-
-
-def _is_named_after_a_library(skill: str, facts: RepoFacts) -> bool:
-    subject = "-".join(word for word in basename(folder_of(skill)).lower().split("-") if word not in _ROLES)
-    return any(
-        subject == basename(name) or basename(name).endswith(f"-{subject}")
-        for name in facts.cached(declared_dependencies)
-    )

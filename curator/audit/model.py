@@ -51,6 +51,8 @@ class ClaimLocation(NamedTuple):
     """The commit at which a stored memory was true."""
     is_record: bool = False
     """This is true of a journal, plan or report."""
+    is_on_request: bool = False
+    """This is true of a skill, a sub-agent or a command, which is often installed from elsewhere."""
 
 
 class BreakingChange(NamedTuple):

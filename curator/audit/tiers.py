@@ -21,7 +21,7 @@ from curator.model.finding import Finding, Severity
 
 MAY_BLOCK = frozenset(
     {
-        *("moved-path", "deleted-path", "removed-task", "renamed-task"),
+        *("moved-path", "deleted-path", "removed-task", "renamed-task", "removed-subcommand"),
         *("wrong-version", "wrong-package-manager", "removed-dependency"),
         *("removed-symbol", "renamed-symbol", "removed-variable"),
     }
@@ -44,28 +44,31 @@ class Doubt(StrEnum):
     NAMES_SUCCESSOR = "The line names the successor too, so it may describe the change."
 
 
+UNPROVEN = frozenset({Doubt.UNEXPLAINED, Doubt.REWORDED, Doubt.NEVER_TRUE})
+"""With these, history does not show that the line relied on what it names."""
+
+
 def doubt_about(
     problem: Problem, claim: Claim[object], line: str, location: ClaimLocation, facts: RepoFacts
 ) -> Doubt | None:
-    """Return the first condition of an error that a problem fails. `line` is the text that holds the claim."""
-    if problem.rule not in MAY_BLOCK:
-        return Doubt.NOT_LISTED
+    """Return a condition of an error that a problem fails. `line` is the text that holds the claim."""
     if location.is_record:
         return Doubt.RECORD
+    if location.file is None:
+        doubt = _doubt_about_a_memory(problem, claim, location)
+    else:
+        doubt = _doubt_about_a_line(problem, line, location.file, facts)
+    if doubt:
+        return doubt
+    if problem.rule not in MAY_BLOCK:
+        return Doubt.NOT_LISTED
     if claim.form is Form.SNIPPET:
         return Doubt.SAMPLE
     if problem.severity is not Severity.ERROR:
         return Doubt.AMBIGUOUS
     if problem.fix and has_word(line.replace(claim.ref, " "), problem.fix):
         return Doubt.NAMES_SUCCESSOR
-    if location.file is None:
-        return _doubt_about_a_memory(problem, claim, location)
-    if problem.broken_by is None:
-        return Doubt.UNEXPLAINED
-    written_in = facts.references.line_written_in(line, location.file, problem.broken_by)
-    if written_in is None:
-        return Doubt.REWORDED
-    return None if problem.held_at(written_in) else Doubt.NEVER_TRUE
+    return None
 
 
 def lowered(finding: Finding | Dropped, doubt: Doubt) -> Finding | Dropped:
@@ -74,6 +77,15 @@ def lowered(finding: Finding | Dropped, doubt: Doubt) -> Finding | Dropped:
         return finding
     fix = finding.fix if doubt is Doubt.UNREVIEWED else None
     return replace(finding, severity=Severity.WARNING, doubt=doubt.value, fix=fix)
+
+
+def _doubt_about_a_line(problem: Problem, line: str, file: str, facts: RepoFacts) -> Doubt | None:
+    if problem.broken_by is None:
+        return Doubt.UNEXPLAINED
+    written_in = facts.references.line_written_in(line, file, problem.broken_by)
+    if written_in is None:
+        return Doubt.REWORDED
+    return None if problem.held_at(written_in) else Doubt.NEVER_TRUE
 
 
 def _doubt_about_a_memory(problem: Problem, claim: Claim[object], location: ClaimLocation) -> Doubt | None:

@@ -100,6 +100,9 @@ class InstructionFiles:
 
         return retired_on_default(self._snapshot.repo)
 
+    def role(self, path: str) -> Role | None:
+        return self._roles.get(path)
+
     def is_record(self, path: str) -> bool:
         """Whether the file is a journal, a plan or a report, and so not a standing text."""
         return self._roles.get(path) is Role.RECORD

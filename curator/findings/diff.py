@@ -8,7 +8,7 @@ from pathlib import Path
 
 from curator.audit import project_fit
 from curator.audit.cache import AuditCache
-from curator.audit.checkers import CHECKS
+from curator.audit.checkers import CHECKS, LAST_RESORT
 from curator.audit.extraction import ARRIVALS, LocatedClaim, trigger_of
 from curator.audit.facts.change import CodeChange
 from curator.audit.facts.history import History
@@ -216,7 +216,9 @@ class _ChangeAudit:
         stored = open_store(self._snapshot.repo, db) if self._edited else None
         if stored is None:
             return shared, []
-        keys = {key for check, keys in self._touched.items() if check != ARRIVALS for key in keys}
+        # The last resort is set off by ordinary words, each of which is in thousands of memories.
+        searched = (keys for check, keys in self._touched.items() if check not in (ARRIVALS, LAST_RESORT))
+        keys = set().union(*searched)
         denials = {wording.format(name) for name in self._touched[ARRIVALS] for wording in _DENIALS}
         with closing(stored):
             mentioning, watching = stored.active_mentioning(keys | denials), stored.active_watching()

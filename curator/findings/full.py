@@ -226,7 +226,7 @@ class MemoryChecker:
 
 
 def file_text_of(files: InstructionFiles, path: str, claims: list[LocatedClaim]) -> AuditedText:
-    location = location_of(path, is_record=files.is_record(path))
+    location = location_of(path, files.role(path))
     return AuditedText(files.text(path) if claims else "", claims, location, path)
 
 

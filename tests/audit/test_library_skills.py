@@ -10,21 +10,28 @@ TEXT = "Requires Node 18+.\n\nRun `npm run plot`, then read `src/axes.js`.\n"
 
 
 @pytest.mark.parametrize(
-    ("file", "header"),
-    [
-        ("skills/plots/SKILL.md", ""),
-        (".claude/skills/charts-development/SKILL.md", ""),
-        (".claude/skills/plots/SKILL.md", "---\nname: plots\nmetadata:\n  author: acme\n---\n"),
-    ],
+    "file", ["skills/plots/SKILL.md", ".claude/skills/plots/SKILL.md", ".claude/agents/plotter.md"]
 )
-def test_a_skill_about_something_else_gets_only_what_history_proves(shop, file, header):
-    text = f"{header}{TEXT}\nSee `src/cart.js`."
+def test_a_text_about_something_else_gets_only_what_history_proves(shop, file):
+    text = f"{TEXT}\nSee `src/cart.js`."
     findings = after_change(shop, text, PROJECT, {"src/cart.js": None, "src/till.js": "y"}, file)
     assert brief(findings) == ["error deleted-path src/cart.js"]
 
 
+def test_a_page_of_such_a_skill_too(shop):
+    skill = ".claude/skills/plots"
+    shop.commit({f"{skill}/SKILL.md": "See [the axes](axes.md).", f"{skill}/axes.md": TEXT, **PROJECT})
+    assert full(shop) == []
+
+
 def test_the_projects_own_skill_is_judged_in_full(shop):
-    shop.commit({".claude/skills/plots/SKILL.md": TEXT, **PROJECT})
+    shop.commit(
+        {
+            ".claude/skills/plots/SKILL.md": f"{TEXT}\nSee `src/cart.js` and `src/till.js`.",
+            "src/till.js": "y",
+            **PROJECT,
+        }
+    )
     assert {finding.rule for finding in full(shop)} == {"wrong-version", "missing-task", "missing-path"}
 
 

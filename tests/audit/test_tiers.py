@@ -17,7 +17,8 @@ def doubts(findings):
 
 
 def test_the_closed_list_is_what_the_rules_declare():
-    assert {rule.name for rule in AUDIT_RULES if rule.at_most is Severity.ERROR} == MAY_BLOCK
+    errors = {rule.name for rule in AUDIT_RULES if rule.at_most is Severity.ERROR}
+    assert errors == MAY_BLOCK | {"conflict-markers"}  # These make a shared memory's file unreadable.
 
 
 @pytest.mark.parametrize(
@@ -26,12 +27,19 @@ def test_the_closed_list_is_what_the_rules_declare():
         (f"Письма уходят из `{OLD}`.", "AGENTS.md", None),
         ("Read `mail.py`.", "lib/AGENTS.md", None),
         ("```\n└── lib/\n    └── mail.py\n```", "AGENTS.md", None),
+        ("- `lib/`\n  - `mail.py` sends it", "AGENTS.md", None),
         ("Read `mail.py`.", "AGENTS.md", Doubt.AMBIGUOUS),
+        ("Read `lib/till.py` and `mail.py`.", "AGENTS.md", Doubt.AMBIGUOUS),
         ("Read `lib/m*.py`.", "AGENTS.md", Doubt.AMBIGUOUS),
     ],
 )
 def test_a_path_must_be_placed(shop, text, file, doubt):
     assert doubts(after_change(shop, text, {OLD: MAIL, **KEPT}, {OLD: None}, file)) == [doubt]
+
+
+def test_a_name_that_many_files_have_had_stands_for_their_kind(shop):
+    before = {f"plans/{name}/steps.md": f"- Do the {name}.\n" for name in ("tax", "mail", "till")}
+    assert after_change(shop, "Every plan lists its work in `steps.md`.", before, dict.fromkeys(before)) == []
 
 
 def test_a_name_for_a_kind_of_file_is_neither_blocked_nor_fixed(shop):
@@ -49,6 +57,15 @@ def test_a_name_for_a_kind_of_file_is_neither_blocked_nor_fixed(shop):
         ("```python\nsend_all()\n```", {"a.py": "def send_all(): ...\n"}, Doubt.SAMPLE),
         ("Call `send_all`.", dict.fromkeys(["a.py", "b.py"], "def send_all(): ...\n"), Doubt.AMBIGUOUS),
         (
+            "Call `sendAll`.",
+            {
+                "a.ts": "interface A {\n  sendAll(to: To): void;\n}\n",
+                "b.ts": "class B {\n  sendAll(to) {}\n}\n",
+            },
+            None,
+        ),
+        ("Call `send_all`.", dict.fromkeys(["a.py", "tests/b.py"], "def send_all(): ...\n"), None),
+        (
             "Set up in `onStart`.",
             {"A.kt": "class A : B() {\n  override fun onStart() {}\n}\n"},
             Doubt.AMBIGUOUS,
@@ -60,12 +77,22 @@ def test_a_symbol_must_be_quoted_and_the_projects_own(shop, text, before, doubt)
 
 
 @pytest.mark.parametrize(
-    ("line", "doubt"),
-    [(f"- `{OLD}`: supprimé", Doubt.REWORDED), (f"  1. `{OLD}`:   courrier", None)],
+    ("line", "successor", "expected"),
+    [
+        (f"- `{OLD}`: supprimé", None, []),
+        (f"- `{OLD}`: lettres", "post/mail.py", [Doubt.REWORDED]),
+        (f"  1. `{OLD}`:   courrier", None, [None]),
+    ],
 )
-def test_a_line_that_the_breaking_commit_rewords(shop, line, doubt):
-    after = {OLD: None, "AGENTS.md": f"{line}\n"}
-    assert doubts(after_change(shop, f"- `{OLD}`: courrier", {OLD: MAIL}, after)) == [doubt]
+def test_a_line_that_the_breaking_commit_rewords(shop, line, successor, expected):
+    after = {OLD: None, "AGENTS.md": f"{line}\n"} | ({successor: MAIL} if successor else {})
+    assert doubts(after_change(shop, f"- `{OLD}`: courrier", {OLD: MAIL}, after)) == expected
+
+
+def test_a_long_line_that_the_breaking_commit_edits_far_from_the_reference(shop):
+    text = f"Post goes out through `{OLD}`. {'It is sent twice a day. ' * 3}Stamps cost 1."
+    after = {OLD: None, "AGENTS.md": text.replace("1.", "2.")}
+    assert doubts(after_change(shop, text, {OLD: MAIL}, after)) == [Doubt.REWORDED]
 
 
 def test_a_line_that_was_reworded_later(shop):

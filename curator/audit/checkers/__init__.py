@@ -12,6 +12,7 @@ from curator.audit.checkers import (
     lines,
     managers,
     modules,
+    names,
     parameters,
     paths,
     serena,
@@ -67,5 +68,8 @@ CHECKS: Mapping[str, Check[Any]] = {
     "symbols": symbols,
     "parameters": parameters,
     "branches": branches,
+    "names": names,
 }
 """Where two report the same token in the same place, the earlier one is kept."""
+LAST_RESORT = "names"
+"""This check is not asked about a token on which another has spoken, if only to excuse it."""

@@ -8,7 +8,7 @@ from curator.audit.facts.change import CodeChange
 from curator.audit.facts.code import CodeQuery
 from curator.audit.facts.code_file import CodeFile, is_test
 from curator.audit.facts.repo_facts import RepoFacts
-from curator.audit.facts.words import has_word
+from curator.audit.facts.words import has_word, is_compound
 from curator.audit.model import Claim, ClaimLocation, Outcome, Problem, claim_in
 from curator.audit.rules import Example, Rule
 from curator.audit.suppressions import WRITTEN_AFTER_THE_BREAK
@@ -49,13 +49,14 @@ def claims(passage: Passage) -> Iterator[Claim[Detail]]:
             names = _PARAMETER.findall(listed)
             # A lone bare word is as likely the caller's own variable.
             if len(names) > 1 or "=" in listed:
-                yield from (
-                    claim_in(passage, mention, name, name, function, Detail(function)) for name in names
-                )
+                for name in names:
+                    # In a signature of several lines, a change may touch only the parameter's own.
+                    key = name if is_compound(name) else function
+                    yield claim_in(passage, mention, name, name, key, Detail(function))
 
 
 def touched(change: CodeChange) -> set[str]:
-    return change.code_words
+    return change.code_words | set(filter(is_compound, change.lost_tokens))
 
 
 def confirms(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> str | None:
@@ -67,7 +68,7 @@ def judge(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> Ou
     if claim.stance is Stance.DENIES:
         return None
     then = CodeQuery(
-        f"takes {function} {name}", function, lambda file: has_word(_header(file, function), name)
+        f"takes {function} {name}", claim.key, lambda file: has_word(_header(file, function), name)
     )
     now = CodeQuery(f"knows {function} {name}", function, lambda file: _accepts(file, function, name))
     breaking = facts.code.breaking_change(function, location, then=then, now=now)

@@ -22,12 +22,8 @@ from curator.text.globs import is_glob
 from curator.text.patterns import lazy
 
 _TOOL_FOLDER = lazy(r"\.(?!github/)")
+_FILES_OF_A_KIND = 3
 
-WRITTEN_WITH_THE_BREAK = Suppression(
-    "written-with-the-break",
-    "The commit that removed the path also wrote the reference, most likely as a piece of history.",
-    Example("See `src/a.py`.", {"src/a.py": "a"}, {"src/a.py": None}, written="with"),
-)
 LOG_FILE = Suppression(
     "log-file",
     "A log is written at run time, and was committed only by accident.",
@@ -57,15 +53,18 @@ def stale_path(
     breaking = facts.history.deletion(meant)
     was_cited = facts.references.was_cited(claim.ref, location, breaking)
     is_exact = fit >= Fit.ANCHORED and ("/" in claim.name or claim.form is Form.LINK)
+    is_exact = is_exact or (was_cited and _is_in_a_named_folder(claim, meant))
     if not was_cited and (namesake or not _is_worth_a_word(claim, fit, is_exact)):
         return WRITTEN_AFTER_THE_BREAK
-    if breaking.commit and facts.references.came_with(claim.ref, location, breaking):
-        return WRITTEN_WITH_THE_BREAK
     successor = None if is_glob(claim.name) else facts.history.successor(meant, facts.files)
     if suppression := _how_it_lives_on(claim, meant, successor, facts):
         return suppression
-    if not (successor and was_cited) and _is_a_name_in_the_code(claim, facts):
+    quoted = None if successor and was_cited else _name_in_the_code(claim, facts)
+    # Unless the program changed its use of the name in the same commit, it has only stopped tracking the file.
+    if quoted and not (was_cited and facts.code.holders_before(quoted, breaking)):
         return PATH_NAMED_IN_CODE
+    if not is_exact and fit < Fit.ANCHORED and _is_a_kind_of_file(claim, successor, facts):
+        return NAMESAKE_MAY_BE_MEANT
     if namesake and not is_exact:
         was_there = facts.history.existed_before(namesake, breaking)
         could_be_either = fit != Fit.NAMED and was_there
@@ -78,7 +77,7 @@ def stale_path(
         )
         if took_its_place or successor in facts.files.ending_in(claim.name):
             return NAMESAKE_MAY_BE_MEANT
-    severity = error_if(_names_one_thing(claim, location, meant, fit, facts))
+    severity = error_if(quoted is None and _names_one_thing(claim, location, meant, fit, facts))
     held_at = partial(facts.history.existed_at, meant)
     if successor is None:
         what = "matches no file any more" if is_glob(claim.name) else "was deleted"
@@ -101,12 +100,27 @@ def _names_one_thing(
     """Tell whether the path has its folder, or a link, a diagram or the file's own folder places it."""
     if is_glob(claim.name):
         return False
-    is_placed = "/" in claim.name or claim.form in (Form.LINK, Form.TREE)
+    is_placed = (
+        "/" in claim.name or claim.form in (Form.LINK, Form.TREE) or _is_in_a_named_folder(claim, meant)
+    )
     if is_placed and fit >= Fit.ANCHORED:
         return True
     is_unique = {*facts.files.ending_in(claim.name), *facts.history.gone.ending_in(claim.name)} == {meant}
     is_beside = folder_of(meant) == (folder_of(location.file) if location.file else location.folder)
-    return is_unique and (is_placed or is_beside or fit is Fit.NAMED)
+    return is_unique and (is_placed or is_beside)
+
+
+def _is_in_a_named_folder(claim: Claim[PathDetail], meant: str) -> bool:
+    """Tell whether the sentence, a parent bullet or a heading names the very folder that held the path."""
+    return any(f"/{meant}".endswith(f"/{place}/{claim.name}") for place in claim.places)
+
+
+def _is_a_kind_of_file(claim: Claim[PathDetail], successor: str | None, facts: RepoFacts) -> bool:
+    """Tell whether a bare name has moved with its file, or is one that many files have had."""
+    if "/" in claim.ref.rstrip("/"):
+        return False
+    namesakes = {*facts.files.named(claim.name), *facts.history.gone.named(claim.name)}
+    return successor in namesakes or len(namesakes) >= _FILES_OF_A_KIND
 
 
 def _is_worth_a_word(claim: Claim[PathDetail], fit: Fit, is_exact: bool) -> bool:
@@ -133,17 +147,17 @@ def _how_it_lives_on(
     return None
 
 
-def _is_a_name_in_the_code(claim: Claim[PathDetail], facts: RepoFacts) -> bool:
-    """A program that reads or writes a file of this name needs none in its own repository."""
+def _name_in_the_code(claim: Claim[PathDetail], facts: RepoFacts) -> CodeQuery | None:
+    """Return the query that finds the file's name in the code. A program that reads or writes it needs no copy."""
     name = basename(claim.name)
     if is_glob(name) or language_of(name) or not (claim.stance is Stance.MAKES or "." in name):
-        return False
+        return None
     if "/" in claim.name and not _TOOL_FOLDER.match(claim.name):
-        return False
+        return None
     quoted = CodeQuery(
         f"file name {name}", longest_word(name), lambda file: not is_test(file.path) and file.quotes(name)
     )
-    return facts.code.find(quoted) is not None
+    return quoted if facts.code.find(quoted) else None
 
 
 def _rewritten(claim: Claim[PathDetail], location: ClaimLocation, old: str, new: str) -> str | None:

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
+from curator.audit.checkers.names import DERIVED_FROM_A_FIELD, identifiers_for
 from curator.audit.facts.change import CodeChange
 from curator.audit.facts.code import CodeQuery, mention_of
 from curator.audit.facts.code_file import CodeFile, is_test
 from curator.audit.facts.packages import own_programs
 from curator.audit.facts.repo_facts import RepoFacts
 from curator.audit.facts.words import lines_with, longest_word, positions
-from curator.audit.model import Claim, ClaimLocation, Outcome, Problem, claim_in
+from curator.audit.model import Claim, ClaimLocation, Outcome, Problem, claim_in, error_if
 from curator.audit.rules import Example, Rule
 from curator.audit.suppressions import Suppression
 from curator.language.passage import Form, Passage
@@ -26,10 +28,10 @@ _DRY_RUN = Example("Pass `--dry-run`.", {"cli.py": 'parser.add_argument("--dry-r
 RULES = [
     Rule(
         "removed-subcommand",
-        Severity.WARNING,
+        Severity.ERROR,
         "The project's own program had this subcommand, and lost it.",
         reports=_SUBCOMMAND,
-        spares="Run `depot restock`.",
+        spares="Run `shop refund`.",
     ),
     Rule(
         "removed-option",
@@ -48,11 +50,6 @@ STILL_ADVISED = Suppression(
     "still-advised",
     "The program still tells its user to run the subcommand, and may hand it on to a library.",
     _SUBCOMMAND._replace(after={"cli.py": 'print("Try shop restock first")'}),
-)
-DERIVED_FROM_A_FIELD = Suppression(
-    "derived-from-a-field",
-    "The code has a field from whose name a library may derive the option.",
-    _DRY_RUN._replace(after={"cli.py": "def main(dry_run): ..."}),
 )
 
 _WORD = lazy(r"[a-z][a-z0-9]*(?:[-_:][a-z0-9]+)*")
@@ -162,7 +159,9 @@ def judge(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> Ou
     if facts.code.find(_advice_to_run(claim)):
         return STILL_ADVISED
     message = f"`{claim.about}` no longer has the subcommand `{name}`"
-    return Problem("removed-subcommand", Severity.WARNING, message, breaking)
+    severity = error_if(len(facts.code.holders_before(registered, breaking)) == 1)
+    held_at = partial(facts.code.held_at, registered, breaking.path)
+    return Problem("removed-subcommand", severity, message, breaking, held_at=held_at)
 
 
 def _registration(claim: Claim[Detail]) -> CodeQuery:
@@ -188,7 +187,6 @@ def _is_own(program: str, facts: RepoFacts) -> bool:
 
 def _removed_option(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> Outcome:
     option = claim.name
-    first, *rest = option.removeprefix("--").removeprefix("no-").split("-")
     declared = re.compile(
         rf"""(?i)(?:option|argument|flag)\w*\(\s*[^()]{{0,60}}["'`](?:-\w,\s)?{option}[\s"'`]"""
     )
@@ -201,8 +199,7 @@ def _removed_option(claim: Claim[Detail], location: ClaimLocation, facts: RepoFa
     breaking = facts.code.breaking_change(option, location, then=then, now=now)
     if breaking is None:
         return None
-    fields = ("_".join([first, *rest]), first + "".join(part.title() for part in rest))
-    if any(facts.code.find(mention_of(field)) for field in fields):
+    if any(facts.code.find(mention_of(field)) for field in identifiers_for(option)):
         return DERIVED_FROM_A_FIELD
     return Problem("removed-option", Severity.WARNING, f"The option `{option}` was removed", breaking)
 

@@ -20,6 +20,7 @@ from curator.model.finding import Severity
 from curator.text.patterns import lazy
 
 _OVERRIDE = lazy(r"\b[Oo]verride\b")
+_SIGNATURE = lazy(r"(?!def\b)[^{=\n]*\([^{]*\)[^{=\n]*")
 _TOTAL = {"cart.py": "def cart_total(cart):\n    return 1\n"}
 _CITED = "Totals come from `cart_total()`."
 RULES = [
@@ -88,7 +89,7 @@ def _removed(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) ->
     if breaking is None:
         return None
     defined = definition_of(name)
-    is_quoted = claim.form is Form.SPAN and facts.code.find(mention_of(name)) is None
+    is_quoted = claim.form in (Form.SPAN, Form.COMMAND) and facts.code.find(mention_of(name)) is None
     severity = error_if(is_quoted and _was_defined_once(name, breaking, facts))
     held_at = partial(facts.code.held_at, defined, breaking.path)
     if new_name := _new_name(name, breaking, facts):
@@ -99,14 +100,15 @@ def _removed(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) ->
 
 
 def _was_defined_once(name: str, breaking: BreakingChange, facts: RepoFacts) -> bool:
-    """A method that overrides another has its name from elsewhere."""
+    """An interface's signature and a test's stand-in are no further definitions. An override is another's name."""
     holders = facts.code.holders_before(definition_of(name), breaking)
-    if len(holders) != 1:
-        return False
-    source = CodeFile(
-        holders[0], facts.snapshot.objects.read_at(facts.history.before(breaking), holders[0]) or b""
-    )
-    return not _OVERRIDE.search((source.definition(name) or "").partition(name)[0])
+    before = facts.history.before(breaking)
+    definitions = [
+        CodeFile(path, facts.snapshot.objects.read_at(before, path) or b"").definition(name) or ""
+        for path in [path for path in holders if not is_test(path)] or holders
+    ]
+    implemented = [text for text in definitions if not _SIGNATURE.fullmatch(text)] or definitions
+    return len(implemented) == 1 and not _OVERRIDE.search(implemented[0].partition(name)[0])
 
 
 def _breaking_change(

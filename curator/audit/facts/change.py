@@ -27,6 +27,7 @@ _DEFINED = lazy(
     | ^[ \t]+([A-Z]\w+)(?:,|[ ]=[ ].*)[ \t\r]*$""",
     re.VERBOSE | re.MULTILINE,
 )
+_TOKENS = [lazy(rb"\w++(?:-\w++)*+"), lazy(rb"@?\w++(?:[-.:/]\w++)++")]
 _ONE_LINE_ENUM = lazy(rb"\benum [\w ]{1,80}\{([^{}\n]{1,300})\}")
 _ASSIGNED = lazy(
     rb"""\b(\w++)["']?(?::[ \t]?[\w&\[\]]{1,30})?[ \t]*(?::?=|:)[ \t]*(?:[-\d"']|[Tt]rue|[Ff]alse)"""
@@ -83,6 +84,15 @@ class CodeChange:
                     words |= defined - _defined(added)
         return words
 
+    @cached_property
+    def lost_tokens(self) -> set[str]:
+        """The words, with or without what hyphens, dots and slashes join to them, that leave a file's code."""
+        lost: set[bytes] = set()
+        for path, removed, added, _ in self._edits:
+            if removed and not is_test(path):
+                lost |= _tokens(removed) - _tokens(_without_comments(added))
+        return {token.decode() for token in lost}
+
     def removed_code(self) -> Iterator[str]:
         """For each source file, the lines that it loses."""
         return (removed.decode(errors="replace") for path, removed, _, _ in self._edits if language_of(path))
@@ -111,6 +121,10 @@ class CodeChange:
 def _defined(lines: bytes) -> set[str]:
     names = {b"".join(found).decode() for found in _DEFINED.findall(lines)}
     return names.union(*map(words_in, _ONE_LINE_ENUM.findall(lines))) if b"enum " in lines else names
+
+
+def _tokens(lines: bytes) -> set[bytes]:
+    return {token for pattern in _TOKENS for token in pattern.findall(lines)}
 
 
 def _is_in_code(word: str, text: str) -> bool:

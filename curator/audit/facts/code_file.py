@@ -1,7 +1,7 @@
 """One file of code or configuration: what it names outside comments, and what it defines."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -88,6 +88,8 @@ _DEFINING_KIND = lazy(
 _NOT_DEFINING_KIND = lazy(r"import|export_|use_|using|parameter|short_var|package")
 _VARIABLE_KIND = lazy(r"variable|assignment|var_spec|const_spec|let_|property_decl|^declaration$|init")
 _FUNCTION_KIND = lazy(r"function|method|lambda|closure|func_literal|constructor|do_block")
+_STRING_KIND = lazy(r"string|heredoc")
+_QUOTE = lazy(r"[\"'`]")
 _WORD_PAIR = lazy(r"[a-z]{2},? [a-z]{2}")
 _PAIRS_IN_A_SENTENCE = 5
 _USING = lazy(r"""(?:[.(\["'`<!]|=\s?|\b(?:await|new|return|extends|implements)\s)$""")
@@ -119,6 +121,7 @@ class CodeFile:
         self.path = path
         self.text = data.decode("utf-8-sig", errors="replace")
         self.language = language_of(path)
+        self.is_data = path.endswith(_DATA)
         self._is_parsed = self.language is not None and has_parser()
 
     @cached_property
@@ -137,16 +140,26 @@ class CodeFile:
     def mentions(self, name: str) -> bool:
         if self.language is not None:
             return has_word(self.text, name) and has_word(self.code, name)
-        is_data = self.path.endswith(_DATA)
-        return any(
-            not _PLAIN_COMMENT.search(before + name) and not (is_data and _is_prose(before, after))
-            for before, after in lines_with(self.text, name)
-        )
+        return next(self.uncommented_lines_with(name), None) is not None
+
+    def uncommented_lines_with(self, name: str) -> Iterator[tuple[str, str]]:
+        """Yield what stands around the name where its own line shows it to be no comment and no prose."""
+        for before, after in lines_with(self.text, name):
+            if not _PLAIN_COMMENT.search(before + name) and not (self.is_data and _is_prose(before, after)):
+                yield before, after
 
     def quotes(self, name: str) -> bool:
         """Tell whether the name is the whole of a string, as that of a tool, an event or a setting is."""
         quoted = [f"{mark}{name}{mark}" for mark in "\"'" if f"{mark}{name}{mark}" in self.text]
         return self.language is not None and any(string in self.code for string in quoted)
+
+    def has_in_a_string(self, name: str) -> bool:
+        """Tell whether the name stands within a string, as that of a table does in a query."""
+        if not self._is_parsed:
+            return any(len(_QUOTE.findall(before)) % 2 for before, _ in lines_with(self.code, name))
+        nodes = self._root.find_all(regex=rf"\b{re.escape(name)}\b")
+        innermost = (node for node in nodes if not any(name in child.text() for child in node.children()))
+        return any(_STRING_KIND.search(node.kind()) for node in innermost)
 
     def defines(self, name: str) -> bool:
         return self.definition(name) is not None
@@ -155,7 +168,7 @@ class CodeFile:
         """Return the text that defines a function, type, member or constant. Locals and imports are none."""
         if line := self._defining_line(name):
             return line
-        if self.path.endswith(_DATA) or all(_is_a_use(before) for before, _ in lines_with(self.text, name)):
+        if self.is_data or all(_is_a_use(before) for before, _ in lines_with(self.text, name)):
             return None
         if self._is_parsed:
             for node in self._root.find_all(regex=f"^{re.escape(name)}$"):

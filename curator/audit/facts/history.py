@@ -77,6 +77,15 @@ class History:
             path = next(file for file in self._deletions if is_within(file, path))
         return BreakingChange(self._deletions[path], path)
 
+    def last_deletion(self, paths: Collection[str]) -> tuple[str, BreakingChange]:
+        """Return the one of `gone`'s files and folders that went last, with the change that took it."""
+        return next(
+            (path, BreakingChange(commit, file))
+            for file, commit in self._deletions.items()
+            for path in paths
+            if is_within(file, path)
+        )
+
     def renames(self, commit: str | None) -> dict[str, str]:
         if commit is None:
             return self._pending_renames

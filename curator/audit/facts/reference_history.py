@@ -43,8 +43,8 @@ class ReferenceHistory:
         return self._is_cited_at(self._history.before(breaking), location.file, ref)
 
     def came_with(self, ref: str, location: ClaimLocation, breaking: BreakingChange) -> bool:
-        """Tell whether the breaking commit itself wrote the reference."""
-        if location.file is None or self.was_cited(ref, location, breaking):
+        """Tell whether the breaking change itself wrote the reference, or these words around it."""
+        if location.file is None or self._is_cited_at(self._history.before(breaking), location.file, ref):
             return False
         return breaking.commit is None or self._is_cited_at(breaking.commit, location.file, ref)
 
@@ -80,7 +80,8 @@ class ReferenceHistory:
             texts = (self._text(f"{revision}:{path}") for path in self._files_at(revision, file))
             return any(self._names(text, ref) for text in texts)
 
-        return self._history.remember(f"cited {revision} {file} {ref}", look) if remembered else look()
+        key = f"cited {revision} {file} {hash_of([ref])}"
+        return self._history.remember(key, look) if remembered else look()
 
     def _files_at(self, revision: str, file: str) -> Iterator[str]:
         """Yield the file, and then those from which its text may have come since that revision."""

@@ -50,6 +50,15 @@ class Tree:
         return index
 
     @cached_property
+    def by_first_part(self) -> dict[str, list[str]]:
+        """The files and folders with a dot in their name, by what stands before the first one."""
+        index: dict[str, list[str]] = {}
+        for name, paths in self.by_name.items():
+            if "." in name:
+                index.setdefault(name.lstrip(".").partition(".")[0], []).extend(paths)
+        return index
+
+    @cached_property
     def _by_stem(self) -> dict[str, list[str]]:
         index: dict[str, list[str]] = {}
         for name, paths in self.by_name.items():

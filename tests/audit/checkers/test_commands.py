@@ -65,7 +65,7 @@ def test_a_subcommand_that_moves_to_another_group(shop):
         {"cli.py": f'@{group}_app.command("sync")\ndef run(): ...\n'} for group in ("cart", "cloud")
     )
     findings = after_change(shop, "Run `shop cart sync`, or `git cart sync`.", PROGRAM | before, after)
-    assert brief(findings) == ["warning removed-subcommand sync"]
+    assert brief(findings) == ["error removed-subcommand sync"]
 
 
 def test_a_subcommand_registered_in_a_new_way(shop):

@@ -91,6 +91,13 @@ def test_a_file_that_the_program_reads_need_not_be_in_its_repository(shop):
     assert after_change(shop, "Settings are in `shop.toml`.", before, {"shop.toml": None}) == []
 
 
+def test_a_file_that_went_when_the_program_changed_its_use_of_it(shop):
+    before = {"shop.toml": "x = 1", "main.py": 'open("shop.toml")\n'}
+    after = {"shop.toml": None, "main.py": 'open(".shop/settings.toml")\nremove("shop.toml")\n'}
+    findings = after_change(shop, "Settings are in `shop.toml`.", before, after)
+    assert brief(findings) == ["warning deleted-path shop.toml"]
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -89,6 +89,16 @@ def test_a_lost_parameter(shop):
     assert brief(findings) == ["warning removed-parameter tax"]
 
 
+def test_a_parameter_that_had_a_line_of_its_own(shop):
+    before = {
+        "a.py": "def cart_total(\n    cart,\n    tax_rate,\n):\n    return 1\n",
+        "b.py": "tax_rate = 1\n",
+    }
+    after = {"a.py": before["a.py"].replace("    tax_rate,\n", "")}
+    findings = after_change(shop, "`cart_total(cart, tax_rate)`", before, after)
+    assert brief(findings) == ["warning removed-parameter tax_rate"]
+
+
 def test_a_moved_python_module(shop):
     before, after = {"shop/cart/sums.py": TOTAL}, {"shop/cart/sums.py": None, "shop/sums.py": TOTAL}
     findings = after_change(shop, "Import it from `shop.cart.sums`.", before, after)
@@ -177,21 +187,6 @@ def test_a_folder_that_becomes_a_submodule_keeps_its_symbols(shop):
 def test_a_name_in_a_diagrams_remark(shop, remark, count):
     text = f"```\nsrc/\n└── a.py  # {remark}\n```"
     assert len(after_change(shop, text, {"src/a.py": TOTAL}, {"src/a.py": "x = 1\n"})) == count
-
-
-@pytest.mark.parametrize(
-    ("text", "successor", "expected"),
-    [
-        ("Use the `count-stock` command.", "take-stock", ["warning removed-part count-stock"]),
-        ("Use the `/count-stock` command.", None, ["warning removed-part count-stock"]),
-        ("Label it `count-stock`.", None, []),
-        ("Use the `count-stock` plugin.", None, []),
-    ],
-)
-def test_a_part_that_is_named_after_its_file(shop, text, successor, expected):
-    old, content = ".claude/commands/count-stock.md", "Count every shelf.\n"
-    after = {old: None} | ({old.replace("count-stock", successor): content} if successor else {})
-    assert brief(after_change(shop, text, {old: content}, after)) == expected
 
 
 def test_a_variable_that_only_a_task_read(shop):
