@@ -170,7 +170,7 @@ def _fix(repository: "Repository", db: Path | None, report: "Report") -> bool:
     fixed = set(fixes.fixed)
     report.findings = [finding for finding in report.findings if finding not in fixed]
     report.fixed = fixes.fixed
-    report.notes += fixes.refused
+    report.notes += filter(None, (*fixes.refused, fixes.waiting))
     unstaged = sorted(
         {one.file for one in fixed if one.file and repository.tracks(repository.root / one.file)}
     )

@@ -1,6 +1,6 @@
 """One memory's card as text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from difflib import unified_diff
 from itertools import islice
 
@@ -32,7 +32,11 @@ def print_card(workspace: Workspace, card: Card) -> None:
     for finding in card.findings:
         say(finding_line(finding))
     say()
-    for name, values in _facts(workspace, card):
+    print_facts(_facts(workspace, card))
+
+
+def print_facts(facts: Iterable[tuple[str, Sequence[str | None]]]) -> None:
+    for name, values in facts:
         lines = [value for value in values if value]
         if len(lines) > _MOST_LINES:
             lines[_MOST_LINES:] = [f"and {len(lines) - _MOST_LINES:,} more"]

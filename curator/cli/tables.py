@@ -2,10 +2,11 @@
 
 import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from curator.cli.output import Styled, paint, say, warn
 from curator.clients import SEARCHED
+from curator.clients.file_kinds import is_document
 from curator.findings.open import findings_of, harm_of
 from curator.model.finding import Finding, Harm, Severity
 from curator.model.memory import Memory
@@ -23,7 +24,7 @@ _HARM_LABELS = {
     Harm.NONE: ("+ new", "green"),
 }
 _SHORT_ID = 8
-_INDENT = " " * (_SHORT_ID + 12)
+INDENT = " " * (_SHORT_ID + 12)
 _MOST_FINDINGS = 3
 _MOST_ALIKE = 5
 
@@ -36,6 +37,24 @@ def short_id(memory: Memory) -> str:
 
 def print_queue(workspace: Workspace, listing: Listing, *, filtered: bool) -> None:
     heads, members = listing.cards()
+    print_queue_rows(workspace, heads, members)
+    if heads:
+        warn(
+            f"{count(len(heads), 'card')} in the queue. Next: `memcurate show ID`, then approve, supersede or bury."
+        )
+        if any(is_document(file) for _, file in workspace.store.memories.files_of(heads)):
+            warn("`memcurate list --grouped` gives one row for each document and cause.")
+    elif filtered:
+        warn("Nothing in the queue fits that filter. `--status all` looks beyond the queue.")
+    else:
+        warn(
+            f"The queue is empty. `memcurate scan` looks for {SEARCHED}; `memcurate sources` says what it found."
+        )
+
+
+def print_queue_rows(
+    workspace: Workspace, heads: Sequence[int], members: Mapping[int, Sequence[int]]
+) -> None:
     for page in workspace.store.memories.pages(heads):
         findings = findings_of(workspace.store, workspace.view, page, workspace.now())
         for memory in page:
@@ -48,16 +67,6 @@ def print_queue(workspace: Workspace, listing: Listing, *, filtered: bool) -> No
             _print_findings(findings[memory.key])
             _print_alike(workspace, alike)
             _print_grave_entry(workspace, memory)
-    if heads:
-        warn(
-            f"{count(len(heads), 'card')} in the queue. Next: `memcurate show ID`, then approve, supersede or bury."
-        )
-    elif filtered:
-        warn("Nothing in the queue fits that filter. `--status all` looks beyond the queue.")
-    else:
-        warn(
-            f"The queue is empty. `memcurate scan` looks for {SEARCHED}; `memcurate sources` says what it found."
-        )
 
 
 def print_memories(workspace: Workspace, listing: Listing) -> None:
@@ -82,7 +91,7 @@ def print_grave(workspace: Workspace, listing: Listing) -> None:
                 death.reason,
                 memory.asked_again and f"asked for again {count(memory.asked_again, 'time')}",
             ]
-            say(_INDENT, paint(one_line(" · ".join(str(fact) for fact in facts if fact)), dim=True))
+            say(INDENT, paint(one_line(" · ".join(str(fact) for fact in facts if fact)), dim=True))
     way_back = " `memcurate restore ID` leads back." if listing.keys else ""
     warn(f"{count(len(listing.keys), 'memory')} in the grave.{way_back}")
 
@@ -105,7 +114,7 @@ def _print_row(workspace: Workspace, memory: Memory, label: Styled, copies: int)
     own = memory.project_id == workspace.project.id
     facts = (copies > 1 and f"×{copies}", memory.source, not own and memory.project)
     suffix = one_line(", ".join(fact for fact in facts if fact), 40)
-    text = _fitted(memory.content, len(_INDENT) + len(suffix) + 4)
+    text = _fitted(memory.content, len(INDENT) + len(suffix) + 4)
     origin = [paint(f"({suffix})", dim=True)] if suffix else []
     say(paint(short_id(memory), dim=True), "", label, text, *origin)
 
@@ -113,9 +122,9 @@ def _print_row(workspace: Workspace, memory: Memory, label: Styled, copies: int)
 def _print_findings(findings: Sequence[Finding]) -> None:
     lines = list(dict.fromkeys(map(finding_line, findings)))
     for line in lines[:_MOST_FINDINGS]:
-        say(_INDENT, line)
+        say(INDENT, line)
     if len(lines) > _MOST_FINDINGS:
-        say(_INDENT, paint(f"and {len(lines) - _MOST_FINDINGS} more", dim=True))
+        say(INDENT, paint(f"and {len(lines) - _MOST_FINDINGS} more", dim=True))
 
 
 def _print_alike(workspace: Workspace, keys: Sequence[int]) -> None:
@@ -123,13 +132,13 @@ def _print_alike(workspace: Workspace, keys: Sequence[int]) -> None:
     if keys:
         ids = " ".join(map(short_id, workspace.store.memories.get_many(keys[:_MOST_ALIKE])))
         rest = f" and {len(keys) - _MOST_ALIKE:,} more, which --json lists" if len(keys) > _MOST_ALIKE else ""
-        say(_INDENT, paint(f"nearly the same: {ids}{rest}", dim=True))
+        say(INDENT, paint(f"nearly the same: {ids}{rest}", dim=True))
 
 
 def _print_grave_entry(workspace: Workspace, memory: Memory) -> None:
     cluster = workspace.store.memories.cluster_of(workspace.view, memory) if memory.cluster else []
     if dead := next((other for other in cluster if other.is_condemned), None):
-        say(_INDENT, paint(f"a rewording of {short_id(dead)}, which was {dead.status}", "yellow"))
+        say(INDENT, paint(f"a rewording of {short_id(dead)}, which was {dead.status}", "yellow"))
 
 
 def _fitted(text: str, taken: int) -> str:

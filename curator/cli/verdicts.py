@@ -12,7 +12,7 @@ from curator.cli.options import Db, DryRun, Id, Ids, Repo
 from curator.cli.output import say, warn
 from curator.errors import CuratorError
 from curator.model.memory import GRAVE, Memory, MemoryType
-from curator.text.display import count
+from curator.text.display import count, one_line
 
 if TYPE_CHECKING:
     from curator.review.succession import Outcome
@@ -40,6 +40,10 @@ Project = Annotated[
 ]
 Pin = Annotated[
     bool | None, typer.Option("--pin/--unpin", help="A pinned memory never expires.", show_default=False)
+]
+IdsOrFiles = Annotated[
+    list[str],
+    typer.Argument(metavar="ID", help="Memories' ids or their beginnings, or Markdown files of memories."),
 ]
 Reason = Annotated[str | None, typer.Option("--reason", metavar="TEXT", help="Why, for the grave log.")]
 
@@ -73,13 +77,13 @@ def add(
         )
 
 
-def approve(ids: Ids, repo: Repo = None, db: Db = None) -> None:
+def approve(ids: IdsOrFiles, repo: Repo = None, db: Db = None) -> None:
     """Let agents rely on these memories, for a new lease."""
     from curator.cli.tables import finding_line
     from curator.findings.open import findings_of
     from curator.review import verdicts
 
-    with _judging(repo, db, ids, audited=True) as (workspace, keys):
+    with _judging(repo, db, ids, audited=True, takes_files=True) as (workspace, keys):
         outcome = verdicts.approve(workspace, keys)
         findings = findings_of(workspace.store, workspace.view, outcome.changed, workspace.now())
     for memory in outcome.changed:
@@ -93,12 +97,28 @@ def approve(ids: Ids, repo: Repo = None, db: Db = None) -> None:
     _exit_if_refused(outcome)
 
 
-def bury(ids: Ids, reason: Reason = None, repo: Repo = None, db: Db = None) -> None:
+def bury(
+    ids: IdsOrFiles,
+    reason: Reason = None,
+    repo: Repo = None,
+    db: Db = None,
+    unlink: Annotated[
+        bool, typer.Option("--unlink", help="Make plain words of the links to the topics that go with them.")
+    ] = False,
+) -> None:
     """Lay memories in the grave."""
-    from curator.review import verdicts
+    from curator.review import mending, verdicts
+    from curator.review.links import links_lost_with
 
-    with _judging(repo, db, ids) as (workspace, keys):
-        outcome = verdicts.bury(workspace, keys, reason)
+    with _judging(repo, db, ids, takes_files=True) as (workspace, keys):
+        links = links_lost_with(workspace, keys)
+        outcome = (mending.bury_and_unlink if unlink else verdicts.bury)(workspace, keys, reason)
+        _print("Unlinked", list(outcome.mended.values()))
+        dangling = [link for link in links if not (unlink and link.link)]
+        for link in dangling:
+            warn(one_line(f"{link.written} in {link.place} will dangle."))
+        if any(link.link for link in dangling):
+            warn("To make plain words of such links, undo this and bury with --unlink.")
         _mention_near_copies(workspace, outcome.changed)
         _report(workspace, "Buried", outcome)
 
@@ -214,13 +234,17 @@ def sweep(
 
 @contextmanager
 def _judging(
-    repo: Path | None, db: Path | None, ids: Sequence[str], audited: bool = False
+    repo: Path | None, db: Path | None, ids: Sequence[str], audited: bool = False, takes_files: bool = False
 ) -> Iterator[tuple["Workspace", list[int]]]:
     """Every id is looked up before anything changes."""
     from curator.ingest.any_folder import open_for_memory
+    from curator.ingest.outside_changes import open_workspace
     from curator.ingest.refresh import look_up
+    from curator.review.named_files import with_files_as_ids
 
-    with open_for_memory(ids[0], repo, db) as workspace:
+    with open_for_memory(ids[0], repo, db) if ids else open_workspace(repo, db) as workspace:
+        if takes_files:
+            ids = with_files_as_ids(workspace, ids)
         yield workspace, [memory.key for memory in look_up(workspace, ids, audited=audited)]
 
 

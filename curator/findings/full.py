@@ -252,9 +252,12 @@ def audit_memories(repo: Repository, settings: Settings, memories: Iterable[Memo
 
 
 def audit_everything(repo: Repository, settings: Settings, db: Path | None) -> Report:
+    from curator.findings.topics import topic_findings  # Imported late: a staged audit has no use for it.
+
     with MemoryChecker(repo, settings) as checker:
         findings = checker.check_files() + checker.personal_findings() + checker.index_findings()
         findings += checker.shadowing_findings()
+        findings += checker.screen.keep(topic_findings(repo))
         memories, about_shared = shared_memories(checker.files)
         findings += checker.screen.keep(about_shared)
         opinions = []

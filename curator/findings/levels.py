@@ -14,6 +14,7 @@ OTHER_RULES = frozenset(
     {
         *("secret", "possible-secret", "planted-instruction", "dangerous-instruction", "from-tool-output"),
         *("hidden-character", "hidden-comment", "task-leftover", "load-limit", "duplicate", "contradiction"),
+        *("dangling-link", "unlisted-topic"),
         *("lease-ended", "reported", "vanished", "not-loaded", "broken-shared-file"),
     }
 )

@@ -12,6 +12,7 @@ from curator.model.opinion import Opinion
 from curator.model.times import now
 from curator.repo.repository import Repository
 from curator.store.apply_journal import ApplyJournal
+from curator.store.deleted import DELETED_KEYS
 from curator.store.opinions import OpinionRows
 from curator.store.project_identity import find_project, view_of
 from curator.store.rules import StoreRule, standing_keys
@@ -47,7 +48,7 @@ class StoredMemories:
     def active_mentioning(self, phrases: Collection[str]) -> list[Memory]:
         """At least the active memories that hold one of these phrases, found through the index."""
         keys = self.store.memories.living_among(
-            self.view, self.store.search.mentioning(phrases) - self._shared
+            self.view, self.store.search.mentioning(phrases) - self._shared - self._deleted
         )
         return [memory for memory in self.store.memories.get_many(keys) if not memory.tracked]
 
@@ -85,10 +86,14 @@ class StoredMemories:
         answered = self.store.memories.with_answers_on_secrets()
         return with_answers(findings, (one for one in answered if one.project_id == self.view.project_id))
 
+    @property
+    def _deleted(self) -> set[int]:
+        return set(self.store.db.column(DELETED_KEYS))
+
     def _living_keys(self) -> list[int]:
-        shared = self._shared
+        left_out = self._shared | self._deleted
         return [
-            key for key in self.store.memories.keys(self.view, LIVING, tracked=False) if key not in shared
+            key for key in self.store.memories.keys(self.view, LIVING, tracked=False) if key not in left_out
         ]
 
     @property

@@ -20,6 +20,7 @@ from curator.sources.base import Source, Unreadable
 from curator.sources.discovery import discover, files_to_read, open_files, open_folder, open_source
 from curator.sources.files.source import FileSource
 from curator.sources.places import is_gone
+from curator.store.deleted import GONE
 from curator.store.origins import SourceRecord
 from curator.store.project_identity import register_project
 from curator.store.recognition import living_clones
@@ -27,8 +28,6 @@ from curator.text.decoding import is_unicode
 from curator.text.display import count, home_relative
 from curator.transcripts.discovery import is_transcript, split_folder
 from curator.workspace import Workspace
-
-GONE = "no longer loaded: the file is gone"
 
 
 def scan(workspace: Workspace, progress: Progress = quietly) -> list[SourceResult]:

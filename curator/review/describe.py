@@ -1,6 +1,7 @@
 """The phrases in which the app and the command line both describe a memory."""
 
 from datetime import datetime
+from pathlib import PurePath
 
 from curator.model.history import Action, LogEntry, Via
 from curator.model.memory import Memory, Occurrence, Presence
@@ -77,3 +78,11 @@ def step_text(entry: LogEntry) -> str:
     # A supersession's reason is about the old memory, though its batch also adds and approves the new one.
     is_explained = entry.reason and (was_found or entry.action not in (Action.PROPOSE, Action.APPROVE))
     return f"{step}: {entry.reason}" if is_explained else step
+
+
+def short_path(file: str) -> str:
+    """Leave out a client's folder for the project, whose long name tells a reader nothing."""
+    parts = PurePath(home_relative(file)).parts
+    if parts[:1] == ("~",) and parts[2:3] == ("projects",):
+        parts = (*parts[:2], "…", *parts[4:])
+    return str(PurePath(*parts))

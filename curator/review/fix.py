@@ -1,6 +1,5 @@
 """Fixes a stale reference by writing the new path or name that git recorded, and changes nothing else."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -12,23 +11,12 @@ from curator.config import SHARED_MEMORIES
 from curator.errors import CuratorError, RefusedError
 from curator.model.finding import Finding
 from curator.repo.repository import Repository
-from curator.review.spelling import spelled
+from curator.review.replacing import code_languages, fixed_line, fixed_text
 from curator.text.decoding import Decoded, read_text, split_lines
 from curator.text.files import is_inside, write_atomically
 
 if TYPE_CHECKING:
     from curator.workspace import Workspace
-
-# What may not touch a token, for it to be the whole of a path, a name or a task.
-_EDGES = {
-    "moved-path": (r"(?<![A-Za-z0-9_./-])", r"(?![A-Za-z0-9_*-]|[./][A-Za-z0-9_*])"),
-    "renamed-task": (r"(?<=[ ,])", r"(?![A-Za-z0-9_-]|[.:/][A-Za-z0-9_])"),
-    "renamed-symbol": (r"(?<![A-Za-z0-9_/])", r"(?![A-Za-z0-9_/]|\.[a-z]{1,3}\b(?!\())"),
-}
-_AFTER_A_RUNNER = re.compile(
-    r"\b(?:p?npm|yarn|bun|make|just|task|run|tox|nox|poe|rake|rails|composer)\s[^`#]*$"
-)
-_PLAIN_WORD = re.compile(r"[A-Za-z][a-z]*")
 
 
 @dataclass(slots=True)
@@ -36,6 +24,8 @@ class Fixes:
     fixed: list[Finding] = field(default_factory=list)
     refused: list[str] = field(default_factory=list)
     """Why some file or memory was left as it was."""
+    waiting: str | None = None
+    """This says what is fixed in the store, but not yet where agents read it."""
 
 
 @dataclass(slots=True)
@@ -43,40 +33,6 @@ class FixPreview:
     diff: list[str] = field(default_factory=list)
     """The lines of a unified diff, with secrets masked."""
     refused: list[str] = field(default_factory=list)
-
-
-def fixed_text(text: str, findings: Iterable[Finding]) -> str:
-    """Return the text with each fixable finding's token replaced."""
-    listed, lines = list(findings), split_lines(text)
-    languages = _code_languages(text)
-    return "".join(_fixed_line(line, listed, languages.get(index)) for index, line in enumerate(lines))
-
-
-def _code_languages(text: str) -> dict[int, str]:
-    """Return the language of the code block that each line stands in, by the line's index."""
-    from curator.text.markdown import BlockKind, parse_markdown  # Imported late: most audits fix nothing.
-
-    blocks = [block for block in parse_markdown(text).blocks if block.kind is BlockKind.CODE]
-    return {index: block.language for block in blocks for index in range(*block.span)}
-
-
-def _fixed_line(text: str, findings: list[Finding], language: str | None) -> str:
-    fixable = {
-        finding.ref: finding for finding in findings if finding.ref and finding.fix and finding.rule in _EDGES
-    }
-    if not fixable:
-        return text
-    tokens = sorted(fixable, key=len, reverse=True)
-    pattern = "|".join(re.escape(token).join(_EDGES[fixable[token].rule]) for token in tokens)
-
-    def rewrite(found: re.Match[str]) -> str:
-        finding = fixable[found.group()]
-        if not finding.fix or not _is_the_reference(found, finding):
-            return found.group()
-        before, after = text[: found.start()], text[found.end() :]
-        return spelled(finding.fix, before, after, language) or found.group()
-
-    return re.sub(pattern, rewrite, text)
 
 
 def fix_file(repo: Repository, findings: Iterable[Finding]) -> list[Finding]:
@@ -89,20 +45,17 @@ def fix_file(repo: Repository, findings: Iterable[Finding]) -> list[Finding]:
 
 
 def fix_all(repo: Repository, db: Path | None, findings: list[Finding]) -> Fixes:
-    """Files of the repository are edited. A stored memory is superseded by its mended wording."""
+    """Files of the repository are edited. A stored memory is superseded by its fix, which keeps its status."""
     fixes = Fixes()
     in_files, stored = _by_place(repo, findings)
     for listed in in_files.values():
         with _noting_refusal(fixes):
             fixes.fixed += fix_file(repo, listed)
     if stored:
-        from curator.workspace import Workspace  # Imported late: files need no store.
+        from curator.ingest.outside_changes import open_workspace  # Imported late: files need no store.
 
-        with Workspace.open(repo.root, db) as workspace:
-            for memory_id, listed in stored.items():
-                with _noting_refusal(fixes):
-                    fixes.refused += _supersede(workspace, memory_id, listed)
-                    fixes.fixed += listed
+        with open_workspace(repo.root, db) as workspace, _noting_refusal(fixes):
+            _fix_stored(workspace, stored, fixes)
     return fixes
 
 
@@ -159,18 +112,6 @@ def _noting_refusal(fixes: Fixes | FixPreview) -> Iterator[None]:
         fixes.refused.append(str(error))
 
 
-def _is_the_reference(found: re.Match[str], finding: Finding) -> bool:
-    """A task or symbol may also be an ordinary word of the sentence."""
-    before = found.string[max(0, found.start() - 200) : found.start()].rpartition("\n")[2]
-    if finding.rule == "renamed-task":
-        return _AFTER_A_RUNNER.search(before) is not None
-    is_quoted = before.count("`") % 2 == 1
-    is_called = found.string.startswith("(", found.end())
-    if is_quoted or is_called or before.endswith(" cd "):
-        return True
-    return not _PLAIN_WORD.fullmatch(found.group())
-
-
 def _mended(repo: Repository, file: str, findings: list[Finding]) -> tuple[Decoded, str, list[Finding]]:
     """Return the file as it is saved, its mended text, and the findings that this text fixes."""
     path = repo.root / file
@@ -178,14 +119,14 @@ def _mended(repo: Repository, file: str, findings: list[Finding]) -> tuple[Decod
         raise RefusedError(f"{file} lies outside the repository", "Edit it by hand.")
     saved = read_text(path)
     lines = split_lines(saved.text)
-    languages = _code_languages(saved.text)
+    languages = code_languages(saved.text)
     by_line: dict[int, list[Finding]] = defaultdict(list)
     for finding in findings:
         index = (finding.line or 1) - 1
-        if index < len(lines) and _fixed_line(lines[index], [finding], languages.get(index)) != lines[index]:
+        if index < len(lines) and fixed_line(lines[index], [finding], languages.get(index)) != lines[index]:
             by_line[index].append(finding)
     for index, listed in by_line.items():
-        lines[index] = _fixed_line(lines[index], listed, languages.get(index))
+        lines[index] = fixed_line(lines[index], listed, languages.get(index))
     return saved, "".join(lines), [finding for listed in by_line.values() for finding in listed]
 
 
@@ -203,16 +144,26 @@ def _fix_one_file(repo: Repository, file: str, findings: list[Finding]) -> list[
     return fixed
 
 
-def _supersede(workspace: "Workspace", memory_id: str, findings: list[Finding]) -> list[str]:
-    """Return a note if an origin keeps the old wording."""
-    from curator.review import verdicts
+def _fix_stored(workspace: "Workspace", stored: dict[str, list[Finding]], fixes: Fixes) -> None:
+    """Fix stored memories in one batch, and say what their origins still lack."""
+    from curator.review.mending import extent_of, fix_findings
 
-    memory = workspace.find(memory_id)
-    reason = "; ".join(dict.fromkeys(finding.message for finding in findings))
-    outcome = verdicts.mend(workspace, memory.key, fixed_text(memory.content, findings), reason)
-    return [
+    memories = []
+    for memory_id in stored:
+        with _noting_refusal(fixes):
+            memories.append(workspace.find(memory_id))
+    outcome = fix_findings(workspace, memories, {memory.key: stored[memory.id] for memory in memories})
+    fixes.fixed += [finding for old in outcome.changed for finding in stored[old.id]]
+    fixes.refused += [f"{memory.id} was left as it is: {why}." for memory, why in outcome.refused]
+    fixes.refused += [
         f"An origin of {old.id} cannot take a new wording, so it keeps the old one. "
         f"`memcurate bury {old.id}` takes it out."
         for old in outcome.changed
         if old.stays_in_origin
     ]
+    occurrences = workspace.store.origins.occurrences([old.key for old in outcome.changed])
+    if any(occurrences[old.key] and not old.stays_in_origin for old in outcome.changed):
+        fixes.waiting = (
+            f"The fix of {extent_of(outcome)} waits for `memcurate apply`. "
+            "Until then the agents' own files and stores have the old text."
+        )

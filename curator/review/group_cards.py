@@ -10,13 +10,14 @@ from curator.model.finding import Finding
 from curator.model.memory import Memory
 from curator.repo.provenance import blame
 from curator.review.cards import Card, card_for
-from curator.review.groups import Group, GroupKind
+from curator.review.groups import Group, GroupKind, by_rank
 from curator.review.links import TopicLink, dangling_in, links_to
+from curator.review.lists import open_findings
 from curator.review.summaries import Summary, stale_references, summaries_of
 from curator.sources.files.claude_index import index_beside
 from curator.sources.files.topics import SummaryPart, Topic
 from curator.store.origins import SourceRecord
-from curator.text.display import count
+from curator.text.display import count, relative_time
 from curator.text.tokens import estimate_tokens
 from curator.workspace import Workspace
 
@@ -94,6 +95,11 @@ class DocumentDetails:
     dangling: list[TopicLink] = field(default_factory=list)
     stale_summaries: list[Finding] = field(default_factory=list)
 
+    def written(self, now: datetime) -> str:
+        if self.date is None:
+            return "unknown"
+        return f"{self.date:%Y-%m-%d}, {relative_time(self.date, now)}, {self.date_source}"
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class GroupCard:
@@ -118,6 +124,22 @@ def group_card(workspace: Workspace, group: Group, groups: Mapping[int, Group]) 
         documents=[_document_card(workspace, one) for one in files],
         only_part=card_for(workspace, group.lead) if is_one_memory else None,
     )
+
+
+def whole_document(workspace: Workspace, parts: Sequence[Memory]) -> DocumentCard:
+    """Return the card of the file that has these parts, whether or not they are in the queue."""
+    keys, findings = [part.key for part in parts], open_findings(workspace, parts)
+    file = parts[0].file or ""
+    group = Group(
+        key=0,
+        kind=GroupKind.DOCUMENT,
+        name=file,
+        members=keys,
+        children=keys,
+        findings=by_rank((key, finding) for key in keys for finding in findings[key]),
+        is_deleted=not (workspace.repo.root / file).exists(),
+    )
+    return _document_card(workspace, group)
 
 
 def details_of(workspace: Workspace, documents: Sequence[DocumentCard]) -> dict[int, DocumentDetails]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from curator.model.finding import Finding
 from curator.model.rank import Rank, rank_of
 from curator.review.cards import likely_reason_in
-from curator.review.groups import Group, GroupKind, has_vanished
+from curator.review.groups import Group, GroupKind
 from curator.text.display import count
 
 if TYPE_CHECKING:
@@ -78,8 +78,7 @@ def _reason(rank: Rank, findings: list[Finding]) -> Reason:
 
 def tally_of(group: Group) -> str:
     """Count a group's findings in a few words, such as `2 false, 7 moved`."""
-    vanished = {key for key, finding in group.findings if has_vanished([finding])}
-    if vanished and len(vanished) >= len(group.members) - 1:  # The other one may be its index line.
+    if group.is_deleted:
         return "deleted outside"
     ranks = Counter(rank_of(finding) for _, finding in group.findings)
     return ", ".join(f"{ranks[rank]:,} {word}" for rank, word in _RANK_WORDS.items() if ranks[rank])
@@ -87,6 +86,8 @@ def tally_of(group: Group) -> str:
 
 def likely_reason_of(group: Group) -> str:
     """Return why a person would bury the group."""
+    if group.is_deleted:
+        return "deleted outside"
     if group.commit:
         return f"stale since {group.commit.short}"
     return likely_reason_in(finding for _, finding in group.findings) or "not worth keeping"

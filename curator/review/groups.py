@@ -5,11 +5,12 @@ A row's key is a memory's key or, for a group, a negative number that stays the 
 
 import re
 from bisect import bisect_left
-from collections import defaultdict
+from collections import ChainMap, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
+from itertools import filterfalse
 from pathlib import PurePath
 from typing import TypeVar
 
@@ -17,7 +18,7 @@ from curator.clients.file_kinds import is_always_loaded, is_document
 from curator.model.finding import Commit, Finding
 from curator.model.memory import text_hash
 from curator.model.rank import Rank, rank_of, worst_rank
-from curator.store.listing import Listing, Place
+from curator.store.listing import Listing, Place, near_copies_in
 from curator.store.rules import StoreRule
 
 Item = TypeVar("Item")
@@ -56,6 +57,8 @@ class Group:
     """These are open against its members, the most harmful first. A cause has only those of its commit."""
     commit: Commit | None = None
     is_tracked: bool = False
+    is_deleted: bool = False
+    """All its members were deleted outside."""
     rest: list[int] = field(default_factory=list)
     """One entry of a record holds the warning for all of it, so a burial takes these other entries too."""
 
@@ -109,7 +112,8 @@ class _Grouping:
         self, listing: Listing, places: Mapping[int, Place], findings: Mapping[int, Sequence[Finding]]
     ) -> None:
         self.listing, self.places, self.findings = listing, places, findings
-        self.placed = sorted(places.keys() & listing.keys, key=lambda key: (places[key], key))
+        self.listed = list(filter(places.__contains__, listing.keys))
+        self.placed = sorted(self.listed, key=lambda key: (places[key], key))
         self.groups: dict[int, Group] = {}
 
     @cached_property
@@ -119,8 +123,8 @@ class _Grouping:
     def result(self, kept_apart: Set[int]) -> GroupedListing:
         documents, lists = self._files()
         causes = self._causes({key: group.key for group in documents for key in group.members})
-        alone = [one for one in documents if one.key in kept_apart]
-        folded = self._with_alike([one for one in documents if one.key not in kept_apart])
+        is_alone = _by(documents, lambda one: one.is_deleted or one.key in kept_apart)
+        alone, folded = is_alone[True], self._with_alike(is_alone[False])
         row_of = {key: group.key for group in (*alone, *folded, *lists) for key in group.members}
         commits = {cause.commit for cause in causes}
         explained = {
@@ -134,10 +138,15 @@ class _Grouping:
             for key, cluster in self.listing.clusters.items()
             if key not in row_of and key not in explained
         }
-        keys = self._with_causes(causes)
+        members = near_copies_in(clusters)
         # A group stands where its most harmful member would.
-        rows = list(dict.fromkeys([row_of.get(key, key) for key in keys if key not in explained]))
-        return GroupedListing(*Listing(rows, clusters).cards(), self.groups, self.listing.fuzzy)
+        firsts = {row_of[key]: key for key in reversed(self.listed) if key in row_of}
+        standing_for = {key: row for row, key in firsts.items()}
+        folded_away = {key for keys in members.values() for key in keys[1:]} | explained | row_of.keys()
+        keys = list(filterfalse((folded_away - standing_for.keys()).__contains__, self._with_causes(causes)))
+        return GroupedListing(
+            list(map(standing_for.get, keys, keys)), members, self.groups, self.listing.fuzzy
+        )
 
     def _files(self) -> tuple[list[Group], list[Group]]:
         """Return the documents, and the plain entries of each list of rules."""
@@ -149,17 +158,19 @@ class _Grouping:
             if is_document(file) and (len(keys) > 1 or self.places[key].tracked)
         }
         # A lone statement stays with its near-copies, which take one verdict.
-        copied = {key for keys in self.listing.without(in_documents).cards()[1].values() for key in keys}
+        clusters = {key: cluster for key, cluster in self.listing.clusters.items() if key not in in_documents}
+        copied = {key for keys in near_copies_in(clusters).values() for key in keys}
         documents, lists = [], []
         for (project_id, file), keys in by_file.items():
             if is_document(file):
                 if keys[0] not in copied:
                     documents.append(self._add(GroupKind.DOCUMENT, project_id, file, keys))
                 continue
-            vanished = [key for key in keys if has_vanished(self.findings.get(key, ()))]
-            plain = [key for key in keys if not self.findings.get(key) and key not in copied]
-            if len(vanished) > 1:
-                lists.append(self._add(GroupKind.DOCUMENT, project_id, file, vanished))
+            deleted = [key for key in keys if self.places[key].is_deleted]
+            standing = (key for key in keys if not self.places[key].is_deleted)
+            plain = [key for key in standing if not self.findings.get(key) and key not in copied]
+            if deleted:
+                lists.append(self._add(GroupKind.DOCUMENT, project_id, file, deleted))
             if len(plain) >= _FEWEST_PLAIN_ENTRIES:
                 lists.append(self._add(GroupKind.ENTRIES, project_id, file, plain))
         return documents, lists
@@ -186,7 +197,7 @@ class _Grouping:
                 name=commit.id,
                 members=keys,
                 children=keys,
-                findings=_by_rank(found),
+                findings=by_rank(found),
                 commit=commit,
             )
             causes.append(self.groups.setdefault(cause.key, cause))
@@ -234,7 +245,7 @@ class _Grouping:
 
     def _with_causes(self, causes: list[Group]) -> list[int]:
         """Return the listed keys with each cause before the memories of its rank, the larger cause first."""
-        keys, ranks = list(self.listing.keys), dict(self.listing.ranks)
+        keys, ranks = list(self.listing.keys), ChainMap({}, self.listing.ranks)
         for cause in sorted(causes, key=lambda cause: (len(cause.findings), cause.name)):
             rank = cause.rank
             if any(is_always_loaded(self.places[key].file) for key in cause.members):
@@ -251,7 +262,7 @@ class _Grouping:
         members: list[int],
         children: list[int] | None = None,
     ) -> Group:
-        findings = _by_rank((key, one) for key in members for one in self.findings.get(key, ()))
+        findings = by_rank((key, one) for key in members for one in self.findings.get(key, ()))
         records = {self.places[key][:2] for key, finding in findings if finding.rule == _OUTDATED_RECORD}
         whole = [key for file in sorted(records) for key in self._keys_by_file[file]]
         queued = set(members)
@@ -262,6 +273,7 @@ class _Grouping:
             members=members,
             children=children or members,
             findings=findings,
+            is_deleted=all(self.places[key].is_deleted for key in members),
             is_tracked=self.places[members[0]].tracked,
             rest=[key for key in whole if key not in queued],
         )
@@ -285,7 +297,7 @@ def _key_of(kind: GroupKind, identity: str) -> int:
     return -int(text_hash(f"{kind} {identity}"), 16)
 
 
-def _by_rank(findings: Iterable[tuple[int, Finding]]) -> list[tuple[int, Finding]]:
+def by_rank(findings: Iterable[tuple[int, Finding]]) -> list[tuple[int, Finding]]:
     return sorted(findings, key=lambda pair: rank_of(pair[1]))
 
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from curator.clients.file_kinds import is_document, is_index
 from curator.model.memory import Memory
-from curator.sources.files.topics import Link, Topic, dangling_links, link_name, links_in, topics_in
+from curator.sources.files.topics import Link, Topic, dangling_links, link_name, links_in, topics_around
 from curator.workspace import Workspace
 
 
@@ -18,6 +18,10 @@ class TopicLink:
     written: str
     link: Link | None
     """This is None where the memory only names the file, which no fix can turn into plain words."""
+
+    @property
+    def place(self) -> str:
+        return f"{PurePath(self.memory.file or '').name}:{self.memory.line}"
 
     @property
     def is_index_line(self) -> bool:
@@ -60,20 +64,17 @@ def links_lost_with(workspace: Workspace, keys: Collection[int]) -> list[TopicLi
 
 
 def dangling_in(workspace: Workspace, memories: Iterable[Memory]) -> list[TopicLink]:
-    """Return the links of these memories that lead to no file beside their own."""
-    names_by_folder: dict[PurePath, set[str]] = {}
-    dangling: dict[str, set[Link]] = {}
+    """Return the links of these memories that lead to no topic of their folder."""
+    by_folder: dict[Path, dict[Path, list[tuple[int, Link]]]] = {}
     found = []
     for memory in memories:
         links = dict.fromkeys(links_in(memory.content))
         if not (links and memory.file and is_document(memory.file)):
             continue
+        # The file is asked, since a stored memory no longer shows that it was a code block.
         path = workspace.repo.root / memory.file
-        if path.parent not in names_by_folder:
-            names_by_folder[path.parent] = {name for topic in topics_in(path.parent) for name in topic.names}
-        if memory.file not in dangling:
-            # The file is asked, since a stored memory no longer shows that it was a code block.
-            in_file = dangling_links(Topic.read(path), names_by_folder[path.parent])
-            dangling[memory.file] = {link for _, link in in_file}
-        found += [TopicLink(memory, link.written, link) for link in links if link in dangling[memory.file]]
+        if path.parent not in by_folder:
+            by_folder[path.parent] = dangling_links(topics_around(path))
+        dangling = {link for _, link in by_folder[path.parent].get(path, ())}
+        found += [TopicLink(memory, link.written, link) for link in links if link in dangling]
     return found

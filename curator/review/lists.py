@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from curator.model.history import LogEntry
 from curator.model.memory import GRAVE, Memory
 from curator.model.query import Query, QueryError, Term, parse_query
 from curator.model.rank import rank_of
-from curator.review.groups import GroupedListing, grouped, has_vanished
+from curator.review.groups import GroupedListing, grouped
 from curator.store.filters import Filter, is_fuzzy
 from curator.store.listing import (
     Counts,
@@ -25,11 +25,13 @@ from curator.store.listing import (
     Place,
     count_shelves,
     count_sightings,
+    first_of_queue,
     is_unfolded,
     list_shelf,
     narrow,
     places_in_files,
 )
+from curator.store.texts import HeldTexts
 from curator.store.view import View
 from curator.workspace import Workspace
 
@@ -95,11 +97,16 @@ class Browser:
         self._places = lru_cache(_LISTS_KEPT)(self._read_places)
         self._findings = lru_cache(_LISTS_KEPT)(self._read_findings)
         self._last: _Search | None = None
+        self._texts = HeldTexts(workspace.store)
 
     def forget(self) -> None:
         """Call this once the store has changed."""
         for cached in self._whole, self._narrowed, self._places, self._findings:
             cached.cache_clear()
+
+    def prepare_for_typing(self) -> None:
+        """Hold the texts in memory from now on, which only pays when many filters follow."""
+        self._texts.update()
 
     def browse(
         self, shelf: ListKind, query: str = "", order: Order = Order.NEWEST, *, all_projects: bool = False
@@ -134,14 +141,27 @@ class Browser:
         if kind is not ListKind.QUEUE:
             return grouped(listing, {}, {})
         view = replace(self.workspace.view, all_projects=all_projects)
-        findings = self._findings(view)
-        places = _with_left_index_lines(self.workspace, self._places(view), findings)
-        return grouped(listing, places, findings, kept_apart)
+        return grouped(listing, self._places(view), self._findings(view), kept_apart)
+
+    def first_rows(self, *, all_projects: bool = False) -> GroupedListing | None:
+        """Return rows to show while a long queue is still being ordered, or None if there is no need."""
+        workspace, view = self.workspace, replace(self.workspace.view, all_projects=all_projects)
+        listing = first_of_queue(workspace.store.db, view, workspace.now(), self._always_loaded(view))
+        if listing is None or not listing.keys:
+            return None
+        places = self._places(view)
+        placed = workspace.store.memories.get_many([key for key in listing.keys if key in places])
+        return grouped(listing, places, open_findings(workspace, placed))
+
+    def _always_loaded(self, view: View) -> list[str]:
+        return list(filter(is_always_loaded, {place.file for place in self._places(view).values()}))
 
     def _read_places(self, view: View) -> dict[int, Place]:
         places = places_in_files(self.workspace.store.db, view)
         prose = set(filter(is_markdown, {place.file for place in places.values()}))
-        return {key: place for key, place in places.items() if place.file in prose}
+        return _with_left_index_lines(
+            self.workspace, {key: one for key, one in places.items() if one.file in prose}
+        )
 
     def _read_findings(self, view: View) -> dict[int, list[Finding]]:
         ranks = self._whole(_Stack(view, ListKind.QUEUE, Order.NEWEST, unfolded=False)).ranks
@@ -153,24 +173,36 @@ class Browser:
 
     def _list(self, stack: _Stack) -> Listing:
         view, kind, order, unfolded = stack
-        files = {place.file for place in self._places(view).values()} if kind is ListKind.QUEUE else set()
-        loaded = list(filter(is_always_loaded, files))
+        loaded = self._always_loaded(view) if kind is ListKind.QUEUE else []
         db, at = self.workspace.store.db, self.workspace.now()
-        return list_shelf(db, view, kind, order, at, unfolded=unfolded, always_loaded=loaded)
+        listing = list_shelf(db, view, kind, order, at, unfolded=unfolded, always_loaded=loaded)
+        if self._texts.is_loaded:
+            self._texts.update()
+        return listing
 
     def _narrow(self, stack: _Stack, terms: tuple[Term, ...]) -> Listing:
         """A slip in a word is forgiven only when nothing holds the word as typed."""
-        workspace, term, wider = self.workspace, terms[-1], self._listing(stack, terms[:-1])
+        term, wider = terms[-1], self._listing(stack, terms[:-1])
         if term.field == "like":
             return self._closest(wider, term)
-        me = workspace.person_aliases if term.value == "mine" else []
-        chosen = partial(Filter, Query((term,)), stack.view, workspace.now(), me)
         start = self._last.found if self._last and self._last.covers(wider, term) else wider
-        exact = narrow(workspace.store.db, start, chosen())
+        exact = self._fitting(start, term, stack.view, fuzzy=False)
         self._last = _Search(wider, term, exact)
         if exact.keys or not is_fuzzy(term):
             return exact
-        return narrow(workspace.store.db, wider, chosen(fuzzy=True))
+        return self._fitting(wider, term, stack.view, fuzzy=True)
+
+    def _fitting(self, among: Listing, term: Term, view: View, *, fuzzy: bool) -> Listing:
+        if self._texts.is_loaded and term.field in ("text", "phrase"):
+            if fuzzy:
+                return replace(among.only(self._texts.resembling(among.keys, term.value)), fuzzy=True)
+            holding = self._texts.holding(among.keys, term.value)
+            return among.without(set(holding)) if term.negated else among.only(holding)
+        workspace = self.workspace
+        me = workspace.person_aliases if term.value == "mine" else []
+        return narrow(
+            workspace.store.db, among, Filter(Query((term,)), view, workspace.now(), me, fuzzy=fuzzy)
+        )
 
     def _closest(self, among: Listing, term: Term) -> Listing:
         meaning = self._open_meaning()
@@ -232,11 +264,9 @@ def open_findings(workspace: Workspace, memories: Sequence[Memory]) -> dict[int,
     }
 
 
-def _with_left_index_lines(
-    workspace: Workspace, places: dict[int, Place], findings: Mapping[int, Sequence[Finding]]
-) -> dict[int, Place]:
+def _with_left_index_lines(workspace: Workspace, places: dict[int, Place]) -> dict[int, Place]:
     """Place the index line that a deleted topic left behind in that topic, so that one verdict covers both."""
-    deleted = {places[key].file for key, listed in findings.items() if has_vanished(listed)}
+    deleted = {place.file for place in places.values() if place.is_deleted}
     if not deleted:
         return places
     from curator.sources.files.claude_index import target_of  # Imported late: few topics are deleted.
@@ -245,7 +275,7 @@ def _with_left_index_lines(
     for line in workspace.store.memories.get_many([key for key in places if is_index(places[key].file)]):
         topic = str(PurePath(line.file or "").parent / (target_of(f"- {line.content}") or ""))
         if topic in deleted:
-            moved[line.key] = places[line.key]._replace(file=topic, line=0)
+            moved[line.key] = places[line.key]._replace(file=topic, line=0, is_deleted=True)
     return places | moved
 
 

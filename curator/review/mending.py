@@ -8,9 +8,9 @@ from curator.model.finding import Finding
 from curator.model.history import Action
 from curator.model.memory import LIVING, Memory
 from curator.review import summaries
-from curator.review.fix import fixed_text
 from curator.review.links import TopicLink, dangling_in, links_lost_with
 from curator.review.lists import open_findings
+from curator.review.replacing import fixed_text
 from curator.review.succession import Outcome, Succession
 from curator.review.verdicts import bury_in
 from curator.sources.files.topics import Link, SummaryPart, without_links

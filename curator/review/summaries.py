@@ -8,7 +8,14 @@ from curator.errors import RefusedError
 from curator.model.finding import Concern, Finding
 from curator.model.memory import Memory
 from curator.sources.files.claude_index import target_of
-from curator.sources.files.topics import SummaryPart, Topic, summary_line_with, summary_text
+from curator.sources.files.topics import (
+    SummaryPart,
+    Topic,
+    links_in,
+    summary_line_with,
+    summary_text,
+    without_links,
+)
 from curator.store.batch import Batch
 from curator.store.summaries import Corrections
 from curator.text.redaction import redact
@@ -20,6 +27,10 @@ class Summary:
     part: SummaryPart
     line: str
     """This is the whole line as it will stand after apply. It is not masked."""
+
+    @property
+    def label(self) -> str:
+        return "Index" if self.part is SummaryPart.INDEX_LINE else "About"
 
     @property
     def text(self) -> str:
@@ -49,7 +60,9 @@ def stale_references(
     from curator.findings.full import audit_memories  # Imported late: the first card needs no audit.
 
     drafts = [
-        replace(memory, content="\n\n".join(one.text for one in lines))
+        replace(
+            memory, content="\n\n".join(without_links(one.text, set(links_in(one.text))) for one in lines)
+        )
         for memory, lines in summaries.items()
         if lines
     ]

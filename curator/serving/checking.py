@@ -69,7 +69,7 @@ def with_new_paths(memory: Memory, objections: Sequence[Objection]) -> tuple[Mem
     moves = [one for one in objections if one.new_path]
     if not moves:
         return memory, []
-    from curator.review.fix import fixed_text  # Imported late: few memories need it.
+    from curator.review.replacing import fixed_text  # Imported late: few memories need it.
 
     moved = Finding(rule=_MOVED_PATH, severity=Severity.WARNING, concern=Concern.CONFLICT, message="")
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from curator.model.finding import Finding, Severity
 from curator.store.batch import unlink
 from curator.store.database import EACH, Database, each
+from curator.store.deleted import IS_MOOT_FINDING
 from curator.store.search import Search
 from curator.store.view import View
 
@@ -98,6 +99,7 @@ class Checkouts:
 
         sql = (
             "SELECT f.memory_key, f.details FROM memories m CROSS JOIN findings f ON f.memory_key = m.key "
-            f"AND f.checkout_id = {view.judging_checkout('m.project_id')} WHERE m.key IN {EACH}"
+            f"AND f.checkout_id = {view.judging_checkout('m.project_id')} WHERE m.key IN {EACH} "
+            f"AND NOT ({IS_MOOT_FINDING})"
         )
         return [(key, decode_finding(details)) for key, details in self.db.rows(sql, (each(keys),))]

@@ -14,6 +14,7 @@ from curator.store.log import LAST_STATUS_CHANGE
 from curator.store.rules import concerns_query
 from curator.store.view import LIVING_SQL, View
 
+FUZZY_CUTOFF = 80
 _SHORTEST_FUZZY_WORD = 5
 _LAST_REASON = (
     "(SELECT t.body FROM log l JOIN batches b ON b.id = l.batch_id JOIN texts t ON t.id = b.reason_id "
@@ -157,9 +158,7 @@ class Filter:
         )
 
     def _resembles(self, word: str) -> str:
-        # One slip leaves one end of the word intact, which spares most rows the slow comparison.
-        half = (len(word) - 1) // 2
-        ends = f"{self._contains(word[:half], 'm.content')} OR {self._contains(word[-half:], 'm.content')}"
+        ends = " OR ".join(self._contains(end, "m.content") for end in ends_of(word))
         return f"({ends}) AND resembles({self._bind(word.lower())}, m.content)"
 
     def _bind(self, value: object) -> str:
@@ -175,6 +174,12 @@ def _copies(term: Term) -> str:
         f"m.cluster IS NULL AND m.sightings {span} OR m.cluster IN (SELECT cluster FROM memories "
         f"WHERE cluster IS NOT NULL AND status {LIVING_SQL} GROUP BY cluster HAVING sum(sightings) {span})"
     )
+
+
+def ends_of(word: str) -> tuple[str, str]:
+    """One slip leaves one end of a word intact, so only a text with one of these needs the slow comparison."""
+    half = (len(word) - 1) // 2
+    return word[:half], word[-half:]
 
 
 def is_fuzzy(term: Term) -> bool:

@@ -1,24 +1,26 @@
 """Lists memories in order. A list holds only keys, so that a screen reads only the rows that it shows."""
 
 import json
-from collections.abc import Collection, Set
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Set
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
+from itertools import filterfalse
 from typing import NamedTuple
 
 from curator.model.query import Query
 from curator.model.rank import RANK_OF_HARM, RANK_OF_RULE, Rank
 from curator.model.times import format_time
 from curator.store.database import EACH, Database, each
-from curator.store.filters import Filter
+from curator.store.deleted import DELETED_KEYS
+from curator.store.filters import FUZZY_CUTOFF, Filter
 from curator.store.log import LAST_STATUS_CHANGE
 from curator.store.rules import concerns_query
 from curator.store.view import LIVING_SQL, View, past_lease_sql
 
-_FUZZY_CUTOFF = 80
 _FEW = 20_000
 """Fewer rows than this are looked up one by one, which is then quicker than reading them all."""
+_FIRST_ROWS = 500
 
 
 class ListKind(StrEnum):
@@ -68,16 +70,18 @@ class Listing:
 
     def cards(self) -> tuple[list[int], dict[int, list[int]]]:
         """Return one key for each cluster, and all the keys that each such card stands for."""
-        by_cluster: dict[int, list[int]] = {}
-        for key, cluster in self.clusters.items():
-            by_cluster.setdefault(cluster, []).append(key)
-        members = {keys[0]: keys for keys in by_cluster.values() if len(keys) > 1}
+        members = near_copies_in(self.clusters)
         folded = {key for keys in members.values() for key in keys[1:]}
-        return [key for key in self.keys if key not in folded], members
+        return list(filterfalse(folded.__contains__, self.keys)), members
+
+    def only(self, keys: list[int]) -> "Listing":
+        """Return the part of the listing that has these keys, which must be in its order."""
+        clusters = {key: self.clusters[key] for key in filter(self.clusters.__contains__, keys)}
+        return replace(self, keys=keys, clusters=clusters)
 
     def without(self, gone: Set[int]) -> "Listing":
         clusters = {key: cluster for key, cluster in self.clusters.items() if key not in gone}
-        return Listing([key for key in self.keys if key not in gone], clusters, self.fuzzy, self.ranks)
+        return Listing(list(filterfalse(gone.__contains__, self.keys)), clusters, self.fuzzy, self.ranks)
 
 
 class Place(NamedTuple):
@@ -87,6 +91,7 @@ class Place(NamedTuple):
     file: str
     line: int
     tracked: bool
+    is_deleted: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +103,14 @@ class Counts:
     """These are the low-confidence candidates, which the queue shows only when asked."""
     run_out: int = 0
     """A sweep would expire this many."""
+
+
+def near_copies_in(clusters: Mapping[int, int]) -> dict[int, list[int]]:
+    """Return the keys of each cluster that has several, by the first of them."""
+    by_cluster: dict[int, list[int]] = {}
+    for key, cluster in clusters.items():
+        by_cluster.setdefault(cluster, []).append(key)
+    return {keys[0]: keys for keys in by_cluster.values() if len(keys) > 1}
 
 
 def is_unfolded(shelf: ListKind, query: Query) -> bool:
@@ -141,20 +154,25 @@ def narrow(db: Database, listing: Listing, chosen: Filter) -> Listing:
         sql += " AND m.key IN (SELECT value FROM json_each(:keys))"
         parameters["keys"] = each(listing.keys)
     wanted = set(_keys(db, sql, parameters))
-    clusters = {key: cluster for key, cluster in listing.clusters.items() if key in wanted}
-    keys = [key for key in listing.keys if key in wanted]
-    return Listing(keys, clusters, listing.fuzzy or chosen.fuzzy, listing.ranks)
+    narrowed = listing.only(list(filter(wanted.__contains__, listing.keys)))
+    return replace(narrowed, fuzzy=listing.fuzzy or chosen.fuzzy)
+
+
+def first_of_queue(db: Database, view: View, at: datetime, always_loaded: Collection[str]) -> Listing | None:
+    """Return the top of a long queue, from the findings alone. Return None if the whole is as quick to list."""
+    if (db.value("SELECT max(key) FROM memories") or 0) < _FEW:
+        return None
+    return _list_queue(db, view, at, False, always_loaded, only_first=True)
 
 
 def places_in_files(db: Database, view: View) -> dict[int, Place]:
     """Return the place of each living memory that stands in a text file, by its key."""
     rows = db.rows(
-        "SELECT m.key, m.project_id, m.file, coalesce(m.line, 0), m.tracked FROM memories m "
+        f"SELECT m.key, m.project_id, m.file, coalesce(m.line, 0), m.tracked, m.key IN ({DELETED_KEYS}) "
+        "FROM memories m "
         f"WHERE m.file IS NOT NULL AND m.status {LIVING_SQL} AND {view.sees()}"
     )
-    return {
-        key: Place(project_id, file, line, bool(tracked)) for key, project_id, file, line, tracked in rows
-    }
+    return {key: Place(*place) for key, *place in rows}
 
 
 def count_shelves(db: Database, view: View, at: datetime, grace_start: datetime) -> Counts:
@@ -183,13 +201,23 @@ def longest(db: Database, keys: Collection[int], limit: int) -> list[int]:
 
 
 def _list_queue(
-    db: Database, view: View, at: datetime, unfolded: bool, always_loaded: Collection[str]
+    db: Database,
+    view: View,
+    at: datetime,
+    unfolded: bool,
+    always_loaded: Collection[str],
+    *,
+    only_first: bool = False,
 ) -> Listing:
     worth_showing = "1" if unfolded else f"m.confidence <> 'low' OR open.rank = {Rank.RISK:d}"
     least_rank = (
         "CASE WHEN m.file IN (SELECT value FROM json_each(:loaded)) "
         f"THEN {Rank.ALWAYS_LOADED:d} ELSE {Rank.NONE:d} END"
     )
+    if only_first:
+        tables, limit = "open CROSS JOIN memories m", _FIRST_ROWS
+    else:
+        tables, limit = "memories m LEFT JOIN open", -1
     ((keys, ranks, clusters),) = db.rows(
         f"""
         WITH open AS (
@@ -203,12 +231,13 @@ def _list_queue(
                json_group_array(json_array(key, cluster)) FILTER (WHERE cluster)
         FROM (
             SELECT m.key, m.cluster, min(coalesce(open.rank, {Rank.NONE:d}), {least_rank}) AS place
-            FROM memories m LEFT JOIN open ON open.memory_key = m.key
+            FROM {tables} ON open.memory_key = m.key
             WHERE m.status {LIVING_SQL} AND {view.sees()}
               AND CASE m.status WHEN 'active' THEN open.rank IS NOT NULL ELSE {worth_showing} END
             ORDER BY place, {least_rank},
                      CASE m.confidence WHEN 'high' THEN 0 WHEN 'medium' THEN 1 ELSE 2 END,
                      m.sightings DESC, m.key
+            LIMIT {limit:d}
         )
         """,
         {"now": format_time(at), "loaded": each(always_loaded)},
@@ -230,6 +259,6 @@ def _register_resembles(db: Database) -> None:
     from rapidfuzz.fuzz import partial_ratio  # Imported late: most filters find their words as typed.
 
     def resembles(word: str, text: str) -> bool:
-        return len(text) >= len(word) and bool(partial_ratio(word, text.lower(), score_cutoff=_FUZZY_CUTOFF))
+        return len(text) >= len(word) and bool(partial_ratio(word, text.lower(), score_cutoff=FUZZY_CUTOFF))
 
     db.connection.create_function("resembles", 2, resembles, deterministic=True)

@@ -7,6 +7,7 @@ from enum import StrEnum
 from curator.model.finding import ENDED_ONLY_BY_THEIR_CAUSE, Harm
 from curator.model.times import format_time
 from curator.store.database import Database, each
+from curator.store.deleted import IS_MOOT_FINDING
 from curator.store.view import LIVING_SQL, View
 
 
@@ -93,7 +94,8 @@ def concerns_query(view: View) -> str:
         checkout = view.judging_checkout("(SELECT project_id FROM memories WHERE key = memory_key)")
     arms = [
         "SELECT memory_key, rule, harm, CASE WHEN NOT is_error THEN signature END AS signature "
-        f"FROM findings WHERE checkout_id = {checkout} AND NOT ({_IS_DENIED_SECRET})"
+        f"FROM findings WHERE checkout_id = {checkout} AND NOT ({_IS_DENIED_SECRET}) "
+        f"AND NOT ({IS_MOOT_FINDING})"
     ]
     for rule in StoreRule:
         signature = f"'{rule}:' || other" if rule in ACCEPTABLE else "NULL"

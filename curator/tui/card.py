@@ -6,11 +6,11 @@ from datetime import datetime
 from textual.content import Content
 
 from curator.model.finding import Concern, Finding
-from curator.model.memory import GRAVE, LIVING, Evidence, Relation, Role, Status
+from curator.model.memory import GRAVE, LIVING, Evidence, Occurrence, Relation, Role, Status
 from curator.review.cards import Card, Related
-from curator.review.describe import expiry_text, place_text, reuse_text, revision_text, step_text
+from curator.review.describe import expiry_text, place_text, reuse_text, revision_text, short_path, step_text
 from curator.review.git_details import CardGitDetails
-from curator.text.display import count, relative_time
+from curator.text.display import count, home_relative, relative_time
 from curator.tui import styled_text
 from curator.tui.commands import hint_for
 from curator.tui.marks import finding_mark, status_mark
@@ -222,11 +222,16 @@ def _facts(page: Page, card: Card, git_details: CardGitDetails | None, now: date
 
 def _sources(card: Card) -> list[str]:
     memory = card.memory
-    places = Counter(map(place_text, card.occurrences))
+    places = Counter(map(_place, card.occurrences))
     lines = [place if copies == 1 else f"{place} ×{copies:,}" for place, copies in places.items()]
     if len(lines) > _MOST_LINES:
         lines[_MOST_LINES - 1 :] = [f"and {len(lines) - _MOST_LINES + 1:,} more"]
     return lines or [f"{memory.file}:{memory.line}" if memory.tracked else memory.source or "none given"]
+
+
+def _place(occurrence: Occurrence) -> str:
+    text, location = place_text(occurrence), occurrence.location
+    return text.replace(home_relative(location), short_path(location)) if occurrence.line else text
 
 
 def _chain(page: Page, card: Card) -> None:

@@ -9,24 +9,22 @@ from pathlib import PurePath
 from textual.content import Content
 
 from curator.model.finding import Commit
+from curator.review.describe import short_path
 from curator.review.git_details import CardGitDetails
 from curator.review.group_cards import DocumentCard, DocumentDetails, GroupCard
 from curator.review.group_words import links_text, reasons_of, tally_of
-from curator.review.groups import Group
-from curator.sources.files.topics import SummaryPart
-from curator.text.display import count, home_relative, relative_time
+from curator.review.groups import Group, has_vanished
+from curator.text.display import count, relative_time
 from curator.tui import styled_text
 from curator.tui.card import draw_findings, draw_record, draw_relatives
 from curator.tui.commands import hint_for
-from curator.tui.marks import NEW, finding_mark
+from curator.tui.marks import NEW, VANISHED, finding_mark
 from curator.tui.page import Page
 from curator.tui.prose import draw_parts
 
 _MOST_PINNED = 3
 _MOST_CHARACTERS = 12_000
 _MOST_REFERENCES = 100
-_MOST_FOLDERS = 5
-_LABELS = {SummaryPart.INDEX_LINE: "Index", SummaryPart.DESCRIPTION: "About"}
 
 
 def draw_group(
@@ -62,10 +60,9 @@ def draw_group(
 def _reasons(card: GroupCard) -> list[Content]:
     document, lines = card.document, []
     if document and document.is_deleted:
-        return [
-            Content.styled("∅ The file was deleted outside memcurate. ", styled_text.ACCENT)
-            + styled_text.dotted(hint_for("bury", "agrees"), hint_for("restore", "puts it back"))
-        ]
+        can_return = has_vanished(finding for _, finding in card.group.findings)
+        hints = hint_for("bury", "agrees"), hint_for("restore", "puts it back") if can_return else None
+        return [styled_text.dotted(Content.styled("∅ The file was deleted outside", VANISHED.colour), *hints)]
     for finding, text in reasons_of(card.group):
         mark = finding_mark(finding)
         lines.append(styled_text.remark(f"{mark.sign} {text}", mark.colour))
@@ -83,13 +80,11 @@ def _facts(page: Page, document: DocumentCard, details: DocumentDetails | None, 
     for summary in document.summaries:
         text = styled_text.literal(summary.text)
         references = [finding.ref for finding in stale]
-        page.field(
-            _LABELS[summary.part], styled_text.stressed(text, references, f"underline {styled_text.BAD}")
-        )
+        page.field(summary.label, styled_text.stressed(text, references, f"underline {styled_text.BAD}"))
     for message in dict.fromkeys(finding.message for finding in stale):
         page.field("", styled_text.remark(message, styled_text.WARN))
     if not document.is_deleted:
-        page.field("Written", _date(details, now))
+        page.field("Written", details.written(now) if details else "…")
         page.field("Costs", document.cost)
         page.field("Links in", styled_text.line(links_text(details.links_in) or "none") if details else "…")
     if details and details.dangling:
@@ -98,14 +93,8 @@ def _facts(page: Page, document: DocumentCard, details: DocumentDetails | None, 
     page.field("Burial", styled_text.line(f"removes {document.burial}"))
 
 
-def _date(details: DocumentDetails | None, now: datetime) -> str:
-    if details is None or details.date is None:
-        return "…"
-    return f"{details.date:%Y-%m-%d}, {relative_time(details.date, now)}, {details.date_source}"
-
-
 def _text(page: Page, document: DocumentCard) -> None:
-    page.heading(_short(document.group.name))
+    page.heading(short_path(document.group.name))
     members = set(document.group.members)
     # Of a tracked file the queue holds only what the audit objects to, which must not be cut off.
     parts = document.parts
@@ -119,15 +108,9 @@ def _text(page: Page, document: DocumentCard) -> None:
         page.text(hint_for("edit_file", f"shows the other {count(len(document.parts) - len(shown), 'part')}"))
 
 
-def _short(file: str) -> str:
-    """A client's folder for a project has a long name that tells a reader nothing."""
-    parts = PurePath(home_relative(file)).parts
-    return str(PurePath(*parts[:2], "…", *parts[-2:]) if len(parts) > _MOST_FOLDERS else PurePath(*parts))
-
-
 def _alike(page: Page, card: GroupCard, details: Mapping[int, DocumentDetails], now: datetime) -> None:
     group = card.group
-    page.field("Files", styled_text.line(_short(group.name)))
+    page.field("Files", styled_text.line(short_path(group.name)))
     page.field(
         "Covers",
         f"{count(len(group.members) + len(group.rest), 'part')} of {count(len(group.children), 'document')}",

@@ -29,9 +29,10 @@ _BY_HARM = {
     Harm.DOUBT: Mark("?", "doubtful", styled_text.WARN),
     Harm.NOTICE: Mark("·", "notice", styled_text.INFO),
 }
+VANISHED = Mark("∅", "vanished", styled_text.ACCENT)
 _BY_RULE = {
     "task-leftover": Mark("·", "leftover", styled_text.INFO),
-    "vanished": Mark("∅", "vanished", styled_text.ACCENT),
+    "vanished": VANISHED,
     "reported": Mark("⚑", "reported", styled_text.ACCENT),
 }
 NEW = Mark("+", "new", styled_text.GOOD)

@@ -11,7 +11,7 @@ from curator.review.group_words import size_of, tally_of, title_of
 from curator.review.groups import Group
 from curator.review.lists import ListKind, Order, Row
 from curator.tui import styled_text
-from curator.tui.marks import finding_mark, mark_of, status_mark
+from curator.tui.marks import VANISHED, finding_mark, mark_of, status_mark
 from curator.tui.tab_state import TabState
 
 _ROOMY = 92
@@ -65,10 +65,11 @@ def row_text(columns: list[Column], row: Row, depth: int = 0) -> Content:
 def group_text(columns: list[Column], group: Group, lead: Row, depth: int, *, is_unfolded: bool) -> Content:
     """A group's row has a mark, and gives all other columns to its name, its size and why it is here."""
     mark = finding_mark(group.findings[0][1]) if group.findings else status_mark(lead.memory)
+    mark = VANISHED if group.is_deleted else mark
     room = sum(column.width + 1 for column in columns[1:]) - 1
     arrow = Content.styled("▾ " if is_unfolded else "▸ ", styled_text.ACCENT)
     name = _indent(depth) + arrow + styled_text.line(title_of(group), "bold")
-    if len(group.members) == 1:
+    if len(group.members) == 1 and not group.is_deleted:
         text = name + "  " + _text(lead)
     else:
         size = Content.styled(f" {size_of(group)}", styled_text.MUTED)

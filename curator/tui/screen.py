@@ -250,7 +250,7 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
             return
         project = "all projects" if self.session.all_projects else self.session.workspace.project.name
         totals = {Tab.QUEUE: self.pane.queued, Tab.MEMORIES: self.counts.active, Tab.GRAVE: self.counts.grave}
-        self.top_bar.update(self.tab, project, self.watcher.place, totals)
+        self.top_bar.update(self.tab, project, self.watcher.place, totals if self.pane.is_read else {})
         self.key_bar.offer(*guidance.key_hints(self))
         self.status_bar.show(guidance.offer(self))
 
@@ -266,6 +266,8 @@ class ReviewScreen(Screen[None], inherit_bindings=False):
     async def _count_pending(self) -> None:
         if self.pane.session:
             self.watcher.start_once()
+            browser = self.session.browser
+            self.session.lister.run(lambda _: browser.prepare_for_typing())  # Nothing waits for this.
             with suppress(CuratorError):  # The preview says what is wrong.
                 self.pending = await self.session.helper.run(_pending_count)
             self.update_bars()

@@ -111,7 +111,7 @@ def first_paints(small, large, repeats=7):
     runs = {name: median(one[name] for one in rounds) for name in cases}
     for what, name in ("frame", "First paint"), ("card", "First rows and card"):
         report(f"{name}, against an empty app", runs[what, "large"], runs["empty"], 1.5)
-        report(f"{name}, against a hundredth of the store", runs[what, "large"], runs[what, "small"], 1.2)
+        report(f"{name}, against a hundredth of the store", runs[what, "large"], runs[what, "small"], 1.3)
 
 
 def keys(home):

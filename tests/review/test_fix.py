@@ -4,7 +4,8 @@ import pytest
 
 from curator.model.finding import Concern, Finding, Severity
 from curator.repo.repository import Repository
-from curator.review.fix import fix_file, fixed_text
+from curator.review.fix import fix_file
+from curator.review.replacing import fixed_text
 from tests.audit.support import full
 
 

@@ -2,12 +2,14 @@
 
 import pytest
 
+from curator.findings.run import run_audit
 from curator.model.rank import Rank
 from curator.review import verdicts
 from curator.review.cited_code import citations_of
 from curator.review.group_cards import details_of, group_card
 from curator.review.group_words import links_text, reasons_of, tally_of
 from curator.review.lists import Browser, ListKind
+from curator.store import listing
 from tests.helpers import propose, texts
 from tests.review.topics import BODY, Topics, lay_game, topic
 
@@ -90,3 +92,37 @@ def test_an_outdated_tracked_record_is_buried_whole(topics, shop, workspace):
     assert (len(record.members), len(record.rest)) == (1, 1)
     verdicts.bury(workspace, record.members + record.rest)
     assert topics.titles() == []
+
+
+def test_a_topic_deleted_outside_is_one_row_with_no_conflicts(topics, shop, workspace):
+    lay_game(topics, shop)
+    assert texts(workspace, query="is:conflict sky") == ["Its colour comes from `src/sky.py`."]
+    (topics.folder / "fog.md").unlink()
+    fog = topics.group("fog.md")
+    assert (fog.is_deleted, tally_of(fog)) == (True, "deleted outside")
+    assert texts(workspace, query="is:conflict sky") == []
+    assert "src/sky.py" not in [finding.ref for finding in run_audit(workspace.repo, None).findings]
+    verdicts.bury(workspace, fog.members)
+    topics.apply()
+    assert "fog.md" not in topics.files["MEMORY.md"]
+    assert "fog.md" not in topics.titles()
+
+
+def test_the_audit_names_dangling_links_and_unlisted_topics(topics, workspace):
+    topics.write(
+        ["refunds"],
+        weights=topic("W", "Grams, as for [[Refunds]].", "See [[stock]].", "```sh\n[[code]]\n```"),
+        refunds=topic("R", "Refunds take a week."),
+    )
+    assert {(one.rule, one.ref, one.line) for one in run_audit(workspace.repo, None).findings} == {
+        ("unlisted-topic", "refunds.md", 5),
+        ("dangling-link", "[[stock]]", 7),
+    }
+
+
+def test_a_long_queue_gives_its_first_rows_early(topics, shop, workspace, monkeypatch):
+    lay_game(topics, shop)
+    whole = topics.rows()
+    assert Browser(workspace).first_rows() is None
+    monkeypatch.setattr(listing, "_FEW", 1)
+    assert Browser(workspace).first_rows().keys == whole.keys[:4]

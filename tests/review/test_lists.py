@@ -56,6 +56,20 @@ def stocked(workspace):
 )
 def test_terms(stocked, query, found):
     assert texts(stocked, ListKind.ALL, query) == found
+    typing = Browser(stocked)
+    typing.prepare_for_typing()
+    assert typing.browse(ListKind.ALL, query).keys == browse(stocked, ListKind.ALL, query).keys
+
+
+def test_texts_held_for_typing_follow_the_store(workspace):
+    browser = Browser(workspace)
+    browser.prepare_for_typing()
+    old = propose(workspace, "Retries back off linearly.")
+    new = verdicts.supersede(workspace, [old.key], "Retries back off exponentially.").successor
+    browser.forget()
+    assert browser.browse(ListKind.ALL, "linear").keys == [old.key]
+    slip = browser.browse(ListKind.ALL, "exponentail")
+    assert (slip.keys, slip.fuzzy) == ([new.key], True)
 
 
 def test_every_flag_splits_a_shelf_in_two(stocked):

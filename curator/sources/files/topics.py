@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from curator.clients.places import is_file, markdown_below
 from curator.errors import SourceError
 from curator.sources.files.claude_index import index_beside, pointer_in, target_of
 from curator.sources.files.source import saved_at
@@ -23,6 +24,7 @@ _LINK = re.compile(
     r"|\[\[(?P<name>\w[^\[\]|#\n,]{0,200})(?:#[^\[\]|\n]{0,200})?(?:\|(?P<alias>[^\[\]\n]{0,200}))?\]\]"
     r"|\[(?P<label>[^\[\]\n]{0,500})\]\(<?(?:\./)?(?P<file>[^()<>/\\\n:#]{1,200}\.(?i:md))(?:#[^()\n]{0,200})?>?\)"
 )
+_MEMORY_FOLDER = "memory"
 _DESCRIPTION = re.compile(r"description:[ \t]*[^|>\s]")
 
 
@@ -57,7 +59,7 @@ def without_links(text: str, links: set[Link]) -> str:
 
 def link_name(name: str) -> str:
     """Return the form in which the names of topics are compared, since agents spell one in several ways."""
-    return re.sub(r"[\s_]", "-", name.lower().removesuffix(".md"))
+    return re.sub(r"[\s_]", "-", name.lower().rpartition("/")[2].removesuffix(".md"))
 
 
 @dataclass(frozen=True)
@@ -65,12 +67,12 @@ class Topic:
     path: Path
     text: str
     index_text: str
-    """This is the text of the `MEMORY.md` beside it, or nothing."""
+    """This is the text of the `MEMORY.md` of its folder, or nothing."""
 
     @classmethod
     def read(cls, path: Path) -> "Topic":
         """A file that cannot be read counts as empty. The scan says what is wrong with it."""
-        return cls(path, _text_of(path), _text_of(index_beside(path)))
+        return cls(path, _text_of(path), _text_of(_index_of(path)))
 
     @cached_property
     def header(self) -> Frontmatter:
@@ -102,10 +104,12 @@ class Topic:
     @property
     def index_line_number(self) -> int | None:
         """This is the first line of the index that names the topic, in any form."""
-        by_file_name = re.compile(rf"(?<![\w.-]){re.escape(self.path.name)}")
+        by_file_name = re.compile(rf"(?<![\w.-]){re.escape(self.path.name)}", re.IGNORECASE)
         names = self.names
         for number, line in enumerate(split_lines(self.index_text), 1):
-            if by_file_name.search(line) or any(link_name(one.target) in names for one in links_in(line)):
+            if by_file_name.search(unquote(line)) or any(
+                link_name(one.target) in names for one in links_in(line)
+            ):
                 return number
         return None
 
@@ -125,15 +129,29 @@ class Topic:
         return None if position is None else lines[position].rstrip("\r\n")
 
 
-def topics_in(folder: Path) -> list[Topic]:
-    """Return the Markdown files of a folder, its index included."""
-    index_text = _text_of(index_beside(folder / "any"))
-    return [Topic(path, _text_of(path), index_text) for path in sorted(folder.glob("*.[mM][dD]"))]
+def topics_around(path: Path) -> list[Topic]:
+    """Return the Markdown files that share an index with this one, and that index."""
+    index = _index_of(path)
+    index_text = _text_of(index)
+    paths = (
+        markdown_below(index.parent)
+        if index.parent.name == _MEMORY_FOLDER
+        else index.parent.glob("*.[mM][dD]")
+    )
+    return [Topic(one, _text_of(one), index_text) for one in sorted(paths)]
 
 
-def dangling_links(topic: Topic, names: set[str]) -> list[tuple[int, Link]]:
-    """Return the links of a topic that lead to none of these names."""
-    return [(line, link) for line, link in topic.links if link_name(link.target) not in names]
+def dangling_links(topics: Sequence[Topic]) -> dict[Path, list[tuple[int, Link]]]:
+    """Return the links of each topic that lead to none of them, with their lines.
+
+    Without an index they are no folder of topics, and a link may lead anywhere, as in a vault of notes.
+    """
+    names = {name for topic in topics for name in topic.names}
+    return {
+        topic.path: [(line, link) for line, link in topic.links if link_name(link.target) not in names]
+        for topic in topics
+        if topic.index_text and any(links_in(topic.text))
+    }
 
 
 def summary_file(topic: Path, part: SummaryPart) -> Path:
@@ -167,6 +185,13 @@ def summary_line_with(line: str, part: SummaryPart, text: str) -> str:
         return line.replace(summary_text(line, part), text, 1)
     is_plain = text[:1].isalnum() and not re.search(r":(?: |$)| #", text)
     return f"description: {text if is_plain else json.dumps(text, ensure_ascii=False)}"
+
+
+def _index_of(path: Path) -> Path:
+    """A topic may lie in a subfolder of the memory folder."""
+    beside = index_beside(path)
+    is_below = path.parent.parent.name == _MEMORY_FOLDER and not is_file(beside)
+    return index_beside(path.parent) if is_below else beside
 
 
 def _text_of(path: Path) -> str:

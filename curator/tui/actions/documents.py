@@ -95,11 +95,10 @@ async def _offer_to_apply(screen: ReviewScreen, path: Path) -> None:
 
 def _draw_links(links: Sequence[TopicLink], page: Page) -> None:
     for link in links[:_MOST_LINKS]:
-        place = f"{PurePath(link.memory.file or '').name}:{link.memory.line}"
         fate = "this index line is buried too" if link.is_index_line else ""
         if link.link is None:
             fate = f"stays as it is, in {quoted(link.memory.content)}"
-        page.text(styled_text.dotted(styled_text.line(link.written, "bold"), place, fate))
+        page.text(styled_text.dotted(styled_text.line(link.written, "bold"), link.place, fate))
     if len(links) > _MOST_LINKS:
         page.text(Content.styled(f"and {len(links) - _MOST_LINKS:,} more", styled_text.MUTED))
 

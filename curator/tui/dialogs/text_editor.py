@@ -66,7 +66,7 @@ class TextEditorDialog(Dialog[EditedText]):
     ) -> None:
         """`summaries` are the index line and description of the text's topic, which can be reworded with it."""
         keys = [("enter", "save", "submit"), ("^j", "new line", "new_line"), ("^g", "$EDITOR", "own_editor")]
-        keys += [("^o", "pick existing", "pick")] if offers_pick else []
+        keys += [("^o", "existing", "pick")] if offers_pick else []
         keys += [("tab", "fields", "focus_next")] if form or summaries else []
         super().__init__(title, keys)
         self._session, self._old, self._form, self._offers_pick = session, old, form, offers_pick

@@ -81,6 +81,11 @@ class ListPane(Container):
         self._wanted: Sequence[int] = ()
 
     @property
+    def is_read(self) -> bool:
+        """The totals are unknown until the lists have been read once."""
+        return self._shown > 0
+
+    @property
     def _is_outdated(self) -> bool:
         return self._shown != self._changes
 
@@ -161,6 +166,8 @@ class ListPane(Container):
         await session.lister.drained()
         afresh = rereads and self._is_outdated
         try:
+            if not self.is_read and state.shelf is ListKind.QUEUE and not state.query and not state.keys:
+                await self._show_first_rows(session, state)
             rows = await (self._reread if afresh else self._read)(session, state)
         except CuratorError as error:
             rows = GroupedListing([])
@@ -177,6 +184,21 @@ class ListPane(Container):
         self.redraw(follow=follow)
         if self._is_outdated and not rereads:
             self._list(self._calm)
+
+    async def _show_first_rows(self, session: AppSession, state: TabState) -> None:
+        """Show the top of a long queue at once. Keys go on waiting for the whole of it."""
+        rows = await session.lister.run(
+            lambda _: session.browser.first_rows(all_projects=session.all_projects)
+        )
+        if rows is None:
+            return
+        state.replace(rows.keys, rows.members, rows.groups)
+        state.starts_over = True
+        self.list.take(state, afresh=True)
+        self.redraw()
+        drawn = asyncio.Event()
+        self.call_after_refresh(drawn.set)
+        await drawn.wait()
 
     async def _read(self, session: AppSession, state: TabState) -> GroupedListing:
         gone = set(self.judged) if self._forgotten != self._changes else set()
@@ -229,7 +251,7 @@ class ListPane(Container):
         if title != self._title:
             self._frame.border_title = self._title = title
         place = styled_text.dotted(
-            f"{state.cursor + 1:,} of {len(state.keys):,}" if state.keys else None,
+            f"{state.cursor + 1:,} of {len(state.keys):,}" if state.keys and self.is_read else None,
             f"{done:,} done " + meter(done, done + max(self.queued, len(state.keys))) if done else None,
         )
         self._border_line.show(place)
