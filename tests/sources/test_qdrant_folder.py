@@ -1,6 +1,7 @@
 import fcntl
 import os
 import pickle
+import tracemalloc
 from datetime import datetime
 
 import pytest
@@ -31,6 +32,27 @@ def test_a_pickle_runs_nothing_and_a_bad_one_hides_no_other(home, storage, revie
         (result,) = reviewer.scan()
         assert (result.entries, result.vanished) == (1, 0) and "1 of its rows" in result.partial
     assert not (home / "made").exists()
+
+
+@pytest.mark.parametrize("damage", [pickle.LONG_BINPUT, pickle.BINBYTES, pickle.BYTEARRAY8])
+def test_a_damaged_length_allocates_nothing(storage, damage):
+    point = pickled_point({"data": "Damaged.", "hash": ""}, vector=[0.5] * 3)
+    point = point.replace(pickle.BINFLOAT + b"?\xe0" + bytes(6), b"N" + damage + b"\0\0\0\1" + bytes(3), 1)
+    sql(storage, "UPDATE points SET point = ? WHERE id = 'a'", point)
+    source = open_source(str(storage))
+    tracemalloc.start()
+    try:
+        assert [entry.content for entry in source.read()] == LIVE[1:]
+        assert tracemalloc.get_traced_memory()[1] < 1_000_000
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_long_text_and_a_vector_of_several_frames_are_read(storage):
+    text = "A long note. " * 6000 + "End."
+    point = pickled_point({"document": text}, vector=[0.5] * 20_001)
+    sql(storage, "UPDATE points SET point = ? WHERE id = 'a'", point)
+    assert texts_of(storage) == [text, LIVE[1]]
 
 
 def test_plain_values_that_older_clients_stored_are_no_obstacle(storage):

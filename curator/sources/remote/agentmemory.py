@@ -81,7 +81,7 @@ class AgentMemoryServer(ServerSource):
         if key.startswith(_LESSON):
             self._post("lessons/delete", {"lessonId": record["id"]})
         else:
-            self._post("forget", {"memoryId": record["id"]})
+            self._post("forget", {"memoryId": self.member(record, "id")})
 
     def put_back(self, key: str, record: Record) -> None:
         # A deleted lesson is still there, and would be skipped.

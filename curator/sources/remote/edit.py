@@ -77,7 +77,7 @@ class ServerEdit(SourceEdit):
     def replace(self, key: str, text: str, masking: Masking = NO_ANSWERS) -> Stash:
         record = self._changeable(key)
         stash = self._stash(key, record, masking)
-        old = record[self.server.text_field]
+        old = str(record[self.server.text_field])
         kept = masking.for_stash(old)
         self._write(self.server.overwrite, key, self.server.with_text(record, text))
         masked = stash["masked"] or kept != old
@@ -85,7 +85,7 @@ class ServerEdit(SourceEdit):
 
     def mask(self, key: str, masking: Masking = NO_ANSWERS) -> None:
         record = self._changeable(key)
-        text = masking.for_origin(record[self.server.text_field])
+        text = masking.for_origin(str(record[self.server.text_field]))
         self._write(self.server.overwrite_at_once, key, self.server.with_text(record, text))
 
     def restore(self, stash: Stash) -> None:

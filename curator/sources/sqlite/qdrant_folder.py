@@ -1,74 +1,32 @@
 """Qdrant's local storage, in which mem0 and mcp-server-qdrant keep each memory as a pickle."""
 
-import io
 import os
-import pickle
-import pickletools
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from curator.clients.places import at_home, children, from_variable, is_file, is_folder
-from curator.errors import RefusedError, SourceError
+from curator.errors import RefusedError
 from curator.sources.payloads import masked_payload, payload_fields, payload_text
+from curator.sources.sqlite.qdrant_pickle import payload_of, with_texts_replaced
 from curator.text.masking import Masking
 
 MEM0_FOLDER = Path("/tmp/qdrant")
-MAX_POINT_BYTES = 16 * 1024 * 1024
-
-_MODELS = "qdrant_client.http.models.models"
-_PLAIN_VALUES = {
-    *(("datetime", name) for name in ("date", "datetime", "time", "timedelta", "timezone")),
-    *(("builtins", name) for name in ("set", "frozenset")),
-    ("decimal", "Decimal"),
-    ("uuid", "UUID"),
-}
-
-
-class _Inert:
-    """This stands in for every class that a pickle names, and only keeps the state that it is given."""
-
-    state: Any = None
-
-    def __init__(self, *arguments: object) -> None:
-        pass
-
-    def __setstate__(self, state: object) -> None:
-        self.state = state
-
-
-class _InertUnpickler(pickle.Unpickler):
-    def find_class(self, module: str, name: str) -> type[_Inert]:
-        """Nothing is imported, so nothing that the pickle names can run."""
-        if module != _MODELS and (module, name) not in _PLAIN_VALUES:
-            raise pickle.UnpicklingError(f"it names {module}.{name}")
-        return _Inert
 
 
 def read_point(record: dict[str, Any]) -> None:
     """Add the fields of the memory that the record's pickled `point` holds, if it holds one."""
-    payload = _payload_of(record["point"])
+    payload = payload_of(record["point"])
     if text := payload_text(payload):
         record.update(payload_fields(payload, text))
 
 
 def mask_point(point: bytes, masking: Masking) -> bytes:
     """Return the pickle with its secrets masked. One without secrets keeps its bytes."""
-    payload = _payload_of(point)
+    payload = payload_of(point)
     masked = dict(_changed_texts(payload, masked_payload(payload, masking)))
-    if not masked:
-        return point
-    operations = list(pickletools.genops(point))
-    ends = [*(start for _, _, start in operations[1:]), len(point)]
-    written = bytearray()
-    for (operation, argument, start), end in zip(operations, ends, strict=True):
-        if "UNICODE" in operation.name and argument in masked:
-            text = masked[argument].encode(errors="surrogatepass")
-            written += pickle.BINUNICODE + len(text).to_bytes(4, "little") + text
-        elif operation.name != "FRAME":  # Frames are optional, and their lengths would now be wrong.
-            written += point[start:end]
-    return bytes(written)
+    return with_texts_replaced(point, masked) if masked else point
 
 
 @contextmanager
@@ -104,15 +62,6 @@ def mem0_storage() -> list[Path]:
 def is_folder_description(path: Path) -> bool:
     """Whether this is the file that lists the collections of a Qdrant folder, and holds no memories."""
     return path.name == "meta.json" and is_folder(path.with_name("collection"))
-
-
-def _payload_of(point: object) -> Any:
-    if not isinstance(point, bytes) or len(point) > MAX_POINT_BYTES:
-        raise SourceError(f"a point is no pickle, or is over the limit of {MAX_POINT_BYTES >> 20} MiB")
-    try:
-        return _InertUnpickler(io.BytesIO(point)).load().state["__dict__"]["payload"]
-    except Exception as error:  # A damaged pickle can raise anything.
-        raise SourceError(f"a point is not one that Qdrant writes ({str(error)[:100]})") from None
 
 
 def _changed_texts(before: Any, after: Any) -> Iterator[tuple[str, str]]:
