@@ -11,4 +11,5 @@ COPILOT_CLI = Client(
     project_files=((".github/copilot-instructions.md",), ("AGENTS.md",), ("CLAUDE.md",), ("GEMINI.md",)),
     import_hops=4,  # It goes deeper, but a text that is wrongly taken for unloaded is only given twice.
     rules_folder=".github/instructions",
+    mcp_file="mcp-config.json",
 )

@@ -36,6 +36,7 @@ def settings_of(name, server, root):
     [
         ".claude.json",
         ".codex/config.toml",
+        ".copilot/mcp-config.json",
         ".gemini/settings.json",
         ".kimi/mcp.json",
         ".kimi-code/mcp.json",

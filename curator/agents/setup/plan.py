@@ -137,7 +137,7 @@ def _client_entries(client: Client, db: Path | None) -> Iterator[entries.Setting
         yield entries.TomlServer(client.root / "config.toml", server)
     elif client is COPILOT_CLI:
         yield entries.JsonHooks(client.root / "settings.json", hook, events)
-        yield entries.JsonServer(client.root / "mcp-config.json", server)
+        yield entries.JsonServer(client.root / client.mcp_file, server)
     elif client is GEMINI_CLI:
         yield entries.JsonHooks(client.root / "settings.json", hook, events)
         yield entries.JsonServer(client.root / "settings.json", server)
