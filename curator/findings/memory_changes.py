@@ -19,19 +19,29 @@ from curator.language.paths import paths_in
 from curator.model.memory import Memory
 from curator.repo.repository import Repository
 from curator.repo.snapshot import Snapshot, WorkTree
-from curator.sources.shared.files import is_shared_file, parse_shared
+from curator.sources.shared.files import SharedFile, is_shared_file, parse_shared
+from curator.sources.shared.history import changes_between
 from curator.text.markdown import parse_markdown
 from curator.text.redaction import passwords_apart, redact
 
 _ALIKE = 50
 """An entry that replaces one which is less alike than this, of 100, is shown as a new one."""
-_SHOWN_FIELDS = ("owner", "expires_at", "paths", "review_when", "title", "type", "pinned")
+_SHOWN_FIELDS = (
+    *("title", "owner", "approved_at", "expires_at", "paths", "review_when"),
+    *("type", "confidence", "scope", "tags", "pinned"),
+)
 
 
 class Effect(StrEnum):
     ADDED = "added"
     CHANGED = "changed"
     RETIRED = "retired"
+
+
+class ChangedField(NamedTuple):
+    name: str
+    before: object
+    after: object
 
 
 class MemoryChange(NamedTuple):
@@ -41,10 +51,10 @@ class MemoryChange(NamedTuple):
     before: Memory | None = None
     """A changed memory was this."""
     owner: str | None = None
-
-    @property
-    def changed_fields(self) -> list[str]:
-        return [name for name in _SHOWN_FIELDS if getattr(self.memory, name) != getattr(self.before, name)]
+    changed_fields: tuple[ChangedField, ...] = ()
+    why: str | None = None
+    """A shared memory that is added gives this reason."""
+    successor: Memory | None = None
 
 
 def memory_changes(repo: Repository, base: str, *, staged: bool) -> list[MemoryChange]:
@@ -75,16 +85,24 @@ def _of_shared_files(before: Mapping[str, str], after: Mapping[str, str]) -> Ite
         parse_shared({path: text for path, text in texts.items() if is_shared_file(path)})
         for texts in (before, after)
     )
-    was = {memory.id: memory for memory in old.memories}
-    for memory in new.memories:
-        if memory.id in was:
-            if before[was[memory.id].file or ""] != after[memory.file or ""]:
-                yield MemoryChange(Effect.CHANGED, memory, was[memory.id])
-            del was[memory.id]
-        else:
-            yield MemoryChange(Effect.ADDED, memory)
+    added, changed, retired = changes_between(old, new)
+    for file in added:
+        yield MemoryChange(Effect.ADDED, file.memory, why=file.why)
+    for earlier, file in changed:
+        fields = tuple(_changed_fields(earlier, file))
+        yield MemoryChange(Effect.CHANGED, file.memory, earlier.memory, changed_fields=fields)
     unreadable = {finding.file for finding in new.findings}
-    yield from (MemoryChange(Effect.RETIRED, one) for one in was.values() if one.file not in unreadable)
+    for file, successor in retired:
+        if file.path not in unreadable:
+            yield MemoryChange(Effect.RETIRED, file.memory, successor=successor.memory if successor else None)
+
+
+def _changed_fields(old: SharedFile, new: SharedFile) -> Iterator[ChangedField]:
+    fields = [
+        ChangedField(name, getattr(old.memory, name), getattr(new.memory, name)) for name in _SHOWN_FIELDS
+    ]
+    fields += [ChangedField("why", old.why, new.why), ChangedField("sources", old.links, new.links)]
+    return (field for field in fields if field.before != field.after)
 
 
 def _of_instruction_files(before: Mapping[str, str], after: Mapping[str, str]) -> Iterator[MemoryChange]:

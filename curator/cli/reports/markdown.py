@@ -1,6 +1,7 @@
 """What a change does to memory, as a job summary or a comment on a pull request."""
 
 import re
+from datetime import datetime
 from itertools import accumulate
 
 from curator.cli.output import say
@@ -10,7 +11,7 @@ from curator.findings.full import Report
 from curator.findings.memory_changes import Effect, MemoryChange, memory_changes
 from curator.findings.review_places import PlacedFinding, placed
 from curator.model.finding import Concern
-from curator.model.memory import Memory
+from curator.model.times import format_time
 from curator.text.display import one_line
 
 MARK = "<!-- memcurate:report -->"
@@ -53,7 +54,7 @@ def _finding_item(one: PlacedFinding) -> str:
     finding = one.finding
     lines = [
         f"- **{finding.severity}** {_code(finding.rule)} in {_code(statement_name(one))}{_owned_by(one.owner)}",
-        _prose(finding.message),
+        _prose(finding.message.removesuffix(f". Owner: {one.owner}")),
     ]
     if finding.excerpt:
         lines.append(f"It says: {_code(finding.excerpt)}")
@@ -69,16 +70,20 @@ def _change_item(change: MemoryChange) -> str:
     has_line = memory.line and change.effect is not Effect.RETIRED
     place = f"{memory.file}:{memory.line}" if has_line else memory.file or ""
     lines = [f"- {_code(memory.content)}", f"In {_code(place)}{_owned_by(change.owner)}"]
-    if before:
-        if before.content != memory.content:
-            lines.append(f"It was: {_code(before.content)}")
-        for name in change.changed_fields:
-            lines.append(f"`{name}` goes from {_field(before, name)} to {_field(memory, name)}")
+    if before and before.content != memory.content:
+        lines.append(f"It was: {_code(before.content)}")
+    for name, old, new in change.changed_fields:
+        lines.append(f"`{name}` goes from {_value(old)} to {_value(new)}")
+    if change.why:
+        lines.append(f"Why: {_code(change.why)}")
+    if change.successor:
+        lines.append(f"Superseded by: {_code(change.successor.content)}")
     return "<br>\n  ".join(lines)
 
 
-def _field(memory: Memory, name: str) -> str:
-    value = getattr(memory, name)
+def _value(value: object) -> str:
+    if isinstance(value, datetime):
+        return _code(format_time(value))
     return _code(", ".join(value) if isinstance(value, tuple) else str(value)) if value else "none"
 
 

@@ -18,6 +18,7 @@ _SHORT_REPORT = 12
 _SHOWN_OF_A_CAUSE = 3
 _MOST_CAUSES = 30
 _MOST_FILES_NAMED = 3
+_ENDED_BY_APPROVAL = ("review-due", "lease-ended")
 
 
 def show(report: Report, command: Sequence[str] = (), *, folds: bool = True) -> None:
@@ -139,6 +140,8 @@ def _show_next_steps(report: Report, again: str) -> None:
         say(f"  Fix {fixable:,} from what git recorded: {again} --fix")
     if stored := next((one for one in report.findings if one.file is None and one.memory), None):
         say(f"  Review a stored memory: memcurate show {shlex.quote(_place(stored))}")
+    if due := next((one.memory for one in report.findings if one.rule in _ENDED_BY_APPROVAL), None):
+        say(f"  If a memory that is due still holds: memcurate approve {due[:8]} && memcurate apply")
     if any(one.rule == AgentRule.EVIDENCE_CHANGED for one in report.findings):
         say("  Ask whether those statements still hold: memcurate ask verify")
     first = min(report.findings, key=lambda finding: finding.severity)

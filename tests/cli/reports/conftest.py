@@ -30,6 +30,7 @@ def pull_request(shop):
             **shared_file("mail", "Mail leaves through `src/mail.py`.", 'owner: "@shop/mail"\n'),
             **shared_file("cents", "Amounts are whole cents.", 'owner: "@shop/pay"\n'),
             **shared_file("redux", "Cart state lives in Redux."),
+            **shared_file("tax", "Tax is added last.", "tags: [a]\n"),
         }
     )
     shop.git("switch", "--create", "topic")
@@ -40,7 +41,14 @@ def pull_request(shop):
             "AGENTS.md": notes,
             "src/cart.py": f"import os\n{CART}def rest():\n    pass\n",
             **shared_file("cents", "Amounts are whole cents.", 'owner: "@shop/bank"\n'),
-            **shared_file("store", "Cart state lives in the store.", "supersedes: [redux]\n"),
+            **shared_file(
+                "tax", "Tax is added last.", "format: 2\ntags:\n  - a\n"
+            ),  # Only its layout changes.
+            **shared_file(
+                "store",
+                "Cart state lives in the store.\n## Why\nIt is smaller.",
+                "format: 2\nsupersedes: [redux]\n",
+            ),
         },
         "Rework the cart",
     )

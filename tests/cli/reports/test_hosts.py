@@ -46,7 +46,9 @@ def test_markdown_shows_the_effect_on_memory_with_the_owners(pull_request, print
     said = sections(printed(markdown, since="main"))
     assert list(said) == ["Broken", "Added", "Changed", "Retired"]
     assert said["Broken"].count("**error**") == 3 and "owned by @shop/mail" in said["Broken"]
-    assert "`Cart state lives in the store.`" in said["Added"]
+    assert "`Cart state lives in the store.`" in said["Added"] and "Why: `It is smaller.`" in said["Added"]
+    assert "Superseded by: `Cart state lives in the store.`" in said["Retired"]
+    assert "Tax" not in said["Changed"]
     assert "`owner` goes from `@shop/pay` to `@shop/bank`" in said["Changed"]
     assert "It was: `Be brief with" in said["Changed"]
     assert "Redux" in said["Retired"] and "Tuesdays" in said["Retired"]

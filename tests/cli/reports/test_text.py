@@ -110,3 +110,10 @@ def test_a_stored_memory_is_explained_by_its_id(shop, explained):
     memory = shop.run("add", "Mail is sent from `src/mail.py`.").stdout.strip()
     said = shop.run("audit", "--explain", memory[:8]).stdout
     assert "warning[deleted-path]" in said and "Nobody has approved the memory." in said
+
+
+def test_a_memory_that_is_due_is_to_be_approved(shop, printed):
+    shop.commit(
+        {".memcurate/memories/cents.md": "---\nexpires_at: 2020-01-01\n---\nAmounts are whole cents."}
+    )
+    assert "memcurate approve cents && memcurate apply" in printed(text)
