@@ -63,6 +63,8 @@ class Watcher(threading.Thread):
         self._scan_asked = self._stopping = False
         self.unreadable = 0
         """The last scan could not read this many sources."""
+        self.all_projects = False
+        """While this is set, the other projects are audited too."""
         self.place = ""
         """The top bar shows this branch and commit."""
         self._next_interim = math.inf
@@ -125,6 +127,9 @@ class Watcher(threading.Thread):
             repo = self.workspace.repo
             self.place = f"{repo.branch() or 'detached'} {(repo.head() or '')[:8]}".strip()
             changed |= self._catch_up(scans)
+            if self.all_projects and (is_full or scans):
+                others_changed, problem = self._catch_up_elsewhere()
+                changed |= others_changed
         except (CuratorError, OSError) as error:
             problem = str(error)
         if is_full:
@@ -145,6 +150,17 @@ class Watcher(threading.Thread):
             self.unreadable = sum(result.error is not None for result in results)
         refreshed = refresh(self.workspace, self._report)
         return refreshed or any(result.new or result.edited or result.vanished for result in results)
+
+    def _catch_up_elsewhere(self) -> tuple[bool, str | None]:
+        """Return whether another project has changed, and why one could not be audited."""
+        from curator.ingest.any_folder import in_other_projects
+        from curator.ingest.refresh import refresh
+
+        changes = []
+        problems = in_other_projects(
+            self.workspace, lambda other: changes.append(refresh(other, self._report))
+        )
+        return any(changes), next(iter(problems), None)
 
     def _report(self, task: str, done: int, total: int | None) -> None:
         if self._stopping:

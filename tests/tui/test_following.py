@@ -87,6 +87,17 @@ async def test_switching_projects(empty, home, review):
     assert named(empty, NOTES[0]).status is Status.CANDIDATE
 
 
+async def test_the_queue_of_all_projects_is_current_for_each(empty, home, review):
+    blog = Checkout(home / "blog")
+    blog.commit({"src/feed.py": "a = 1\n"})
+    with open_workspace(blog.root) as workspace:
+        memory = approved(workspace, "The feed is built in `src/feed.py`.")
+    blog.commit({"src/feed.py": None})
+    async with review(empty) as app:
+        await app.press("p", *"all pro", "enter")
+        await until(lambda: app.listed == [memory.content])
+
+
 async def test_markup_and_controls_are_shown_and_never_obeyed(empty, review):
     text = "[/tmp] [b]x[/b] \x1b[31mred \u202eevil 单元测试\t$x [@click=app.quit]go"
     odd = {"owner": "[/o]\x1b[2J", "title": "[/t]\x07", "tags": ("[/g]",)}

@@ -91,7 +91,8 @@ async def project(screen: ReviewScreen) -> None:
     has_checkout = chosen.root is not None and Path(chosen.root).is_dir()
     if chosen.root and has_checkout and chosen.id != workspace.project.id:
         await screen.open_project(Path(chosen.root))
-    screen.session.all_projects = not has_checkout
+    screen.session.all_projects = screen.watcher.all_projects = not has_checkout
+    screen.watcher.wake(scan=True)
     for state in screen.tab_states.values():
         state.filter_by("" if has_checkout or chosen is _EVERY_PROJECT else f'project:="{chosen.name}"')
         state.starts_over = True
