@@ -1,8 +1,4 @@
-"""The audit goes where the team keeps its hooks.
-
-The trials with husky, lefthook and simple-git-hooks need those programs. Install them with npm into a folder, and
-name that in MEMCURATE_HOOK_MANAGERS.
-"""
+"""The audit goes where the team keeps its hooks. The trials marked `programs` install their managers with npm."""
 
 import os
 import shutil
@@ -17,9 +13,10 @@ from curator.agents.setup import installations, notes_on
 from curator.agents.setup.commit_hooks import EVENTS, TEAM_LINE
 from curator.errors import SettingsError
 from curator.repo.repository import Repository
+from tests.agents.real_clients import NETWORK_SETTINGS
 from tests.agents.test_setup import set_up
 
-NPM_PROGRAMS = Path(os.environ.get("MEMCURATE_HOOK_MANAGERS", "/nowhere"), "node_modules/.bin")
+FROM_NPM = ["husky", "lefthook", "simple-git-hooks"]
 OWN_PROGRAMS = Path(sys.executable).parent
 OTHER_HOOK = "touch .git/ran"
 PRE_COMMIT = f"""\
@@ -31,26 +28,38 @@ repos:
 """
 MANAGERS = {
     "git": ({}, []),
-    "pre-commit": ({".pre-commit-config.yaml": PRE_COMMIT}, [OWN_PROGRAMS / "pre-commit", "install"]),
-    "husky": ({".husky/pre-commit": f"{OTHER_HOOK}\n"}, [NPM_PROGRAMS / "husky"]),
+    "pre-commit": ({".pre-commit-config.yaml": PRE_COMMIT}, ["pre-commit", "install"]),
+    "husky": ({".husky/pre-commit": f"{OTHER_HOOK}\n"}, ["husky"]),
     "lefthook": (
         {"lefthook.yml": f"pre-commit:\n  jobs:\n    - run: {OTHER_HOOK}\n"},
-        [NPM_PROGRAMS / "lefthook", "install"],
+        ["lefthook", "install"],
     ),
     "simple-git-hooks": (
         {"package.json": f'{{\n  "simple-git-hooks": {{\n    "pre-commit": "{OTHER_HOOK}"\n  }}\n}}\n'},
-        [NPM_PROGRAMS / "simple-git-hooks"],
+        ["simple-git-hooks"],
     ),
 }
 
 
-@pytest.mark.parametrize("name", MANAGERS)
-def test_with_the_real_manager(shop, monkeypatch, name):
+@pytest.fixture
+def npm_programs(request):
+    folder = request.config.cache.mkdir("hook-managers")
+    if not (folder / "node_modules/.bin").exists():
+        # Their install scripts would set up the repository around this folder.
+        install = ["npm", "install", "--silent", "--ignore-scripts", "--prefix", folder, *FROM_NPM]
+        subprocess.run(install, check=True, env=os.environ | NETWORK_SETTINGS)
+    return folder / "node_modules/.bin"
+
+
+@pytest.mark.parametrize(
+    "name", ["git", "pre-commit", *(pytest.param(name, marks=pytest.mark.programs) for name in FROM_NPM)]
+)
+def test_with_the_real_manager(shop, monkeypatch, request, name):
     files, install = MANAGERS[name]
-    if install and not install[0].exists():
-        pytest.skip(f"{name} is not installed")
     others = [folder for folder in os.get_exec_path() if not shutil.which("memcurate", path=folder)]
-    without_memcurate = os.pathsep.join([str(NPM_PROGRAMS), *others])
+    if name in FROM_NPM:
+        others.insert(0, str(request.getfixturevalue("npm_programs")))
+    without_memcurate = os.pathsep.join(others)
     monkeypatch.setenv("PATH", f"{OWN_PROGRAMS}{os.pathsep}{without_memcurate}")
 
     def git(*args, **env):
