@@ -13,22 +13,9 @@ from curator.clients.places import at_home, children, from_setting, named_path, 
 from curator.sources.base import Trial
 from curator.sources.fields import as_list, as_text, project_in_tags
 from curator.sources.sqlite import qdrant_folder
-from curator.sources.sqlite.layout import Archive, Delete, Flag, Guard, Layout
-
-_NOW = "strftime('%Y-%m-%dT%H:%M:%fZ', 'now')"
-
-
-def _same(names: str) -> dict[str, str]:
-    """Fields whose columns bear their own names."""
-    return {name: f"m.{name}" for name in names.split()}
-
-
-def _not_past(column: str) -> str:
-    return f"coalesce(julianday(m.{column}) > julianday('now'), 1)"
-
-
-def _in_metadata(name: str) -> str:
-    return f"CASE WHEN json_valid(m.metadata) THEN json_extract(m.metadata, '$.{name}') END"
+from curator.sources.sqlite.ai_memory import AI_MEMORY
+from curator.sources.sqlite.expressions import NOW, in_metadata, not_past, same_columns
+from curator.sources.sqlite.layout import Delete, Flag, Guard, Layout
 
 
 def _project_from_tags(record: dict[str, Any]) -> None:
@@ -49,16 +36,10 @@ def _trim_go_times(record: dict[str, Any]) -> None:
             record[name] = f"{words[0]}T{words[1]}{words[2]}"
 
 
-def _rows_naming_it(table: str, *columns: str) -> dict[str, str]:
-    """Return a companion: the rows of a table that hold the memory's id in one of these columns."""
-    own_id = "(SELECT id FROM memories WHERE rowid = :rowid)"
-    return {table: f"SELECT rowid FROM {table} WHERE {' OR '.join(f'{name} = {own_id}' for name in columns)}"}
-
-
 def _vestige_records(event: str, deleted_at: str) -> tuple[str, ...]:
     """Vestige dates each change of status, and logs it under an id that is shaped like a ULID."""
     return (
-        f"UPDATE memories SET deleted_at = {deleted_at}, updated_at = {_NOW} WHERE rowid = :rowid",
+        f"UPDATE memories SET deleted_at = {deleted_at}, updated_at = {NOW} WHERE rowid = :rowid",
         f"""INSERT INTO memory_events (id, project_id, event_type, payload_json, memory_id, created_at)
             SELECT 'evt_00' || hex(randomblob(12)), project_id, '{event}', json_object('memory_id', id), id,
             updated_at FROM memories WHERE rowid = :rowid""",
@@ -71,7 +52,7 @@ QDRANT = Layout(
     tried=Trial("program", "mem0 2.2.1, mcp-server-qdrant 0.8.1"),
     signature={"points": "id point"},
     table="points",
-    fields=_same("point"),
+    fields=same_columns("point"),
     refine=qdrant_folder.read_point,
     places=lambda root: qdrant_folder.mem0_storage(),
     usual_place="`/tmp/qdrant`, if it is yours and you have run mem0",
@@ -87,7 +68,7 @@ REKAL = Layout(
     name="rekal 3",
     tried=Trial("program", "3.4.0"),
     signature={"memories": "id content project tags created_at updated_at", "memory_vec_rowids": ""},
-    fields=_same("content project tags created_at updated_at"),
+    fields=same_columns("content project tags created_at updated_at"),
     places=lambda root: [at_home(".rekal/memory.db")],
     usual_place="`~/.rekal/memory.db`",
     named_by={"REKAL_DB_PATH": ""},
@@ -100,73 +81,10 @@ REKAL_1 = replace(
     name="rekal 1 and 2",
     tried=Trial("sample", "1.16.0"),
     signature={**REKAL.signature, "memories": "id content memory_type project", "memory_links": "to_id"},
-    fields={**REKAL.fields, **_same("expires_at access_count"), "type": "m.memory_type"},
+    fields={**REKAL.fields, **same_columns("expires_at access_count"), "type": "m.memory_type"},
     optional="expires_at access_count",
-    live=f"""{_not_past("expires_at")}
+    live=f"""{not_past("expires_at")}
         AND m.id NOT IN (SELECT to_id FROM memory_links WHERE relation = 'supersedes')""",
-)
-
-AI_MEMORY = Layout(
-    kind="ai-memory",
-    tried=Trial("schema", "0.7.0, schema 54"),
-    signature={"memories": "id tier namespace title content priority"},
-    fields={
-        **_same("content title tags confidence access_count created_at updated_at expires_at"),
-        "type": "m.memory_kind",
-        "project": "nullif(m.namespace, 'global')",
-    },
-    optional="memory_kind confidence atomised_into metadata",
-    # The loser of a resolved conflict is only ranked lower, so it is still served and still read.
-    # A memory that it has split into smaller ones is not.
-    live=f"""{_not_past("expires_at")}
-        AND (coalesce(m.atomised_into, 0) = 0 OR {_in_metadata("atomisation_archived_at")} IS NULL)""",
-    places=lambda root: [
-        from_setting(at_home(".config/ai-memory/config.toml"), "db"),
-        at_home(".claude/ai-memory.db"),
-        at_home(".local/share/ai-memory/memories.db"),
-        within(root, "ai-memory.db"),
-    ],
-    usual_place=(
-        "`ai-memory.db` in the repository or `~/.claude`; `~/.local/share/ai-memory/memories.db`; "
-        "`db` in its `config.toml`"
-    ),
-    named_by={"AI_MEMORY_DB": "", "--db": ""},
-    burial=Delete(
-        companions={
-            **_rows_naming_it("namespace_meta", "standard_id"),
-            **_rows_naming_it("memory_links", "source_id", "target_id"),
-            **_rows_naming_it("memory_transcript_links", "memory_id"),
-            **_rows_naming_it("recall_observations", "memory_id", "consumed_by_memory_id"),
-            **_rows_naming_it("confidence_shadow_observations", "memory_id"),
-        },
-        archive=Archive(
-            "archived_memories",
-            {
-                "archived_at": _NOW,
-                "archive_reason": "'Retired with memcurate'",
-                "original_tier": "tier",
-                "original_expires_at": "expires_at",
-            },
-        ),
-    ),
-    version=("SELECT max(version) FROM schema_version", 54),
-    guards=(
-        Guard(
-            "memories",
-            "SELECT 1 FROM memories WHERE atom_of = (SELECT id FROM memories WHERE rowid = :rowid)",
-            "Smaller memories that ai-memory drew from it refer to it",
-            "Bury those and apply, then apply again.",
-            column="atom_of",
-        ),
-        Guard(
-            "memories",
-            "SELECT 1 FROM memories WHERE rowid = :rowid AND encrypted_envelope IS NOT NULL",
-            "ai-memory has encrypted it",
-            "Archive it with ai-memory itself.",
-            column="encrypted_envelope",
-        ),
-    ),
-    caution="ai-memory keeps a buried memory in its archive, until it purges that.",
 )
 
 MCP_MEMORY_SERVICE = Layout(
@@ -175,9 +93,9 @@ MCP_MEMORY_SERVICE = Layout(
     signature={"memories": "content_hash content tags memory_type metadata created_at_iso"},
     key="content_hash",
     fields={
-        **_same("content tags created_at updated_at"),
+        **same_columns("content tags created_at updated_at"),
         "type": "m.memory_type",
-        "access_count": f"coalesce({_in_metadata('access_count')}, 0)",
+        "access_count": f"coalesce({in_metadata('access_count')}, 0)",
     },
     optional="deleted_at superseded_by",
     live="m.deleted_at IS NULL AND coalesce(m.superseded_by, '') = ''",
@@ -203,7 +121,7 @@ MNEMON = Layout(
     signature={"documents": "collection hash content_type invalidated_at", "content": "hash doc"},
     table="documents",
     fields={
-        **_same("title confidence access_count created_at updated_at"),
+        **same_columns("title confidence access_count created_at updated_at"),
         "content": "content.doc",
         "type": "m.content_type",
         "project": "nullif(m.collection, 'default')",
@@ -222,7 +140,7 @@ ENGRAM = Layout(
     tried=Trial("sample", "1.4.2"),
     signature={"memories": "id content entity category decay_rate"},
     fields={
-        **_same("content tags confidence access_count created_at updated_at"),
+        **same_columns("content tags confidence access_count created_at updated_at"),
         "type": "m.category",
         "project": "nullif(m.namespace, 'default')",
     },
@@ -240,7 +158,7 @@ KIMI_MNEME = Layout(
     signature={"structured_observations": "project narrative raw_observation_id", "observations": "id"},
     table="structured_observations",
     fields={
-        **_same("title type project facts created_at"),
+        **same_columns("title type project facts created_at"),
         "content": "coalesce(nullif(m.narrative, ''), m.title)",
         "tags": "m.concepts",
         "paths": "m.files_modified",
@@ -271,7 +189,7 @@ MNEMO = Layout(
     tried=Trial("sample", "2.0.0"),
     signature={"memories": "id content scope project_hash"},
     fields={
-        **_same("content tags access_count created_at updated_at expires_at"),
+        **same_columns("content tags access_count created_at updated_at expires_at"),
         "type": "m.channel",
         "project": "CASE WHEN m.scope != 'global' THEN m.project_hash END",
         "is_global": "m.scope = 'global'",
@@ -296,7 +214,7 @@ VESTIGE = Layout(
         "projects": "id root_path git_remote",
     },
     fields={
-        **_same("type confidence created_at updated_at"),
+        **same_columns("type confidence created_at updated_at"),
         "content": "r.content",
         "project": "coalesce(p.root_path, p.git_remote)",
     },
@@ -309,7 +227,7 @@ VESTIGE = Layout(
         "status",
         "'deleted'",
         cleared="'active'",
-        after_burial=_vestige_records("memory.forgotten", deleted_at=_NOW),
+        after_burial=_vestige_records("memory.forgotten", deleted_at=NOW),
         after_restore=_vestige_records("memory.restored", deleted_at="NULL"),
     ),
     user_version=6,
@@ -320,7 +238,7 @@ MCP_LOCAL_MEMORY = Layout(
     kind="mcp-local-memory",
     tried=Trial("sample", "1.0.7"),
     signature={"memories": "id content importance last_accessed", "entities": "", "todos": ""},
-    fields=_same("content tags access_count created_at"),
+    fields=same_columns("content tags access_count created_at"),
     places=lambda root: [at_home(".memory/memory.db")],
     usual_place="`~/.memory/memory.db`",
     named_by={"MEMORY_DB_PATH": ""},
@@ -345,13 +263,13 @@ AGENT_MEMORY_MCP = Layout(
     tried=Trial("program", "0.13.2, built with another SQLite driver"),
     signature={"memories": "id content title type sediment_layer"},
     fields={
-        **_same("content title type tags access_count created_at updated_at"),
+        **same_columns("content title type tags access_count created_at updated_at"),
         "scope": "m.context",
         "expires_at": "m.valid_until",
     },
     optional="valid_until superseded_by",
     refine=_trim_go_times,
-    live=f"""{_not_past("valid_until")} AND coalesce(m.superseded_by, '') NOT IN (SELECT id FROM memories)""",
+    live=f"""{not_past("valid_until")} AND coalesce(m.superseded_by, '') NOT IN (SELECT id FROM memories)""",
     places=lambda root: [within(root, "data/memory-store/memories.db")],
     usual_place="`data/memory-store/memories.db` in the repository",
     named_by={
@@ -376,7 +294,7 @@ CLAUDE_MEM = Layout(
     signature={"observations": "memory_session_id project narrative", "sdk_sessions": ""},
     table="observations",
     fields={
-        **_same("title type facts created_at"),
+        **same_columns("title type facts created_at"),
         "content": "coalesce(nullif(m.narrative, ''), nullif(m.text, ''), m.title)",
         "project": "coalesce(m.merged_into_project, m.project)",
         "tags": "m.concepts",
