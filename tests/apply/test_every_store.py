@@ -137,7 +137,7 @@ def test_a_record_that_changed_on_a_server_is_refused_and_the_rest_go_on(build, 
     assert texts_of(server.location) == ["Prices are in yen."]
 
 
-@pytest.mark.parametrize("name", [name for name in WRITABLE_SERVERS if name != "graphiti"])
+@pytest.mark.parametrize("name", WRITABLE_SERVERS)
 def test_a_server_that_fails_halfway_is_finished_by_the_next_run(build, reviewer, name):
     server = build(name, [*LIVE, "Stock is counted on Mondays."])
     before = server.contents()

@@ -44,6 +44,7 @@ def check_burial(reviewer, search):
     reviewer.restore(OLD)
     reviewer.apply()
     assert found() == [OLD, KEPT]
+    assert [result.partial for result in reviewer.scan() if result.partial] == []
     return found
 
 

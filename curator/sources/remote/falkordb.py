@@ -60,7 +60,8 @@ class FalkorDB:
         except exceptions.ResponseError as error:
             if str(error).startswith("unknown command"):
                 raise SourceError(f"{url} is Redis without FalkorDB", "Name Graphiti's database.") from None
-            raise SourceError(
+            failure = RefusedError if words[0] == "GRAPH.QUERY" else SourceError  # Other writes may succeed.
+            raise failure(
                 f"{url} answered: {error}", "Check the graph's name, and the server's log."
             ) from None
         except exceptions.RedisError as error:

@@ -13,6 +13,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import ClassVar
 from urllib.parse import parse_qsl, unquote, urlsplit
 
+import redis
+
 from curator.sources.remote import falkordb, graphiti
 
 NOT_FOUND = 404, {}
@@ -82,13 +84,16 @@ class StandIn:
         offset = int(request.query.get("offset", 0))
         return records[offset : offset + self.page_size]
 
+    def next_status(self):
+        status = self.statuses[0] if self.statuses else None
+        if status != 503:  # A busy server stays busy.
+            self.statuses = self.statuses[1:]
+        return status
+
     def _answer(self, request):
         self.requests.append(request.headers)
-        if re.fullmatch(self.writes, request.route) and self.statuses and (status := self.statuses[0]):
-            self.statuses = self.statuses[status != 503 :]  # A busy server stays busy.
+        if re.fullmatch(self.writes, request.route) and (status := self.next_status()):
             return status, {}
-        if re.fullmatch(self.writes, request.route):
-            self.statuses = self.statuses[1:]
         return self.answer(request) or NOT_FOUND
 
 
@@ -275,8 +280,21 @@ class Graphiti(StandIn):
     def running(self, monkeypatch):
         monkeypatch.setattr(falkordb.FalkorDB, "graphs", lambda _: ["shop"])
         monkeypatch.setattr(falkordb.FalkorDB, "read", self.query)
-        monkeypatch.setattr(falkordb.FalkorDB, "write", self.query)
+        monkeypatch.setattr(falkordb.FalkorDB, "_connection", self)
+        real_write = falkordb.FalkorDB.write
+
+        def write(database, graph, query, **given):
+            real_write(database, graph, query, **given)
+            return self.query(graph, query, **given)
+
+        monkeypatch.setattr(falkordb.FalkorDB, "write", write)
         yield self
+
+    def execute_command(self, *words):
+        """Fail a write as the Redis client would. `query` then carries out one that passes."""
+        if status := self.next_status():
+            raise {422: redis.ResponseError, 503: redis.ConnectionError}[status](status)
+        return [[], []]
 
     def query(self, graph, query, **given):
         if query == graphiti.PAGE:
