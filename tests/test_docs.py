@@ -73,7 +73,7 @@ def test_documented_modules_exist():
 
 def test_documented_settings_are_valid():
     examples = [block for text in PAGES.values() for block in blocks(text, "toml")]
-    ours = [block for block in examples if tomllib.loads(block).keys() <= {"audit", "lifecycle"}]
+    ours = [block for block in examples if tomllib.loads(block).keys() <= {"audit", "lifecycle", "ask"}]
     assert ours
     assert all(merge_settings(Settings(), block.encode(), "the docs") != Settings() for block in ours)
 

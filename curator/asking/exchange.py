@@ -18,7 +18,7 @@ from curator.text.display import one_line
 from curator.text.redaction import redact
 from curator.workspace import Workspace
 
-_OPTIONS = {"targets": "targets", "since": "--since", "all_projects": "--all-projects"}
+_OPTIONS = {"targets": "targets", "since": "--since", "all_projects": "--all-projects", "again": "--again"}
 _NAME_LENGTH = 80
 _MOST_ITEMS = 1000
 _UNTRUSTED_INPUT = (
@@ -29,7 +29,7 @@ _UNTRUSTED_INPUT = (
 
 def open_jobs(workspace: Workspace, request: Request, progress: Progress = quietly) -> Iterator[Job]:
     """Yield the open jobs, each made only when it is wanted. An answer may open further ones."""
-    kind = _kind(request.kind)
+    kind = kind_named(request.kind)
     for name, spelling in _OPTIONS.items():
         if getattr(request, name) and name not in kind.options:
             raise CuratorError(f"`ask {request.kind}` takes no {spelling}", "Leave that out.")
@@ -50,7 +50,7 @@ def take_answer(workspace: Workspace, job_id: str, answer: object, answerer: Ans
         receipt.refuse("job", "No such job was handed out in this repository. Ask for the open jobs again.")
         return receipt
     kind_name, ticket = found
-    kind = _kind(kind_name)
+    kind = kind_named(kind_name)
     listed = answer.get(kind.answer_field) if isinstance(answer, dict) else None
     if not isinstance(listed, list) or len(listed) > _MOST_ITEMS:
         receipt.refuse("answer", f"It must be an object whose `{kind.answer_field}` is a short list.")
@@ -70,7 +70,7 @@ def take_answer(workspace: Workspace, job_id: str, answer: object, answerer: Ans
     return receipt
 
 
-def _kind(name: str) -> JobKind[Any]:
+def kind_named(name: str) -> JobKind[Any]:
     if name not in KINDS:
         raise CuratorError(f"There is no kind of job called {name!r}", f"Choose from {', '.join(KINDS)}.")
     kind: JobKind[Any] = import_module(f"curator.asking.{name}").KIND

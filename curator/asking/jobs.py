@@ -21,6 +21,8 @@ class Request:
     """Each is an id, `FILE`, `FILE:LINE` or a part of a filter. With none, the kind chooses."""
     since: str | None = None
     all_projects: bool = False
+    again: bool = False
+    """If this is set, what has been answered is asked about as well."""
     keys: Sequence[int] | None = None
     """The app names memories by their keys, in place of targets."""
 
@@ -84,6 +86,8 @@ class JobKind(Generic[ItemT]):
     """Each kind has a module of its own name in this package, in which `KIND` is one of these."""
 
     instructions: str
+    material: str
+    """This tells the person what the jobs hold, before they agree to send them."""
     answer_field: str
     """An answer is an object with this one list, such as `results`."""
     item: type[ItemT]
@@ -93,4 +97,6 @@ class JobKind(Generic[ItemT]):
     take: Callable[[Workspace, Reply[ItemT]], None]
     """It checks each item, keeps those that pass, and fills in the receipt."""
     options: frozenset[str] = frozenset()
-    """These are the fields of a `Request` that it heeds, among `targets`, `since` and `all_projects`."""
+    """These are the fields of a `Request` that it heeds, among `targets`, `since`, `all_projects` and `again`."""
+    reads_files: bool = False
+    """If this is set, a client that can be confined to a copy of the tracked files may read it."""

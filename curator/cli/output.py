@@ -65,14 +65,14 @@ def confirm(question: str) -> bool:
 
 
 @contextmanager
-def progress_bar() -> Iterator["Progress"]:
+def progress_bar(patience: float = _PATIENCE_SECONDS) -> Iterator["Progress"]:
     """Show a progress bar on a terminal, once the work has proved slow."""
     started = time.monotonic()
     bar: Any = None
 
     def report(task: str, done: int, total: int | None) -> None:
         nonlocal bar
-        if bar is None and sys.stderr.isatty() and time.monotonic() - started > _PATIENCE_SECONDS:
+        if bar is None and sys.stderr.isatty() and time.monotonic() - started >= patience:
             bar = _start_bar()
         if bar is not None:
             bar.tasks[0].total = total  # `update` cannot take a total back to unknown.

@@ -30,6 +30,30 @@ class Dismissal:
 
 
 @dataclass(frozen=True, slots=True)
+class AskSettings:
+    """This says whom `ask` sends its jobs to. A repository can set none of it."""
+
+    agent: str | None = None
+    """This is a client's key or an endpoint's URL."""
+    model: str | None = None
+    max_tokens: int = 1_000_000
+    timeout: int = 600
+    """It waits so many seconds for one answer."""
+
+    def overridden(
+        self, agent: str | None, model: str | None, max_tokens: int | None, timeout: int | None
+    ) -> "AskSettings":
+        """Lay what is given over these settings. Another agent does not inherit this one's model."""
+        inherited_model = self.model if agent in (None, self.agent) else None
+        return AskSettings(
+            agent or self.agent,
+            model or inherited_model,
+            max_tokens or self.max_tokens,
+            timeout or self.timeout,
+        )
+
+
+@dataclass(frozen=True, slots=True)
 class Settings:
     policy: Policy = field(default_factory=Policy)
     exclude: tuple[str, ...] = ()
@@ -43,6 +67,7 @@ class Settings:
     """This turns on the rules whose warnings are mostly unwanted."""
     keys: Mapping[str, str] = field(default_factory=dict, repr=False)
     """The person chose these keys for the app's commands."""
+    ask: AskSettings = field(default_factory=AskSettings, repr=False)
 
 
 def store_path(chosen: Path | None = None) -> Path:
@@ -93,6 +118,14 @@ def merge_settings(base: Settings, data: bytes, name: str) -> Settings:
         raise SettingsError(
             f"A repository cannot choose your keys, as {name} does", f"Move [keys] to {user_settings_path()}."
         )
+    ask = base.ask
+    if file.ask is not None:
+        if name != str(user_settings_path()):
+            raise SettingsError(
+                f"A repository cannot choose where your text is sent, as {name} does",
+                f"Move [ask] to {user_settings_path()}.",
+            )
+        ask = ask.overridden(file.ask.agent, file.ask.model, file.ask.max_tokens, file.ask.timeout)
 
     policy = replace(base.policy, lease_days={**base.policy.lease_days, **file.lifecycle.lease_days})
     if file.lifecycle.grace_days is not None:
@@ -107,6 +140,7 @@ def merge_settings(base: Settings, data: bytes, name: str) -> Settings:
         dismissals=(*base.dismissals, *dismissals),
         rules={**base.rules, **file.audit.rules},
         keys={**base.keys, **file.keys},
+        ask=ask,
     )
 
 

@@ -38,9 +38,17 @@ class AuditTable(_Table):
     rules: dict[str, Literal["error", "warning", "off"]] = {}
 
 
+class AskTable(_Table):
+    agent: str | None = msgspec.field(default=None, name="with")
+    model: str | None = None
+    max_tokens: Annotated[int, msgspec.Meta(ge=1)] | None = None
+    timeout: Annotated[int, msgspec.Meta(ge=1)] | None = None
+
+
 class SettingsFile(_Table):
     lifecycle: LifecycleTable = msgspec.field(default_factory=LifecycleTable)
     audit: AuditTable = msgspec.field(default_factory=AuditTable)
+    ask: AskTable | None = None
     keys: dict[str, str] = {}
 
 

@@ -7,9 +7,11 @@ from curator.asking.verify.statements import draft_jobs
 
 KIND = JobKind(
     instructions=INSTRUCTIONS,
+    material="memories and excerpts of the tracked files",
     answer_field="results",
     item=Result,
     drafts=draft_jobs,
     take=take_results,
-    options=frozenset({"targets", "since"}),
+    options=frozenset({"targets", "since", "again"}),
+    reads_files=True,
 )

@@ -41,7 +41,7 @@ def draft_jobs(workspace: Workspace, request: Request) -> Iterator[Draft]:
         known = checker.opinions.known(OpinionRows(workspace.store.db).of(workspace.project.id))
         said = {(one.memory, one.digest): one for one in known if one.assessment.topic == TRUTH}
         opinions = {memory.key: said.get((memory.id, text_hash(memory.content))) for memory in memories}
-        waiting = [memory for memory in memories if _is_open(opinions[memory.key], checker)]
+        waiting = [memory for memory in memories if request.again or _is_open(opinions[memory.key], checker)]
         if request.since is not None:
             change = _Change(workspace, checker, request.since)
             waiting = [memory for memory in waiting if change.touches(memory, opinions[memory.key])]
