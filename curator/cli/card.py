@@ -6,6 +6,7 @@ from itertools import islice
 
 from curator.cli.output import paint, say
 from curator.cli.tables import finding_line, short_id
+from curator.findings.opinions.citations import describe_citation
 from curator.model.memory import GRAVE, Evidence, Memory, Occurrence
 from curator.review.cards import Card
 from curator.review.describe import expiry_text, place_text, reuse_text, revision_text, step_text
@@ -38,7 +39,7 @@ def print_card(workspace: Workspace, card: Card) -> None:
 def print_facts(facts: Iterable[tuple[str, Sequence[str | None]]]) -> None:
     for name, values in facts:
         lines = [value for value in values if value]
-        if len(lines) > _MOST_LINES:
+        if len(lines) > _MOST_LINES and name != "Rewrite":  # Nobody should accept what they have not seen.
             lines[_MOST_LINES:] = [f"and {len(lines) - _MOST_LINES:,} more"]
         for number, line in enumerate(lines):
             say(paint(("" if number else name).ljust(10), dim=True), one_line(line))
@@ -68,6 +69,12 @@ def _facts(workspace: Workspace, card: Card) -> Iterator[tuple[str, list[str | N
     yield "Review on", [", ".join(memory.review_when)]
     yield "Tags", [", ".join(memory.tags)]
     yield "Evidence", [*map(_evidence, card.evidence)]
+    if opinion := card.opinion:
+        yield "Verified", [f"{opinion.assessment}, says {opinion.byline}", opinion.reason]
+        yield "Cites", [*map(describe_citation, opinion.citations)]
+    if card.proposal:
+        accepting = f"`memcurate supersede {short_id(memory)} --rewrite` accepts it"
+        yield "Rewrite", [*(card.proposal.rewrite or "").split("\n"), accepting]
     yield "Related", [f"{one.relation} of {_headline(one.memory)}" for one in card.related]
     yield "Replaced", [*map(_headline, card.predecessors)]
     yield "Successor", [_headline(card.successor)] if card.successor else []

@@ -132,15 +132,24 @@ def supersede(
     reason: Reason = None,
     repo: Repo = None,
     db: Db = None,
+    rewrite: Annotated[
+        bool, typer.Option("--rewrite", help="Accept the wording that an agent proposed.")
+    ] = False,
 ) -> None:
     """Replace a memory with a new wording or another memory, and print the successor's id."""
     from curator.ingest.refresh import look_up
     from curator.review import verdicts
+    from curator.review.cards import card_for
+    from curator.review.rewrites import accept_rewrite
 
-    if (text is None) == (successor_id is None):
-        raise CuratorError("supersede needs one successor", "Give either --with TEXT or --by ID.")
+    if (text is not None) + (successor_id is not None) + rewrite != 1:
+        raise CuratorError(
+            "supersede needs one successor", "Give either --with TEXT or --by ID, or --rewrite."
+        )
     with _judging(repo, db, [memory_id]) as (workspace, keys):
-        if successor_id is not None:
+        if rewrite:
+            outcome = accept_rewrite(workspace, card_for(workspace, keys[0]), reason)
+        elif successor_id is not None:
             (successor,) = look_up(workspace, [successor_id], audited=True)
             outcome = verdicts.supersede_by(workspace, keys, successor.key, reason)
         else:

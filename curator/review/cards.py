@@ -6,11 +6,13 @@ from dataclasses import dataclass
 
 from curator.findings.open import findings_of
 from curator.ingest.relate import fullest
-from curator.model.finding import Concern, Finding, Severity
+from curator.model.finding import AgentRule, Concern, Finding, Severity
 from curator.model.history import LogEntry
 from curator.model.lifecycle import is_past_lease
 from curator.model.memory import GRAVE, LIVING, Evidence, Memory, Occurrence, Relation
+from curator.model.opinion import Opinion
 from curator.model.rank import rank_of
+from curator.review.opinions import opinion_on
 from curator.store.listing import longest
 from curator.store.rules import StoreRule
 from curator.workspace import Workspace
@@ -48,6 +50,13 @@ class Card:
     """The member whose wording an approval keeps."""
     is_authority: bool
     is_due: bool
+    opinion: Opinion | None = None
+    """An agent's answer to whether it is true."""
+
+    @property
+    def proposal(self) -> Finding | None:
+        """The most harmful finding that comes with an agent's rewrite."""
+        return next((one for one in self.findings if one.rewrite), None)
 
     @property
     def rival(self) -> Related | None:
@@ -104,6 +113,7 @@ def card_for(workspace: Workspace, key: int, members: Sequence[int] = ()) -> Car
         fullest=fullest_of(workspace, members) if members else memory,
         is_authority=workspace.settings.policy.is_authority(memory, at, in_conflict=in_conflict),
         is_due=memory.status in LIVING and is_past_lease(memory, at),
+        opinion=opinion_on(workspace, memory, findings),
     )
 
 

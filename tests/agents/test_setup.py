@@ -72,13 +72,23 @@ def installed(target, repo=None):
 
 @pytest.mark.parametrize("client", CLIENTS)
 def test_in_an_empty_home_it_is_repeatable_and_leaves_nothing_behind(home, client):
-    assert [edit.path for edit in set_up(client)] == [home / name for name in FILES[client]]
-    assert set(installed(client)) == {"MCP server", *["hook"] * (client not in ("kimi-cli", "opencode"))}
+    skills = [] if client == "kimi-cli" else [(home / FILES[client][0]).parent / "skills/memcurate/SKILL.md"]
+    written = [*(home / name for name in FILES[client]), *skills]
+    assert [edit.path for edit in set_up(client)] == written
+    hooks = [] if client in ("kimi-cli", "opencode") else ["hook"]
+    assert set(installed(client)) == {"MCP server", *hooks, *("skill" for _ in skills)}
     assert not any(one.problem for one in installed(client).values())
     assert set_up(client) == []
     set_up(client, remove=True)
-    assert not any((home / name).exists() for name in FILES[client])
+    assert not any(path.exists() for path in written)
     assert set_up(client, remove=True) == []
+
+
+def test_a_skill_of_the_same_name_that_is_not_ours_is_left_alone(home):
+    write_files(home, {".codex/skills/memcurate/SKILL.md": "Mine.\n"})
+    with pytest.raises(CuratorError, match="did not write"):
+        set_up("codex")
+    assert set_up("codex", remove=True) == []
 
 
 @pytest.mark.parametrize("client", CLIENTS)
@@ -152,7 +162,7 @@ def test_inline_toml(home, client, text):
     path = CLIENTS[client].root / "config.toml"
     write_files(home, {path: text})
     set_up(client)
-    assert len(installed(client)) == 2 and set_up(client) == []
+    assert len(installed(client)) == 3 and set_up(client) == []
     set_up(client, remove=True)
     assert tomllib.loads(path.read_text()) == tomllib.loads(text)
 

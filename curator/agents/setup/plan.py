@@ -1,4 +1,4 @@
-"""Where each client takes its hook and its MCP server, and the edits that put ours there."""
+"""Where each client takes its hook, its MCP server and its skill, and the edits that put ours there."""
 
 import difflib
 import os
@@ -12,6 +12,7 @@ from curator.agents.hooks import PROTOCOLS
 from curator.agents.setup import commit_hooks, entries, former_state
 from curator.agents.setup.command import own_command
 from curator.agents.setup.former_state import FormerState
+from curator.agents.setup.skill import SKILL_FILE, Skill
 from curator.clients import (
     CLAUDE_CODE,
     CLIENTS,
@@ -81,7 +82,7 @@ class Installation:
     target: str
     """A client's key, or `git`."""
     part: str
-    """`hook` or `MCP server`."""
+    """`hook`, `MCP server` or `skill`."""
     path: Path
     program: str | None = None
     """What our entry starts; None if it is not installed."""
@@ -145,6 +146,9 @@ def _client_entries(client: Client, db: Path | None) -> Iterator[entries.Setting
         folder = OPENCODE.settings_folder
         name = "opencode.jsonc" if (folder / "opencode.jsonc").exists() else "opencode.json"
         yield entries.OpenCodeServer(folder / name, server)
+    if client in (CLAUDE_CODE, CODEX, GEMINI_CLI, KIMI_CODE, OPENCODE):
+        folder = OPENCODE.settings_folder if client is OPENCODE else client.root
+        yield Skill(folder / SKILL_FILE, own_command("ask", db=db), own_command("answer", db=db), client.key)
 
 
 def _has_settings(client: Client) -> bool:

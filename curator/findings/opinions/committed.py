@@ -2,12 +2,17 @@
 
 import json
 from collections.abc import Iterable, Set
+from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
 
 from curator.config import CITATIONS_FILE
+from curator.errors import SourceError
 from curator.model.opinion import Opinion, decode_opinion
+from curator.model.times import now
 from curator.repo.snapshot import Snapshot
-from curator.text.decoding import skim
+from curator.text.decoding import read_bytes, skim
+from curator.text.files import is_inside
 from curator.text.patterns import lazy
 
 _WATCHES = lazy(r'\{"watch": ?\[(.*?)\], ?"')
@@ -16,10 +21,28 @@ _JSON_TEXT = lazy(r'"((?:[^"\\]|\\.)*)"')
 
 
 class CommittedOpinions:
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._lines = skim(snapshot.read(snapshot.real_path(CITATIONS_FILE) or "") or b"").split("\n")
+    """Lines are picked before they are parsed, so that thousands cost the hook and a card next to nothing."""
+
+    def __init__(self, data: bytes | None) -> None:
+        self._text = skim(data or b"")
         self.problems: list[str] = []
         """This has a note on the lines, among those read so far, that are no opinions."""
+
+    @classmethod
+    def of(cls, snapshot: Snapshot) -> "CommittedOpinions":
+        return cls(snapshot.read(snapshot.real_path(CITATIONS_FILE) or ""))
+
+    @classmethod
+    def on_disk(cls, root: Path) -> "CommittedOpinions":
+        path = root / CITATIONS_FILE
+        with suppress(SourceError):  # The audit says what is wrong with it.
+            if path.is_file() and is_inside(path, root):
+                return cls(read_bytes(path))
+        return cls(None)
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return self._text.split("\n")
 
     @cached_property
     def all(self) -> list[Opinion]:
@@ -58,5 +81,7 @@ class CommittedOpinions:
 
 def latest(*groups: Iterable[Opinion]) -> list[Opinion]:
     """Return the newest opinion on each topic of each wording. Of two as new, the later group's is kept."""
-    in_order = sorted((one for group in groups for one in group), key=lambda one: one.at)
+    # One from a clock that is ahead counts as the oldest, or no new answer could ever replace it.
+    present = now()
+    in_order = sorted((one for group in groups for one in group), key=lambda one: (one.at <= present, one.at))
     return list({(one.memory, one.digest, one.assessment.topic): one for one in in_order}.values())

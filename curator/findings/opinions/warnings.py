@@ -32,7 +32,7 @@ class OpinionChecker:
     def __init__(self, snapshot: Snapshot, files: InstructionFiles) -> None:
         self._instruction_files = files
         self.files = CitableFiles(snapshot, files.paths)
-        self.committed = CommittedOpinions(snapshot)
+        self.committed = CommittedOpinions.of(snapshot)
 
     @property
     def notes(self) -> list[str]:

@@ -102,7 +102,7 @@ def broken_evidence(
     """Yield `evidence-changed` for each statement that still stands, and whose citation the change breaks."""
     change = ChangedEvidence(CitableFiles(snapshot, files.paths), changes)
     committed = (
-        CommittedOpinions(snapshot).watching(change.touched) if CITATIONS_FILE in snapshot.files else []
+        CommittedOpinions.of(snapshot).watching(change.touched) if CITATIONS_FILE in snapshot.files else []
     )
     suspects = [
         one
@@ -138,7 +138,7 @@ def _current(
     from curator.findings.stored import StoredMemories  # Imported late: most commits break no citation.
 
     ids = {opinion.memory for opinion in suspects}
-    committed = CommittedOpinions(snapshot).about(ids)
+    committed = CommittedOpinions.of(snapshot).about(ids)
     stored = StoredMemories.open(snapshot.repo, db)
     if stored is None:
         return latest(committed), []
