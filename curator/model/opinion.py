@@ -50,6 +50,8 @@ class CitedQuote:
     """These words stood in a tracked file."""
 
     path: str
+    version: str
+    """The file's blob id began so. While it does, the quote needs no search."""
     line: int
     quote: str
     in_code: bool
@@ -57,7 +59,7 @@ class CitedQuote:
     copies: int
     """So many other files held them too. One more than that means that they have moved."""
     watch: str
-    """This is their rarest word, or their path if they have no rare one. A change that breaks them touches it."""
+    """This is their rarest word, or their file's name if they have no rare one. A change that breaks them touches it."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -139,6 +141,7 @@ def _citation(record: Any) -> Citation:
         return CitedCount(glob=glob, of=_optional_text(record, "of"), count=count, watch=watch)
     return CitedQuote(
         path=_field(record, "path", str),
+        version=_field(record, "version", str),
         line=_field(record, "line", int),
         quote=_field(record, "quote", str),
         in_code=_field(record, "in_code", bool),

@@ -2,6 +2,7 @@
 
 Both are reduced to their words and operators. White space, quotation marks, commas, semicolons and round brackets
 are left out, since formatters add and remove them. A word must match whole, so `3` is not found in `30` or `3.5`.
+A closing bracket at the very end of a quote does count, so `retry(3)` is not found in `retry(3, 5)`.
 """
 
 import re
@@ -9,9 +10,29 @@ import re
 from curator.text.decoding import split_lines
 from curator.text.patterns import lazy
 
-_TOKEN = lazy(r"""\w+(?:\.\d+)*|[^\s\w"'`,;()\\\ufffd]""", re.ASCII)
+_TOKEN = lazy(r"""\w+(?:\.\d+)*|[^\s\w"'`,;(\\\ufffd]""", re.ASCII)
 _COMMENT_MARK = lazy(r"^[ \t]*(?:#+|//+!?|/?\*+|--(?=\s))", re.MULTILINE)
-_COMMENT_LINE = lazy(r"^[ \t]*(?:#|//|/\*|--\s|<!--).*", re.MULTILINE)
+# Rust's attributes and C's definitions are code.
+_COMMENT_LINE = lazy(r"^[ \t]*(?:#(?!\[|define\b)|//|/\*|--\s|<!--).*", re.MULTILINE)
+
+
+class QuotableText:
+    """A file's text, ready to be searched for many quotes. With `code_only`, its comments are left out."""
+
+    def __init__(self, text: str, *, code_only: bool) -> None:
+        self._code_only = code_only
+        self._bracketed = _with_closing_brackets(text, code_only)
+        self._reduced = self._bracketed.replace(" )", "")
+
+    def holds(self, quote: str) -> bool:
+        bracketed = _with_closing_brackets(quote, self._code_only)
+        wanted = bracketed.replace(" )", "")
+        if not wanted.strip() or wanted not in self._reduced:
+            return False
+        if not bracketed.endswith(" ) "):
+            return True
+        words = r"(?: \))* ".join(map(re.escape, wanted.split()))
+        return re.search(rf" {words} \) ", self._bracketed) is not None
 
 
 def reduced(text: str, *, code_only: bool = False) -> str:
@@ -19,8 +40,13 @@ def reduced(text: str, *, code_only: bool = False) -> str:
 
     Comments lose their marks, so that they may be wrapped anew. With `code_only` they are left out.
     """
+    words = _with_closing_brackets(text, code_only).replace(" )", "")
+    return words if words.strip() else ""
+
+
+def _with_closing_brackets(text: str, code_only: bool) -> str:
     tokens = _TOKEN.findall((_COMMENT_LINE if code_only else _COMMENT_MARK).sub("", text))
-    return f" {' '.join(tokens)} " if tokens else ""
+    return f" {' '.join(tokens)} "
 
 
 def lines_of_quote(quote: str, text: str) -> range | None:

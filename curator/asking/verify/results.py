@@ -1,5 +1,6 @@
 """Checks the results of a `verify` job, and keeps those whose citations are real."""
 
+import posixpath
 from typing import Annotated, Literal
 
 import msgspec
@@ -13,7 +14,7 @@ from curator.model.memory import Memory
 from curator.model.opinion import Assessment, Citation, CitedCount, CitedQuote
 from curator.text.decoding import split_lines
 from curator.text.display import count, one_line
-from curator.text.quotes import lines_of_quote, reduced
+from curator.text.quotes import lines_of_quote
 from curator.text.redaction import has_mask, redact
 from curator.workspace import Workspace
 
@@ -109,15 +110,23 @@ def _checked_quote(files: CitableFiles, named: str, quote: str) -> CitedQuote:
     lines = lines_of_quote(quote, text)
     if has_mask(quote) or (lines and _holds_secret(quote, text, lines)):
         raise RefusedError(f"The quote from {path} takes in a secret", "Quote only the words beside it.")
-    if lines is None:
+    if lines is None or not files.holds(path, quote, in_code=False):
         raise RefusedError(f"`{_shown(quote)}` does not stand in {path}", "Copy consecutive lines exactly.")
-    in_code = bool(reduced(quote, code_only=True)) and files.holds(path, quote, in_code=True)
+    in_code = files.holds(path, quote, in_code=True)
     word, paths = files.rarest_word(quote, in_code=in_code)
     # The hook looks for whole words, and a word that many files hold would have it check at every commit.
     is_rare = bool(word) and len(paths) <= _FILES_OF_A_RARE_WORD
     copies = sum(other != path for other in files.holders(quote, in_code=in_code))
-    watch = word if is_rare else path
-    return CitedQuote(path=path, line=lines.start, quote=quote, in_code=in_code, copies=copies, watch=watch)
+    watch = word if is_rare else posixpath.basename(path)
+    return CitedQuote(
+        path=path,
+        version=files.version(path),
+        line=lines.start,
+        quote=quote,
+        in_code=in_code,
+        copies=copies,
+        watch=watch,
+    )
 
 
 def _holds_secret(quote: str, text: str, lines: range) -> bool:

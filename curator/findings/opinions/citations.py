@@ -11,12 +11,13 @@ from curator.repo.snapshot import Snapshot
 from curator.text.decoding import skim
 from curator.text.display import count, one_line
 from curator.text.globs import covers, matches
-from curator.text.quotes import reduced
+from curator.text.quotes import QuotableText, reduced
 
 _OWN_FOLDER = ".memcurate/"
 _WILDCARDS = "*?[{"
 _WORDS_TO_LOOK_UP = 4
 _SHOWN_LENGTH = 100
+_VERSION_LENGTH = 12
 
 
 class CitableFiles:
@@ -25,7 +26,7 @@ class CitableFiles:
     def __init__(self, snapshot: Snapshot, memory_paths: Collection[str]) -> None:
         self.snapshot = snapshot
         self._memory_paths = set(memory_paths)
-        self._reduced: dict[tuple[str, bool], str] = {}
+        self._quotable: dict[tuple[str, bool], QuotableText] = {}
         self._holding: dict[str, list[str]] = {}
 
     def is_memory(self, path: str) -> bool:
@@ -57,15 +58,22 @@ class CitableFiles:
 
     def path_of(self, cited: CitedQuote) -> str | None:
         """Return the file in which a quote stands now: its own, or the one that it has moved to."""
-        if self.holds(cited.path, cited.quote, in_code=cited.in_code):
+        if self.is_in_place(cited):
             return cited.path
         holders = self.holders(cited.quote, in_code=cited.in_code)
         return holders[0] if len(holders) > cited.copies else None
 
+    def is_in_place(self, cited: CitedQuote) -> bool:
+        is_unchanged = self.version(cited.path) == cited.version
+        return is_unchanged or self.holds(cited.path, cited.quote, in_code=cited.in_code)
+
+    def version(self, path: str) -> str:
+        return self.snapshot.files.get(path, "absent")[:_VERSION_LENGTH]
+
     def holds(self, path: str, quote: str, *, in_code: bool) -> bool:
-        if (path, in_code) not in self._reduced:
-            self._reduced[path, in_code] = reduced(self.text(path), code_only=in_code)
-        return reduced(quote, code_only=in_code) in self._reduced[path, in_code]
+        if (path, in_code) not in self._quotable:
+            self._quotable[path, in_code] = QuotableText(self.text(path), code_only=in_code)
+        return self._quotable[path, in_code].holds(quote)
 
     def holders(self, quote: str, *, in_code: bool) -> list[str]:
         _, paths = self.rarest_word(quote, in_code=in_code)
@@ -101,17 +109,13 @@ class CitableFiles:
 def share_of(citation: Citation, data: bytes | None) -> int:
     """Return what one version of a file adds to a count, or 1 if it holds a quote. None is an absent file."""
     if isinstance(citation, CitedQuote):
-        return int(_reduced_quote(citation) in _reduced_file(data or b"", citation.in_code))
+        return int(_quotable(data or b"", citation.in_code).holds(citation.quote))
     return int(data is not None) if citation.of is None else _occurrences(citation.of, data)
 
 
-def _reduced_quote(cited: CitedQuote) -> str:
-    return reduced(cited.quote, code_only=cited.in_code)
-
-
 @lru_cache(maxsize=64)  # Many citations ask about the same two versions of a file.
-def _reduced_file(data: bytes, code_only: bool) -> str:
-    return reduced(skim(data), code_only=code_only)
+def _quotable(data: bytes, code_only: bool) -> QuotableText:
+    return QuotableText(skim(data), code_only=code_only)
 
 
 def _occurrences(text: str, data: bytes | None) -> int:

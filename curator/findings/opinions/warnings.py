@@ -15,6 +15,7 @@ from curator.model.opinion import Assessment, Citation, Opinion
 from curator.repo import history
 from curator.repo.snapshot import Snapshot
 from curator.text.display import one_line
+from curator.text.redaction import passwords_apart, redact
 
 _WARNINGS = {
     Assessment.FALSE: (AgentRule.DISPUTED, Concern.CONFLICT),
@@ -84,7 +85,6 @@ def entries_judged(files: InstructionFiles, opinions: Iterable[Opinion]) -> list
     # Imported late: most audits parse no Markdown.
     from curator.text.entry_ids import tracked_id
     from curator.text.markdown import parse_markdown
-    from curator.text.redaction import passwords_apart, redact
 
     entries = []
     for path, text in files.texts(paths).items():
@@ -104,18 +104,19 @@ def _warning(
     message: str,
     citations: Sequence[Citation],
 ) -> Finding:
+    """An opinion may come from the committed file, which anyone may have written, so its words are masked again."""
     return Finding(
         rule=rule.value,
         severity=Severity.WARNING,
         concern=concern,
-        message=message,
+        message=one_line(redact(message)),
         file=memory.file,
         line=memory.line,
         memory=memory.id,
         excerpt=memory.content.partition("\n")[0],
-        said_by=opinion.byline,
-        quotes=tuple(map(describe_citation, citations)),
-        rewrite=opinion.rewrite,
+        said_by=one_line(redact(opinion.byline)),
+        quotes=tuple(one_line(redact(describe_citation(one))) for one in citations),
+        rewrite=opinion.rewrite and redact(opinion.rewrite),
     )
 
 

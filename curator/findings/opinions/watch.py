@@ -1,5 +1,6 @@
 """Finds the citations that one change breaks. The hook runs this, so it reads only the files that change."""
 
+import posixpath
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -12,7 +13,6 @@ from curator.config import CITATIONS_FILE, store_path
 from curator.findings.audited_files import InstructionFiles
 from curator.findings.opinions.citations import CitableFiles, share_of
 from curator.findings.opinions.committed import CommittedOpinions, latest
-from curator.findings.opinions.warnings import entries_judged, evidence_changed
 from curator.model.finding import Finding
 from curator.model.memory import Memory, Status
 from curator.model.opinion import Citation, CitedCount, CitedQuote, Opinion
@@ -40,7 +40,7 @@ class ChangedEvidence:
     def touched(self) -> set[str]:
         """Every citation that the change can break watches one of these."""
         paths = {change.path for change in self._changes}
-        return {"", *paths, *parents_of(paths)}.union(*self._old_words.values()) if paths else set()
+        return {"", *paths, *parents_of(paths)}.union(*self._old_names.values()) if paths else set()
 
     def breaking_path(self, citation: Citation) -> str | None:
         """Return the file whose change breaks a citation that checked before."""
@@ -52,11 +52,11 @@ class ChangedEvidence:
         held_it = (
             edit
             for edit in self._code_edits
-            if edit.path == cited.path or cited.watch in self._old_words[edit.path]
+            if edit.path == cited.path or cited.watch in self._old_names[edit.path]
         )
         lost = [one.path for one in held_it if share_of(cited, one.before) > share_of(cited, one.after)]
         # Another file answers for the quote only once the quote has moved there.
-        if not lost or self._files.holds(cited.path, cited.quote, in_code=cited.in_code):
+        if not lost or self._files.is_in_place(cited):
             return None
         if any(share_of(cited, one.after) > share_of(cited, one.before) for one in self._code_edits):
             return None
@@ -88,8 +88,12 @@ class ChangedEvidence:
         return [edit for edit in self._edits if not self._files.is_memory(edit.path)]
 
     @cached_property
-    def _old_words(self) -> dict[str, set[str]]:
-        return {one.path: words_in(skim(one.before or b"").encode()) for one in self._code_edits}
+    def _old_names(self) -> dict[str, set[str]]:
+        """This gives each changed file's own name, with the words that it held."""
+        return {
+            one.path: {posixpath.basename(one.path), *words_in(skim(one.before or b"").encode())}
+            for one in self._code_edits
+        }
 
 
 def broken_evidence(
@@ -111,6 +115,9 @@ def broken_evidence(
     ]
     if not suspects:
         return
+    # Imported late: most commits break no citation.
+    from curator.findings.opinions.warnings import entries_judged, evidence_changed
+
     opinions, stored = _current(snapshot, suspects, db)
     memories = {one.id: one for one in (*stored, *shared, *entries_judged(files, opinions))}
     for opinion in opinions:
