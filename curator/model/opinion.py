@@ -59,7 +59,7 @@ class CitedQuote:
     copies: int
     """So many other files held them too. One more than that means that they have moved."""
     watch: str
-    """This is their rarest word, or their file's name if they have no rare one. A change that breaks them touches it."""
+    """This is their rarest word, or their file's name if none is rare. A change that breaks them touches it."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
