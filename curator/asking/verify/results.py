@@ -78,13 +78,13 @@ def _record(recorder: OpinionRecorder, files: CitableFiles, result: Result, memo
     needs_citations = assessment in (Assessment.HOLDS, Assessment.FALSE)
     if needs_citations and not result.citations:
         raise RefusedError(f"`{assessment}` needs a citation", "Cite the code, or answer `unclear`.")
-    citations = list(dict.fromkeys(_checked(files, given) for given in result.citations))
+    citations = list(dict.fromkeys(checked_citation(files, given) for given in result.citations))
     rewrite = result.rewrite if assessment is Assessment.FALSE else None
     for memory in memories:
         recorder.add(memory, assessment, result.reason, rewrite, citations)
 
 
-def _checked(files: CitableFiles, given: GivenCitation) -> Citation:
+def checked_citation(files: CitableFiles, given: GivenCitation) -> Citation:
     if given.path and given.quote:
         return _checked_quote(files, given.path.removeprefix("./"), given.quote.strip())
     if given.glob and given.absent:
