@@ -7,9 +7,10 @@ from typing import Annotated
 
 import typer
 
-from curator.cli.options import Db, Ids, Repo, one_of
+from curator.cli.options import Db, Repo, one_of
 from curator.cli.output import say, warn
-from curator.config import SHARED_MEMORIES
+from curator.config import CITATIONS_FILE, SHARED_MEMORIES
+from curator.errors import CuratorError
 from curator.model.finding import Finding
 from curator.model.memory import Status
 from curator.text.display import count, home_relative
@@ -49,7 +50,9 @@ def export(
 
 
 def share(
-    ids: Ids,
+    ids: Annotated[
+        list[str] | None, typer.Argument(metavar="[ID]...", help="Memories' ids, or their beginnings.")
+    ] = None,
     repo: Repo = None,
     db: Db = None,
     title: Annotated[str | None, typer.Option(metavar="TEXT", help="A heading for the file.")] = None,
@@ -60,8 +63,16 @@ def share(
             "--link", metavar="SOURCE", help="A commit, pull request, issue or document. Repeatable."
         ),
     ] = None,
+    citations: Annotated[
+        bool, typer.Option("--citations", help="Write what `ask verify` found, in place of memories.")
+    ] = False,
 ) -> None:
     """Write approved memories into the repository, to be reviewed and to travel by git."""
+    if bool(ids) == citations:
+        raise CuratorError("share needs one thing to share", "Give either ids or --citations.")
+    if not ids:
+        _share_citations(repo, db)
+        return
     from curator.ingest.outside_changes import open_workspace
     from curator.ingest.refresh import look_up
     from curator.sharing import share as sharing
@@ -96,6 +107,18 @@ def trust(
             f"{workspace.project.name} is {'not ' * revoke}trusted. Shared memories: "
             f"{statuses.count(Status.ACTIVE):,} active, {statuses.count(Status.CANDIDATE):,} to review."
         )
+
+
+def _share_citations(repo: Path | None, db: Path | None) -> None:
+    from curator.ingest.outside_changes import open_workspace
+    from curator.sharing.citations import share_citations
+
+    with open_workspace(repo, db) as workspace:
+        written = share_citations(workspace)
+    say(CITATIONS_FILE)
+    warn(
+        f"It holds {count(written, 'answer')}. Commit it, and your teammates' hooks and CI watch their citations."
+    )
 
 
 def _warn_of(problems: Sequence[Finding]) -> None:

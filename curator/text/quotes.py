@@ -6,6 +6,7 @@ A closing bracket at the very end of a quote does count, so `retry(3)` is not fo
 """
 
 import re
+from functools import lru_cache
 
 from curator.text.decoding import split_lines
 from curator.text.patterns import lazy
@@ -33,6 +34,16 @@ class QuotableText:
             return True
         words = r"(?: \))* ".join(map(re.escape, wanted.split()))
         return re.search(rf" {words} \) ", self._bracketed) is not None
+
+
+def may_hold(text: str, quote: str) -> bool:
+    """A text that lacks one of the quote's words need not be reduced."""
+    return all(map(text.__contains__, _words_of(quote)))
+
+
+@lru_cache(maxsize=16)  # One quote is looked for in many files.
+def _words_of(quote: str) -> list[str]:
+    return sorted(reduced(quote, code_only=True).split(), key=len, reverse=True)
 
 
 def reduced(text: str, *, code_only: bool = False) -> str:

@@ -11,7 +11,7 @@ from curator.repo.snapshot import Snapshot
 from curator.text.decoding import skim
 from curator.text.display import count, one_line
 from curator.text.globs import covers, matches
-from curator.text.quotes import QuotableText, reduced
+from curator.text.quotes import QuotableText, may_hold, reduced
 
 _OWN_FOLDER = ".memcurate/"
 _WILDCARDS = "*?[{"
@@ -33,7 +33,7 @@ class CitableFiles:
         return path in self._memory_paths or path.startswith(_OWN_FOLDER) or is_instruction_file(path)
 
     def text(self, path: str) -> str:
-        return skim(self.snapshot.read(path) or b"")
+        return cited_text(self.snapshot.read(path))
 
     @cached_property
     def tracked(self) -> list[str]:
@@ -103,23 +103,26 @@ class CitableFiles:
         if of is None:
             return len(paths)
         searched = [path for path in paths if not self.is_memory(path)]
-        return sum(_occurrences(of, data) for data in self.snapshot.read_each(searched))
+        return sum(cited_text(data).count(of) for data in self.snapshot.read_each(searched))
 
 
-def share_of(citation: Citation, data: bytes | None) -> int:
+def cited_text(data: bytes | None) -> str:
+    """A file that is too large to read is empty."""
+    return skim(data or b"").replace("\r\n", "\n")
+
+
+def share_of(citation: Citation, text: str | None) -> int:
     """Return what one version of a file adds to a count, or 1 if it holds a quote. None is an absent file."""
+    if text is None:
+        return 0
     if isinstance(citation, CitedQuote):
-        return int(_quotable(data or b"", citation.in_code).holds(citation.quote))
-    return int(data is not None) if citation.of is None else _occurrences(citation.of, data)
+        return int(may_hold(text, citation.quote) and _quotable(text, citation.in_code).holds(citation.quote))
+    return 1 if citation.of is None else text.count(citation.of)
 
 
 @lru_cache(maxsize=64)  # Many citations ask about the same two versions of a file.
-def _quotable(data: bytes, code_only: bool) -> QuotableText:
-    return QuotableText(skim(data), code_only=code_only)
-
-
-def _occurrences(text: str, data: bytes | None) -> int:
-    return skim(data or b"").replace("\r\n", "\n").count(text)
+def _quotable(text: str, code_only: bool) -> QuotableText:
+    return QuotableText(text, code_only=code_only)
 
 
 def fits(glob: str, path: str) -> bool:

@@ -13,11 +13,8 @@ from curator.model.times import now
 from curator.repo.snapshot import Snapshot
 from curator.text.decoding import read_bytes, skim
 from curator.text.files import is_inside
-from curator.text.patterns import lazy
 
-_WATCHES = lazy(r'\{"watch": ?\[(.*?)\], ?"')
-_MEMORY = lazy(r'"memory": ?"([^"]*)"')
-_JSON_TEXT = lazy(r'"((?:[^"\\]|\\.)*)"')
+_MEMORY = '"memory":'
 
 
 class CommittedOpinions:
@@ -49,19 +46,15 @@ class CommittedOpinions:
         return self._decode(number for number, line in enumerate(self._lines) if line.strip())
 
     def about(self, memory_ids: Set[str]) -> list[Opinion]:
-        return self._decode(
-            number
-            for number, line in enumerate(self._lines)
-            if (memory := _MEMORY.search(line)) and memory[1] in memory_ids
-        )
+        ids = (line.partition(_MEMORY)[2].partition('"')[2].partition('"')[0] for line in self._lines)
+        return self._decode(number for number, memory_id in enumerate(ids) if memory_id in memory_ids)
 
     def watching(self, touched: Set[str]) -> list[Opinion]:
-        spelled = {json.dumps(one, ensure_ascii=False)[1:-1] if not one.isalnum() else one for one in touched}
-        return self._decode(
-            number
-            for number, line in enumerate(self._lines)
-            if (watches := _WATCHES.match(line)) and not spelled.isdisjoint(_JSON_TEXT.findall(watches[1]))
-        )
+        """A line's watches come first. They are compared as JSON spells them, cut at each quotation mark."""
+        paths = [one for one in touched if not one.isidentifier()]
+        spelled = {*touched, *json.dumps(paths, ensure_ascii=False).split('"')[1:-1]} - {", "}
+        watches = (line.partition(_MEMORY)[0].split('"')[3:] for line in self._lines)
+        return self._decode(number for number, names in enumerate(watches) if not spelled.isdisjoint(names))
 
     def _decode(self, numbers: Iterable[int]) -> list[Opinion]:
         opinions, unread = [], []

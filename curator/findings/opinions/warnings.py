@@ -1,12 +1,12 @@
 """Turns opinions into warnings. None of them is ever an error."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 
+from curator.audit.cache import AuditCache
 from curator.errors import SourceError
 from curator.findings.audited_files import InstructionFiles
-from curator.findings.opinions.citations import CitableFiles, describe_citation, share_of
+from curator.findings.opinions.citations import CitableFiles, cited_text, describe_citation, share_of
 from curator.findings.opinions.committed import CommittedOpinions, latest
 from curator.findings.screen import Screen
 from curator.model.finding import AgentRule, Commit, Concern, Finding, Severity
@@ -14,6 +14,7 @@ from curator.model.memory import Memory
 from curator.model.opinion import Assessment, Citation, Opinion
 from curator.repo import history
 from curator.repo.snapshot import Snapshot
+from curator.text.decoding import split_lines
 from curator.text.display import one_line
 from curator.text.redaction import passwords_apart, redact
 
@@ -40,7 +41,7 @@ class OpinionChecker:
         return self.committed.problems
 
     def entries_judged(self, stored: Iterable[Opinion]) -> list[Memory]:
-        return entries_judged(self._instruction_files, self.known(stored))
+        return entries_judged(self.files.snapshot, self._instruction_files, self.known(stored))
 
     def known(self, stored: Iterable[Opinion]) -> list[Opinion]:
         return latest(self.committed.all, stored)
@@ -78,22 +79,35 @@ def evidence_changed(opinion: Opinion, memory: Memory, broken: Sequence[Citation
     return _warning(opinion, memory, AgentRule.EVIDENCE_CHANGED, Concern.DUE, message, broken)
 
 
-def entries_judged(files: InstructionFiles, opinions: Iterable[Opinion]) -> list[Memory]:
-    """Return the entries of the instruction files that these opinions are about."""
-    if not (paths := sorted({opinion.file or "" for opinion in opinions}.intersection(files.paths))):
-        return []
-    # Imported late: most audits parse no Markdown.
-    from curator.text.entry_ids import tracked_id
+def entries_judged(snapshot: Snapshot, files: InstructionFiles, opinions: Sequence[Opinion]) -> list[Memory]:
+    """Return the entries of the instruction files that these opinions are about, each with only its first line."""
+    ids = {opinion.memory for opinion in opinions}
+    paths = sorted({opinion.file or "" for opinion in opinions}.intersection(files.paths))
+    cache, entries = AuditCache(snapshot.repo), []
+    for path, text in files.texts(paths).items():
+        section = cache.section("entry-lines")
+        if section.get(path, [None])[0] != snapshot.files[path]:
+            section[path] = [snapshot.files[path], _lines_by_id(path, text)]
+        lines, known = split_lines(text), passwords_apart(text)
+        for entry_id, line in section[path][1].items():
+            if entry_id in ids:
+                first_line = redact(lines[line - 1].strip(), known)
+                entries.append(Memory(id=entry_id, content=first_line, tracked=True, file=path, line=line))
+    cache.save()
+    return entries
+
+
+def _lines_by_id(path: str, text: str) -> dict[str, int]:
+    from curator.text.entry_ids import tracked_id  # Imported late: most audits parse no Markdown.
     from curator.text.markdown import parse_markdown
 
-    entries = []
-    for path, text in files.texts(paths).items():
-        with suppress(SourceError):  # The audit reports such a file by itself.
-            known = passwords_apart(text)
-            for block in reversed(parse_markdown(text, path).entries):  # Of two equal ones, the first counts.
-                entry_id, content = tracked_id(path, block.text), redact(block.text, known)
-                entries.append(Memory(id=entry_id, content=content, tracked=True, file=path, line=block.line))
-    return entries
+    try:
+        blocks = parse_markdown(text, path).entries
+    except SourceError:  # The audit reports such a file by itself.
+        return {}
+    return {
+        tracked_id(path, block.text): block.line for block in reversed(blocks)
+    }  # The first of two counts.
 
 
 def _warning(
@@ -128,15 +142,16 @@ def _breaking_change(
     since = history.known_commit(repo, opinion.revision or "")
     if since is None:
         return None, None
+
+    def share_in(blob: str | None) -> int:
+        return share_of(citation, cited_text(snapshot.objects.read(blob)) if blob else None)
+
     changed = [one.path for one in snapshot.changes_since(since)]
     paths = {path for path in changed if files.is_cited(citation, path)}
-    for one in snapshot.changes_since("HEAD"):
-        if one.path in paths:
-            old = snapshot.objects.read(one.old) if one.old else None
-            if share_of(citation, old) != share_of(citation, snapshot.read(one.path)):
-                return None, one.path
+    for one in (change for change in snapshot.changes_since("HEAD") if change.path in paths):
+        if share_in(one.old) != share_of(citation, files.text(one.path) if one.new else None):
+            return None, one.path
     for one in history.versions(repo, f"{since}..HEAD", paths)[:_MOST_VERSIONS]:
-        old, new = (snapshot.objects.read(blob) if blob else None for blob in (one.old, one.new))
-        if one.commit and share_of(citation, old) != share_of(citation, new):
+        if one.commit and share_in(one.old) != share_in(one.new):
             return history.describe(repo, one.commit), one.path
     return None, None

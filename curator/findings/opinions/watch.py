@@ -6,27 +6,41 @@ from contextlib import closing
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from curator.audit.facts.words import words_in
 from curator.config import CITATIONS_FILE, store_path
 from curator.findings.audited_files import InstructionFiles
-from curator.findings.opinions.citations import CitableFiles, share_of
+from curator.findings.opinions.citations import CitableFiles, cited_text, share_of
 from curator.findings.opinions.committed import CommittedOpinions, latest
 from curator.model.finding import Finding
 from curator.model.memory import Memory, Status
 from curator.model.opinion import Citation, CitedCount, CitedQuote, Opinion
 from curator.repo.diffs import FileChange
 from curator.repo.snapshot import Snapshot, parents_of
-from curator.store.database import Database
-from curator.store.opinions import OpinionRows
-from curator.text.decoding import skim
 
 
-class _Edit(NamedTuple):
-    path: str
-    before: bytes | None
-    after: bytes | None
+class _Edit:
+    """One changed file. A side is None where the file is absent."""
+
+    def __init__(self, path: str, before: str | None, after: str | None) -> None:
+        self.path, self.before, self.after = path, before, after
+
+    def gain(self, citation: Citation) -> int:
+        return share_of(citation, self.after) - share_of(citation, self.before)
+
+    def plainly_keeps(self, quote: str) -> bool:
+        """Tell, without reducing the file, that the quote stands on lines that did not change."""
+        ends = quote.partition("\n")[0], quote.rpartition("\n")[2]
+        return quote in (self.after or "") and not any(end in self._removed_lines for end in ends)
+
+    @cached_property
+    def old_names(self) -> set[str]:
+        """These are the file's own name and the words that it held."""
+        return {posixpath.basename(self.path), *words_in((self.before or "").encode())}
+
+    @cached_property
+    def _removed_lines(self) -> str:
+        return "\n".join(set((self.before or "").split("\n")).difference((self.after or "").split("\n")))
 
 
 class ChangedEvidence:
@@ -40,7 +54,8 @@ class ChangedEvidence:
     def touched(self) -> set[str]:
         """Every citation that the change can break watches one of these."""
         paths = {change.path for change in self._changes}
-        return {"", *paths, *parents_of(paths)}.union(*self._old_names.values()) if paths else set()
+        old_names = (edit.old_names for edit in self._code_edits.values())
+        return {"", *paths, *parents_of(paths)}.union(*old_names) if paths else set()
 
     def breaking_path(self, citation: Citation) -> str | None:
         """Return the file whose change breaks a citation that checked before."""
@@ -49,51 +64,43 @@ class ChangedEvidence:
         return self._breaking_quote(citation)
 
     def _breaking_quote(self, cited: CitedQuote) -> str | None:
-        held_it = (
-            edit
-            for edit in self._code_edits
-            if edit.path == cited.path or cited.watch in self._old_names[edit.path]
-        )
-        lost = [one.path for one in held_it if share_of(cited, one.before) > share_of(cited, one.after)]
-        # Another file answers for the quote only once the quote has moved there.
-        if not lost or self._files.is_in_place(cited):
+        own, edits = self._code_edits.get(cited.path), self._code_edits.values()
+        if (own and own.plainly_keeps(cited.quote)) or self._files.is_in_place(cited):
             return None
-        if any(share_of(cited, one.after) > share_of(cited, one.before) for one in self._code_edits):
+        # It may have moved to another file before this change, or it may be moving now.
+        held_it = (edit for edit in edits if edit is own or cited.watch in edit.old_names)
+        lost = [edit.path for edit in held_it if edit.gain(cited) < 0]
+        if not lost or any(edit.gain(cited) > 0 for edit in edits):
             return None
         return cited.path if cited.path in lost else lost[0]
 
     def _breaking_count(self, cited: CitedCount) -> str | None:
-        edits = [edit for edit in self._edits if self._files.is_cited(cited, edit.path)]
-        gains = {one.path: share_of(cited, one.after) - share_of(cited, one.before) for one in edits}
+        near = (edit for edit in self._edits if edit.path.startswith(cited.watch))
+        gains = {
+            one.path: gain
+            for one in near
+            if (gain := one.gain(cited)) and self._files.is_cited(cited, one.path)
+        }
         gain = sum(gains.values())
         if gain == 0 or self._files.count(cited.glob, cited.of) - gain != cited.count:
             return None
-        return next(path for path in gains if gains[path])
+        return next(iter(gains))
 
     @cached_property
     def _edits(self) -> list[_Edit]:
         snapshot = self._files.snapshot
-        # A file that is too large to read still counts as a file.
         return [
             _Edit(
                 change.path,
-                (snapshot.objects.read(change.old) or b"") if change.old else None,
-                (snapshot.read(change.path) or b"") if change.new else None,
+                cited_text(snapshot.objects.read(change.old)) if change.old else None,
+                self._files.text(change.path) if change.new else None,
             )
             for change in self._changes
         ]
 
     @cached_property
-    def _code_edits(self) -> list[_Edit]:
-        return [edit for edit in self._edits if not self._files.is_memory(edit.path)]
-
-    @cached_property
-    def _old_names(self) -> dict[str, set[str]]:
-        """This gives each changed file's own name, with the words that it held."""
-        return {
-            one.path: {posixpath.basename(one.path), *words_in(skim(one.before or b"").encode())}
-            for one in self._code_edits
-        }
+    def _code_edits(self) -> dict[str, _Edit]:
+        return {edit.path: edit for edit in self._edits if not self._files.is_memory(edit.path)}
 
 
 def broken_evidence(
@@ -105,12 +112,11 @@ def broken_evidence(
 ) -> Iterator[Finding]:
     """Yield `evidence-changed` for each statement that still stands, and whose citation the change breaks."""
     change = ChangedEvidence(CitableFiles(snapshot, files.paths), changes)
-    committed = (
-        CommittedOpinions.of(snapshot).watching(change.touched) if CITATIONS_FILE in snapshot.files else []
-    )
+    committed = CommittedOpinions.of(snapshot)
+    watching = committed.watching(change.touched) if CITATIONS_FILE in snapshot.files else []
     suspects = [
         one
-        for one in (*committed, *_stored_watching(change, db))
+        for one in (*watching, *_stored_watching(change, db))
         if any(map(change.breaking_path, one.citations))
     ]
     if not suspects:
@@ -118,8 +124,10 @@ def broken_evidence(
     # Imported late: most commits break no citation.
     from curator.findings.opinions.warnings import entries_judged, evidence_changed
 
-    opinions, stored = _current(snapshot, suspects, db)
-    memories = {one.id: one for one in (*stored, *shared, *entries_judged(files, opinions))}
+    ids = {opinion.memory for opinion in suspects}
+    own, stored = _in_store(snapshot, ids, db)
+    opinions = latest(committed.about(ids), own)
+    memories = {one.id: one for one in (*stored, *shared, *entries_judged(snapshot, files, opinions))}
     for opinion in opinions:
         memory = memories.get(opinion.memory)
         if memory and opinion.is_about(memory) and opinion in suspects:
@@ -130,6 +138,11 @@ def broken_evidence(
 
 def _stored_watching(change: ChangedEvidence, db: Path | None) -> list[Opinion]:
     """These are of any project. Finding out which project this is takes longer than checking them."""
+    if not store_path(db).exists():
+        return []
+    from curator.store.database import Database  # Imported late, here and below: CI has no store.
+    from curator.store.opinions import OpinionRows
+
     database = Database.open_to_read(store_path(db))
     if database is None:
         return []
@@ -138,18 +151,16 @@ def _stored_watching(change: ChangedEvidence, db: Path | None) -> list[Opinion]:
         return rows.watching(change.touched) if rows.has_watches() else []
 
 
-def _current(
-    snapshot: Snapshot, suspects: list[Opinion], db: Path | None
-) -> tuple[list[Opinion], list[Memory]]:
-    """Return this project's newest opinions on the suspects' memories, and the active stored ones among those."""
-    from curator.findings.stored import StoredMemories  # Imported late: most commits break no citation.
+def _in_store(snapshot: Snapshot, ids: set[str], db: Path | None) -> tuple[list[Opinion], list[Memory]]:
+    """Return this project's opinions on these memories, and the active stored ones among them."""
+    if not store_path(db).exists():
+        return [], []
+    from curator.findings.stored import StoredMemories
 
-    ids = {opinion.memory for opinion in suspects}
-    committed = CommittedOpinions.of(snapshot).about(ids)
     stored = StoredMemories.open(snapshot.repo, db)
     if stored is None:
-        return latest(committed), []
+        return [], []
     with closing(stored):
         found = (stored.store.memories.by_id(stored.view, memory_id) for memory_id in ids)
         active = [one for one in found if one and one.status is Status.ACTIVE and not one.tracked]
-        return latest(committed, stored.opinions(ids)), active
+        return stored.opinions(ids), active
