@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from curator.audit.cache import AuditCache
 from curator.findings.full import MemoryChecker
 from curator.model.progress import Progress
 from curator.text.decoding import skim
@@ -25,7 +26,15 @@ def copy_tracked_files(workspace: Workspace, folder: Path, progress: Progress) -
             and path not in files.snapshot.links
             and _CLIENTS_OWN_NAMES.isdisjoint(path.lower().split("/"))
         ]
+        # Looking for secrets is the slow part, so the cache names the versions that hold none.
+        cache = AuditCache(workspace.repo)
+        without_secrets = cache.section("without-secrets")
         for done, path in enumerate(paths):
             progress("Masking a copy of the files", done, len(paths))
+            text, version = skim(files.contents[path]), files.snapshot.files[path]
+            masked = text if without_secrets.get(path) == version else redact(text)
+            if masked == text:
+                without_secrets[path] = version
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            (folder / path).write_bytes(redact(skim(files.contents[path])).encode(errors="replace"))
+            (folder / path).write_bytes(masked.encode(errors="replace"))
+        cache.save()

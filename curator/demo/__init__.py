@@ -10,6 +10,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from curator.demo import story
+from curator.demo.answers import give_example_answers
 from curator.demo.writers import commit, write_rekal, write_transcript
 from curator.ingest.outside_changes import open_workspace
 from curator.ingest.refresh import refresh
@@ -65,6 +66,7 @@ def build_demo(home: Path, now: datetime | None = None) -> Demo:
             scan(workspace)
             for verdict in story.REVIEWS.get(days_ago, ()):
                 _give(workspace, verdict)
+        give_example_answers(workspace)
         refresh(workspace)
     return demo
 

@@ -224,3 +224,21 @@ REVIEWS = {
     ),
 }
 """These are the verdicts of earlier reviews, by how many days ago they were given."""
+
+ANSWERS = {
+    _RECEIPTS: {
+        "verdict": "false",
+        "reason": "That file holds only the subject line, and builds no email.",
+        "citations": [{"path": "src/mail/receipt.ts", "quote": "export const subject = 'Your receipt';"}],
+        "rewrite": "The subject of the receipt email is set in src/mail/receipt.ts.",
+    },
+    _CENTS: {
+        "verdict": "holds",
+        "reason": "The only column for an amount is a whole number.",
+        "citations": [
+            {"path": "migrations/0001_orders.sql", "quote": "cents bigint NOT NULL"},
+            {"absent": "float", "in": "migrations"},
+        ],
+    },
+}
+"""An agent might answer so, if it were asked whether these are true."""

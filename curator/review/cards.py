@@ -126,11 +126,13 @@ def likely_reason_in(findings: Iterable[Finding]) -> str | None:
     """Return the reason for a burial that findings give, if any. The most harmful must come first."""
     is_contradicted = False
     for finding in findings:
+        if finding.rule == AgentRule.DISPUTED:
+            return "not true of the code"
         if finding.concern is Concern.RISK:
             return _RISK_REASONS.get(finding.rule, "unsafe instruction")
         if finding.concern is Concern.CONFLICT:
             return f"stale since {finding.broken_by.short}" if finding.broken_by else "stale"
-        if finding.rule == "task-leftover":
+        if finding.rule in ("task-leftover", AgentRule.LEFTOVER):
             return "task leftover"
         if finding.rule == StoreRule.VANISHED:
             return "deleted outside"

@@ -14,6 +14,7 @@ from curator.text.display import count, home_relative, relative_time
 from curator.tui import styled_text
 from curator.tui.commands import hint_for
 from curator.tui.marks import finding_mark, status_mark
+from curator.tui.opinion import draw_opinion
 from curator.tui.page import Page
 
 LONGEST_TEXT = 4000
@@ -46,6 +47,7 @@ def draw_findings(page: Page, card: Card, git_details: CardGitDetails | None, no
             draw_finding(
                 page, finding, git_details.hunks.get(finding.signature) if git_details else None, now
             )
+    draw_opinion(page, card)
 
 
 def draw_relatives(page: Page, card: Card, git_details: CardGitDetails | None, now: datetime) -> None:

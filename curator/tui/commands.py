@@ -91,6 +91,17 @@ GROUPS = {
             "apply", "w", "apply", "Write the verdicts to the agents' files, after a preview", module="apply"
         ),
     ),
+    "Your agent": _group(
+        "asking",
+        Command(
+            "verify", "V", "ask agent", "Ask your agent whether it is true; or stop asking", needs.ASKABLE
+        ),
+        Command("accept_rewrite", "R", "accept rewrite", "Accept the agent's rewrite", needs.REWRITE),
+        Command("tidy", "", "ask what to tidy", "Ask your agent what repeats, contradicts or is left over"),
+        Command(
+            "learn", "", "ask what to learn", "Ask your agent what the transcripts hold that is worth keeping"
+        ),
+    ),
     "Moving": _group(
         "moving",
         Command("down", "j,down", "down", "Next row"),
@@ -188,7 +199,7 @@ def command_for(key: str) -> str | None:
     return next((command.name for command in COMMANDS.values() if shown in command.shown_keys), None)
 
 
-_VERDICTS = ("approve", "supersede", "bury", "fix", "keep_this", "keep_other")
+_VERDICTS = ("approve", "supersede", "bury", "fix", "accept_rewrite", "keep_this", "keep_other")
 KEY_BARS = {
     Tab.QUEUE: (
         *_VERDICTS,
@@ -203,6 +214,7 @@ KEY_BARS = {
         "open_source",
         "cited_code",
         "mine",
+        "verify",
     ),
     Tab.MEMORIES: (
         "preview",
@@ -215,6 +227,7 @@ KEY_BARS = {
         "start_filter",
         "earlier",
         "mine",
+        "verify",
     ),
     Tab.GRAVE: (
         "restore",

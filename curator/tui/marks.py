@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from textual.content import Content
 
-from curator.model.finding import Finding, Harm
+from curator.model.finding import AgentRule, Finding, Harm
 from curator.model.memory import Confidence, Memory, Status
 from curator.model.rank import Rank, rank_of
 from curator.tui import styled_text
@@ -32,6 +32,8 @@ _BY_HARM = {
 VANISHED = Mark("∅", "vanished", styled_text.ACCENT)
 _BY_RULE = {
     "task-leftover": Mark("·", "leftover", styled_text.INFO),
+    AgentRule.LEFTOVER: Mark("·", "leftover", styled_text.INFO),
+    AgentRule.DISPUTED: Mark("?", "disputed", styled_text.WARN),
     "vanished": VANISHED,
     "reported": Mark("⚑", "reported", styled_text.ACCENT),
 }

@@ -90,6 +90,11 @@ ALARM = Need(
     lambda screen: alarms_among(_findings(screen)), "The audit has raised no alarm about this memory."
 )
 MASKED = Need(_may_hold_secret, "Nothing is masked in this memory.")
+ASKABLE = Need(lambda screen: screen.session.stop_asking or _is_alive(screen), ALIVE.otherwise)
+REWRITE = Need(
+    lambda screen: screen.card and screen.card.proposal,
+    "No agent has proposed a rewrite of this memory. Press {verify} to ask yours.",
+)
 PAIRED = Need(
     lambda screen: screen.tab is not Tab.GRAVE and screen.card and screen.card.rival,
     "This memory has no opposite or duplicate beside it.",

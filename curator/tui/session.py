@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 from typing import TypeVar
 
 from curator.review.dismissals import Dismissals
@@ -54,6 +55,8 @@ class AppSession:
         self.browser = Browser(self.lister.workspace)
         self.dismissals = Dismissals()
         self.all_projects = False
+        self.stop_asking: Event | None = None
+        """While an agent is being asked, setting this ends the run."""
 
     async def apart(self, job: Callable[[Workspace], Result]) -> Result:
         """Run a long job on a thread of its own, so that nothing queues behind it."""
@@ -69,6 +72,8 @@ class AppSession:
             one.settings, one.project, one.view = fresh.settings, fresh.project, fresh.view
 
     def close(self) -> None:
+        if self.stop_asking:
+            self.stop_asking.set()
         for thread in self.writer, self.lister, self.helper:
             thread.close()
         self.workspace.close()
