@@ -206,6 +206,8 @@ def _facts(page: Page, card: Card, git_details: CardGitDetails | None, now: date
     revision = (
         revision_text(memory, git_details.behind) if git_details else (memory.revision or "unknown")[:8]
     )
+    if memory.proposed_by:
+        page.field("Learnt by", styled_text.line(memory.proposed_by))
     page.field("Revision", styled_text.line(revision))
     page.field(
         "Owner",

@@ -46,8 +46,8 @@ async def test_one_key_asks_in_the_background_and_another_accepts_the_rewrite(em
         await until(lambda: "Help" in app.text)
         await app.pilot.press("escape")
         server.may_answer.set()
-        await until(lambda: "It is false" in app.card)
-        assert all(words in app.card for words in ("served-model", "net/client.py:2", "range(3)", REWRITE))
+        await until(lambda: "It is false" in app.text)
+        assert all(words in app.text for words in ("served-model", "net/client.py:2", "range(3)", REWRITE))
         await app.press("R")
     assert current(empty, memory).superseded_by == named(empty, REWRITE).id
 
@@ -56,7 +56,9 @@ async def test_it_asks_about_the_filter_and_leaving_ends_the_run(empty, review, 
     for text in "Fetching is slow.", "Fetching needs a proxy.", "Prices are cents.":
         propose(empty, text)
     async with review(empty) as app:
-        await app.press_slowly(*find("fetching"), "V", "down", "enter")
+        await app.press_slowly("/", *"fetching", "enter", "V")
+        assert "All that fit the filter: 2 memories" in app.text, app.text
+        await app.press_slowly("down", "enter")
         await app.pilot.press("enter")
         await until(lambda: server.requests)
     assert len(job_input(server.requests[0])["statements"]) == 2 and not server.may_answer.is_set()
@@ -65,6 +67,6 @@ async def test_it_asks_about_the_filter_and_leaving_ends_the_run(empty, review, 
 async def test_the_demo_shows_answers_that_are_marked_as_examples(demo, review):
     async with review(demo) as app:
         await app.press(*find("receipt email"))
-        assert "It is false, says a made-up example" in app.card and "R accepts it" in app.card
+        assert "It is false, says a made-up example" in app.text and "R accepts it" in app.text
         await app.press("2", *find("whole cents"))
-        assert "It holds, says a made-up example" in app.card
+        assert "It holds, says a made-up example" in app.text

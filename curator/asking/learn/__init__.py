@@ -6,5 +6,10 @@ from curator.asking.learn.instructions import INSTRUCTIONS
 from curator.asking.learn.lessons import Lesson, take_lessons
 
 KIND = JobKind(
-    instructions=INSTRUCTIONS, answer_field="lessons", item=Lesson, drafts=draft_jobs, take=take_lessons
+    instructions=INSTRUCTIONS,
+    material="what you typed to your agents, parts of their replies, and known memories",
+    answer_field="lessons",
+    item=Lesson,
+    drafts=draft_jobs,
+    take=take_lessons,
 )

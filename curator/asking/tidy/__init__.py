@@ -7,6 +7,7 @@ from curator.asking.tidy.proposals import Proposal, take_proposals
 
 KIND = JobKind(
     instructions=INSTRUCTIONS,
+    material="the text of memories",
     answer_field="proposals",
     item=Proposal,
     drafts=draft_jobs,

@@ -59,11 +59,11 @@ async def accept_rewrite(screen: ReviewScreen) -> None:
 async def _is_busy(screen: ReviewScreen) -> bool:
     """One run goes on at a time, and the key that started it offers to stop it."""
     stop = screen.session.stop_asking
-    if stop and await screen.ask(
-        Confirm("Stop asking", "Stop the run? Its answers so far are kept.", "stop")
-    ):
+    if stop is None:
+        return False
+    if await screen.ask(Confirm("Stop asking", "Stop the run? Its answers so far are kept.", "stop")):
         stop.set()
-    return stop is not None
+    return True
 
 
 async def _ask(screen: ReviewScreen, request: Request) -> None:
