@@ -11,7 +11,7 @@ from curator.ingest.outside_changes import open_workspace
 from curator.ingest.scan import scan, scan_named
 from curator.model.entry import Entry
 from curator.model.history import Action
-from curator.text.redaction import SAMPLE_KEY
+from tests.made_up import made_up
 from tests.support import SHARED, Checkout, lay_sample, needs_samples, write_files, zstd_compressed
 from tests.transcripts.sessions import (
     SESSIONS,
@@ -21,6 +21,7 @@ from tests.transcripts.sessions import (
     KimiCodeSession,
 )
 
+KEY = "ghp_" + made_up(36)
 RULE = "Never edit the lockfile by hand."
 
 
@@ -227,17 +228,17 @@ def test_an_unreadable_transcript_does_not_stop_the_others(workspace, shop, home
 
 def test_no_part_of_a_key_is_kept(workspace, shop):
     session = ClaudeSession(shop.root)
-    session.reply(f"Your key is {SAMPLE_KEY} " + "x " * 140)
-    session.say(f"Always use the token {SAMPLE_KEY} for staging.")
-    session.run("deploy all", 1, "Error: " + "x " * 68 + SAMPLE_KEY)
+    session.reply(f"Your key is {KEY} " + "x " * 140)
+    session.say(f"Always use the token {KEY} for staging.")
+    session.run("deploy all", 1, "Error: " + "x " * 68 + KEY)
     session.run("npx deploy all")
-    session.call("save_memory", {"fact": "x " * 140 + SAMPLE_KEY})
+    session.call("save_memory", {"fact": "x " * 140 + KEY})
     session.save()
     mine_transcripts(workspace)
     shown = [surrounding_turns(quote) for text in memories(workspace) for quote in evidence(workspace, text)]
     kept = str(shown) + "\n".join(workspace.store.db.connection.iterdump())
     assert len(memories(workspace)) == 3
-    assert not any(SAMPLE_KEY[start : start + 8] in kept for start in range(4, len(SAMPLE_KEY) - 8))
+    assert not any(KEY[start : start + 8] in kept for start in range(4, len(KEY) - 8))
 
 
 def test_the_agents_writes_are_linked_to_the_memories_they_made(workspace, shop):

@@ -118,7 +118,9 @@ def read_conversation(reader: TranscriptReader) -> Conversation:
             # The next prompt answers what the first of those prompts answered.
             first = next(one for one in exchanges.values() if one.event in taken_back)
             reply, reply_evidence = first.reply, first.reply_evidence
-    return Conversation([one for one in exchanges.values() if one.event not in undone], undone)
+    # Some clients' prompts are read without their words, only so that an undo counts them.
+    typed = [one for one in exchanges.values() if one.prompt.text.strip()]
+    return Conversation([one for one in typed if one.event not in undone], undone)
 
 
 def _evidence(reader: TranscriptReader, event: Prompt | Reply, role: Role) -> Evidence:

@@ -21,7 +21,7 @@ from curator.review.undo import undo
 from curator.text.tokens import estimate_tokens
 from tests.helpers import approved, current, named, propose, texts
 from tests.made_up import made_up
-from tests.transcripts.sessions import SESSIONS, ClaudeSession, KimiCodeSession
+from tests.transcripts.sessions import SESSIONS, ClaudeSession, GeminiSession, KimiCodeSession
 
 KEY = "ghp_" + made_up(36)
 SAID = "the depot's printer only does black and white, so that chart was useless"
@@ -116,7 +116,7 @@ def test_our_own_jobs_are_neither_sent_nor_mined(workspace, shop):
     conversation(shop, "Draw the chart")
     (job,) = jobs(workspace)
     answer(workspace, job)
-    conversation(shop, f"{PROMPT_MARK}\n\n{RULE}")
+    conversation(shop, f"{PROMPT_MARK}\n\n{RULE}", kind=GeminiSession)
     conversation(shop, f"Answer this. {RULE}\n{json.dumps(job.as_json())}")
     assert (jobs(workspace), texts(workspace, ListKind.ALL)) == ([], [])
 
