@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from curator.cli.main import VERBS, LazyVerbs
-from curator.config import Settings, merge_settings
+from curator.config import Settings, merge_settings, user_settings_path
 from curator.model.lifecycle import DEFAULT_LEASE_DAYS
 from tests.helpers import shelved
 from tests.support import PROJECT
@@ -75,7 +75,8 @@ def test_documented_settings_are_valid():
     examples = [block for text in PAGES.values() for block in blocks(text, "toml")]
     ours = [block for block in examples if tomllib.loads(block).keys() <= {"audit", "lifecycle", "ask"}]
     assert ours
-    assert all(merge_settings(Settings(), block.encode(), "the docs") != Settings() for block in ours)
+    own_file = str(user_settings_path())
+    assert all(merge_settings(Settings(), block.encode(), own_file) != Settings() for block in ours)
 
 
 def test_documented_leases_are_the_defaults():

@@ -146,7 +146,7 @@ def _client_entries(client: Client, db: Path | None) -> Iterator[entries.Setting
         folder = OPENCODE.settings_folder
         name = "opencode.jsonc" if (folder / "opencode.jsonc").exists() else "opencode.json"
         yield entries.OpenCodeServer(folder / name, server)
-    if client in (CLAUDE_CODE, CODEX, GEMINI_CLI, KIMI_CODE, OPENCODE):
+    if client in (CLAUDE_CODE, CODEX, COPILOT_CLI, GEMINI_CLI, KIMI_CODE, OPENCODE):
         folder = OPENCODE.settings_folder if client is OPENCODE else client.root
         yield Skill(folder / SKILL_FILE, own_command("ask", db=db), own_command("answer", db=db), client.key)
 
