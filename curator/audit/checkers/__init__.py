@@ -35,6 +35,10 @@ class Check(Protocol[D]):
     """A check whose claims carry more than a name also defines `Detail`, the NamedTuple in `Claim.about`."""
 
     @property
+    def SUBJECT(self) -> str:  # noqa: N802
+        """What `audit --explain` calls one of its claims, such as "a path"."""
+
+    @property
     def RULES(self) -> Sequence[Rule]:  # noqa: N802 (A module's constant answers for it.)
         """The rules that it reports, each with its examples."""
 

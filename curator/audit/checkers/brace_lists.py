@@ -17,6 +17,7 @@ from curator.text.globs import expand_braces, is_glob
 from curator.text.patterns import lazy
 
 _LOADERS = {"src/csv.rs": "a", "src/xml.rs": "b"}
+SUBJECT = "one path of a list"
 RULES = [
     Rule(
         "missing-listed-path",

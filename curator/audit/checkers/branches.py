@@ -14,6 +14,7 @@ from curator.model.finding import Severity
 from curator.repo.branches import USUAL_DEFAULTS, Branches, Lag, lag_behind, read_branches
 from curator.text.rules import WordingRule
 
+SUBJECT = "a branch"
 RULES = [
     Rule(
         "missing-branch",

@@ -17,6 +17,7 @@ from curator.model.finding import Severity
 from curator.text.patterns import lazy
 from curator.text.rules import WordingRule
 
+SUBJECT = "a constant with its value"
 RULES = [
     Rule(
         "changed-value",

@@ -31,6 +31,7 @@ from curator.text.rules import WordingRule
 _DROPPED = Example(
     "Fetch with `httpx`.", {"requirements.txt": "httpx\nrich\n"}, {"requirements.txt": "rich\n"}
 )
+SUBJECT = "a dependency"
 RULES = [
     Rule(
         "removed-dependency",

@@ -19,6 +19,7 @@ from curator.language.stance import Stance, is_placeholder
 from curator.model.finding import Severity
 from curator.text.patterns import lazy
 
+SUBJECT = "a link to a heading"
 RULES = [
     Rule(
         "missing-heading",

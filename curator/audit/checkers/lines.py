@@ -20,6 +20,7 @@ from curator.model.finding import Severity
 from curator.text.patterns import lazy
 
 _SETTLE = "def settle_invoice():\n    pass\n"
+SUBJECT = "a line number"
 RULES = [
     Rule(
         "drifted-line",

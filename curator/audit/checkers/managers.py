@@ -21,6 +21,7 @@ from curator.text.rules import WordingRule
 _TO_PNPM = Example(
     "Run `npm install`.", {"package-lock.json": "{}"}, {"package-lock.json": None, "pnpm-lock.yaml": "a"}
 )
+SUBJECT = "a package manager"
 RULES = [
     Rule(
         "wrong-package-manager",

@@ -19,6 +19,7 @@ from curator.text.patterns import lazy
 _MODULE = Example(
     "Totals are in `shop.cart.totals`.", {"shop/cart/totals.py": "a = 1"}, {"shop/cart/totals.py": None}
 )
+SUBJECT = "a module"
 RULES = [
     Rule(
         "removed-module",

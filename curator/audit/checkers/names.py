@@ -24,6 +24,7 @@ from curator.model.finding import Severity
 from curator.text.patterns import lazy
 
 _OPTION = Example("Pass `--dry-run`.", {"cli.py": 'OPTIONS = ["--dry-run"]'}, {"cli.py": "pass"})
+SUBJECT = "a name"
 RULES = [
     Rule(
         "removed-name",

@@ -17,6 +17,7 @@ from curator.language.stance import Stance
 from curator.model.finding import Severity
 from curator.text.patterns import lazy
 
+SUBJECT = "a parameter"
 RULES = [
     Rule(
         "removed-parameter",

@@ -23,6 +23,7 @@ from curator.text.rules import WordingRule
 
 _CART = {"src/cart.py": "total = 1\n"}
 _CITED = "Totals are in `src/cart.py`."
+SUBJECT = "a path"
 RULES = [
     Rule(
         "moved-path",

@@ -14,6 +14,7 @@ from curator.text.patterns import lazy
 
 _FOLDER = ".serena/memories"
 _PAGES = {f"{_FOLDER}/login.md": "a", f"{_FOLDER}/style.md": "b"}
+SUBJECT = "a memory of Serena's"
 RULES = [
     Rule(
         "missing-memory",

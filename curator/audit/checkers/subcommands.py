@@ -25,6 +25,7 @@ _SUBCOMMAND = Example(
     "Run `shop restock`.", {**_PROGRAM, "cli.py": 'sub.add_parser("restock")'}, {"cli.py": "pass"}
 )
 _DRY_RUN = Example("Pass `--dry-run`.", {"cli.py": 'parser.add_argument("--dry-run")'}, {"cli.py": "pass"})
+SUBJECT = "a subcommand or an option"
 RULES = [
     Rule(
         "removed-subcommand",

@@ -23,6 +23,7 @@ _OVERRIDE = lazy(r"\b[Oo]verride\b")
 _SIGNATURE = lazy(r"(?!def\b)[^{=\n]*\([^{]*\)[^{=\n]*")
 _TOTAL = {"cart.py": "def cart_total(cart):\n    return 1\n"}
 _CITED = "Totals come from `cart_total()`."
+SUBJECT = "a symbol"
 RULES = [
     Rule(
         "removed-symbol",

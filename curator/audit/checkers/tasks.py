@@ -24,6 +24,7 @@ from curator.model.finding import Severity
 from curator.text.patterns import lazy
 
 _MAKEFILE = {"Makefile": "seed:\n\tpython seed.py\nlint:\n\truff check\n"}
+SUBJECT = "a task"
 RULES = [
     Rule(
         "removed-task",

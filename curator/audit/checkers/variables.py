@@ -18,6 +18,7 @@ from curator.model.finding import Severity
 from curator.text.patterns import lazy
 
 _READS_A_KEY = {"a.py": 'key = os.environ["SHOP_KEY"]\n'}
+SUBJECT = "an environment variable"
 RULES = [
     Rule(
         "removed-variable",

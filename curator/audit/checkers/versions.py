@@ -29,6 +29,7 @@ from curator.language.passage import Passage
 from curator.language.stance import Stance
 from curator.model.finding import Severity
 
+SUBJECT = "a version"
 RULES = [
     Rule(
         "wrong-version",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from curator.audit.checkers import CHECKS
 from curator.cli.output import paint, say
 from curator.cli.reports.text import described, label_of
 from curator.findings.explain import Explanation, Reference
@@ -9,24 +10,6 @@ from curator.language.stance import Stance
 from curator.model.finding import Finding
 from curator.text.display import one_line
 
-_KINDS = {
-    "paths": "a path",
-    "brace_lists": "one path of a list",
-    "lines": "a line number",
-    "headings": "a link to a heading",
-    "serena": "a memory of Serena's",
-    "modules": "a module",
-    "tasks": "a task",
-    "managers": "a package manager",
-    "versions": "a version",
-    "dependencies": "a dependency",
-    "subcommands": "a subcommand or an option",
-    "variables": "an environment variable",
-    "constants": "a constant with its value",
-    "symbols": "a symbol",
-    "parameters": "a parameter",
-    "branches": "a branch",
-}
 _STANCES = {
     Stance.EXAMPLE: "The words around it give it as an example, so only history can show it to be stale.",
     Stance.MAKES: "The words around it say that it is made or generated, so it need not be there.",
@@ -64,7 +47,7 @@ def show(explanation: Explanation) -> None:
 def _reading_of(reference: Reference) -> str:
     if reference.ref is None:
         return "The text as a whole"
-    kind = _KINDS.get(reference.check, "a name") if reference.check else "no claim"
+    kind = CHECKS[reference.check].SUBJECT if reference.check else "no claim"
     return f"`{one_line(reference.ref)}` is read as {kind}"
 
 
