@@ -168,6 +168,15 @@ def test_no_planted_key_is_shown_or_kept(home, shop, monkeypatch):
         run("hook", "claude-code", stdin=json.dumps(prompt | {"prompt": f"staging {KEYS['typed']}"}))
         asyncio.run(use_every_tool(watcher, typed))
         asyncio.run(look_at_every_card(watcher))
+        for kind in "learn", "tidy", "verify":
+            jobs = run("ask", kind, "--print").splitlines()
+        job = json.loads(jobs[0])
+        statement = job["input"]["statements"][0]["id"]
+        result = {"id": statement, "verdict": "unclear", "reason": f"I saw {KEYS['agent']}", "citations": []}
+        run("answer", stdin=json.dumps({"job": job["id"], "answer": {"results": [result]}}))
+        run("secret", stored[2])
+        run("project")
+        run("embed", "--remove", expect=None)
         run("setup", "git")
         run("export", "memory-md")
         run("export", "json")
