@@ -35,7 +35,11 @@ showRoot = false
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    """A throwaway home folder, in an environment that points nowhere else."""
+    return throwaway_home(tmp_path, monkeypatch)
+
+
+def throwaway_home(tmp_path, monkeypatch):
+    """Make a home folder, in an environment that points nowhere else."""
     for name in list(os.environ):
         if not name.startswith(KEPT_VARIABLES):
             monkeypatch.delenv(name)

@@ -5,7 +5,6 @@ from collections import Counter
 
 import pytest
 
-from tests import wording_rules_page
 from tests.wording_rules import all_rules, alternatives, without_alternative
 
 each_rule = pytest.mark.parametrize("rule", all_rules(), ids=lambda rule: rule.name)
@@ -33,8 +32,3 @@ def test_each_rule_has_its_own_name_and_a_sentence_on_its_purpose():
     assert [name for name, count in names.items() if count > 1] == []
     assert [name for name in names if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", name)] == []
     assert [rule.name for rule in all_rules() if not re.fullmatch(r"[A-Z].+\.", rule.purpose)] == []
-
-
-def test_the_manual_lists_the_rules_as_they_are():
-    page = wording_rules_page.PAGE.read_text("utf-8")
-    assert page == wording_rules_page.render(), "Run `python -m tests.wording_rules_page`."

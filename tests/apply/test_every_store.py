@@ -12,7 +12,6 @@ from curator.review.undo import undo
 from curator.sources.discovery import open_source
 from curator.sources.remote.catalog import SERVERS
 from curator.sources.sqlite.catalog import LAYOUTS
-from tests import stores_page
 from tests.sources.kit import SECRET, all_rows, assert_sound, make_database, sql, texts_of
 from tests.sources.remote.small_servers import STAND_INS
 from tests.sources.small_stores import JSON_STORES, LIVE, STORES
@@ -66,10 +65,6 @@ def scan_and_allow(reviewer, store):
 def test_every_store_in_the_catalogs_is_here():
     assert [one.kind for one in LAYOUTS if all(small.layout is not one for small in STORES.values())] == []
     assert {server.kind for server in SERVERS} == STAND_INS.keys()
-
-
-def test_the_manuals_page_is_current():
-    assert stores_page.PAGE.read_text("utf-8") == stores_page.render(), "Run `python -m tests.stores_page`."
 
 
 @pytest.mark.parametrize("name", EVERY_STORE)

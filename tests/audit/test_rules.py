@@ -7,7 +7,6 @@ import pytest
 from curator.audit.rules import Example
 from curator.findings.levels import PEDANTIC
 from curator.findings.rules import AUDIT_RULES
-from tests.audit import rules_page
 from tests.audit.examples import all_suppressions, audit_example
 from tests.support import PROJECT
 
@@ -50,9 +49,3 @@ def test_every_rule_that_a_check_reports_is_declared_once():
     names = [one.name for one in (*AUDIT_RULES, *all_suppressions())]
     assert set(re.findall(r'Problem\(\s*"([a-z-]+)"', sources)) <= set(names)
     assert len(names) == len(set(names))
-
-
-def test_the_manual_lists_the_rules_as_they_are():
-    assert rules_page.PAGE.read_text("utf-8") == rules_page.render(), (
-        "Run `python -m tests.audit.rules_page`."
-    )

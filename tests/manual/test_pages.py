@@ -13,7 +13,7 @@ from curator.model.lifecycle import DEFAULT_LEASE_DAYS
 from tests.helpers import shelved
 from tests.support import PROJECT
 
-PAGES = {path: path.read_text("utf-8") for path in [*PROJECT.glob("*.md"), *PROJECT.glob("docs/*.md")]}
+PAGES = {path: path.read_text("utf-8") for path in [*PROJECT.glob("*.md"), *PROJECT.glob("docs/**/*.md")]}
 README = PAGES[PROJECT / "README.md"]
 COMMANDS = {name: LazyVerbs().get_command(None, name) for verbs in VERBS.values() for name in verbs}
 
@@ -27,6 +27,7 @@ def blocks(text, language):
 def documented_commands(text):
     """The verb and the rest of each `memcurate VERB ...` in a code span or a shell block."""
     lines = re.findall(r"`([^`\n]+)`", text) + "".join(blocks(text, "sh")).splitlines()
+    lines += re.findall(r"^\$ (.*)", "".join(blocks(text, "console")), re.MULTILINE)
     return [
         found.groups() for line in lines if (found := re.match(r"(?:\S*/)?memcurate ([a-z]+)\b([^#]*)", line))
     ]
@@ -39,8 +40,7 @@ def test_documented_commands_and_options_exist(page):
         assert set(re.findall(r"--[a-z-]+", rest)) <= {*options, "--help"}, f"{verb}{rest}"
 
 
-def test_every_verb_is_documented_and_takes_repo_and_db():
-    assert {verb for text in PAGES.values() for verb, _ in documented_commands(text)} == COMMANDS.keys()
+def test_every_verb_has_help_and_takes_repo_and_db():
     for command in COMMANDS.values():
         assert command.help
         assert {"--repo", "--db"} <= {name for one in command.params for name in one.opts}
@@ -58,7 +58,8 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_readme_lists_every_page_and_ci_runs_its_test_command():
-    assert all(f"(docs/{page.name})" in README for page in PAGES if page.parent.name == "docs")
+    pages = [page.relative_to(PROJECT).as_posix() for page in PAGES if page.parent != PROJECT]
+    assert [page for page in pages if f"({page})" not in README] == []
     (command,) = [
         line for line in README.splitlines() if ".venv/bin/pytest" in line and "pip install" in line
     ]

@@ -1,4 +1,4 @@
-"""Writes the manual's page on the memory stores: `python -m tests.stores_page`."""
+"""The manual's page on the memory stores."""
 # ruff: noqa: E501
 
 from curator.sources.base import Trial
@@ -6,12 +6,11 @@ from curator.sources.configured import AGENTMEMORY_VARIABLE, GRAPH_VARIABLE
 from curator.sources.remote.catalog import SERVERS
 from curator.sources.sqlite.catalog import LAYOUTS
 from curator.sources.sqlite.layout import Flag
-from tests.support import PROJECT
+from tests.manual.tables import code, table
 
-PAGE = PROJECT / "docs/reference/stores.md"
 INTRODUCTION = """# Memory stores
 
-`python -m tests.stores_page` writes this page from the descriptions in the source. [Sources](../sources.md) says how
+[Sources](../sources.md) says how
 stores are found, and what `apply` promises.
 
 | Tried | Meaning |
@@ -94,15 +93,6 @@ def server_row(server):
     return [*names, server.burial, "yes" if server.can_rewrite else "no", server.tried]
 
 
-def code(names):
-    return ", ".join(f"`{name}`" for name in names)
-
-
 def section(title, head, rows):
     cells = [[": ".join(cell) if isinstance(cell, Trial) else cell for cell in row] for row in rows]
-    lines = [head, ["---"] * len(head), *sorted(cells, key=lambda row: row[0].lower())]
-    return f"## {title}\n\n" + "".join(f"| {' | '.join(line)} |\n" for line in lines)
-
-
-if __name__ == "__main__":
-    PAGE.write_text(render(), "utf-8")
+    return f"## {title}\n\n" + table(head, sorted(cells, key=lambda row: row[0].lower()))

@@ -1,14 +1,12 @@
-"""Writes the manual's page on the audit's rules: `python -m tests.audit.rules_page`."""
+"""The manual's page on the audit's rules."""
 
 from curator.findings.rules import AUDIT_RULES
 from tests.audit.examples import all_suppressions
-from tests.support import PROJECT
 
-PAGE = PROJECT / "docs/reference/rules.md"
 TEMPLATE = """# The audit's rules
 
-`python -m tests.audit.rules_page` writes this page from the rules in the source. The tests try every example
-in a real repository. [The audit](../audit.md) explains errors, warnings and dismissals.
+The tests try every example on this page in a real repository.
+[The audit](../audit.md) explains errors, warnings and dismissals.
 
 ## Rules
 
@@ -53,8 +51,3 @@ def cells(example):
         else:
             changes.append(f"adds `{path}`")
     return text, ", ".join(changes)
-
-
-if __name__ == "__main__":
-    PAGE.parent.mkdir(exist_ok=True)
-    PAGE.write_text(render(), "utf-8")
