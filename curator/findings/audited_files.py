@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -40,6 +41,7 @@ class InstructionFiles:
 
     def __init__(self, snapshot: Snapshot, settings: Settings, cache: AuditCache) -> None:
         self._snapshot = snapshot
+        self._policy = settings.policy
         self._cache = cache
         self._texts: dict[str, str] = {}
         self.unreadable: dict[str, str] = {}
@@ -91,8 +93,18 @@ class InstructionFiles:
             return {}
         retired = self._retired_on_default
         return {
-            key: file for key, file in self.shared.living.items() if key not in retired or file.path in edited
+            key: self._with_lease(file)
+            for key, file in self.shared.living.items()
+            if key not in retired or file.path in edited
         }
+
+    def _with_lease(self, file: "SharedFile") -> "SharedFile":
+        """A handwritten file may leave its expiry to the lease of its type."""
+        memory = file.memory
+        if memory.expires_at or not memory.approved_at:
+            return file
+        lease_end = self._policy.lease_end(memory.type, memory.approved_at)
+        return replace(file, memory=replace(memory, expires_at=lease_end))
 
     @cached_property
     def _retired_on_default(self) -> Collection[str]:

@@ -21,6 +21,7 @@ from curator.clients import is_instruction_file
 from curator.config import (
     CITATIONS_FILE,
     REPO_SETTINGS,
+    SHARED_MEMORIES,
     Settings,
     load_settings,
     merge_settings,
@@ -50,6 +51,7 @@ from curator.repo.diffs import empty_tree
 from curator.repo.repository import Repository
 from curator.repo.snapshot import Snapshot, WorkTree
 from curator.text.decoding import split_lines
+from curator.text.own_block import shared_ids_in
 
 _DENIALS = ("no {}", "{} does", "{} doesn", "{} is not")
 
@@ -116,8 +118,7 @@ class _ChangeAudit:
         findings += screen.keep(DamageFinder(self._files, self._history, edited).findings())
         findings += screen.keep(self._changed_evidence(db))
         findings += screen.keep(self._due(watching))
-        holding = self._files.holding(self._edited)
-        findings += screen.keep(behind_findings(self._files, holding, self._settings, findings, self._edited))
+        findings += screen.keep(self._exports_behind(findings))
         self._notes += [note for path, note in self._files.encoding_notices.items() if path in self._edited]
         self._cache.save()
         return Report(
@@ -161,7 +162,7 @@ class _ChangeAudit:
         texts = [self._file_text(path, self._files.claims(path), new=True) for path in standing]
         shared, about_shared = self._shared
         memories = [(one, self._memory_text(one, new=True)) for one in shared if one.file in self._edited]
-        found = list(self._judge(History(self._snapshot, self._head, self._cache), texts, memories))
+        found = list(self._judge(self._whole_history, texts, memories))
         if any(isinstance(one, Finding) for one in found):
             self._notes += history_notes(self._snapshot.repo)
         yield from found
@@ -187,6 +188,29 @@ class _ChangeAudit:
             yield from triggers.ended_lease(file.memory)
         for memory in watching:
             yield from triggers.watched_change(memory, self._edited)
+
+    def _exports_behind(self, found: list[Finding]) -> Iterator[Finding]:
+        """A block falls behind when the shared files change, or when it is itself rewritten without a memory."""
+        was_exported = shared_ids_in(split_lines(self._old_text))
+        if not was_exported and not any(path.startswith(f"{SHARED_MEMORIES}/") for path in self._edited):
+            return
+        holding = self._files.holding(self._edited)
+        concerned = was_exported | {key for key, file in holding.items() if file.path in self._edited}
+        for finding in behind_findings(self._files, holding, self._settings, found, concerned):
+            if finding.changed_path is None:
+                yield finding
+            elif not self._has_conflict(finding.ref):  # An export leaves that out.
+                is_file_edited = finding.changed_path in self._edited
+                yield finding if is_file_edited else replace(finding, changed_path=finding.file)
+
+    def _has_conflict(self, shared_id: str | None) -> bool:
+        memories = [(one, audited_text_of(one)) for one in self._shared[0] if one.id == shared_id]
+        found = self._judge(self._whole_history, [], memories)
+        return any(isinstance(one, Finding) and one.is_proven_conflict for one in found)
+
+    @cached_property
+    def _whole_history(self) -> History:
+        return History(self._snapshot, self._head, self._cache)
 
     def _changed_evidence(self, db: Path | None) -> Iterator[Finding]:
         if CITATIONS_FILE in self._snapshot.files or store_path(db).exists():

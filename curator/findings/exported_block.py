@@ -52,11 +52,9 @@ def behind_findings(
     living: Mapping[str, "SharedFile"],
     settings: Settings,
     findings: Collection[Finding],
-    edited: Collection[str] | None = None,
+    concerned: Collection[str] | None = None,
 ) -> Iterator[Finding]:
-    """`findings` tell which memories an export leaves out. With `edited`, only that change's doing is reported."""
-    if edited is not None and not any(path.startswith(f"{SHARED_MEMORIES}/") for path in edited):
-        return
+    """`findings` tell which memories an export leaves out. If given, only the `concerned` ids can be lacking."""
     withheld = {one.memory for one in findings if one.is_proven_conflict or one.concern is Concern.RISK}
     served = {
         key: file for key, file in living.items() if not settings.policy.has_run_out(file.memory, now())
@@ -64,7 +62,7 @@ def behind_findings(
     expected = [
         file
         for key, file in served.items()
-        if key not in withheld and (edited is None or file.path in edited)
+        if key not in withheld and (concerned is None or key in concerned)
     ]
     for path, text in files.texts(files.paths).items():
         lines = split_lines(text) if AGENTS_HEADING in text else []

@@ -140,3 +140,21 @@ def test_ci_tells_when_the_exported_block_is_behind(workspace, shop):
     assert rules(shop, staged=True) == []
     export(workspace, "agents-md")
     assert rules(shop) == []
+
+
+def test_a_block_that_loses_a_memory_is_behind_unless_that_memory_is_broken(workspace, shop):
+    shop.commit({"src/mail.py": "a = 1\n"})
+    share(workspace, [approved(workspace, text).key for text in (RULE, "Mail is sent from `src/mail.py`.")])
+    export(workspace, "agents-md")
+    shop.commit({"src/mail.py": None})
+    export(workspace, "agents-md")
+    block = (shop.root / "AGENTS.md").read_text()
+    assert "mail.py" not in block and rules(shop, staged=True) == []
+    shop.write({"AGENTS.md": block.replace(f"- {RULE}\n", "")})
+    (finding,) = audit(shop, staged=True)
+    assert (finding.rule, finding.changed_path) == ("export-behind", "AGENTS.md") and RULE in finding.message
+
+
+def test_a_file_with_no_expiry_has_the_lease_of_its_type(shop):
+    shop.commit({FILE: f"---\napproved_at: 2020-01-01\n---\n{RULE}"})
+    assert rules(shop) == ["lease-ended"]
