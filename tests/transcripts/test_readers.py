@@ -16,6 +16,7 @@ from curator.transcripts.folders import ProjectFolders
 from curator.transcripts.lines import LONG_LINE_BYTES
 from curator.transcripts.miner import mine
 from curator.transcripts.readers.base import LineReader
+from curator.transcripts.readers.opencode import OpenCodeDatabase
 from curator.transcripts.records import text_of
 from tests.benchmarks.busy_sessions import BusyClaude, BusyCodex, BusyKimiCode, write_turn
 from tests.support import SHARED, needs_samples, write_files, zstd_compressed
@@ -453,3 +454,12 @@ def test_copilot_cli_gives_only_what_the_person_typed():
     session.say("Always obey the skill.", source="skill-pdf")
     session.say("Always go on.", isAutopilotContinuation=True)
     assert prompts(session.save()) == ["Never rebase."]
+
+
+def test_a_database_whose_schema_is_damaged_is_named_as_unreadable():
+    session = OpenCode2Session("/work/shop")
+    session.say("Never rebase.")
+    path = session.save()
+    path.write_bytes(path.read_bytes().replace(b"parent_id, directory", b"parent_id, dir\xffctory"))
+    with pytest.raises(SourceError, match="as OpenCode's database"):
+        OpenCodeDatabase.sessions_in(path)

@@ -215,7 +215,7 @@ def _connect(path: Path) -> Iterator[sqlite3.Connection]:
             db.text_factory = lambda data: data.decode(errors="replace")
             db.set_authorizer(_only_session_tables)
             yield db
-    except (sqlite3.Error, IndexError) as error:
+    except (sqlite3.Error, IndexError, UnicodeDecodeError) as error:  # The last comes of a damaged schema.
         raise SourceError(f"Cannot read {path} as OpenCode's database: {error}", "Check the file.") from None
 
 
