@@ -18,6 +18,7 @@ from curator.inference.installed_model import (
 )
 from curator.model.memory import Memory
 from curator.model.progress import Progress, quietly
+from curator.store.search import query_words
 from curator.store.store import Store
 from curator.store.vectors import VectorRows, drop_vectors
 from curator.workspace import Workspace
@@ -65,14 +66,15 @@ class Meaning:
         full_text = search.best_among(text, wanted, limit * 10)
         with_identifier, with_every_word = search.holding_an_identifier(text), search.holding_every_word(text)
         table = self._table(keys, _MOST_NEW_IN_A_SEARCH, quietly, first=full_text)
-        cosines = table.cosines(self._embedder.embed(text), limit, _LEAST_COSINE, also=full_text)
-        best = max(full_text.values(), default=0.0) or 1.0
+        closeness = table.closeness(self._embedder.embed(text), limit, _LEAST_COSINE, also=full_text)
+        # As a share of the best match, a shared "the" would count in full whenever no other word is shared.
+        words = len(query_words(text)) or 1
         scores = {
-            key: max(cosines.get(key, 0.0), 0.0)
-            + _FULL_TEXT_WEIGHT * full_text.get(key, 0.0) / best
+            key: max(closeness.get(key, 0.0), 0.0)
+            + _FULL_TEXT_WEIGHT * full_text.get(key, 0.0) / words
             + _IDENTIFIER_WEIGHT * (key in with_identifier)
             + _EVERY_WORD_WEIGHT * (key in with_every_word)
-            for key in cosines.keys() | full_text.keys()
+            for key in closeness.keys() | full_text.keys()
         }
         return {key: scores[key] for key in sorted(scores, key=lambda key: (-scores[key], -key))[:limit]}
 

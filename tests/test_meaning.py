@@ -76,6 +76,21 @@ def test_an_identifier_or_path_as_written_outranks_what_is_only_alike(search, wo
         assert best(search, query, memories)[0] == long
 
 
+def test_one_shared_word_of_many_counts_for_little_even_as_the_best_match(search, workspace):
+    without_vector = approved(workspace, "our 金额一律用分表示，不要用浮点数。")
+    keys = [without_vector.key, *(approved(workspace, text).key for text in OTHERS)]
+    assert 0 < search.closest(TASK, keys, 5)[without_vector.key] < 0.03
+
+
+def test_of_two_texts_as_near_the_less_typical_comes_first():
+    np = pytest.importorskip("numpy")
+    from curator.inference.embedding import VectorTable
+
+    rows = [(0.6, 0.8, 0), (0.6, 0, 0.8), (0, 1, 0), (0, 1, 0), (0, 0, 0)]
+    table = VectorTable({key: np.array(row, "<f2").tobytes() for key, row in enumerate(rows)}, 3)
+    assert list(table.closeness(np.array((1, 0, 0), "<f2").tobytes(), 5, 0.15, also=())) == [1, 0]
+
+
 def test_a_script_that_the_model_lacks_is_found_by_its_words_alone(search, workspace):
     texts = [
         "提交前先运行单元测试。",

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from pathlib import Path
 
 # ONNX Runtime reports to its makers unless it is told otherwise before it loads.
@@ -21,6 +22,8 @@ _MOST_CHARACTERS = 2000
 _LEAST_SHARE_IN_WORDS = 0.4
 _ERRORS_ONLY = 3
 _ROWS_COMPARED_AT_ONCE = 256
+_TYPICALITY_WEIGHT = 0.5
+"""In full, it would hide the subject that most of a project's memories are about."""
 
 
 class Embedder:
@@ -72,11 +75,15 @@ class VectorTable:
         self._places = {key: place for place, key in enumerate(self._keys)}
         self._matrix = _unpacked(b"".join(vectors[key] for key in self._keys)).reshape(-1, width)
 
-    def cosines(self, vector: bytes, most: int, least: float, also: Iterable[int]) -> dict[int, float]:
-        """Return the cosine of the nearest keys, and of those in `also` however far they are."""
-        cosines = self._matrix @ _unpacked(vector)
-        asked = {key: float(cosines[self._places[key]]) for key in also if key in self._places}
-        return self._best(cosines, most, least) | asked
+    def closeness(self, vector: bytes, most: int, least: float, also: Iterable[int]) -> dict[int, float]:
+        """Score the nearest keys that have a cosine of `least`, and those in `also` however far they are."""
+        query = _unpacked(vector)
+        if not query.any():
+            return {}
+        cosines = self._matrix @ query
+        scores = cosines - _TYPICALITY_WEIGHT * self._typicality
+        asked = {key: float(scores[self._places[key]]) for key in also if key in self._places}
+        return self._best(scores, cosines >= least, most) | asked
 
     def neighbours(self, most: int, least: float) -> dict[int, dict[int, float]]:
         found = {}
@@ -84,13 +91,20 @@ class VectorTable:
             block = self._matrix[start : start + _ROWS_COMPARED_AT_ONCE] @ self._matrix.T
             for place, cosines in enumerate(block, start):
                 cosines[place] = -1
-                found[self._keys[place]] = self._best(cosines, most, least)
+                found[self._keys[place]] = self._best(cosines, cosines >= least, most)
         return found
 
-    def _best(self, cosines: NDArray[np.float32], most: int, least: float) -> dict[int, float]:
-        near = np.flatnonzero(cosines >= least)
-        best = near[np.argsort(-cosines[near], kind="stable")[:most]]
-        return {self._keys[place]: float(cosines[place]) for place in best}
+    @cached_property
+    def _typicality(self) -> NDArray[np.float32]:
+        """How far each text's mean cosine with all lies above the average. A vague text is near every query."""
+        has_vector = self._matrix.any(axis=1)
+        centre = self._matrix.sum(axis=0) / max(int(has_vector.sum()), 1)
+        return np.where(has_vector, self._matrix @ centre - centre @ centre, 0)
+
+    def _best(self, scores: NDArray[np.float32], is_near: NDArray[np.bool_], most: int) -> dict[int, float]:
+        near = np.flatnonzero(is_near)
+        best = near[np.argsort(-scores[near], kind="stable")[:most]]
+        return {self._keys[place]: float(scores[place]) for place in best}
 
 
 def _unpacked(stored: bytes) -> NDArray[np.float32]:

@@ -54,7 +54,7 @@ class Search:
         return self.mentioning(_IDENTIFIER.findall(text)[:_MAX_WORDS])
 
     def holding_every_word(self, text: str) -> set[int]:
-        words = _query_words(text)
+        words = query_words(text)
         return set(self._matching(" AND ".join(words))) if words else set()
 
     def _matching(self, expression: str) -> list[int]:
@@ -83,10 +83,10 @@ class Search:
 
 def any_word_of(text: str) -> str:
     """Build a full-text query in which nothing of `text` is syntax."""
-    return " OR ".join(_query_words(text))
+    return " OR ".join(query_words(text))
 
 
-def _query_words(text: str) -> list[str]:
+def query_words(text: str) -> list[str]:
     """Chinese is sought in pairs of characters."""
     words: list[str] = []
     for word in _WORD.findall(text.lower()):
