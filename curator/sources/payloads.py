@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import date
+from functools import lru_cache
 from typing import Any
 
 from curator.model.times import now
@@ -28,8 +29,10 @@ def payload_fields(payload: Mapping[str, Any], text: object) -> Record:
         return {}
     metadata = payload.get("metadata")
     row = {**metadata, **payload} if isinstance(metadata, dict) else payload
-    fields = dict(record_of(row, match_columns([name for name in row if isinstance(name, str)], {})))
-    return fields | {"content": text, "project": fields.get("project") or project_in_tags(fields.get("tags"))}
+    fields = {**record_of(row, _columns_among(tuple(row))), "content": text}
+    if "tags" in fields and not fields.get("project"):
+        fields["project"] = project_in_tags(fields["tags"])
+    return fields
 
 
 def masked_payload(payload: dict[str, Any], masking: Masking) -> dict[str, Any]:
@@ -38,6 +41,12 @@ def masked_payload(payload: dict[str, Any], masking: Masking) -> dict[str, Any]:
         is_same_text = payload_text(clean) == payload_text(payload)
         clean[_SEARCH_COPY] = payload[_SEARCH_COPY] if is_same_text else payload_text(clean)
     return clean
+
+
+@lru_cache(maxsize=256)
+def _columns_among(names: tuple[object, ...]) -> Mapping[str, list[str]]:
+    """A pickled payload may have keys that are no texts."""
+    return match_columns([name for name in names if isinstance(name, str)], {})
 
 
 def _has_expired(last_day: object) -> bool:
