@@ -203,9 +203,10 @@ def edit(
 
 def undo(repo: Repo = None, db: Db = None) -> None:
     """Take back your last verdict in this project. Run it again to go further back."""
+    from curator.ingest.any_folder import open_for_undo
     from curator.review import undo as undoing
 
-    with _judging(repo, db, []) as (workspace, _):
+    with open_for_undo(repo, db) as workspace:
         undone = undoing.undo(workspace)
         if undone.outcome.changed or not undone.outcome.refused:
             say(f"Undid the last {undone.action}.")

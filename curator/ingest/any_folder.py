@@ -33,6 +33,20 @@ def open_for_memory(memory_id: str, named: Path | None, db: Path | None) -> Work
     return open_workspace(Path(root), db) if root and Path(root).is_dir() else open_anywhere(named, db)
 
 
+def open_for_undo(named: Path | None, db: Path | None) -> Workspace:
+    """Like `open_anywhere`, but outside any repository it opens the project of the person's last verdict."""
+    workspace = open_anywhere(named, db)
+    if workspace.has_repository:
+        return workspace
+    with workspace:
+        store = workspace.store
+        roots = {
+            one.id: Path(one.root) for one in store.projects.all() if one.root and Path(one.root).is_dir()
+        }
+        last = {key: store.log.last_undoable(key) or () for key in (workspace.project.id, *roots)}
+    return open_anywhere(roots.get(max(last, key=last.__getitem__)), db)
+
+
 def in_other_projects(workspace: Workspace, update: Callable[[Workspace], object]) -> list[str]:
     """Run `update` in each other project's repository. Return a sentence for each in which that failed."""
     problems = []

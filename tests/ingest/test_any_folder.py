@@ -4,11 +4,13 @@ import json
 
 from curator.agents.hooks import answer
 from curator.clients import CLAUDE_CODE
-from curator.ingest.any_folder import in_other_projects, open_anywhere, open_for_memory
+from curator.ingest.any_folder import in_other_projects, open_anywhere, open_for_memory, open_for_undo
 from curator.ingest.outside_changes import open_workspace
 from curator.ingest.refresh import refresh
 from curator.model.memory import UNASSIGNED_PROJECT
+from curator.review import verdicts
 from curator.review.lists import browse, rows_for
+from curator.review.undo import undo
 from curator.store.listing import ListKind
 from tests.helpers import approved, propose
 from tests.support import Checkout
@@ -47,3 +49,14 @@ def test_only_personal_memory_is_served_outside_a_repository(workspace, home):
     assert "cents" not in packet and "doubt" not in packet
     with open_anywhere(None, None, folder=home) as outside:
         assert propose(outside, "A note.").project_id == UNASSIGNED_PROJECT
+
+
+def test_outside_a_repository_undo_goes_back_through_all_projects(workspace, home, monkeypatch):
+    memories = [propose(workspace, "Be brief.", is_global=True), propose(workspace, "Totals are cents.")]
+    monkeypatch.chdir(home)
+    for memory in memories:
+        with open_for_memory(memory.id, None, None) as found:
+            verdicts.bury(found, [memory.key])
+    for memory in reversed(memories):
+        with open_for_undo(None, None) as found:
+            assert [one.id for one in undo(found).outcome.changed] == [memory.id]
