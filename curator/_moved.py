@@ -262,6 +262,7 @@ MOVED = {
     "sources.places:within": "clients.places:within",
     "sources.sqlite.draft": "sources.sqlite.edit",
     "sources.sqlite.draft:StoreDraft": "sources.sqlite.edit:StoreEdit",
+    "sources.sqlite.draft:open_draft": "sources.sqlite.edit:open_edit",
     "store.ledger": "store.apply_journal",
     "store.ledger:Ledger": "store.apply_journal:ApplyJournal",
     "store.ledger:Saved": "store.apply_journal:JournalRow",
@@ -302,6 +303,7 @@ MOVED = {
     "transcripts.language.wording": "transcripts.wording.normalise",
     "transcripts.memory_calls:Saved": "transcripts.memory_calls:SavedMemory",
     "transcripts.readers.base:Reader": "transcripts.readers.base:TranscriptReader",
+    "tui.card:draw_card": "_released.tui:draw_card",
     "tui.deck": "tui.tab_state",
     "tui.deck:Deck": "tui.tab_state:TabState",
     "tui.dialogs.details:Form": "tui.dialogs.details:DetailsForm",
@@ -313,6 +315,7 @@ MOVED = {
     "tui.ink": "tui.styled_text",
     "tui.session:Lane": "tui.session:WorkerThread",
     "tui.session:Session": "tui.session:AppSession",
+    "tui.widgets.bars:Rim": "tui.widgets.bars:ListBorder",
     "tui.widgets.shelf_pane": "tui.widgets.list_pane",
     "tui.widgets.shelf_pane:ShelfPane": "tui.widgets.list_pane:ListPane",
 }

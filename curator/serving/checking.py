@@ -26,7 +26,7 @@ class Objection(NamedTuple):
     ref_length: int
     commit: str | None
     replacement: str | None
-    new_path: str | None
+    new_path: str | None = None
     """This is set where the reference is a path that git saw move to exactly one place."""
 
     @classmethod

@@ -25,7 +25,7 @@ _DIFFERING = (styled_text.DIFFERS, styled_text.DIFFERS)
 _SPEAKERS = {Role.HUMAN: "the person", Role.AGENT: "the agent", Role.TOOL: "tool output"}
 
 
-def draw_card(page: Page, card: Card, git_details: CardGitDetails | None, now: datetime) -> None:
+def draw_memory_card(page: Page, card: Card, git_details: CardGitDetails | None, now: datetime) -> None:
     """Without `git_details`, the card leaves out what only git can tell."""
     if card.findings and len(card.memory.content) > page.width * _MOST_LINES:
         # So long a text would push the reason out of sight.

@@ -12,7 +12,7 @@ from curator.errors import CuratorError
 from curator.review.cards import Card, card_for
 from curator.review.git_details import CardGitDetails, Distances, details_without_git, git_details_for
 from curator.review.groups import Group
-from curator.tui.card import draw_card
+from curator.tui.card import draw_memory_card
 from curator.tui.page import Drawing
 from curator.tui.session import AppSession
 from curator.tui.widgets.lines import PageView
@@ -66,7 +66,7 @@ class CardView(PageView):
         known = details_without_git(card, self.distances) or self.ahead.get(card.memory.key)
         self.card, self._git_details = card, known or (self._git_details if same else None)
         now = session.workspace.now()
-        self.show(lambda page: draw_card(page, card, self._git_details, now), keep_place=same)
+        self.show(lambda page: draw_memory_card(page, card, self._git_details, now), keep_place=same)
         self._ask_git(session, None if known else card, following)
 
     def show_instead(self, drawing: Drawing) -> None:
