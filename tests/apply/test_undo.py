@@ -53,6 +53,19 @@ def test_an_entry_returns_below_the_last_line_of_a_neighbour_that_grew(steps, re
     assert steps.read_text() == STEPS
 
 
+def test_an_entry_returns_below_the_right_one_of_several_code_fences(steps, reviewer):
+    reviewer.bury("Migrate")
+    reviewer.apply()
+    reviewer.bury("Thaw")
+    reviewer.supersede("Freeze", "Lock the schema:\n\n```sh\nmake lock\n```")
+    reviewer.supersede("backup", "Copy the volume:\n\n```sh\nmake copy\n```")
+    reviewer.apply()
+    for _ in range(4):
+        undo(reviewer.workspace)
+    reviewer.apply()
+    assert steps.read_text() == STEPS
+
+
 @pytest.mark.parametrize(
     "edited",
     [

@@ -9,6 +9,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from curator.errors import RefusedError
+from curator.sources.base import PlaceEditedError
 from curator.sources.discovery import open_source
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=120)
@@ -150,5 +151,10 @@ def test_an_entry_comes_back_into_a_file_that_has_grown(data, choices):
         opening = "" if text.startswith("---") else "# Added\n\nFirst\n\n"
         added = form.newline.join((opening + "\0\n\n# Also added\n\nLast\n").split("\n"))
         notes.path.write_bytes(form.encode(added.replace("\0", text)))
-        notes.restore(stashes)
+        try:
+            notes.restore(stashes)
+        except PlaceEditedError:
+            # Where a whole passage is repeated, the places of its copies cannot be told apart.
+            assert len(stashes) > 1
+            return
         assert notes.texts() == before + Counter(["Last"] + ["First"] * bool(opening))

@@ -12,6 +12,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import Literal, NotRequired, TypedDict
 
 from curator.sources.base import PlaceEditedError
@@ -37,6 +38,14 @@ class Cut(TypedDict):
     """For each side, the checksums of the other texts by which its anchor was known."""
     fillers: NotRequired[list[list[str]]]
     """What may stand in its place meanwhile."""
+
+
+class _Fit(IntEnum):
+    """How much of a cut's neighbourhood must be found at a place, from the most to the least."""
+
+    ALL_ABOVE = 1
+    BOTH_ANCHORS = 2
+    UPPER_ANCHOR = 3
 
 
 @dataclass(eq=False, slots=True)
@@ -120,23 +129,29 @@ class Pieces:
     def _lay_in_all(self, cuts: Iterable[Cut]) -> None:
         """A cut's anchor may itself be cut, so this goes round until no further cut finds its place."""
         waiting = sorted({_identity(cut): cut for cut in cuts}.values(), key=lambda cut: cut["at"])
+        for cut in waiting:
+            for text in cut["texts"]:
+                self._register(text)
         # The clear matches go first, since a line such as a code fence can pass for another cut's anchor.
-        strictly = True
+        fit = _Fit.ALL_ABOVE
         while waiting:
             drift, left = 0, []
             for cut in waiting:
-                start = self._find_place(cut, cut["at"] + drift, waiting, strictly=strictly)
+                start = self._find_place(cut, cut["at"] + drift, waiting, fit)
                 if start is None:
                     left.append(cut)
                 else:
                     self._lay_in(cut, start)
                     drift = start - cut["at"]
-            if len(left) == len(waiting) and not strictly:
+            if len(left) < len(waiting):
+                fit = _Fit.ALL_ABOVE
+            elif fit is _Fit.UPPER_ANCHOR:
                 return
-            strictly = len(left) < len(waiting)
+            else:
+                fit = _Fit(fit + 1)
             waiting = left
 
-    def _find_place(self, cut: Cut, expected: int, others: list[Cut], *, strictly: bool) -> int | None:
+    def _find_place(self, cut: Cut, expected: int, others: list[Cut], fit: _Fit) -> int | None:
         if not any(cut["before"]):
             return self._place_without_anchor_above(cut, expected, others)
         if self._has_all_above(cut, expected):
@@ -145,9 +160,25 @@ class Pieces:
             self._past_blanks(position + 1, _blanks(cut["before"]))
             for position in self._anchor_positions(cut, "before")
         ]
-        if strictly:
+        if fit is _Fit.ALL_ABOVE:
             places = [place for place in places if self._has_all_above(cut, place)]
+        elif fit is _Fit.BOTH_ANCHORS:
+            places = [place for place in places if self._has_lower_anchor(cut, place, others)]
         return self._best(cut, places)
+
+    def _has_lower_anchor(self, cut: Cut, place: int, others: list[Cut]) -> bool:
+        """Whether the cut's lower anchor follows this place or, while that is out too, the anchor below it."""
+        position = self._anchor_at(self._past_filler(cut, place), 1)
+        below = self._sums[position] if position < len(self.all) else None
+        following, waiting = [cut], [other for other in others if other is not cut]
+        while following:
+            sums = {one for each in following for one in self._anchor_sums(each, "after")}
+            ended_the_file = any(not any(each["after"]) for each in following)
+            if below in sums or (below is None and ended_the_file):
+                return True
+            following = [other for other in waiting if _first_sum(other) in sums and not self.holds(other)]
+            waiting = [other for other in waiting if _first_sum(other) not in sums]
+        return False
 
     def _place_without_anchor_above(self, cut: Cut, expected: int, others: list[Cut]) -> int | None:
         """A cut from the top of the file returns above what followed it, even if the file has a new top."""
@@ -179,7 +210,7 @@ class Pieces:
         end = self._past_filler(cut, start)
         pieces[0].shown = "".join(piece.shown for piece in self.all[start:end])
         self.all[start:end] = pieces
-        self._sums[start:end] = map(self._register, cut["texts"])
+        self._sums[start:end] = _checksums(cut["texts"])
         self.hidden[pieces[0]] = cut
         self._firsts[_identity(cut)] = pieces[0]
 
@@ -270,8 +301,12 @@ def _follows(cut: Cut, above: Cut) -> bool:
     return (
         cut["at"] > above["at"]
         and _anchor_of(cut["before"]) == _anchor_of(_checksums(above["texts"])[::-1])
-        and _anchor_of(above["after"]) == _anchor_of(_checksums(cut["texts"]))
+        and _anchor_of(above["after"]) == _first_sum(cut)
     )
+
+
+def _first_sum(cut: Cut) -> int:
+    return _anchor_of(_checksums(cut["texts"]))
 
 
 def _identity(cut: Cut) -> tuple[object, ...]:
