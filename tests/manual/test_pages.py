@@ -29,7 +29,9 @@ def documented_commands(text):
     lines = re.findall(r"`([^`\n]+)`", text) + "".join(blocks(text, "sh")).splitlines()
     lines += re.findall(r"^\$ (.*)", "".join(blocks(text, "console")), re.MULTILINE)
     return [
-        found.groups() for line in lines if (found := re.match(r"(?:\S*/)?memcurate ([a-z]+)\b([^#]*)", line))
+        found.groups()
+        for line in lines
+        if (found := re.match(r"(?:\S*/)?memcurate ([a-z]+)\b([^#&|]*)", line))
     ]
 
 
