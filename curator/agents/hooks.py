@@ -27,6 +27,8 @@ class Protocol:
     """The events whose output reaches the model."""
     installed_on: tuple[str, ...]
     wants_json: bool = True
+    survives_resuming: bool = True
+    """Whether the client saves the text with the session."""
     max_bytes: int = 25_000
     nests_json: bool = True
     """Whether the text goes inside `hookSpecificOutput`."""
@@ -41,7 +43,9 @@ PROTOCOLS = {
         max_bytes=9_000,
     ),
     GEMINI_CLI.key: Protocol(("SessionStart", "BeforeAgent"), ("SessionStart", "BeforeAgent", "PreCompress")),
-    COPILOT_CLI.key: Protocol(("SessionStart",), ("SessionStart",), nests_json=False, max_bytes=9_000),
+    COPILOT_CLI.key: Protocol(
+        ("SessionStart",), ("SessionStart",), nests_json=False, survives_resuming=False, max_bytes=9_000
+    ),
 }
 """Kimi CLI passes no hook's output to its model, and OpenCode runs no hooks."""
 
@@ -52,7 +56,7 @@ def answer(client: Client, payload: Mapping[str, Any], repo: Path | None, db: Pa
     if protocol is None:
         return ""
     session = _Session(client, payload)
-    if _empties_context(payload):
+    if _empties_context(protocol, payload):
         session.forget()
     if event not in protocol.heard_on or session.has_packet():
         return ""
@@ -67,14 +71,14 @@ def answer(client: Client, payload: Mapping[str, Any], repo: Path | None, db: Pa
     return json.dumps({"hookSpecificOutput": {"hookEventName": event, "additionalContext": text}}) + "\n"
 
 
-def _empties_context(payload: Mapping[str, Any]) -> bool:
+def _empties_context(protocol: Protocol, payload: Mapping[str, Any]) -> bool:
     match payload.get("hook_event_name"):
         case "PreCompact" | "PostCompact":
             return True
         case "PreCompress":  # The automatic one comes on every turn, whether or not anything is compressed.
             return payload.get("trigger") == "manual"
         case "SessionStart":
-            return payload.get("source") in _FRESH_CONTEXT
+            return payload.get("source") in _FRESH_CONTEXT or not protocol.survives_resuming
     return False
 
 

@@ -43,9 +43,9 @@ def test_kimi_code_hears_plain_text_on_the_first_prompt(send):
     assert RULE in send("kimi-code", "UserPromptSubmit", prompt=prompt)
 
 
-def test_copilot_cli_hears_json_that_is_not_nested(send):
-    assert RULE in json.loads(send("copilot-cli", "SessionStart", source="new"))["additionalContext"]
-    assert send("copilot-cli", "SessionStart", source="resume") == ""
+def test_copilot_cli_hears_json_that_is_not_nested_and_again_on_resuming(send):
+    for source in "new", "resume":
+        assert RULE in json.loads(send("copilot-cli", "SessionStart", source=source))["additionalContext"]
 
 
 def test_gemini_compaction_is_told_from_its_routine_event(send, home):

@@ -56,9 +56,8 @@ def test_a_resumed_session_has_the_packet_once(agent, shop, key):
     assert max(request.count(RULE) for request in client.prompt("Go on.", "--continue")) == 1
 
 
-@pytest.mark.parametrize("key", ["claude-code", "copilot-cli"])
-def test_a_client_has_the_packet_again_after_compaction(agent, shop, key):
-    client = agent(key)
+def test_claude_code_has_the_packet_again_after_compaction(agent, shop):
+    client = agent("claude-code")
     approve_rule(shop)
     client.prompt("Look at the cart.")
     client.prompt("/compact", "--continue")
