@@ -65,12 +65,21 @@ def test_claude_code_has_the_packet_again_after_compaction(agent, shop):
     assert "Look at the cart." not in request and request.count(RULE) == 1
 
 
-@pytest.mark.parametrize("key", ["kimi-code", "claude-code", "opencode", "opencode-2", "copilot-cli"])
+@pytest.mark.parametrize("key", ["kimi-code", "claude-code", "opencode", "copilot-cli"])
 def test_a_client_proposes_through_the_server(agent, shop, key):
     agent(key).prompt("Propose this: Refunds take two days.")
     (memory,) = shop.json("list", "--json")
     assert (memory["content"], memory["status"]) == ("Refunds take two days.", "candidate")
     assert key.partition("-")[0] in memory["source"]
+
+
+def test_opencode_2_proposes_through_the_server(agent, shop):
+    """It does not wait for a server to start, and offers its tools only to scripts."""
+    script = 'return await tools.memcurate.remember({text: "Refunds take two days."})'
+    calls = [["shell", {"command": "sleep 45"}], ["execute", {"code": script}]]
+    agent("opencode-2").prompt("Go on.", calls=calls)
+    (memory,) = shop.json("list", "--json")
+    assert (memory["content"], memory["status"]) == ("Refunds take two days.", "candidate")
 
 
 @pytest.mark.parametrize("key", ["codex", "gemini-cli"])
