@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 KEY_VARIABLE = "MEMCURATE_API_KEY"
 
 _THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
+_UPPER_LIMITS = ("maxLength", "maxItems")
 
 
 class _Message(msgspec.Struct):
@@ -121,7 +122,8 @@ class Endpoint(Route):
             base_url=self.agent, api_key=key, timeout=None, http_client=http
         ) as client:
             if self._enforces_schema:
-                wanted = {"type": "json_schema", "json_schema": {"name": "answer", "schema": request.schema}}
+                schema = _without_upper_limits(request.schema)
+                wanted = {"type": "json_schema", "json_schema": {"name": "answer", "schema": schema}}
                 with suppress(openai.BadRequestError, openai.UnprocessableEntityError):
                     return await self._post(client, request, wanted)
             body = await self._post(client, request, {"type": "json_object"})
@@ -155,3 +157,12 @@ class Endpoint(Route):
 
     def _quoted(self, message: str) -> str:
         return quoted(message.replace(self.key, "[the key]") if self.key else message)
+
+
+def _without_upper_limits(schema: Any) -> Any:
+    """llama.cpp spells a limit out as rules, and if they are too many it silently enforces nothing at all."""
+    if isinstance(schema, list):
+        return list(map(_without_upper_limits, schema))
+    if isinstance(schema, dict):
+        return {key: _without_upper_limits(part) for key, part in schema.items() if key not in _UPPER_LIMITS}
+    return schema

@@ -31,6 +31,15 @@ def test_a_job_is_sent_with_its_schema_and_the_key(ask, monkeypatch):
     assert "tools" not in body
 
 
+def test_upper_limits_are_told_to_the_model_but_not_left_to_the_server(tmp_path):
+    request = ModelRequest("Judge this.", {}, {"anyOf": [{"type": "string", "maxLength": 2000}]})
+    with serving(lambda _: completion("{}")) as server:
+        open_route(server.url, "small").ask(request, Scratch(tmp_path), Patience(60))
+    (body,) = server.requests
+    assert body["response_format"]["json_schema"]["schema"] == {"anyOf": [{"type": "string"}]}
+    assert "maxLength" in body["messages"][-1]["content"]
+
+
 def test_openais_key_goes_to_no_other_host(ask, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "theirs")
     with serving(lambda _: completion("{}", usage=None)) as server:
