@@ -17,12 +17,19 @@ conversations. One clause of a long turn is enough.
 
 These are no lessons, however firmly they are put:
 - a task, a plan, a question, an idea under discussion, or the state of the work;
-- how the feature at hand should look or behave, even with "always" or "never", since the code will record that;
-- a limit on this task alone, or the correction of one edit;
-- a complaint or a single request from which you would have to guess the rule;
+- how the feature at hand should look or behave, even if that is said often or with "always" or "never", since
+  the code will record it;
+- a limit on this task alone, or a routine step that the person asks for whenever they want it;
+- a correction that bears only on one edit, or a complaint that does not say what is wanted;
 - what was pasted or written by a machine: logs, code, reviews, templates and the agent's own claims;
 - what any competent agent does anyway, and what the person took back later.
-Most turns hold no lesson, and an empty list is a good answer. A person must review each one that you propose.
+Most turns hold no lesson, and an empty list is a good answer.
+
+A person must review each lesson, unless you mark it `tentative`. Such a one waits out of their way until another
+conversation says it too. Leave unmarked only what the person clearly means to last and a new agent would really miss.
+Mark what is minor, and what was said only of the case at hand but would probably be said of the next one too: which
+tool or library to use, where a kind of thing belongs, how to write it, what to leave alone, a step that goes with
+another, a remedy, a fact that came out in a correction, or a choice with its reason. Do propose those.
 
 `input.known` is remembered already, and `input.buried` was thrown out by the person. Propose neither, in any wording.
 If a turn shows that a known memory no longer holds, propose what holds now, and list the old `id` in `replaces`.
@@ -31,7 +38,9 @@ with its `text` copied exactly and the new citation. `input.days` dates the conv
 
 A lesson's `text` is one fact in one or two plain sentences, in the language that the person wrote in. It must stand
 alone: name the things that "this" and "it" meant, keep exact names and commands, and give the reason if the person
-did. Claim no more than was said. Give what several turns say as one lesson that cites them all.
+did. Claim no more than was said, and word a personal taste as this person's. Give what several turns say as one lesson
+that cites them all. Its `type` is `constraint` for a rule, `procedure` for steps, `bug` for a trap, or else
+`preference`, `decision` or `fact`.
 
 Each of its `citations` is {"turn": ID, "quote": TEXT}, where the quote is a phrase or sentence copied exactly from
 that turn, mistakes included. We check each. Cite the person's own words. Add the agent's turn only where the person

@@ -29,6 +29,7 @@ class CheckedLesson:
     quotes: list[Evidence]
     setting: Setting
     replaced: list[Memory]
+    is_tentative: bool
 
 
 class LessonKeeper:
@@ -56,7 +57,7 @@ class LessonKeeper:
         with store.transaction():
             for lesson, memory in zip(lessons, memories, strict=True):
                 self._link_to_replaced(memory, lesson.replaced)
-        lines = [f"{memory.id[:8]} {memory.status}: {memory.content}" for memory in memories]
+        lines = list(map(_describe, memories))
         lines.append(f"{count(len(read), 'prompt')} read")
         if folded:
             lines.append(f"{count(folded, 'mined candidate')} folded away; `memcurate undo` brings them back")
@@ -67,7 +68,8 @@ class LessonKeeper:
         first = lesson.quotes[0]
         key = self._mined_intake.memory_saying(lesson.text)
         if key is None:
-            mined = MinedText(lesson.text, first, lesson.setting, lesson.type, _confidence(lesson.quotes))
+            confidence = _confidence(lesson.quotes, is_tentative=lesson.is_tentative)
+            mined = MinedText(lesson.text, first, lesson.setting, lesson.type, confidence)
             entry = self._mined_intake.entry_for(mined)
             prepared = self._intake.draft(entry, first.client)
             prepared = prepared._replace(memory=replace(prepared.memory, proposed_by=self._byline))
@@ -81,9 +83,9 @@ class LessonKeeper:
         if is_adopted:
             memory = batch.change(memory, proposed_by=self._byline, type=lesson.type)
         if is_adopted or (is_lesson and added):
-            return batch.change(
-                memory, Action.REPEAT, confidence=_confidence(self._store.evidence.of([key])[key])
-            )
+            is_tentative = lesson.is_tentative and (is_adopted or memory.confidence is Confidence.LOW)
+            confidence = _confidence(self._store.evidence.of([key])[key], is_tentative=is_tentative)
+            return batch.change(memory, Action.REPEAT, confidence=confidence)
         if added and memory.status in GRAVE:
             return self._intake.seen_again(batch, memory)
         return memory
@@ -112,11 +114,16 @@ class LessonKeeper:
                 )
 
 
-def _confidence(quotes: Sequence[Evidence]) -> Confidence:
+def _confidence(quotes: Sequence[Evidence], *, is_tentative: bool) -> Confidence:
     conversations = {quote.session or quote.file for quote in quotes if quote.role is Role.HUMAN}
-    if not conversations:
-        return Confidence.LOW
-    return Confidence.HIGH if len(conversations) > 1 else Confidence.MEDIUM
+    if len(conversations) > 1:
+        return Confidence.HIGH
+    return Confidence.MEDIUM if conversations and not is_tentative else Confidence.LOW
+
+
+def _describe(memory: Memory) -> str:
+    is_kept_back = memory.status is Status.CANDIDATE and memory.confidence is Confidence.LOW
+    return f"{memory.id[:8]} {'low-confidence ' if is_kept_back else ''}{memory.status}: {memory.content}"
 
 
 def _were_all_read(quotes: Sequence[Evidence], read_marks: set[str]) -> bool:

@@ -37,6 +37,7 @@ class Lesson(msgspec.Struct):
     type: MemoryType
     citations: Annotated[list[GivenQuote], msgspec.Meta(max_length=_MOST_CITATIONS)]
     replaces: Annotated[list[str], msgspec.Meta(max_length=_MOST_REPLACED)] | str | None = None
+    tentative: bool = False
 
 
 def take_lessons(workspace: Workspace, reply: Reply[Lesson]) -> None:
@@ -81,7 +82,8 @@ class _LessonChecker:
         ids = [lesson.replaces] if isinstance(lesson.replaces, str) else lesson.replaces or []
         replaced = [self._replaced(memory_id) for memory_id in ids if memory_id.strip()]
         setting = self._exchange(lesson.citations[0].turn).setting
-        return CheckedLesson(text, lesson.type, list(quotes.values()), setting, replaced)
+        is_tentative = lesson.tentative and not replaced  # A doubt about a memory is the person's to settle.
+        return CheckedLesson(text, lesson.type, list(quotes.values()), setting, replaced, is_tentative)
 
     def _evidence(self, given: GivenQuote) -> Evidence:
         exchange = self._exchange(given.turn)
