@@ -13,7 +13,7 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from curator import __version__
-from curator.asking.jobs import KINDS, Request
+from curator.asking.jobs import KINDS, Request, tally
 from curator.errors import CuratorError
 from curator.ingest.any_folder import open_anywhere
 from curator.model.history import Via
@@ -105,7 +105,7 @@ class _Tools:
         with self._desk() as desk:
             receipt = take_answer(desk.workspace, job, answer, Answerer(_client_name(context), model))
         refused = [f"Refused {subject}, which stays open: {reason}" for subject, reason in receipt.refused]
-        report = "\n".join(map(one_line, [*receipt.taken, *refused])) or "Taken."
+        report = "\n".join(map(one_line, [*receipt.to_review, *refused, tally([receipt])]))
         if refused:
             raise ToolError(report)
         return report

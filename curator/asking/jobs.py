@@ -1,10 +1,13 @@
 """What a job is, and what each kind of job must provide."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from curator.model.opinion import Answerer
+from curator.text.display import one_line
+from curator.text.redaction import redact
 from curator.workspace import Workspace
 
 ItemT = TypeVar("ItemT")
@@ -62,12 +65,28 @@ class Receipt:
     """What became of one answer."""
 
     job: str
-    taken: list[str] = field(default_factory=list)
-    """Each is a line for the person, such as `AGENTS.md:3 holds`."""
+    taken: Counter[str] = field(default_factory=Counter)
+    """This counts what was kept by its outcome, such as `holds` or `lessons`."""
+    to_review: list[str] = field(default_factory=list)
+    """Each is a line on something that now waits for the person, such as a false statement."""
     refused: list[Refusal] = field(default_factory=list)
 
     def refuse(self, subject: str, reason: str) -> None:
         self.refused.append(Refusal(subject, reason))
+
+
+def shown(text: str, length: int = 80) -> str:
+    """Make an agent's words fit to stand in a receipt."""
+    return one_line(redact(text), length)
+
+
+def tally(receipts: Sequence[Receipt]) -> str:
+    """Return a line such as `false: 1, holds: 11, refused: 0`."""
+    taken = sum((receipt.taken for receipt in receipts), Counter[str]())
+    refused = sum(len(receipt.refused) for receipt in receipts)
+    return ", ".join(
+        f"{outcome}: {number:,}" for outcome, number in [*sorted(taken.items()), ("refused", refused)]
+    )
 
 
 @dataclass(frozen=True, slots=True)

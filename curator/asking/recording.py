@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 
+from curator.asking.jobs import shown
 from curator.errors import RefusedError
 from curator.ingest.refresh import look_up
 from curator.model.memory import LIVING, Memory, text_hash
 from curator.model.opinion import Answerer, Assessment, Citation, Opinion
 from curator.store.opinions import OpinionRows
-from curator.text.display import HIDDEN, one_line
+from curator.text.display import HIDDEN
 from curator.text.redaction import has_mask, redact
 from curator.workspace import Workspace
 
 _REASON_LENGTH = 1000
+_REMARK_LENGTH = 300
 _REWRITE_GROWTH = 2000
 
 
@@ -30,6 +32,12 @@ def unchanged_memory(workspace: Workspace, key: int, digest: str) -> Memory | No
 def home_of(workspace: Workspace, project_id: int) -> int:
     """Return the project that keeps what is said of a project's memories: this one, for all that it sees."""
     return workspace.project.id if project_id in workspace.view.project_ids else project_id
+
+
+def remark(outcome: str, memories: Sequence[Memory], reason: str) -> str:
+    """Return a receipt's line on what an agent found."""
+    places = (f"{memory.file}:{memory.line}" if memory.tracked else memory.id[:8] for memory in memories)
+    return f"{', '.join(places)} {outcome}: {shown(reason, _REMARK_LENGTH)}"
 
 
 class OpinionRecorder:
@@ -56,7 +64,7 @@ class OpinionRecorder:
             digest=text_hash(memory.content),
             file=memory.file if memory.tracked else None,
             assessment=assessment,
-            reason=one_line(redact(reason), _REASON_LENGTH),
+            reason=shown(reason, _REASON_LENGTH),
             rewrite=_checked_rewrite(memory, (rewrite or "").replace("\r\n", "\n").strip()),
             citations=tuple(citations),
             answerer=self._answerer,

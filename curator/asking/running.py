@@ -7,7 +7,7 @@ from threading import Event
 
 from curator.asking.exchange import kind_named, open_jobs, take_answer
 from curator.asking.file_copy import copy_tracked_files
-from curator.asking.jobs import Job, Receipt, Refusal, Request
+from curator.asking.jobs import Job, Receipt, Refusal, Request, tally
 from curator.config import AskSettings, user_settings_path
 from curator.errors import CuratorError
 from curator.inference.choice import open_route
@@ -41,12 +41,12 @@ class RunReport:
 
     @property
     def summary(self) -> str:
-        taken = sum(len(receipt.taken) for receipt in self.receipts)
-        refused = sum(len(receipt.refused) for receipt in self.receipts)
+        if not self.receipts:
+            return "No job was answered."
         about = "about " if self.usage.is_estimate else ""
         price = f", ${self.usage.dollars:.2f} at list price" if self.usage.dollars else ""
         return (
-            f"Ran {count(len(self.receipts), 'job')}: kept {count(taken, 'result')} and refused {refused:,}. "
+            f"Ran {count(len(self.receipts), 'job')} ({tally(self.receipts)}). "
             f"Used {about}{self.usage.input_tokens:,} input and {self.usage.output_tokens:,} output tokens{price}."
         )
 
@@ -107,7 +107,7 @@ class Run:
                         report.is_over_budget = True
                         break
                     used = f", {report.usage.tokens:,} tokens used" if report.receipts else ""
-                    progress(f"Asking {self._route.agent}{used}", len(report.receipts), agreed.jobs)
+                    progress(f"Asking your agent{used}", len(report.receipts), agreed.jobs)
                     self._ask(workspace, job, request, scratch, report, stop)
                     _give_up_if_useless(report.receipts)
         except KeyboardInterrupt:
@@ -142,7 +142,7 @@ class Run:
 
 def _give_up_if_useless(receipts: list[Receipt]) -> None:
     latest = receipts[-_MOST_USELESS_IN_A_ROW:]
-    if len(latest) == _MOST_USELESS_IN_A_ROW and all(one.refused and not one.taken for one in latest):
+    if len(latest) == _MOST_USELESS_IN_A_ROW and all(one.refused and not one.taken.total() for one in latest):
         raise AskError(
             f"Nothing in the last {len(latest)} answers passed its checks",
             "Name a stronger model with `--model`.",

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from curator.asking.exchange import open_jobs
-from curator.asking.jobs import KINDS, Receipt, Request
+from curator.asking.jobs import KINDS, Receipt, Request, tally
 from curator.cli.options import Db, Repo, Yes, one_of
 from curator.cli.output import confirm, has_terminal, print_json_line, progress_bar, say, warn
 from curator.errors import CuratorError, RefusedError
@@ -16,7 +16,7 @@ from curator.ingest.outside_changes import open_workspace
 from curator.model.history import Via
 from curator.model.opinion import Answerer
 from curator.text.decoding import decode, read_bytes
-from curator.text.display import one_line
+from curator.text.display import count, one_line
 from curator.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -62,7 +62,11 @@ def ask(
     repo: Repo = None,
     db: Db = None,
 ) -> None:
-    """Ask your own agent about the memories. Whatever it quotes is checked."""
+    """Ask your own agent about the memories. Whatever it quotes is checked.
+
+    `verify` asks whether each statement is true of the code. `learn` asks what in the transcripts is worth keeping.
+    `tidy` asks what repeats, contradicts, is left over or was planted.
+    """
     if print_jobs and agent is not None:
         raise CuratorError("--print and --with exclude each other", "Give one of them.")
     request = Request(kind, targets or (), since, all_projects, again)
@@ -94,6 +98,7 @@ def answer(
     with open_workspace(repo, db, Via.AGENT) as workspace:
         receipts = list(take_answers(workspace, text, Answerer(agent, model)))
     _show_receipts(receipts)
+    say(f"Read {count(len(receipts), 'answer')} ({tally(receipts)}).")
     if any(receipt.refused for receipt in receipts):
         raise typer.Exit(1)
 
@@ -115,10 +120,13 @@ def _run_jobs(workspace: Workspace, run: "Run", *, dry_run: bool, has_agreed: bo
         report = run.send(workspace, estimate, progress)
     _show_receipts(report.receipts)
     say(report.summary)
+    if any(receipt.to_review for receipt in report.receipts):
+        say("Run `memcurate` to review what was found.")
     if report.is_over_budget:
         warn("The budget is used up. Ask again to go on, or raise --max-tokens.")
     if failure := report.failure:
-        warn("The answers so far are kept. The same command goes on from here.")
+        if report.receipts:
+            warn("The answers so far are kept. The same command goes on from here.")
         raise failure
     if any(receipt.refused for receipt in report.receipts):
         warn("What was refused stays open, and is asked about next time.")
@@ -127,7 +135,7 @@ def _run_jobs(workspace: Workspace, run: "Run", *, dry_run: bool, has_agreed: bo
 
 def _show_receipts(receipts: list[Receipt]) -> None:
     for receipt in receipts:
-        for line in receipt.taken:
+        for line in receipt.to_review:
             say(one_line(line))
         for subject, reason in receipt.refused:
             warn(one_line(f"Refused {subject} of {receipt.job}: {reason}"))

@@ -45,7 +45,7 @@ def _offers(screen: ScreenState) -> list[Content]:
     in_queue = screen.tab is Tab.QUEUE
     offers = []
     if screen.session.stop_asking:
-        offers.append(hint_for("verify", "stops your agent, which is being asked"))
+        offers.append(hint_for("verify", "stops asking"))
     if (unreadable := screen.watcher.unreadable) and screen.tab is not Tab.HEALTH:
         offers.append(
             hint_for("health", f"says why {count(unreadable, 'source')} could not be read").stylize_before(

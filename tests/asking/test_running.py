@@ -45,9 +45,23 @@ def test_nothing_is_sent_without_consent_and_nothing_twice(shop):
         assert not server.requests
         done = ask(shop, *named, "--yes")
         assert done.exit_code == 0
-        assert "kept 40 results and refused 0. Used 20,000 input and 400 output tokens" in done.stdout
+        assert "Ran 4 jobs (holds: 40, refused: 0). Used 20,000 input and 400 output tokens" in done.stdout
         assert "No job is open" in ask(shop, *named, "--yes").stdout
         assert len(server.requests) == 4
+
+
+def test_a_run_lists_only_what_is_false_and_counts_the_rest(shop):
+    def dispute_one(body):
+        answer = results_for(job_input(body))
+        answer["results"][1]["verdict"] = "false"
+        return completion(json.dumps(answer))
+
+    with serving(dispute_one) as server:
+        lines = ask(
+            shop, "--with", server.url, "--model", "small", "--limit", "1", "--yes"
+        ).stdout.splitlines()
+    assert lines[1] == "AGENTS.md:2 false: See the loop."
+    assert lines[2].startswith("Ran 1 job (false: 1, holds: 11, refused: 0).")
 
 
 def test_only_the_persons_own_settings_name_an_agent(shop, home):

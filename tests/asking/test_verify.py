@@ -58,7 +58,7 @@ def test_what_is_loaded_most_comes_first_and_a_copy_is_asked_about_once(workspac
         "Pages are cached.",
         "Refunds take a day.",
     ]
-    assert len(judge(workspace, targets=["AGENTS.md", "CLAUDE.md"]).taken) == 2
+    assert judge(workspace, targets=["AGENTS.md", "CLAUDE.md"]).taken == {"holds": 2}
     assert open_texts(workspace, "is:candidate") == ["Refunds take a day."]
     assert open_texts(workspace, "AGENTS.md") == []
     assert open_texts(workspace, "AGENTS.md", again=True) == [STATEMENT]

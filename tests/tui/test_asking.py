@@ -42,12 +42,16 @@ async def test_one_key_asks_in_the_background_and_another_accepts_the_rewrite(em
         assert "This sends 1 job" in app.text and not server.requests
         await app.pilot.press("enter")
         await until(lambda: server.requests)
+        propose(empty, "Prices are cents.")  # The app follows such a change, and still shows the run.
+        app.main.watcher.wake()
+        await until(lambda: "Prices are cents." in app.text and "Asking your agent" in app.text)
         await app.pilot.press("question_mark")
         await until(lambda: "Help" in app.text)
         await app.pilot.press("escape")
         server.may_answer.set()
         await until(lambda: "It is false" in app.text)
         assert all(words in app.text for words in ("served-model", "net/client.py:2", "range(3)", REWRITE))
+        await until(lambda: "(false: 1, refused: 0)" in app.text and "Asking your agent" not in app.text)
         await app.press("R")
     assert current(empty, memory).superseded_by == named(empty, REWRITE).id
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from curator.asking.jobs import Receipt
 from curator.asking.learn.drafts import READ, SentExchange
 from curator.asking.learn.exchanges import event_mark
 from curator.ingest.intake import Intake
@@ -16,7 +17,6 @@ from curator.store import relations
 from curator.store.batch import Batch
 from curator.store.jobs import JobRows
 from curator.store.mined import MinedCandidates
-from curator.text.display import count
 from curator.transcripts.events import Setting
 from curator.transcripts.mining_result import MinedText
 from curator.workspace import Workspace
@@ -43,8 +43,8 @@ class LessonKeeper:
         self._mined_intake = MinedIntake(workspace, project_folders(workspace))
         self._mined = MinedCandidates(workspace.store.db, workspace.view)
 
-    def keep(self, lessons: Sequence[CheckedLesson], read: Sequence[SentExchange]) -> list[str]:
-        """Keep one answer whole or not at all, and return a line for the person on each thing done."""
+    def keep(self, lessons: Sequence[CheckedLesson], read: Sequence[SentExchange], receipt: Receipt) -> None:
+        """Keep one answer whole or not at all, and note in the receipt what was done."""
         workspace, store = self._workspace, self._store
         rows = JobRows(store.db, workspace.project.id)
         actor = Actor(str(self._answerer), Via.AGENT, workspace.project.id, self._revision)
@@ -57,11 +57,15 @@ class LessonKeeper:
         with store.transaction():
             for lesson, memory in zip(lessons, memories, strict=True):
                 self._link_to_replaced(memory, lesson.replaced)
-        lines = list(map(_describe, memories))
-        lines.append(f"{count(len(read), 'prompt')} read")
-        if folded:
-            lines.append(f"{count(folded, 'mined candidate')} folded away; `memcurate undo` brings them back")
-        return lines
+        for memory in memories:
+            if memory.status is not Status.CANDIDATE:
+                receipt.taken["known lessons"] += 1
+            elif memory.confidence is Confidence.LOW:
+                receipt.taken["low-confidence lessons"] += 1
+            else:
+                receipt.taken["lessons"] += 1
+                receipt.to_review.append(f"{memory.id[:8]} lesson: {memory.content}")
+        receipt.taken.update({"prompts read": len(read), "mined candidates folded away": folded})
 
     def _propose(self, batch: Batch, lesson: CheckedLesson) -> Memory:
         """Return the memory that has the lesson's text. One that a person has judged only gains the quotes."""
@@ -119,11 +123,6 @@ def _confidence(quotes: Sequence[Evidence], *, is_tentative: bool) -> Confidence
     if len(conversations) > 1:
         return Confidence.HIGH
     return Confidence.MEDIUM if conversations and not is_tentative else Confidence.LOW
-
-
-def _describe(memory: Memory) -> str:
-    is_kept_back = memory.status is Status.CANDIDATE and memory.confidence is Confidence.LOW
-    return f"{memory.id[:8]} {'low-confidence ' if is_kept_back else ''}{memory.status}: {memory.content}"
 
 
 def _were_all_read(quotes: Sequence[Evidence], read_marks: set[str]) -> bool:

@@ -6,14 +6,14 @@ from typing import Annotated
 import msgspec
 
 from curator.asking.coverage import Coverage
-from curator.asking.jobs import Reply
+from curator.asking.jobs import Reply, shown
 from curator.asking.learn.drafts import SentExchange
 from curator.asking.learn.exchanges import Exchange, Turn, read_conversation
 from curator.asking.learn.keeping import CheckedLesson, LessonKeeper
 from curator.errors import RefusedError, SourceError, UnknownMemoryError
 from curator.ingest.mining.mine import mine_transcripts
 from curator.model.memory import LIVING, Evidence, Memory, MemoryType, Role
-from curator.text.display import HIDDEN, one_line
+from curator.text.display import HIDDEN
 from curator.text.redaction import has_mask, redact
 from curator.transcripts.discovery import reader_at
 from curator.transcripts.excerpts import opening
@@ -24,7 +24,6 @@ _LONGEST_LESSON = 600
 _MOST_CITATIONS = 200
 _MOST_REPLACED = 20
 _SHORTEST_QUOTE = 3
-_SHOWN_LENGTH = 80
 
 
 class GivenQuote(msgspec.Struct):
@@ -53,11 +52,10 @@ def take_lessons(workspace: Workspace, reply: Reply[Lesson]) -> None:
             taken.append(checker.checked(lesson))
             coverage.take(cited)
         except RefusedError as error:
-            reply.receipt.refuse(f"the lesson “{_shown(lesson.text)}”", str(error))
+            reply.receipt.refuse(f"the lesson “{shown(lesson.text)}”", str(error))
             coverage.refuse(cited)
     read = [sent[exchange_id] for exchange_id in coverage.settled()]
-    keeper = LessonKeeper(workspace, reply.answerer)
-    reply.receipt.taken += keeper.keep(taken, read)
+    LessonKeeper(workspace, reply.answerer).keep(taken, read, reply.receipt)
 
 
 class _LessonChecker:
@@ -124,7 +122,7 @@ class _LessonChecker:
             or memory.status not in LIVING
             or memory.project_id not in workspace.view.project_ids
         ):
-            cause = f"`replaces` names {_shown(memory_id)}, which is no living memory of this project"
+            cause = f"`replaces` names {shown(memory_id)}, which is no living memory of this project"
             raise RefusedError(cause, "Copy an id from the job, or leave it out.")
         return memory
 
@@ -151,15 +149,11 @@ def _checked_text(given: str) -> str:
 def _checked_quote(given: str, turn: Turn) -> str:
     quote, text = " ".join(given.split()), " ".join(turn.text.split())
     if quote not in text:
-        raise RefusedError(f"`{_shown(given)}` does not stand in turn {turn.id}", "Copy its words exactly.")
+        raise RefusedError(f"`{shown(given)}` does not stand in turn {turn.id}", "Copy its words exactly.")
     if quote != text and sum(character.isalnum() for character in quote) < _SHORTEST_QUOTE:
-        raise RefusedError(f"The quote `{_shown(given)}` is too short to show anything", "Quote a phrase.")
+        raise RefusedError(f"The quote `{shown(given)}` is too short to show anything", "Quote a phrase.")
     return quote
 
 
 def _no_such_turn(turn_id: str) -> RefusedError:
-    return RefusedError(f"This job has no turn {_shown(turn_id)}", "Copy the id from the job.")
-
-
-def _shown(text: str) -> str:
-    return one_line(redact(text), _SHOWN_LENGTH)
+    return RefusedError(f"This job has no turn {shown(turn_id)}", "Copy the id from the job.")

@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 import msgspec
 
 from curator.asking.coverage import Coverage
-from curator.asking.jobs import Reply
-from curator.asking.recording import OpinionRecorder, home_of, unchanged_memory
+from curator.asking.jobs import Reply, shown
+from curator.asking.recording import OpinionRecorder, home_of, remark, unchanged_memory
 from curator.asking.tidy.drafts import TIDIED, subject_of
 from curator.asking.tidy.job import MEMORIES_IN_A_JOB, SentMemory
 from curator.errors import RefusedError
@@ -15,13 +15,10 @@ from curator.model.memory import Memory, Relation
 from curator.model.opinion import Assessment
 from curator.store import relations
 from curator.store.jobs import JobRows
-from curator.text.display import one_line
-from curator.text.redaction import redact
 from curator.workspace import Workspace
 
 _LINKS_TO_OLDER = 3
 _REASON_LENGTH = 300
-_SHOWN_LENGTH = 80
 
 
 class Proposal(msgspec.Struct):
@@ -39,12 +36,15 @@ def take_proposals(workspace: Workspace, reply: Reply[Proposal]) -> None:
         try:
             memories = taker.take(proposal)
         except RefusedError as error:
-            reply.receipt.refuse(f"{proposal.kind} {_shown(' '.join(proposal.ids))}", str(error))
+            reply.receipt.refuse(f"{proposal.kind} {shown(' '.join(proposal.ids))}", str(error))
             coverage.refuse(proposal.ids)
         else:
-            reply.receipt.taken.append(f"{proposal.kind}: {', '.join(map(_place, memories))}")
+            reply.receipt.taken[proposal.kind] += 1
+            reply.receipt.to_review.append(remark(proposal.kind, memories, proposal.reason))
             coverage.take(proposal.ids)
-    taker.save(coverage.settled())
+    read = {memory_id for memory_id in coverage.settled() if sent[memory_id].is_judged}
+    taker.save(read)
+    reply.receipt.taken["memories read"] = len(read)
 
 
 class _ProposalTaker:
@@ -70,14 +70,14 @@ class _ProposalTaker:
             self._assess(Assessment(proposal.kind), memories, proposal)
         return memories
 
-    def save(self, settled: set[str]) -> None:
+    def save(self, read: set[str]) -> None:
         workspace, db = self._workspace, self._workspace.store.db
         self._recorder.save()
         with workspace.store.transaction():
             for link in self._links:
                 relations.add_agents_link(db, *link, self._answerer.byline(self._revision))
             for memory_id, sent in self._sent.items():
-                if sent.is_judged and memory_id in settled:
+                if memory_id in read:
                     rows = JobRows(db, home_of(workspace, sent.project_id))
                     subjects = [subject_of(memory_id, sent.digest)]
                     rows.mark_asked(TIDIED, subjects, self._answerer, self._revision, workspace.now())
@@ -85,7 +85,7 @@ class _ProposalTaker:
     def _memory(self, memory_id: str) -> Memory:
         sent = self._sent.get(memory_id)
         if sent is None:
-            raise RefusedError(f"This job has no memory {_shown(memory_id)}", "Copy the id from the job.")
+            raise RefusedError(f"This job has no memory {shown(memory_id)}", "Copy the id from the job.")
         memory = unchanged_memory(self._everywhere, sent.key, sent.digest)
         if memory is None:
             raise RefusedError(f"{memory_id} has changed since it was sent", "Ask for the open jobs again.")
@@ -98,7 +98,7 @@ class _ProposalTaker:
             raise RefusedError("A contradiction is between two memories", "Give each pair by itself.")
         if len({home_of(self._workspace, one.project_id) for one in memories if not one.is_global}) > 1:
             raise RefusedError("They belong to different projects", "Compare only within a project.")
-        why = f"{self._answerer} says: {one_line(redact(reason), _REASON_LENGTH)}"
+        why = f"{self._answerer} says: {shown(reason, _REASON_LENGTH)}"
         keys = sorted(memory.key for memory in memories)
         # Several links each keep a group together when one of it goes. All pairs would be too many warnings.
         for place, key in enumerate(keys):
@@ -113,11 +113,3 @@ class _ProposalTaker:
             raise RefusedError("Only the start of that memory was sent", "Leave the `text` out.")
         for memory in memories:
             self._recorder.add(memory, assessment, proposal.reason, rewrite)
-
-
-def _place(memory: Memory) -> str:
-    return f"{memory.file}:{memory.line}" if memory.tracked else memory.id[:8]
-
-
-def _shown(text: str) -> str:
-    return one_line(redact(text), _SHOWN_LENGTH)

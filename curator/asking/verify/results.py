@@ -5,15 +5,15 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from curator.asking.jobs import Reply
-from curator.asking.recording import OpinionRecorder, unchanged_memory
+from curator.asking.jobs import Reply, shown
+from curator.asking.recording import OpinionRecorder, remark, unchanged_memory
 from curator.errors import RefusedError
 from curator.findings.full import MemoryChecker
 from curator.findings.opinions.citations import CitableFiles, fixed_start
 from curator.model.memory import Memory
 from curator.model.opinion import Assessment, Citation, CitedCount, CitedQuote
 from curator.text.decoding import split_lines
-from curator.text.display import count, one_line
+from curator.text.display import count
 from curator.text.quotes import lines_of_quote
 from curator.text.redaction import has_mask, redact
 from curator.workspace import Workspace
@@ -23,7 +23,6 @@ _MOST_QUOTED = 2000
 _SHORTEST_QUOTE = 3
 _LINES_AROUND_A_SECRET = 30
 _FILES_OF_A_RARE_WORD = 20
-_SHOWN_LENGTH = 80
 _CITATION_FORMS = "Give `path` and `quote`, or `absent` and `in`, or `count` and `in`."
 
 CitedText = Annotated[str, msgspec.Meta(max_length=_MOST_QUOTED)]
@@ -56,9 +55,11 @@ def take_results(workspace: Workspace, reply: Reply[Result]) -> None:
                 memories = _asked_about(workspace, reply.ticket.get(result.id))
                 _record(recorder, checker.opinions.files, result, memories)
             except RefusedError as error:
-                reply.receipt.refuse(_shown(result.id), str(error))
+                reply.receipt.refuse(shown(result.id), str(error))
             else:
-                reply.receipt.taken += [f"{_place(memory)} {result.verdict}" for memory in memories]
+                reply.receipt.taken[result.verdict] += len(memories)
+                if result.verdict == "false":
+                    reply.receipt.to_review.append(remark("false", memories, result.reason))
     recorder.save()
 
 
@@ -98,20 +99,21 @@ def _checked_quote(files: CitableFiles, named: str, quote: str) -> CitedQuote:
     path = files.snapshot.real_path(named)
     if path is None or path not in files.snapshot.tracked:
         raise RefusedError(
-            f"{_shown(named)} is not a tracked file", "Give its path from the repository's root."
+            f"{shown(named)} is not a tracked file", "Give its path from the repository's root."
         )
     if files.is_memory(path):
         raise RefusedError(f"{path} is itself a memory, and so no evidence", "Cite code or configuration.")
     if sum(character.isalnum() for character in quote) < _SHORTEST_QUOTE:
         raise RefusedError(
-            f"The quote `{_shown(quote)}` is too short to show anything", "Quote more of its line."
+            f"The quote `{shown(quote)}` is too short to show anything", "Quote more of its line."
         )
     text = files.text(path)
     lines = lines_of_quote(quote, text)
     if has_mask(quote) or (lines and _holds_secret(quote, text, lines)):
         raise RefusedError(f"The quote from {path} takes in a secret", "Quote only the words beside it.")
     if lines is None or not files.holds(path, quote, in_code=False):
-        raise RefusedError(f"`{_shown(quote)}` does not stand in {path}", "Copy consecutive lines exactly.")
+        remedy = "Copy consecutive lines exactly, and cut no word, number or version in two."
+        raise RefusedError(f"`{shown(quote)}` does not stand in {path}", remedy)
     in_code = files.holds(path, quote, in_code=True)
     word, paths = files.rarest_word(quote, in_code=in_code)
     # The hook looks for whole words, and a word that many files hold would have it check at every commit.
@@ -143,21 +145,13 @@ def _checked_count(files: CitableFiles, glob: str, of: str | None, claimed: int)
         raise RefusedError("A citation holds a secret", "Search for other words.")
     if of is not None and all(map(files.is_memory, files.matching(glob))):
         remedy = "Mend the glob, or cite a `count` of 0 to say that there is no such file."
-        raise RefusedError(f"No tracked file, other than a memory, fits {_shown(glob)}", remedy)
+        raise RefusedError(f"No tracked file, other than a memory, fits {shown(glob)}", remedy)
     found = files.count(glob, of)
     if found != claimed:
         what = (
-            f"`{_shown(of)}` stands {count(found, 'time')} in"
+            f"`{shown(of)}` stands {count(found, 'time')} in"
             if of
             else f"There are {count(found, 'file')} in"
         )
-        raise RefusedError(f"{what} {_shown(glob)}, not {claimed}", "Judge the statement again.")
+        raise RefusedError(f"{what} {shown(glob)}, not {claimed}", "Judge the statement again.")
     return CitedCount(glob=glob, of=of, count=found, watch=fixed_start(glob))
-
-
-def _place(memory: Memory) -> str:
-    return f"{memory.file}:{memory.line}" if memory.tracked else memory.id[:8]
-
-
-def _shown(text: str) -> str:
-    return one_line(redact(text), _SHOWN_LENGTH)

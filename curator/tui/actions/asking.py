@@ -17,7 +17,6 @@ from curator.tui import styled_text
 from curator.tui.actions.judging import current_card, judge, targets_of, this_card
 from curator.tui.dialogs.questions import Choice, Choose, Confirm, among
 from curator.tui.screen import ReviewScreen
-from curator.tui.watcher import Working
 from curator.workspace import Workspace
 
 
@@ -112,8 +111,8 @@ def _prepare(workspace: Workspace, request: Request, settings: AskSettings) -> t
 async def _send(screen: ReviewScreen, run: Run, estimate: Estimate, stop: Event) -> None:
     session = screen.session
 
-    def show_progress(task: str, done: int, total: int | None) -> None:
-        screen.post_message(Working(task, done, total, is_worth_showing=False))
+    def show_progress(task: str | None, done: int = 0, total: int | None = None) -> None:
+        screen.call_later(screen.status_bar.show_background_work, task, done, total)
 
     def send(workspace: Workspace) -> RunReport:
         return run.send(replace(workspace, via=Via.AGENT), estimate, show_progress, stop)
@@ -122,6 +121,7 @@ async def _send(screen: ReviewScreen, run: Run, estimate: Estimate, stop: Event)
         report = await session.apart(send)
     finally:
         session.stop_asking = None
+        show_progress(None)
     screen.watcher.wake()
     refusals = [refusal.reason for receipt in report.receipts for refusal in receipt.refused]
     if report.failure:

@@ -84,7 +84,7 @@ class StatusBar(_Bar):
 
     def __init__(self) -> None:
         super().__init__()
-        self.news = self.work = Content("")
+        self.news = self.work = self._background_work = Content("")
 
     def tell(self, news: Content) -> None:
         if news or self.news:
@@ -101,11 +101,15 @@ class StatusBar(_Bar):
             self.show_work(None)
 
     def show_work(self, task: str | None, done: int = 0, total: int | None = None) -> None:
-        amount = meter(done, total) if total else Content(f"{done:,}" if done else "")
-        work = styled_text.line(f"{task}…", styled_text.MUTED) + " " + amount if task else Content("")
+        work = _progress(task, done, total)
         if work != self.work:
             self.work = work
             self.update()
+
+    def show_background_work(self, task: str | None, done: int = 0, total: int | None = None) -> None:
+        """This outlasts other work, and shows whenever there is none."""
+        self._background_work = _progress(task, done, total)
+        self.update()
 
     def update(self) -> None:
         self.refresh(layout=self.size.height > 1 or self._text().cell_length > self.size.width)
@@ -115,11 +119,13 @@ class StatusBar(_Bar):
 
     def _text(self) -> Content:
         left, width = self.news or self.content, self.size.width
-        return (
-            styled_text.spread(left, self.work, width)
-            if left.cell_length + self.work.cell_length < width
-            else left
-        )
+        work = self.work or self._background_work
+        return styled_text.spread(left, work, width) if left.cell_length + work.cell_length < width else left
+
+
+def _progress(task: str | None, done: int, total: int | None) -> Content:
+    amount = meter(done, total) if total else Content(f"{done:,}" if done else "")
+    return styled_text.line(f"{task}…", styled_text.MUTED) + " " + amount if task else Content("")
 
 
 class KeyBar(_Bar):
