@@ -25,11 +25,12 @@ These are no lessons, however firmly they are put:
 - what any competent agent does anyway, and what the person took back later.
 Most turns hold no lesson, and an empty list is a good answer.
 
-A person must review each lesson, unless you mark it `tentative`. Such a one waits out of their way until another
-conversation says it too. Leave unmarked only what the person clearly means to last and a new agent would really miss.
-Mark what is minor, and what was said only of the case at hand but would probably be said of the next one too: which
-tool or library to use, where a kind of thing belongs, how to write it, what to leave alone, a step that goes with
-another, a remedy, a fact that came out in a correction, or a choice with its reason. Do propose those.
+A person must review each lesson, unless you mark it `tentative`. Such a one waits out of their way until other
+conversations say it too. Leave unmarked what the person clearly means to last and a new agent would really miss.
+Mark what is minor, and what was said of the case at hand but plainly holds for every case of its kind: which tool or
+library to use, where a kind of thing belongs, a convention that was broken, a step that goes with another, a remedy,
+a fact that came out in a correction, or a choice with its reason. Do propose those. But the mark is no way around the
+list above: directions for one task, screen or document, and the habitual wording of requests, are still no lessons.
 
 `input.known` is remembered already, and `input.buried` was thrown out by the person. Propose neither, in any wording.
 If a turn shows that a known memory no longer holds, propose what holds now, and list the old `id` in `replaces`.
@@ -43,6 +44,7 @@ that cites them all. Its `type` is `constraint` for a rule, `procedure` for step
 `preference`, `decision` or `fact`.
 
 Each of its `citations` is {"turn": ID, "quote": TEXT}, where the quote is a phrase or sentence copied exactly from
-that turn, mistakes included. We check each. Cite the person's own words. Add the agent's turn only where the person
-merely agreed to it or pointed at it.
+that turn, mistakes included. We check each. Cite the person's own words. Each citation counts as the person saying
+the lesson once more, so cite a turn only if you would draw the lesson from that turn alone, and not one that merely
+fits it. Add the agent's turn only where the person merely agreed to it or pointed at it.
 """
