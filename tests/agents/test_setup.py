@@ -70,7 +70,7 @@ def installed(target, repo=None):
     return {one.part: one for one in installations(repo) if one.target == target and one.program}
 
 
-@pytest.mark.parametrize("client", CLIENTS)
+@pytest.mark.parametrize("client", FILES)
 def test_in_an_empty_home_it_is_repeatable_and_leaves_nothing_behind(home, client):
     skills = [] if client == "kimi-cli" else [(home / FILES[client][0]).parent / "skills/memcurate/SKILL.md"]
     written = [*(home / name for name in FILES[client]), *skills]
@@ -91,7 +91,7 @@ def test_a_skill_of_the_same_name_that_is_not_ours_is_left_alone(home):
     assert set_up("codex", remove=True) == []
 
 
-@pytest.mark.parametrize("client", CLIENTS)
+@pytest.mark.parametrize("client", FILES)
 @pytest.mark.parametrize(
     ("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")]
 )

@@ -61,19 +61,24 @@ class Guard:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Layout:
     kind: str
+    """This short name identifies the program in the store and in messages."""
     name: str = ""
     """The manual calls it this, if not by its kind."""
     tried: Trial | None = None
     signature: Mapping[str, str]
     """Tables that it must have, each with the columns that tell it from other stores."""
     table: str = "memories"
+    """This table has one row for each memory."""
     key: str = "id"
+    """This column identifies a row."""
     fields: Mapping[str, str]
-    """An SQL expression for each field of an entry. The table is called `m`."""
+    """An SQL expression for each field of an `Entry` that the store has. `content` is required. The table is `m`."""
     optional: str = ""
     """Columns that older files lack. They read as NULL."""
     joins: str = ""
+    """These SQL joins bring in the other tables that `fields` reads."""
     live: str = "1"
+    """This SQL condition holds for the rows that the program still gives to its agent."""
     refine: Callable[[dict[str, Any]], None] | None = None
     """Adjusts a record where SQL would be clumsy. It raises SourceError for a row that cannot be read."""
     places: Callable[[Path], Iterable[Path | None]] = lambda root: ()
@@ -83,7 +88,9 @@ class Layout:
     named_by: Mapping[str, str] = field(default_factory=dict)
     """The variables and flags that move it, each with a glob for the file below the path that it names."""
     burial: Flag | Delete | None = None
+    """This is how the program itself hides or removes a memory."""
     read_only: str | None = None
+    """If it cannot be written, this says why."""
     rewritable: str | None = None
     """The column of the text, where a plain UPDATE of it is safe."""
     version: tuple[str, int] | None = None
@@ -98,6 +105,7 @@ class Layout:
     server: str | None = None
     """A pattern for the command line of a server that would overwrite our changes."""
     caution: str | None = None
+    """The preview of a burial says this, as a rule about the copies that remain."""
 
     @property
     def erases(self) -> bool:
