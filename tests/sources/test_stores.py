@@ -119,3 +119,10 @@ def test_a_memcurate_store_is_no_source(tmp_path):
     Store.open(tmp_path / "copy.db").close()
     with pytest.raises(SourceError, match="is a memcurate store"):
         open_source(str(tmp_path / "copy.db"))
+
+
+def test_a_store_whose_schema_is_damaged_is_named_as_unreadable(home):
+    path = make_rekal(home, "Prices are in cents.")
+    path.write_bytes(path.read_bytes().replace(b"CREATE TABLE memories", b"CREATE TA\xffLE memories"))
+    with pytest.raises(SourceError, match="restore it from a backup"):
+        texts_of(path)

@@ -50,14 +50,14 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
         raise SourceError(f"{path} does not exist", "Check the path.") from None
     except OSError as error:
         raise SourceError(f"Cannot read {path}: {error.strerror}", "Check its permissions.") from None
-    except sqlite3.Error as error:
+    except (sqlite3.Error, UnicodeDecodeError) as error:  # The second comes of a damaged schema.
         if is_busy(error):
             raise SourceError(f"{path} is locked by another program", "Try again in a moment.") from None
         remedy = "Open it with the program that owns it, or restore it from a backup."
         raise SourceError(f"Cannot read {path}: {error}", remedy) from None
 
 
-def is_busy(error: sqlite3.Error) -> bool:
+def is_busy(error: Exception) -> bool:
     return getattr(error, "sqlite_errorname", "").startswith(("SQLITE_BUSY", "SQLITE_LOCKED"))
 
 
