@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from curator.model.memory import LIVING, Memory, Status
+from curator.model.memory import LIVING, Memory, Relation, Status
 from curator.model.progress import Progress, quietly
 from curator.repo.repository import Repository
 from curator.store import relations
@@ -76,7 +76,15 @@ def _find_pairs(db: Database, progress: Progress) -> list["Pair"]:
     # A global or unassigned memory is compared with those of every project.
     among = projects.union(SHARED_PROJECTS) if projects.isdisjoint(SHARED_PROJECTS) else None
     settled = list(map(Note._make, relations.settled_rows(db, among)))
-    return find_pairs(new, settled, lambda done: progress(_TASK, done, len(new)))
+    pairs = find_pairs(new, settled, lambda done: progress(_TASK, done, len(new)))
+    # A fix changes a reference and no meaning, so it does not contradict a copy that still has the old one.
+    fixed = relations.copies_left_by_fixes(db, {pair.new.key for pair in pairs if pair.difference})
+    return [
+        pair._replace(relation=Relation.DUPLICATE, difference=None)
+        if fixed and {pair.new.key, pair.known.key} in fixed
+        else pair
+        for pair in pairs
+    ]
 
 
 def _link(pair: "Pair") -> tuple[int, int, str, str | None]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import PurePath
 
 from curator.findings.open import findings_of
 from curator.ingest.relate import fullest
@@ -115,6 +116,23 @@ def card_for(workspace: Workspace, key: int, members: Sequence[int] = ()) -> Car
         is_due=memory.status in LIVING and is_past_lease(memory, at),
         opinion=opinion_on(workspace, memory, findings),
     )
+
+
+def probable_fix(finding: Finding) -> str | None:
+    """Return where a file or folder probably is now, when its name is too short for git to prove it."""
+    if finding.rule != "moved-path" or finding.fix or not (finding.ref and finding.replacement):
+        return None
+    old, new = finding.ref.rstrip("/"), finding.replacement.rstrip("/")
+    # A link from a file of the repository may be relative to that file.
+    if PurePath(old).name != PurePath(new).name or (
+        finding.file and not PurePath(finding.file).is_absolute()
+    ):
+        return None
+    return new + "/" * finding.ref.endswith("/")
+
+
+def has_fix(finding: Finding) -> bool:
+    return bool(finding.fix or probable_fix(finding))
 
 
 def alarms_among(findings: Iterable[Finding]) -> list[Finding]:

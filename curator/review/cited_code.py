@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 
 from curator.errors import SourceError
@@ -30,6 +30,8 @@ class CodeExcerpt:
     """This gives the masked text of each line by its number."""
     name: str | None
     """The memory quotes this name, and the excerpt is where the file first has it."""
+    lacks_names: bool = False
+    """The memory quotes names, and the file has none of them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +83,9 @@ class _Code:
         names = list(dict.fromkeys(name for span in spans for name in _NAME.findall(span)))
         for path in own:
             if self._lines(path):
-                yield self._around_a_name(path, names) or self._excerpt(path, 0, None)
+                yield self._around_a_name(path, names) or replace(
+                    self._excerpt(path, 0, None), lacks_names=bool(names)
+                )
         if not own:
             # A plain word would be found in any file.
             telling = [name for name in names if not name[1:].islower() or "_" in name]

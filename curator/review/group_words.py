@@ -24,6 +24,7 @@ _RANK_WORDS = {
     Rank.DOUBTFUL: "doubtful",
     Rank.MOVED: "moved",
 }
+_FATES = {Rank.FALSE: "out of date", Rank.DOUBTFUL: "in doubt", Rank.MOVED: "only moved"}
 
 
 class Reason(NamedTuple):
@@ -48,7 +49,7 @@ def title_of(group: Group) -> str:
     if group.kind is GroupKind.ENTRIES:
         return f"The rest of {name}"
     if group.kind is GroupKind.DOCUMENT:
-        return name
+        return f"{name} (tracked)" if group.is_tracked else name
     if PurePath(name).stem == "*":
         folder = PurePath(group.name).parent
         if group.is_tracked:
@@ -68,12 +69,11 @@ def _reason(rank: Rank, findings: list[Finding]) -> Reason:
     messages = list(dict.fromkeys(finding.message for finding in findings))
     references = list(dict.fromkeys(finding.ref for finding in findings if finding.ref))
     is_of_references = all(finding.ref for finding in findings)
-    if len(messages) == 1 or not is_of_references or rank not in (Rank.FALSE, Rank.DOUBTFUL, Rank.MOVED):
+    if len(messages) == 1 or not is_of_references or rank not in _FATES:
         more = f" (and {len(messages) - 1:,} more)" if len(messages) > 1 else ""
         return Reason(first, first.message + more)
-    fate = "only moved" if rank is Rank.MOVED else "out of date"
     named = ", ".join(references[:_MOST_NAMED]) + (", …" if len(references) > _MOST_NAMED else "")
-    return Reason(first, f"{count(len(references), 'reference')} {fate}: {named}")
+    return Reason(first, f"{count(len(references), 'reference')} {_FATES[rank]}: {named}")
 
 
 def tally_of(group: Group) -> str:
@@ -90,7 +90,9 @@ def likely_reason_of(group: Group) -> str:
         return "deleted outside"
     if group.commit:
         return f"stale since {group.commit.short}"
-    return likely_reason_in(finding for _, finding in group.findings) or "not worth keeping"
+    reason = likely_reason_in(finding for _, finding in group.findings) or "not worth keeping"
+    # The commit that broke the first of several documents says nothing of the others.
+    return reason.partition(" since ")[0] if group.kind is GroupKind.ALIKE else reason
 
 
 def links_text(links: Iterable["TopicLink"]) -> str:

@@ -61,6 +61,8 @@ class Group:
     """All its members were deleted outside."""
     rest: list[int] = field(default_factory=list)
     """One entry of a record holds the warning for all of it, so a burial takes these other entries too."""
+    is_whole_file: bool = False
+    """A burial leaves none of its file's memories."""
 
     @property
     def rank(self) -> Rank:
@@ -266,6 +268,7 @@ class _Grouping:
         records = {self.places[key][:2] for key, finding in findings if finding.rule == _OUTDATED_RECORD}
         whole = [key for file in sorted(records) for key in self._keys_by_file[file]]
         queued = set(members)
+        rest = [key for key in whole if key not in queued]
         group = Group(
             key=_key_of(kind, f"{project_id} {name}"),
             kind=kind,
@@ -275,7 +278,8 @@ class _Grouping:
             findings=findings,
             is_deleted=all(self.places[key].is_deleted for key in members),
             is_tracked=self.places[members[0]].tracked,
-            rest=[key for key in whole if key not in queued],
+            rest=rest,
+            is_whole_file=len(members) + len(rest) == len(self._keys_by_file.get((project_id, name), ())),
         )
         self.groups[group.key] = group
         return group

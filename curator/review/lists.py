@@ -16,6 +16,7 @@ from curator.model.memory import GRAVE, Memory
 from curator.model.query import Query, QueryError, Term, parse_query
 from curator.model.rank import rank_of
 from curator.review.groups import GroupedListing, grouped
+from curator.sources.places import is_gone
 from curator.store.filters import Filter, is_fuzzy
 from curator.store.listing import (
     Counts,
@@ -266,15 +267,15 @@ def open_findings(workspace: Workspace, memories: Sequence[Memory]) -> dict[int,
 
 def _with_left_index_lines(workspace: Workspace, places: dict[int, Place]) -> dict[int, Place]:
     """Place the index line that a deleted topic left behind in that topic, so that one verdict covers both."""
-    deleted = {place.file for place in places.values() if place.is_deleted}
-    if not deleted:
+    indexes = set(filter(is_index, {place.file for place in places.values() if not place.tracked}))
+    if not indexes:
         return places
-    from curator.sources.files.claude_index import target_of  # Imported late: few topics are deleted.
+    from curator.sources.files.claude_index import target_of  # Imported late: few indexes hold memories.
 
     moved = {}
-    for line in workspace.store.memories.get_many([key for key in places if is_index(places[key].file)]):
+    for line in workspace.store.memories.get_many([key for key in places if places[key].file in indexes]):
         topic = str(PurePath(line.file or "").parent / (target_of(f"- {line.content}") or ""))
-        if topic in deleted:
+        if workspace.store.origins.source(topic) and is_gone(topic):
             moved[line.key] = places[line.key]._replace(file=topic, line=0, is_deleted=True)
     return places | moved
 

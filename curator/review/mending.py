@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from curator.errors import RefusedError
 from curator.model.finding import Finding
 from curator.model.history import Action
 from curator.model.memory import LIVING, Memory
 from curator.review import summaries
+from curator.review.cards import probable_fix
 from curator.review.links import TopicLink, dangling_in, links_lost_with
 from curator.review.lists import open_findings
 from curator.review.replacing import fixed_text
@@ -21,15 +23,29 @@ from curator.workspace import Workspace
 _MOST_NAMED_FIXES = 3
 
 
-def fix(workspace: Workspace, keys: Sequence[int], commit_id: str | None = None) -> Outcome:
-    """Fix all that can be fixed in these memories and in their topics' summaries, or what one commit broke."""
+def fix(
+    workspace: Workspace, keys: Sequence[int], commit_id: str | None = None, *, probable: bool = False
+) -> Outcome:
+    """Fix all that can be fixed in these memories and in their topics' summaries, or what one commit broke.
+
+    With `probable`, the person has also agreed to the `probable_moves`.
+    """
     memories = [one for one in workspace.store.memories.get_many(keys) if one.status in LIVING]
     findings = open_findings(workspace, memories)
+    if probable:
+        findings = {key: list(map(_with_probable_fix, listed)) for key, listed in findings.items()}
     fixable = {one.key: _fixable(findings[one.key], commit_id) for one in memories}
     links = [] if commit_id else dangling_in(workspace, memories)
     outcome = fix_findings(workspace, memories, fixable, links, commit_id)
     _audit_mended(workspace, outcome)
     return outcome
+
+
+def probable_moves(workspace: Workspace, keys: Sequence[int], commit_id: str | None = None) -> list[Finding]:
+    """Return the findings whose fix is only probable, each with that fix."""
+    findings = open_findings(workspace, workspace.store.memories.get_many(keys))
+    unfixed = (finding for listed in findings.values() for finding in listed if not finding.fix)
+    return _fixable(map(_with_probable_fix, unfixed), commit_id)
 
 
 def fix_findings(
@@ -84,6 +100,10 @@ def _audit_mended(workspace: Workspace, outcome: Outcome) -> None:
         from curator.ingest.refresh import audit_stored  # Imported late: most verdicts need no audit.
 
         audit_stored(workspace, list(outcome.mended.values()))
+
+
+def _with_probable_fix(finding: Finding) -> Finding:
+    return replace(finding, fix=finding.fix or probable_fix(finding))
 
 
 def _fixable(findings: Iterable[Finding], commit_id: str | None) -> list[Finding]:

@@ -43,6 +43,22 @@ def add_links(db: Database, links: Sequence[tuple[int, int, str, str | None]]) -
     )
 
 
+def copies_left_by_fixes(db: Database, keys: Collection[int]) -> set[frozenset[int]]:
+    """Pair each of these memories that a fix made with the copies of the text that it replaced."""
+    fixes = (
+        "SELECT new.key, old.key AS old_key, old.cluster FROM memories new "
+        f"JOIN memories old ON old.superseded_by = new.id WHERE new.key IN {EACH} AND EXISTS ("
+        "SELECT 1 FROM log l JOIN batches b ON b.id = l.batch_id WHERE l.memory_key = old.key AND b.action = 'fix')"
+    )
+    rows = db.rows(
+        f"WITH fixes AS ({fixes}) SELECT f.key, l.other_key FROM fixes f "
+        "JOIN links l ON l.memory_key = f.old_key AND l.relation = 'duplicate' "
+        "UNION SELECT f.key, m.key FROM fixes f JOIN memories m ON m.cluster = f.cluster",
+        (each(keys),),
+    )
+    return set(map(frozenset, rows))
+
+
 def add_agents_link(db: Database, key: int, other: int, relation: Relation, why: str, said_by: str) -> None:
     """Link two memories on an agent's word, unless the rules show them so already. It makes no cluster."""
     keys = (key, other)

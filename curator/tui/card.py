@@ -129,6 +129,9 @@ def _rivalry(
     opposed = rival.relation is Relation.CONTRADICTION
     sign, colour = ("≠ ", styled_text.WARN) if opposed else ("≈ ", styled_text.INFO)
     title = "These two contradict each other" if opposed else "These two say nearly the same"
+    is_same_text = card.memory.content == rival.memory.content
+    if is_same_text:
+        title = "The same text stands twice"
     page.gap()
     page.text(
         styled_text.line(f"{title}: {rival.why}" if rival.why else title, colour),
@@ -142,7 +145,8 @@ def _rivalry(
     hints = hint_for("keep_this", "keep this"), hint_for("keep_other", "keep the other")
     for column, memory, text, hint in zip(columns, sides, texts, hints, strict=True):
         column.text(hint)
-        column.text(text)
+        if not is_same_text:
+            column.text(text)
         column.text(styled_text.facts(memory.status, memory.source))
         column.text(styled_text.facts(_ago(memory.created_at, now)))
     page.join(columns)

@@ -9,6 +9,7 @@ from pathlib import PurePath
 from textual.content import Content
 
 from curator.model.finding import Commit
+from curator.review.cards import has_fix, probable_fix
 from curator.review.describe import short_path
 from curator.review.git_details import CardGitDetails
 from curator.review.group_cards import DocumentCard, DocumentDetails, GroupCard
@@ -48,6 +49,8 @@ def draw_group(
         _alike(page, card, details, now)
     else:
         _facts(page, document, details.get(group.key), now)
+        if not document.parts:  # Only its index line is left.
+            return
         if card.only_part:
             draw_relatives(page, card.only_part, git_details, now)
         _text(page, document)
@@ -67,9 +70,7 @@ def _reasons(card: GroupCard) -> list[Content]:
         mark = finding_mark(finding)
         lines.append(styled_text.remark(f"{mark.sign} {text}", mark.colour))
     if not lines:
-        lines.append(
-            Content.styled(f"{NEW.sign} Not reviewed yet. The audit finds nothing wrong", NEW.colour)
-        )
+        lines.append(Content.styled(f"{NEW.sign} Not reviewed yet. Nothing is known against it", NEW.colour))
     if document:
         lines += [styled_text.remark(f"· {remark}", styled_text.WARN) for remark in document.remarks]
     return lines
@@ -95,11 +96,9 @@ def _facts(page: Page, document: DocumentCard, details: DocumentDetails | None, 
 
 def _text(page: Page, document: DocumentCard) -> None:
     page.heading(short_path(document.group.name))
-    members = set(document.group.members)
-    # Of a tracked file the queue holds only what the audit objects to, which must not be cut off.
-    parts = document.parts
-    if sum(len(part.content) for part in parts) > _MOST_CHARACTERS:
-        parts = [part for part in parts if part.key in members]
+    # The next verdict is for these parts only, so no others may push them out of sight.
+    judged = {*document.group.members, *document.group.rest}
+    parts = [part for part in document.parts if part.key in judged]
     lengths_before = accumulate((len(part.content) for part in parts), initial=0)
     shown = [part for part, length in zip(parts, lengths_before, strict=False) if length < _MOST_CHARACTERS]
     draw_parts(page, shown, document.topic.blocks, document.group.findings_by_member)
@@ -138,10 +137,11 @@ def _cause(page: Page, group: Group, commit: Commit, now: datetime) -> None:
     files = count(len({finding.file for finding in findings}), "file")
     page.text(styled_text.facts(commit.author, relative_time(commit.date, now)))
     page.gap()
-    if fixes := sum(finding.fix is not None for finding in findings):
+    if fixes := sum(map(has_fix, findings)):
         page.text(hint_for("fix", f"fixes {count(fixes, 'reference')}, and approves nothing"))
     page.text(hint_for("bury", f"buries the {count(len(group.members), 'part')} that cite them, in {files}"))
-    _references(page, "Not fixable", [one.message for one in findings if not one.fix])
+    _references(page, "Not fixable", [one.message for one in findings if not has_fix(one)])
+    _references(page, "Probably", [f"{one.ref} → {fix}" for one in findings if (fix := probable_fix(one))])
     _references(page, "Fixable", [f"{one.ref} → {one.fix}" for one in findings if one.fix])
 
 

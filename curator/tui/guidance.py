@@ -2,6 +2,7 @@
 
 from textual.content import Content
 
+from curator.review.cards import has_fix
 from curator.review.group_words import likely_reason_of, title_of
 from curator.text.display import count
 from curator.tui import styled_text
@@ -24,7 +25,7 @@ def key_hints(screen: ScreenState) -> tuple[list[Content], Content]:
 
 def _is_worth_a_hint(screen: ScreenState, name: str) -> bool:
     if name == "fix" and screen.group:
-        return any(finding.fix for _, finding in screen.group.findings)
+        return any(has_fix(finding) for _, finding in screen.group.findings)
     return name != "apply" or screen.pending > 0
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from curator.model.finding import Finding
 from curator.model.memory import LIVING, Presence, Status
-from curator.review.cards import alarms_among
+from curator.review.cards import alarms_among, has_fix
 from curator.review.groups import has_vanished
 from curator.text.redaction import has_mask
 from curator.tui.screen_state import ScreenState, Tab
@@ -45,7 +45,7 @@ def _may_be_fixable(screen: ScreenState) -> bool:
     """Only the fix itself can tell whether a selection, or the summaries and links of a document, need it."""
     if screen.tab in (Tab.GRAVE, Tab.HEALTH):
         return False
-    return bool(screen.tab_state.selected or screen.group) or any(one.fix for one in _findings(screen))
+    return bool(screen.tab_state.selected or screen.group) or any(map(has_fix, _findings(screen)))
 
 
 def _can_be_buried(screen: ScreenState) -> bool:

@@ -1,7 +1,9 @@
 """Renders a document's Markdown. Only marks of emphasis are hidden, since an agent reads all the rest."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 
 from textual.content import Content
 
@@ -23,12 +25,14 @@ def draw_parts(
 ) -> None:
     """Draw the memories of a file. Its `blocks` tell what they were there, and give the headings between them."""
     by_line = {block.line: block for block in blocks}
-    headings = [block for block in blocks if block.kind is BlockKind.HEADING]
+    drawn: set[int] = set()
     previous = None
     for part in parts:
-        while headings and headings[0].line < (part.line or 0):
-            page.gap()
-            page.text(styled_text.line(redact(headings.pop(0).text), f"bold {styled_text.ACCENT}"), "  ")
+        for heading in _headings_above(blocks, part.line or 0):
+            if heading.line not in drawn:
+                drawn.add(heading.line)
+                page.gap()
+                page.text(styled_text.line(redact(heading.text), f"bold {styled_text.ACCENT}"), "  ")
         block = by_line.get(part.line or 0)
         kind = block.kind if block else BlockKind.PARAGRAPH
         if kind is not previous or kind not in (BlockKind.BULLET, BlockKind.ROW):
@@ -53,6 +57,13 @@ def draw_part(page: Page, part: Memory, findings: Sequence[Finding], block: Bloc
     for finding in findings:
         text = styled_text.stressed(text, [finding.ref], f"underline {finding_mark(finding).colour}")
     page.text(text, lead)
+
+
+def _headings_above(blocks: Sequence[Block], line: int) -> list[Block]:
+    """Return the last run of headings before a line, so that the sections of parts not shown are left out."""
+    before = blocks[: bisect_left(blocks, line, key=lambda block: block.line)]
+    runs = groupby(reversed(before), lambda block: block.kind is BlockKind.HEADING)
+    return next((list(run)[::-1] for is_heading, run in runs if is_heading), [])
 
 
 def _emphasised(text: str) -> Iterator[Content]:

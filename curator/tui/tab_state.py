@@ -108,6 +108,9 @@ class TabState:
         self._lay_out()
         if self.starts_over:
             self.cursor, self.starts_over = 0, False
+        elif self.shelf is ListKind.QUEUE:
+            if not self.seek(following[:1]):
+                self._go_to_first_of({*following, *outer_following}, position)
         elif not self.seek(following):
             self.move_to(position)
 
@@ -186,6 +189,11 @@ class TabState:
         self.spared.intersection_update(self.parents)
         if self.selected:
             self.selected.intersection_update(self.keys)
+
+    def _go_to_first_of(self, to_come: set[int], position: int) -> None:
+        """A verdict may send the next row far down the queue, and the cursor must not follow it past others."""
+        places = (at for at, key in enumerate(self.keys) if key in to_come)
+        self.move_to(next(places, position) if position else 0)
 
     def _stay_ahead_of(self, current: int, following: set[int]) -> None:
         """A row that has become less harmful must not carry the cursor past rows that are still to come."""

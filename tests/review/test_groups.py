@@ -88,7 +88,7 @@ def test_an_outdated_tracked_record_is_buried_whole(topics, shop, workspace):
     journal = "# Fog\n\nWe added `src/fog.py`.\n\nIt took a week.\n"
     shop.commit({"src/fog.py": BODY, ".claude/memory/fog.md": journal})
     shop.commit({"src/fog.py": None})
-    record = topics.group("fog.md")
+    record = topics.group("fog.md (tracked)")
     assert (len(record.members), len(record.rest)) == (1, 1)
     verdicts.bury(workspace, record.members + record.rest)
     assert topics.titles() == []

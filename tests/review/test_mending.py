@@ -9,7 +9,8 @@ from curator.review.approval import approve_document
 from curator.review.links import links_lost_with
 from curator.review.undo import undo
 from curator.sources.files.topics import SummaryPart, links_in
-from tests.review.topics import Topics, lay_game, topic
+from tests.helpers import texts
+from tests.review.topics import BODY, Topics, lay_game, lay_unproven_move, topic
 
 
 @pytest.fixture
@@ -95,3 +96,23 @@ def test_a_correction_rewords_the_summaries_with_the_text(topics, workspace):
 )
 def test_what_only_looks_like_a_link_is_none(text):
     assert list(links_in(text)) == []
+
+
+def test_a_fix_does_not_contradict_the_copy_that_keeps_the_old_path(topics, shop, workspace):
+    text = "The fog shader is in `src/fog.py`."
+    shop.commit({"src/fog.py": BODY, ".claude/memory/fog.md": f"{text}\n"})
+    topics.write(fog=topic("Fog", text))
+    shop.move("src/fog.py", "game/fog.py")
+    assert mending.fix(workspace, topics.group("fog.md").members).mended
+    assert texts(workspace, query="is:opposed") == []
+
+
+def test_a_move_that_git_cannot_prove_is_written_only_when_agreed(topics, shop, workspace):
+    lay_unproven_move(topics, shop)
+    keys = topics.group("fog.md").members
+    assert [(one.ref, one.fix) for one in mending.probable_moves(workspace, keys)] == [
+        ("draw/fog.py", "game/fog.py")
+    ]
+    assert not mending.fix(workspace, keys).mended
+    (fixed,) = mending.fix(workspace, keys, probable=True).mended.values()
+    assert (fixed.content, fixed.status) == ("Fog is drawn in `game/fog.py`.", Status.CANDIDATE)

@@ -81,3 +81,11 @@ def lay_game(topics, shop):
         wheels_plan=topic("Spin wheels (done)", "Wheels turn with the speed."),
         glass_plan=topic("Draw glass (done)", "Windows take two passes."),
     )
+
+
+def lay_unproven_move(topics, shop):
+    """Two files have had the ending that the topic gives."""
+    shop.commit({"old/draw/fog.py": BODY}, date="2026-11-02T12:00:00Z")
+    shop.commit({"old/draw/fog.py": None, "src/draw/fog.py": BODY}, date="2026-11-03T12:00:00Z")
+    shop.commit({"src/draw/fog.py": None, "game/fog.py": BODY}, date="2026-11-20T12:00:00Z")
+    topics.write(fog=topic("Fog", "Fog is drawn in `draw/fog.py`.", "It is grey."))

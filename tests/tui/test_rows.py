@@ -6,7 +6,7 @@ import pytest
 
 from curator.review.lists import ListKind
 from tests.helpers import texts
-from tests.review.topics import Topics, lay_game
+from tests.review.topics import Topics, lay_game, topic
 
 pytestmark = pytest.mark.anyio
 
@@ -69,3 +69,25 @@ async def test_editing_a_file_applies_first_and_reads_it_again(game, empty, revi
         await app.press("j", "j", "f", "E", "enter")
         assert "Dawn is at six." in app.text
     assert game.files["clock.md"].endswith("Dusk thickens `game/fog.py`.\n\nDawn is at six.\n")
+
+
+async def test_the_card_and_the_news_name_only_the_parts_that_are_left(game, empty, review):
+    async with review(empty) as app:
+        await app.press("j", "a")
+        assert "A stale reference keeps 1 of the approved here" in app.news
+        await app.press("f")
+        assert "Its colour comes" in app.text
+        assert "A slider" not in app.text
+        await app.press("b")
+        assert app.news.startswith("✓ Buried 1 part of fog.md")
+        await app.press("/", *"source:clock", "enter", "b", "enter", "w")
+        assert "1 file to delete" in app.text
+        assert "clock.md · 2 parts" in app.text
+
+
+async def test_a_summary_longer_than_its_field_is_in_sight_and_is_not_typed_over(empty, home, review):
+    topics = Topics(empty, home)
+    topics.write(water=topic("Water " * 30 + "is flat", "Water is flat.", "There is no shader."))
+    async with review(empty, size=(80, 24)) as app:
+        await app.press("s", "tab", "!")
+        assert "Water is flat!" in app.text

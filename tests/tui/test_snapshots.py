@@ -10,7 +10,7 @@ from datetime import timedelta
 import pytest
 
 from tests.helpers import propose
-from tests.review.topics import Topics, lay_game
+from tests.review.topics import Topics, lay_game, lay_unproven_move
 from tests.tui.driving import TODAY, Review, app_on, find, settle
 
 SMALL = (80, 24)
@@ -98,6 +98,17 @@ async def test_documents_and_causes(empty, shop, home, review, snapshot, size):
     views = ROWS if size == SMALL else {name: ROWS[name] for name in ("document", "code")}
     async with review(empty, size=size) as app:
         await check(app, snapshot, views)
+
+
+@pytest.mark.anyio
+async def test_a_probable_move_and_a_deleted_topic(empty, shop, home, review, snapshot):
+    topics = Topics(empty, home)
+    lay_unproven_move(topics, shop)
+    async with review(empty, size=SMALL) as app:
+        await check(app, snapshot, {"probable": ["f"]})
+        (topics.folder / "fog.md").unlink()
+        await app.run("scan")
+        await check(app, snapshot, {"deleted": []})
 
 
 @pytest.mark.anyio

@@ -11,8 +11,10 @@ from curator.review.succession import Outcome
 from curator.text.display import count, home_relative
 from curator.tui import styled_text
 from curator.tui.actions.judging import Targets, current_card, judge_and_list, targets_of
-from curator.tui.commands import with_keys
+from curator.tui.commands import key_of, with_keys
 from curator.tui.dialogs.questions import Choice, Choose, PromptDialog, among
+from curator.tui.dialogs.reader import Offer, ReaderDialog
+from curator.tui.page import Page
 from curator.tui.screen import ReviewScreen
 from curator.workspace import Workspace
 
@@ -22,10 +24,18 @@ _Alarms = list[tuple[Memory, Finding]]
 async def fix(screen: ReviewScreen) -> None:
     """A fix can be undone, and a file changes only on apply, also a tracked one."""
     targets = targets_of(screen)
-    commit = targets.group.commit if targets.group else None
+    commit_id = targets.group.commit.id if targets.group and targets.group.commit else None
+    find = partial(mending.probable_moves, keys=targets.keys, commit_id=commit_id)
+    answer: str | None = None
+    if moves := await screen.working("Looking for moves", screen.session.writer.run(find)):
+        offers = [Offer("enter", "fix these too"), Offer(key_of("fix"), "fix only what git proves")]
+        title = f"{count(len(moves), 'path')} probably moved, but git cannot prove it"
+        answer = await screen.ask(ReaderDialog(title, partial(_draw_moves, moves), offers, "cancel"))
+        if answer is None:
+            return
 
     def verdict(workspace: Workspace) -> Outcome:
-        outcome = mending.fix(workspace, targets.keys, commit.id if commit else None)
+        outcome = mending.fix(workspace, targets.keys, commit_id, probable=answer == "enter")
         if not (outcome.changed or outcome.summaries or outcome.refused):
             raise RefusedError(
                 "git recorded no replacement here", with_keys("Press {supersede} to reword it.")
@@ -58,6 +68,11 @@ async def dismiss(screen: ReviewScreen) -> None:
     state.keep_apart()
     screen.pane.reload()
     screen.watcher.wake()
+
+
+def _draw_moves(moves: list[Finding], page: Page) -> None:
+    for old, new in dict.fromkeys((finding.ref, finding.fix) for finding in moves):
+        page.text(styled_text.line(f"{old} →", styled_text.MUTED) + " " + styled_text.line(new or ""))
 
 
 def _alarms_of(screen: ReviewScreen, targets: Targets) -> _Alarms:

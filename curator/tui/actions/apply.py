@@ -9,6 +9,7 @@ from textual.content import Content
 
 from curator.apply import Applied, Change, ChangeKind, Origin, Plan, allow_untried, carry_out, plan
 from curator.apply.preview import unified_diff
+from curator.review.describe import short_path
 from curator.text.display import count, home_relative
 from curator.tui import styled_text
 from curator.tui.commands import key_of
@@ -89,8 +90,19 @@ async def _carry_out(screen: ReviewScreen, previewed: Plan) -> None:
 
 
 def _draw_plan(previewed: Plan, page: Page) -> None:
+    deleted = {str(file.path) for file in previewed.files if file.after is None}
+    # A document that goes whole was judged whole, so its parts are left to the diff.
+    whole = [one for one in previewed.origins if one.location in deleted and _is_plain_removal(one)]
+    if whole:
+        page.heading(f"{count(len(whole), 'file')} to delete")
+    for origin in whole:
+        parts = count(len(origin.changes), "part")
+        page.text(
+            styled_text.dotted(short_path(origin.location), parts), Content.styled("- ", styled_text.BAD)
+        )
     for origin in previewed.origins:
-        _draw_origin(page, origin, origin.changes)
+        if origin not in whole:
+            _draw_origin(page, origin, origin.changes)
     _draw_diffs(previewed, page)
     if previewed.waiting:
         page.heading("Waiting for another branch")
@@ -101,6 +113,11 @@ def _draw_plan(previewed: Plan, page: Page) -> None:
         page.text(styled_text.line(f"Read-only: {origin.read_only}. It still holds:", styled_text.WARN), "! ")
         for change, _ in _distinct(origin.changes)[:_MOST_CHANGES]:
             page.text(styled_text.line(change.memory.content, styled_text.MUTED, 200), "  ")
+
+
+def _is_plain_removal(origin: Origin) -> bool:
+    has_remark = origin.problem or origin.caution or origin.interrupted
+    return len(origin.changes) > 1 and not has_remark and not any(change.problem for change in origin.changes)
 
 
 def _draw_diffs(previewed: Plan, page: Page) -> None:

@@ -28,7 +28,9 @@ _MOST_LINKS = 200
 
 async def cited_code(screen: ReviewScreen) -> None:
     group = screen.group
-    keys = group.members if group else [current_card(screen).memory.key]
+    # The parts that put the row in the queue come first.
+    keys = [*group.findings_by_member, *group.members] if group else [current_card(screen).memory.key]
+    keys = list(dict.fromkeys(keys))
 
     def read(workspace: Workspace) -> list[Citations]:
         return citations_of(workspace, workspace.store.memories.get_many(keys[:_MOST_PARTS]))
@@ -126,6 +128,8 @@ def _name_of(memory: Memory) -> str:
 def _draw_excerpt(page: Page, excerpt: CodeExcerpt) -> None:
     page.gap()
     page.text(styled_text.path(excerpt.path, page.width, f"bold {styled_text.INFO}"))
+    if excerpt.lacks_names:
+        page.text(Content.styled("It has none of the quoted names. It begins:", styled_text.WARN))
     for number, line in excerpt.lines.items():
         code = styled_text.literal(line[: page.width * 2]).without_spans
         code = styled_text.stressed(code, [excerpt.name], styled_text.DIFFERS)

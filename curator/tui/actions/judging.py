@@ -69,7 +69,7 @@ def targets_of(screen: ReviewScreen) -> Targets:
     elif group.kind is GroupKind.ALIKE:
         files = sum(bool(state.memories_of([key])) for key in group.children)
         name = count(files, "document")
-    elif len(keys) < len(group.members) or group.kind is GroupKind.ENTRIES:
+    elif len(keys) < len(group.members) or not group.is_whole_file:
         name = f"{count(len(keys), 'part')} of {PurePath(group.name).name}"
     return Targets(rows, keys, name, is_bulk=not group.is_one_file, group=group)
 
@@ -125,7 +125,8 @@ async def judge_and_list(
     """Write a verdict, and then read the list again. Only that tells what is left of a group, and which it joins."""
     state, pane = screen.tab_state, screen.pane
     rows = state.targets
-    outcome = await screen.working("Writing verdicts", screen.session.writer.run(verdict))
+    async with pane.listing_lock:
+        outcome = await screen.working("Writing verdicts", screen.session.writer.run(verdict))
     if outcome.changed or outcome.summaries:
         tallied = screen.tally.add(0)
         tallied.outcomes = Counter(outcome_name or _OUTCOMES[one.status] for one in outcome.changed)

@@ -30,7 +30,7 @@ from curator.tui.actions.judging import (
     targets_of,
     this_card,
 )
-from curator.tui.commands import key_of
+from curator.tui.commands import key_of, with_keys
 from curator.tui.dialogs.questions import Choice, Choose, Confirm, PromptDialog
 from curator.tui.marks import status_mark
 from curator.tui.screen import ReviewScreen
@@ -293,11 +293,18 @@ def _approve_document(screen: ReviewScreen, targets: Targets) -> None:
     else:  # The cursor is on a part that the person has spared.
         seen = screen.session.workspace.store.memories.get_many(targets.keys)
 
+    findings = targets.group.findings if targets.group else []
+
     def news(outcome: Outcome) -> str:
+        told = f"Approved {targets.name}."
         if left := len(seen) - len(outcome.changed) - len(outcome.refused):
             approved = count(len(outcome.changed), "part")
-            return f"Approved {approved}. The row keeps the {left:,} false or contradicted."
-        return f"Approved {targets.name}."
+            told = f"Approved {approved}. The row keeps the {left:,} false or contradicted."
+        keys = {memory.key for memory in outcome.changed}
+        if stale := {key for key, finding in findings if key in keys and finding.is_proven_conflict}:
+            ways = with_keys("fixed ({fix}), dismissed ({dismiss}), superseded or buried")
+            told += f" A stale reference keeps {len(stale):,} of the approved here until {ways}."
+        return told
 
     judge(screen, partial(approve_document, seen=seen), news, settles=targets.cards)
 

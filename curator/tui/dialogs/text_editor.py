@@ -36,6 +36,7 @@ from curator.workspace import Workspace
 
 _REST_SECONDS = 0.35
 _CONTEXT = 100
+_LONG_TEXT = 1500
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +76,9 @@ class TextEditorDialog(Dialog[EditedText]):
         self._editor = TextArea(visible(old.content), compact=True, highlight_cursor_line=False)
         self._editor.cursor_blink = False
         self._summaries = {one.part: (one.text, text_input(visible(one.text))) for one in summaries}
+        for _, line in self._summaries.values():
+            line.select_on_focus = False  # A summary is corrected more often than written anew.
+        self.set_class(len(old.content) > _LONG_TEXT, "-long")
         self._preview = PageView(self._draw)
         self._preview.can_focus = False
         self._audited: tuple[str, list[Finding]] | None = None

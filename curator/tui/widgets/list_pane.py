@@ -79,6 +79,8 @@ class ListPane(Container):
         self._seconds_to_list = 0.0
         self._uncounted: Tallied | None = None
         self._wanted: Sequence[int] = ()
+        self.listing_lock = asyncio.Lock()
+        """A verdict that is written in several steps holds this, so that no list shows it half done."""
 
     @property
     def is_read(self) -> bool:
@@ -158,7 +160,8 @@ class ListPane(Container):
     @work(exclusive=True)
     async def _list(self, calm: float, *, rereads: bool = True) -> None:
         await asyncio.sleep(calm)
-        session, state = self.session, self.tab_state
+        async with self.listing_lock:
+            session, state = self.session, self.tab_state
         if session is None:
             return
         with suppress(TimeoutError):
