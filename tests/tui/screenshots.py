@@ -1,4 +1,4 @@
-"""Remakes screenshots/ from the real app on the demo: `python -m tests.tui.screenshots [FOLDER]`.
+"""Remakes docs/images/ from the real app: `python -m tests.tui.screenshots [FOLDER]`.
 
 Needs the fonts DejaVu Sans Mono, Fira Code and Noto Sans CJK (on Debian: fonts-dejavu-core,
 fonts-dejavu-extra, fonts-firacode and fonts-noto-cjk).
@@ -8,6 +8,7 @@ import asyncio
 import html
 import os
 import re
+import shutil
 import sys
 from pathlib import Path
 
@@ -15,8 +16,11 @@ import resvg_py
 from rich.cells import cell_len
 
 from curator.demo import demo_home
-from tests.support import PROJECT
-from tests.tui.driving import TODAY, app_on, find, press, settle, steady_ids
+from curator.ingest.outside_changes import open_workspace
+from tests.benchmarks.measure import throwaway_home
+from tests.review.topics import Topics, lay_game
+from tests.support import PROJECT, Checkout
+from tests.tui.driving import TODAY, Review, app_on, find, settle, steady_ids
 
 SIZE = (136, 32)
 CELL_WIDTH = 12.2
@@ -34,9 +38,12 @@ PICTURES = {
     "memories": (SIZE, ["2", *find("checkout tests")]),
     "grave": (SIZE, ["3"]),
     "health": (SIZE, ["4"]),
-    "light": (SIZE, [":", *"light", "enter", *find("dark")]),
     "small": ((80, 24), find("session.py")),
+    # This comes last, since the app remembers its theme.
+    "light": (SIZE, [":", *"light", "enter", *find("dark")]),
 }
+TOPIC_PICTURES = {"document": (SIZE, ["j"]), "code": ((136, 24), ["j", "c"])}
+"""These show a folder of Claude Code's topics, and the others show the demo."""
 
 _RUN = re.compile(r'<text class="([\w-]+-r\d+)" x="([\d.]+)" y="([\d.]+)"[^>]*>([^<]*)</text>')
 
@@ -72,26 +79,38 @@ def missing_fonts():
     return [font for font, character in samples.items() if drawn(font, character) == drawn(font, "")]
 
 
-async def take(demo, size, keys):
-    app = app_on(demo.repo, demo.db)
+async def take(repo, db, size, keys):
+    app = app_on(repo, db)
     async with app.run_test(size=size) as pilot:
         await settle(pilot)
-        await press(pilot, *keys)
+        await Review(pilot).press_slowly(*keys)
         await pilot.pause()
         return app.export_screenshot()
 
 
-def main(folder, pictures=PICTURES):
-    folder.mkdir(exist_ok=True)
-    os.environ.pop("NO_COLOR", None)
+def take_each(folder, pictures, repo, db):
+    """Each picture gets its own copy of the store, since some keys give verdicts."""
     for name, (size, keys) in pictures.items():
-        with steady_ids(), demo_home(TODAY) as demo:
-            svg = asyncio.run(take(demo, size, keys))
+        svg = asyncio.run(take(repo, shutil.copy(db, db.with_stem(name)), size, keys))
         (folder / f"{name}.png").write_bytes(png_of(svg))
         print(folder / f"{name}.png")
+
+
+def main(folder, pictures=PICTURES, topic_pictures=TOPIC_PICTURES):
+    folder.mkdir(exist_ok=True)
+    os.environ.pop("NO_COLOR", None)
+    with steady_ids(), demo_home(TODAY) as demo:
+        take_each(folder, pictures, demo.repo, demo.db)
+    with steady_ids(), throwaway_home() as home:
+        game, db = Checkout(home / "game"), home / "game.db"
+        game.commit({"README.md": "# Game\n"}, date="2026-11-01T12:00:00Z")
+        with open_workspace(game.root, db) as workspace:
+            workspace.now = lambda: TODAY
+            lay_game(Topics(workspace, home), game)
+        take_each(folder, topic_pictures, game.root, db)
 
 
 if __name__ == "__main__":
     if missing := missing_fonts():
         sys.exit(f"Install these fonts first: {', '.join(missing)}")
-    main(Path(sys.argv[1]) if sys.argv[1:] else PROJECT / "screenshots")
+    main(Path(sys.argv[1]) if sys.argv[1:] else PROJECT / "docs/images")
