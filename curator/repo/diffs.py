@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from sys import intern
 from typing import NamedTuple
 
 from curator.repo.git import Git
@@ -22,14 +23,17 @@ class FileChange(NamedTuple):
 
 
 def parse_raw(output: bytes) -> Iterator[FileChange]:
-    """The changes in a diff made with RAW, or in a log made with RAW and `--format=%H`."""
+    """The changes in a diff made with RAW, or in a log made with RAW and `--format=%H`.
+
+    An audit keeps the diffs since dozens of commits, which repeat their paths and ids, so these are interned.
+    """
     commit = None
     fields = iter(os.fsdecode(output).split("\0"))
     for field in fields:
         field = field.lstrip("\n")
         if field.startswith(":"):
             _, _, old, new, _ = field.split(" ")
-            yield FileChange(next(fields, ""), _blob(old), _blob(new), commit)
+            yield FileChange(intern(next(fields, "")), _blob(old), _blob(new), commit)
         elif field:
             commit = field
 
@@ -53,4 +57,4 @@ def empty_tree(git: Git) -> str:
 
 
 def _blob(object_id: str) -> str | None:
-    return object_id if object_id.strip("0") else None
+    return intern(object_id) if object_id.strip("0") else None

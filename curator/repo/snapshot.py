@@ -114,8 +114,10 @@ class WorkTree(Snapshot):
         return self._read_from_disk(path)
 
     def changes_since(self, commit: str) -> list[FileChange]:
-        old = {path: self.tracked.get(path) for path in self._edited}
         staged = super().changes_since(commit)
+        if not self._edited:
+            return staged
+        old = {path: self.tracked.get(path) for path in self._edited}
         old |= {change.path: change.old for change in staged}
         # A link that becomes a plain file keeps its blob.
         of_another_kind = {change.path for change in staged if change.old == change.new}

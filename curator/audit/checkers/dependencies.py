@@ -179,7 +179,8 @@ def _is_still_used(facts: RepoFacts, name: str, ref: str) -> bool:
         return True
     spellings = {name, name.replace("-", "_"), ref}
     queries = (
-        CodeQuery(f"use {one}", longest_word(one), partial(_uses, name=one)) for one in sorted(spellings)
+        CodeQuery(f"use {one}", longest_word(one), partial(_uses, name=one), (one,))
+        for one in sorted(spellings)
     )
     return any(map(facts.code.find, queries))
 
@@ -187,4 +188,9 @@ def _is_still_used(facts: RepoFacts, name: str, ref: str) -> bool:
 def _uses(source: CodeFile, name: str) -> bool:
     if name.isalnum() or source.language in (None, "bash"):
         return not is_test(source.path) and source.mentions(name)
-    return any(_IMPORTING.search(before) for before, _ in lines_with(source.code, name))
+    # The whole text is tried first, since leaving out the comments takes a parser.
+    return _imports(source.text, name) and _imports(source.code, name)
+
+
+def _imports(code: str, name: str) -> bool:
+    return any(_IMPORTING.search(before) for before, _ in lines_with(code, name))

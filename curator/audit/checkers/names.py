@@ -106,7 +106,7 @@ def judge(claim: Claim[None], location: ClaimLocation, facts: RepoFacts) -> Outc
     namesakes = _named(name, facts.files)
     if namesakes and claim.form is not Form.COMMAND:
         return None
-    coined = CodeQuery(f"coined {name}", _held(name).word, lambda source: coins(source, name))
+    coined = CodeQuery(f"coined {name}", _held(name).word, lambda source: coins(source, name), (name,))
     breaking = facts.code.breaking_change(name, location, then=coined, now=_held(name))
     if breaking is None:
         paths = [] if namesakes else _parts_named(name, facts.history.gone)
@@ -143,7 +143,9 @@ def _names_in(word: str) -> list[str]:
 
 
 def _held(name: str) -> CodeQuery:
-    return CodeQuery(f"held {name}", longest_word(basename(name)), lambda source: holds(source, name))
+    return CodeQuery(
+        f"held {name}", longest_word(basename(name)), lambda source: holds(source, name), (name,)
+    )
 
 
 def _named(name: str, tree: Tree) -> list[str]:

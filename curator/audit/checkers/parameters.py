@@ -69,7 +69,10 @@ def judge(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) -> Ou
     if claim.stance is Stance.DENIES:
         return None
     then = CodeQuery(
-        f"takes {function} {name}", claim.key, lambda file: has_word(_header(file, function), name)
+        f"takes {function} {name}",
+        claim.key,
+        lambda file: has_word(_header(file, function), name),
+        (function, name),
     )
     now = CodeQuery(f"knows {function} {name}", function, lambda file: _accepts(file, function, name))
     breaking = facts.code.breaking_change(function, location, then=then, now=now)
@@ -98,7 +101,7 @@ def _header(source: CodeFile, function: str) -> str:
 def _accepts(source: CodeFile, function: str, name: str) -> bool:
     """Tell whether the function takes the name, if only as an alias, a keyword argument or in an overload."""
     header = _header(source, function)
-    is_overloaded = len(re.findall(rf"\b(?:def|fn|func|fun|function) {function}\b", source.text)) > 1
     if not header:
         return False
+    is_overloaded = len(re.findall(rf"\b(?:def|fn|func|fun|function) {function}\b", source.text)) > 1
     return has_word(header, name) or "**" in header or (is_overloaded and source.mentions(name))

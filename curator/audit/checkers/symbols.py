@@ -126,10 +126,10 @@ def _breaking_change(
         )
     if owner:
         then = CodeQuery(
-            f"member {owner} {name}", name, lambda file: file.mentions(owner) and file.defines(name)
+            f"member {owner} {name}", name, lambda file: file.mentions(owner) and file.defines(name), (owner,)
         )
         now = CodeQuery(
-            f"both {owner} {name}", name, lambda file: file.mentions(owner) and file.mentions(name)
+            f"both {owner} {name}", name, lambda file: file.mentions(owner) and file.mentions(name), (owner,)
         )
         found = find_break(then=then, now=now)
         return found if found and facts.code.find(mention_of(owner)) else None

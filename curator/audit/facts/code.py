@@ -9,9 +9,9 @@ from curator.audit.cache import CacheSection
 from curator.audit.facts.code_file import CodeFile, is_readable, is_source, is_test, language_of
 from curator.audit.facts.history import Fact, History, hash_of
 from curator.audit.facts.reference_history import ReferenceHistory
-from curator.audit.facts.scan import Scan, words_among
+from curator.audit.facts.scan import PastScan, Scan
 from curator.audit.facts.tree import is_within
-from curator.audit.facts.words import longest_word
+from curator.audit.facts.words import longest_word, split_into_words
 from curator.audit.model import BreakingChange, ClaimLocation
 from curator.errors import GitError
 from curator.repo import history as git_history
@@ -31,10 +31,16 @@ class CodeQuery(NamedTuple):
     """This tells it from every other question."""
     word: str
     test: Callable[[CodeFile], bool]
+    needs: tuple[str, ...] = ()
+    """The test fails on a file that lacks any of these names, so such a file is not read."""
+
+    @property
+    def other_words(self) -> set[str]:
+        return set(split_into_words(" ".join(self.needs).encode(errors="replace"))) - {self.word}
 
 
 def mention_of(name: str) -> CodeQuery:
-    return CodeQuery(f"mention {name}", longest_word(name), lambda source: source.mentions(name))
+    return CodeQuery(f"mention {name}", longest_word(name), lambda source: source.mentions(name), (name,))
 
 
 def definition_of(name: str) -> CodeQuery:
@@ -56,9 +62,8 @@ class Code:
         self._new_words: frozenset[str] = frozenset()
         self._scans: dict[tuple[str, frozenset[str] | None], Scan] = {}
         self._full_scans: list[frozenset[str] | None] = []
-        self._old_scans: dict[tuple[str, frozenset[str]], list[tuple[str, str]]] = {}
-        self._old_words: dict[frozenset[str], dict[str, str]] = {}
-        self._ever_seen: set[str] = set()
+        self._past_scans: dict[frozenset[str], PastScan] = {}
+        self._past_answers: dict[tuple[str, str, str], bool] = {}
         self.source = lru_cache(maxsize=48)(CodeFile)
 
     def expect(self, words: Iterable[str]) -> None:
@@ -72,7 +77,7 @@ class Code:
         if found := self._known_holder(query):
             return found
         answers = self._answers.setdefault(query.word, {})
-        candidates = self._candidates(query.word, *answers.get(query.key, ("", "")))
+        candidates = self._candidates(query, *answers.get(query.key, ("", "")))
         found = next((path for path in candidates if self.holds_in(query, path)), None)
         if found and answers.get(query.key, [found])[0] == "":
             answers[_RETURNED] = [found, self._snapshot.files[found]]
@@ -168,11 +173,11 @@ class Code:
         return None
 
     def _is_among_pending(self, query: CodeQuery) -> bool:
-        return any(self.holds_in(query, path) for path in self._pending_holders(query.word))
+        return any(self.holds_in(query, path) for path in self._pending_holders(query))
 
-    def _pending_holders(self, word: str) -> Iterator[str]:
+    def _pending_holders(self, query: CodeQuery) -> Iterator[str]:
         return self._holders(
-            word, "pending", lambda: [one.path for one in self._history.pending], self._with(word)
+            query, "pending", lambda: [one.path for one in self._history.pending], self._with(query.word)
         )
 
     def _fact(self, query: CodeQuery) -> Fact:
@@ -194,7 +199,7 @@ class Code:
             del self._states[old]
         return name
 
-    def _candidates(self, word: str, last_holder: str, state: str) -> Iterator[str]:
+    def _candidates(self, query: CodeQuery, last_holder: str, state: str) -> Iterator[str]:
         """Yield the files worth a look, given the last answer."""
         if last_holder in self._snapshot.files:
             yield last_holder
@@ -203,11 +208,13 @@ class Code:
                 return
             with suppress(GitError, KeyError):  # That commit has been pruned, or the state just forgotten.
                 yield from self._holders(
-                    word, state, lambda: self._changed_since(*self._states[state]), self._with(word)
+                    query, state, lambda: self._changed_since(*self._states[state]), self._with(query.word)
                 )
                 return
-        yield from self._pending_holders(word)
-        yield from self._holders(word, "all", lambda: self._snapshot.files, self._words_to_scan_with(word))
+        yield from self._pending_holders(query)
+        yield from self._holders(
+            query, "all", lambda: self._snapshot.files, self._words_to_scan_with(query.word)
+        )
 
     def _changed_since(self, head: str, *uncommitted: str) -> set[str]:
         return {*uncommitted, *(change.path for change in self._history.changes_since(head))}
@@ -225,43 +232,29 @@ class Code:
         return self._expected if word in self._expected else frozenset([word])
 
     def _holders(
-        self, word: str, name: str, paths: Callable[[], Iterable[str]], words: frozenset[str] | None
+        self, query: CodeQuery, name: str, paths: Callable[[], Iterable[str]], words: frozenset[str] | None
     ) -> Iterator[str]:
-        """Yield those of `paths`, which `name` stands for, that have the word, if only in a comment."""
+        """Yield those of `paths`, which `name` stands for, that have the query's words, if only in a comment."""
         if (name, words) not in self._scans:
             sources = [path for path in paths() if path in self._snapshot.files and is_source(path)]
-            contents = zip(sources, self._snapshot.read_each(sources), strict=True)
-            self._scans[name, words] = Scan((path, words_among(words, data)) for path, data in contents)
-        return self._scans[name, words].holders(word)
+            self._scans[name, words] = Scan(
+                zip(sources, self._snapshot.read_each(sources), strict=True), words
+            )
+        return self._scans[name, words].holders(query.word, query.other_words)
 
     def _earlier(self, query: CodeQuery, commit: str, location: ClaimLocation) -> str | None:
         """Return a file, changed since a commit, that then satisfied the query."""
-        wanted = f" {query.word} "
-        files = self._old_files(commit, self._with(query.word))
-        holders = [path for path, words in files if wanted in words] if query.word in self._ever_seen else []
-        holders.sort(key=lambda path: _distance(path, location))
-        return next(
-            (
-                path
-                for path in holders
-                if self.test(query, path, self._snapshot.objects.read_at(commit, path))
-            ),
-            None,
-        )
-
-    def _old_files(self, commit: str, words: frozenset[str]) -> list[tuple[str, str]]:
-        """Return each source changed since a commit, with those of `words` that it then had, between spaces."""
-        if (commit, words) not in self._old_scans:
-            known = self._old_words.setdefault(words, {})
-            changes = self._history.changes_since(commit)
-            blobs = {change.path: change.old for change in changes if change.old and is_source(change.path)}
-            unread = [blob for blob in blobs.values() if blob not in known]
-            for blob, data in zip(unread, self._snapshot.objects.read_each(unread), strict=True):
-                found = words_among(words, data)
-                known[blob] = f" {' '.join(found)} "
-                self._ever_seen.update(found)
-            self._old_scans[commit, words] = [(path, known[blob]) for path, blob in blobs.items()]
-        return self._old_scans[commit, words]
+        words = self._with(query.word)
+        if words not in self._past_scans:
+            self._past_scans[words] = PastScan(self._history, words)
+        holders = self._past_scans[words].holders([query.word, *query.other_words], commit)
+        for path, blob in sorted(holders, key=lambda holder: _distance(holder[0], location)):
+            if (query.key, path, blob) not in self._past_answers:
+                data = self._snapshot.objects.read(blob)
+                self._past_answers[query.key, path, blob] = self.test(query, path, data)
+            if self._past_answers[query.key, path, blob]:
+                return path
+        return None
 
     def _trace(self, query: CodeQuery, starts: list[str], location: ClaimLocation) -> BreakingChange | None:
         for start in starts:

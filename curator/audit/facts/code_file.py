@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
-from curator.audit.facts.words import has_word, lines_with
+from curator.audit.facts.words import has_word, lines_with, positions
 from curator.ecosystems import folders
 from curator.rules_version import has_parser
 from curator.text.patterns import lazy
@@ -48,6 +48,8 @@ _COMMENT_KINDS = {
     "dart": ["comment", "block_comment"],
     "haskell": ["comment", "haddock"],
 }
+_WITH_C_COMMENTS = {"javascript", "typescript", "tsx", "go", "java", "c", "cpp", "csharp", "solidity"}
+_WITH_NESTING_C_COMMENTS = {"rust", "kotlin", "swift", "scala", "dart"}
 _DOCSTRING = {"kind": "string", "inside": {"kind": "expression_statement"}}
 
 _NOT_SOURCE = lazy(
@@ -93,6 +95,12 @@ _QUOTE = lazy(r"[\"'`]")
 _WORD_PAIR = lazy(r"[a-z]{2},? [a-z]{2}")
 _PAIRS_IN_A_SENTENCE = 5
 _USING = lazy(r"""(?:[.(\["'`<!]|=\s?|\b(?:await|new|return|extends|implements)\s)$""")
+_COMMENT_OR_IMPORT = lazy(
+    r"\s*(?:(?://|/\*|\*\s+\S|#\s(?!\s*define))(?!.*\*/)|(?:import\s|export\s(?:type\s)?\{)[^;]*$)"
+)
+_BEFORE_AN_OPERAND = ("@", "${", " + ", " ? ", " || ")
+_AFTER_AN_OPERAND = (".", "/", "'", '"', "`")
+_AFTER_A_TYPE = lazy(r"[,;)>\[]| [{|]|\s*$")
 _IMPORTED = lazy(r"=\s*(?:await\s+import|require)\(")
 
 
@@ -102,6 +110,7 @@ def is_source(path: str) -> bool:
     return _NOT_SOURCE.search(path) is None or path.endswith(("CMakeLists.txt", "requirements.txt"))
 
 
+@lru_cache(maxsize=65_536)
 def is_test(path: str) -> bool:
     return _TEST.search(path) is not None
 
@@ -119,10 +128,15 @@ def is_readable(data: bytes) -> bool:
 class CodeFile:
     def __init__(self, path: str, data: bytes) -> None:
         self.path = path
-        self.text = data.decode("utf-8-sig", errors="replace")
+        self._data = data
         self.language = language_of(path)
         self.is_data = path.endswith(_DATA)
         self._is_parsed = self.language is not None and has_parser()
+        self._definitions: dict[str, str | None] = {}
+
+    @cached_property
+    def text(self) -> str:
+        return self._data.decode("utf-8-sig", errors="replace")
 
     @cached_property
     def code(self) -> str:
@@ -138,9 +152,21 @@ class CodeFile:
         return " ".join([*pieces, self.text[position:]])
 
     def mentions(self, name: str) -> bool:
-        if self.language is not None:
-            return has_word(self.text, name) and has_word(self.code, name)
-        return next(self.uncommented_lines_with(name), None) is not None
+        if self.language is None:
+            return next(self.uncommented_lines_with(name), None) is not None
+        if self._is_parsed and any(map(self._is_plainly_no_comment, positions(self.text, name))):
+            return True
+        return has_word(self.text, name) and has_word(self.code, name)
+
+    def _is_plainly_no_comment(self, position: int) -> bool:
+        """Tell whether nothing before a position could open a comment around it, which spares parsing."""
+        if self.language not in _WITH_C_COMMENTS and self.language not in _WITH_NESTING_C_COMMENTS:
+            return False
+        if self.text.find("//", self.text.rfind("\n", 0, position) + 1, position) >= 0:
+            return False
+        opening = self.text.rfind("/*", 0, position)
+        is_closed = self.language in _WITH_C_COMMENTS and self.text.find("*/", opening + 2, position) >= 0
+        return opening < 0 or is_closed
 
     def uncommented_lines_with(self, name: str) -> Iterator[tuple[str, str]]:
         """Yield what stands around the name where its own line shows it to be no comment and no prose."""
@@ -166,12 +192,19 @@ class CodeFile:
 
     def definition(self, name: str) -> str | None:
         """Return the text that defines a function, type, member or constant. Locals and imports are none."""
+        if name not in self._definitions:
+            self._definitions[name] = self._find_definition(name)
+        return self._definitions[name]
+
+    def _find_definition(self, name: str) -> str | None:
         if line := self._defining_line(name):
             return line
-        if self.is_data or all(_is_a_use(before) for before, _ in lines_with(self.text, name)):
+        places = [] if self.is_data else [one for one in lines_with(self.text, name) if not _is_a_use(one[0])]
+        if not places:
             return None
         if self._is_parsed:
-            for node in self._root.find_all(regex=f"^{re.escape(name)}$"):
+            is_worth_parsing = any(_may_be_labelled(before, after) for before, after in places)
+            for node in self._root.find_all(regex=f"^{re.escape(name)}$") if is_worth_parsing else ():
                 if defining := _defining_node(node):
                     return defining.text()
             if self.language not in ("kotlin", "elixir", "haskell"):  # Their grammars label no names.
@@ -223,6 +256,13 @@ def _opens_a_definition(before: str) -> bool:
 def _is_a_use(before: str) -> bool:
     """Tell whether a name plainly is not being defined here, which spares parsing most files that have it."""
     return _USING.search(before[-40:]) is not None and not before.endswith("def self.")
+
+
+def _may_be_labelled(before: str, after: str) -> bool:
+    """No grammar labels a name as being defined in a comment or an import, or as an operand or a type."""
+    is_operand = before.endswith(_BEFORE_AN_OPERAND) or after.startswith(_AFTER_AN_OPERAND)
+    is_a_type = before.endswith(": ") and _AFTER_A_TYPE.match(after)
+    return not (is_operand or is_a_type or _COMMENT_OR_IMPORT.match(before))
 
 
 def _is_prose(before: str, after: str) -> bool:
