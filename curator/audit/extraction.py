@@ -112,7 +112,7 @@ class FileClaims:
 
     def __init__(self, cache: AuditCache, blobs: Mapping[str, str], read: Callable[[str], str]) -> None:
         self._cache = cache
-        self._section = section = cache.section("claims")
+        self._section = section = cache.texts("claims")
         self._blobs = blobs
         self._read = read
         for path in section.keys() - blobs.keys():
@@ -120,20 +120,19 @@ class FileClaims:
 
     def of(self, path: str, triggers: set[str] | None = None) -> list[LocatedClaim]:
         """Return the file's claims, or with `triggers` only those that one of them sets off."""
-        if self._section.get(path, [None])[0] != self._blobs[path]:
+        if not self._section.get(path, "").startswith(f"{self._blobs[path]}\n"):
             found = self._extract(path)
-            listed = "\n".join(sorted(set(map(trigger_of, found))))
-            # Kept as text, so that a file that no change concerns costs nothing to load.
-            self._section[path] = [self._blobs[path], listed, json.dumps(found, separators=(",", ":"))]
-        _, listed, rows = self._section[path]
-        if triggers is not None and triggers.isdisjoint(listed.split("\n")):
-            return []
-        found = [_located(*row) for row in json.loads(rows)]
-        return found if triggers is None else [one for one in found if trigger_of(one) in triggers]
+            # Each claim has its own line of JSON, so that a change loads only those that it sets off.
+            lines = map(json.dumps, (list(map(trigger_of, found)), *found))
+            self._section[path] = "\n".join([self._blobs[path], *lines])
+        _, listed, *rows = self._section[path].split("\n")
+        if triggers is not None:
+            rows = [row for trigger, row in zip(json.loads(listed), rows, strict=True) if trigger in triggers]
+        return [_located(*row) for row in json.loads(f"[{','.join(rows)}]")]
 
     def _extract(self, path: str) -> list[LocatedClaim]:
         """An edit leaves most of a file's entries as they were, so only the others are read again."""
-        by_path = self._cache.section("entries")
+        by_path = self._cache.texts("entries")
         for gone in by_path.keys() - self._blobs.keys():
             del by_path[gone]
         entries = json.loads(by_path.get(path, "{}"))

@@ -58,9 +58,13 @@ def refresh(workspace: Workspace, progress: Progress = quietly) -> bool:
     else:
         touched = inputs.keys_depending_on(changed) if changed else set()
         keys = store.memories.living_among(view, touched.union(store.log.keys_changed_after(earlier.log_id)))
-    for start in range(0, len(keys), _AUDIT_CHUNK):
-        progress("Auditing memories", start, len(keys))
-        audit_stored(workspace, store.memories.get_many(keys[start : start + _AUDIT_CHUNK]), is_refresh=True)
+    if keys:
+        # One checker serves all the chunks, so that they share its passes over the code.
+        with MemoryChecker(workspace.repo, workspace.settings) as checker:
+            for start in range(0, len(keys), _AUDIT_CHUNK):
+                progress("Auditing memories", start, len(keys))
+                chunk = store.memories.get_many(keys[start : start + _AUDIT_CHUNK])
+                _audit_own(workspace, checker, _own_among(workspace, chunk), is_refresh=True)
     with store.transaction():
         store.checkouts.set_mark(view, mark)
         inputs.set_state(text_hash(f"{basis} {fingerprint}"), state)
@@ -83,24 +87,31 @@ def look_up(workspace: Workspace, ids: Sequence[str], *, audited: bool = False) 
     return memories
 
 
-def audit_stored(workspace: Workspace, memories: Sequence[Memory], *, is_refresh: bool = False) -> None:
+def audit_stored(workspace: Workspace, memories: Sequence[Memory]) -> None:
     """Check these memories against the checkout now, and keep the findings."""
     from curator.findings.full import MemoryChecker
+
+    if own := _own_among(workspace, memories):
+        with MemoryChecker(workspace.repo, workspace.settings) as checker:
+            _audit_own(workspace, checker, own, is_refresh=False)
+
+
+def _own_among(workspace: Workspace, memories: Sequence[Memory]) -> list[Memory]:
+    return [one for one in memories if one.project_id in workspace.view.project_ids and not one.tracked]
+
+
+def _audit_own(
+    workspace: Workspace, checker: "MemoryChecker", own: list[Memory], *, is_refresh: bool
+) -> None:
     from curator.findings.inputs import ANY_CHANGE
 
-    own = [one for one in memories if one.project_id in workspace.view.project_ids and not one.tracked]
-    if not own:
-        return
-    with MemoryChecker(workspace.repo, workspace.settings) as checker:
-        findings, _ = checker.check(own, confirming=False)
-        inputs = checker.inputs_of_checked(findings)
-        ids = {(memory.file, memory.line): memory.id for memory in own}
-        findings += [
-            replace(one, memory=ids.get((one.file, one.line))) for one in checker.personal_findings()
-        ]
-        opinions = _opinions(workspace, [memory.id for memory in own])
-        findings += checker.screen.keep(checker.opinions.warnings(opinions, own))
-        judged = {opinion.memory for opinion in checker.opinions.known(opinions)}
+    findings, _ = checker.check(own, confirming=False)
+    inputs = checker.inputs_of_checked(findings)
+    ids = {(memory.file, memory.line): memory.id for memory in own}
+    findings += [replace(one, memory=ids.get((one.file, one.line))) for one in checker.personal_findings()]
+    opinions = _opinions(workspace, [memory.id for memory in own])
+    findings += checker.screen.keep(checker.opinions.warnings(opinions, own))
+    judged = {opinion.memory for opinion in checker.opinions.known(opinions)}
     for memory in own:
         # No record is kept of the checkout between two refreshes, of a citation's files, or of an index's length.
         if not is_refresh or memory.id in judged or (memory.file or "").endswith("MEMORY.md"):

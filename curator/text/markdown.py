@@ -72,7 +72,7 @@ def title_of(headings: tuple[str, ...]) -> str | None:
     return " › ".join(heading for heading in headings if len(heading) <= MAX_TITLE_LENGTH) or None
 
 
-@lru_cache(maxsize=16)  # Several checks read each file. None changes the result.
+@lru_cache(maxsize=64)  # Several checks read each file. None changes the result.
 def parse_markdown(text: str, name: str = "the file") -> Document:
     """Raises SourceError for a file beyond the limits on lines and nesting."""
     if max(text.count("\n"), text.count("\r")) > MAX_LINES:

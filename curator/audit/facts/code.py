@@ -62,7 +62,8 @@ class Code:
         self._new_words: frozenset[str] = frozenset()
         self._scans: dict[tuple[str, frozenset[str] | None], Scan] = {}
         self._full_scans: list[frozenset[str] | None] = []
-        self._past_scans: dict[frozenset[str], PastScan] = {}
+        self._past_words: list[frozenset[str] | None] = []
+        self._past_scans: dict[frozenset[str] | None, PastScan] = {}
         self._past_answers: dict[tuple[str, str, str], bool] = {}
         self.source = lru_cache(maxsize=48)(CodeFile)
 
@@ -212,21 +213,12 @@ class Code:
                 )
                 return
         yield from self._pending_holders(query)
-        yield from self._holders(
-            query, "all", lambda: self._snapshot.files, self._words_to_scan_with(query.word)
-        )
+        wanted = self._new_words if query.word in self._new_words else frozenset([query.word])
+        words = _words_to_scan_with(query.word, wanted, self._full_scans)
+        yield from self._holders(query, "all", lambda: self._snapshot.files, words)
 
     def _changed_since(self, head: str, *uncommitted: str) -> set[str]:
         return {*uncommitted, *(change.path for change in self._history.changes_since(head))}
-
-    def _words_to_scan_with(self, word: str) -> frozenset[str] | None:
-        """A pass over all the code is much quicker for few words. After several, one takes in every word."""
-        for words in self._full_scans:
-            if words is None or word in words:
-                return words
-        wanted = self._new_words if word in self._new_words else frozenset([word])
-        self._full_scans.append(wanted if len(self._full_scans) < _MAX_SCANS else None)
-        return self._full_scans[-1]
 
     def _with(self, word: str) -> frozenset[str]:
         return self._expected if word in self._expected else frozenset([word])
@@ -244,7 +236,7 @@ class Code:
 
     def _earlier(self, query: CodeQuery, commit: str, location: ClaimLocation) -> str | None:
         """Return a file, changed since a commit, that then satisfied the query."""
-        words = self._with(query.word)
+        words = _words_to_scan_with(query.word, self._with(query.word), self._past_words)
         if words not in self._past_scans:
             self._past_scans[words] = PastScan(self._history, words)
         holders = self._past_scans[words].holders([query.word, *query.other_words], commit)
@@ -286,3 +278,14 @@ class Code:
 def _distance(path: str, location: ClaimLocation) -> tuple[bool, bool, bool]:
     """This key sorts first the files that a memory most likely meant."""
     return is_test(path), not is_within(path, location.folder), language_of(path) is None
+
+
+def _words_to_scan_with(
+    word: str, wanted: frozenset[str], scans: list[frozenset[str] | None]
+) -> frozenset[str] | None:
+    """Choose among the `scans` so far, or add one. A pass is quicker for few words; after several, it takes all."""
+    for words in scans:
+        if words is None or word in words:
+            return words
+    scans.append(wanted if len(scans) < _MAX_SCANS else None)
+    return scans[-1]

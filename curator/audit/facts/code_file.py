@@ -98,7 +98,7 @@ _USING = lazy(r"""(?:[.(\["'`<!]|=\s?|\b(?:await|new|return|extends|implements)\
 _COMMENT_OR_IMPORT = lazy(
     r"\s*(?:(?://|/\*|\*\s+\S|#\s(?!\s*define))(?!.*\*/)|(?:import\s|export\s(?:type\s)?\{)[^;]*$)"
 )
-_BEFORE_AN_OPERAND = ("@", "${", " + ", " ? ", " || ")
+_BEFORE_AN_OPERAND = ("@", "${", " + ", " ? ", " || ", " => ")
 _AFTER_AN_OPERAND = (".", "/", "'", '"', "`")
 _AFTER_A_TYPE = lazy(r"[,;)>\[]| [{|]|\s*$")
 _IMPORTED = lazy(r"=\s*(?:await\s+import|require)\(")

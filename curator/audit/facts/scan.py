@@ -48,25 +48,27 @@ class Scan:
 
 
 class PastScan:
-    """Notes which of `words` each source file has had in any of the old versions that were asked about.
+    """Like a `Scan`, for the words that each file has had in any of the old versions that were asked about.
 
     Versions of a file share most of their paragraphs, so each paragraph is searched only once.
     """
 
-    def __init__(self, history: History, words: frozenset[str]) -> None:
+    def __init__(self, history: History, words: frozenset[str] | None) -> None:
         self._history = history
         self._words = words
         self._blobs: dict[str, dict[str, str]] = {}
         """For each commit, the blob that each source which has changed since then had."""
         self._searched: set[tuple[str, str]] = set()
         self._paragraphs: dict[str, set[int]] = defaultdict(set)
-        self._holders: dict[str, set[str]] = defaultdict(set)
+        self._holders: dict[str, list[str]] = defaultdict(list)
 
     def holders(self, words: Iterable[str], commit: str) -> list[tuple[str, str]]:
         """Return the path and old blob of each source changed since a commit that may then have had the words."""
         if commit not in self._blobs:
             self._take_in(commit)
-        paths = set.intersection(*(self._holders[word] for word in words if word in self._words))
+        noted = (self._holders[word] for word in words if self._words is None or word in self._words)
+        rarest, *others = sorted(noted, key=len)
+        paths = set(rarest).intersection(*others) if rarest else set()
         return [(path, blob) for path, blob in self._blobs[commit].items() if path in paths] if paths else []
 
     def _take_in(self, commit: str) -> None:
@@ -85,7 +87,7 @@ class PastScan:
         new = [paragraph for paragraph in data.split(b"\n\n") if hash(paragraph) not in seen]
         seen.update(map(hash, new))
         for word in _words_among(self._words, b"\n".join(new)):
-            self._holders[word].add(path)
+            self._holders[word].append(path)
 
 
 def _words_among(words: frozenset[str] | None, data: bytes) -> Collection[str]:
