@@ -6,12 +6,11 @@ from collections.abc import Callable, Collection, Iterable
 from curator.model.memory import Memory, Status
 from curator.store.database import EACH, Database, each
 from curator.store.view import View
+from curator.text.patterns import lazy
 
-_HAN = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
-_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]+|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
-_IDENTIFIER = re.compile(
-    r"(?<!\w)(?:\w\w++(?:[./:]++\w++)++|(?=\w*?(?:[^\W_]_[^\W_]|[a-z][A-Z]))\w++)", re.ASCII
-)
+_HAN = lazy(r"[\u3040-\u30ff\u3400-\u9fff]")
+_WORD = lazy(r"[\u3040-\u30ff\u3400-\u9fff]+|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
+_IDENTIFIER = lazy(r"(?<!\w)(?:\w\w++(?:[./:]++\w++)++|(?=\w*?(?:[^\W_]_[^\W_]|[a-z][A-Z]))\w++)", re.ASCII)
 """It has a path's or a member's separator, an underscore or a capital inside."""
 _MAX_WORDS = 64
 _PHRASES_PER_QUERY = 100

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from curator.errors import SourceError
+from curator.text.patterns import lazy
 
 MAX_FILE_BYTES = 16 * 1024 * 1024
 
@@ -21,8 +22,8 @@ _CODECS_BY_MARK = {
     "utf-16": {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"},
     "utf-32": {codecs.BOM_UTF32_LE: "utf-32-le", codecs.BOM_UTF32_BE: "utf-32-be"},
 }
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_LINE = lazy(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_SURROGATE = lazy(r"[\ud800-\udfff]")
 
 
 @dataclass(frozen=True, slots=True)

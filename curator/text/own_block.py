@@ -1,11 +1,11 @@
 """The marks that tell what memcurate exported from what people and agents wrote around it."""
 
 import json
-import re
 from collections.abc import Sequence
 from typing import Any
 
 from curator.text.decoding import split_lines
+from curator.text.patterns import lazy
 
 MANAGED_START = "<!-- memcurate:start -->"
 MANAGED_END = "<!-- memcurate:end -->"
@@ -20,14 +20,12 @@ EXPORT_MARK = "memcurate:export"
 MARK_COMMENT = f"<!-- {EXPORT_MARK} -->"
 
 _HEADER_MARKS = (f"# {EXPORT_MARK}", f'generator: "{EXPORT_MARK}"', f"generator: {EXPORT_MARK}")
-_JSON_MARK = re.compile(rf'\s*\{{(?:\s*"\w+"\s*:\s*(?:"[^"\\]*"|\d+)\s*,)*?\s*"\w+"\s*:\s*"{EXPORT_MARK}"')
+_JSON_MARK = lazy(rf'\s*\{{(?:\s*"\w+"\s*:\s*(?:"[^"\\]*"|\d+)\s*,)*?\s*"\w+"\s*:\s*"{EXPORT_MARK}"')
 _RECORD_FIELDS = {"id", "text", "owner", "revision", "paths", "tags", "expires_at"}
 _OWN_FIELDS = ("generator", "seal", "project")
-_SHARED_IDS = re.compile(r"<!-- memcurate:shared ([\w. -]*)-->")
-_NO_STATEMENT = re.compile(
-    r"<!-- memcurate:|Written by `memcurate |\((?:applies to|id) .*\)$|- No longer true: "
-)
-_OPENING_FENCE = re.compile(r" {0,3}(`{3,}(?!.*`)|~{3,})")
+_SHARED_IDS = lazy(r"<!-- memcurate:shared ([\w. -]*)-->")
+_NO_STATEMENT = lazy(r"<!-- memcurate:|Written by `memcurate |\((?:applies to|id) .*\)$|- No longer true: ")
+_OPENING_FENCE = lazy(r" {0,3}(`{3,}(?!.*`)|~{3,})")
 
 
 def block_marks(lines: Sequence[str]) -> list[tuple[int, str]]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import platformdirs
 
+from curator.text.patterns import lazy
 from curator.text.secrets.patterns import has_long_token
 from curator.text.secrets.rule import SAMPLE_KEY, Secret
 from curator.text.secrets.values import is_placeholder, looks_random
@@ -14,19 +15,17 @@ from curator.text.secrets.values import is_placeholder, looks_random
 if TYPE_CHECKING:
     from kingfisher_sdk import Scanner
 
-_TOKEN = re.compile(r"[A-Za-z0-9_+-]{16,}")
-_IN_A_PATH = re.compile(r"(?:://|(?<!\S)\W{0,3}/|/[a-z._-]{3,}(?=/))\S*(?<=[/#])$")
-_DIGEST = re.compile(
-    r"[0-9a-f]+|(?:[a-z]+-)?[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|sha\d+-.*", re.IGNORECASE
-)
+_TOKEN = lazy(r"[A-Za-z0-9_+-]{16,}")
+_IN_A_PATH = lazy(r"(?:://|(?<!\S)\W{0,3}/|/[a-z._-]{3,}(?=/))\S*(?<=[/#])$")
+_DIGEST = lazy(r"[0-9a-f]+|(?:[a-z]+-)?[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|sha\d+-.*", re.IGNORECASE)
 _COMMIT_ID_LENGTH = 40
-_INTRODUCES_KEY = re.compile(r"(?:key|token|secret|auth|credential)\w*\W{1,6}(?:\w+\W{1,4})?$", re.IGNORECASE)
-_ASSIGNS = re.compile(
+_INTRODUCES_KEY = lazy(r"(?:key|token|secret|auth|credential)\w*\W{1,6}(?:\w+\W{1,4})?$", re.IGNORECASE)
+_ASSIGNS = lazy(
     r"(?<!sha)(?<!sha256)(?<!id)(?<!rev)(?<!hash)(?<!commit)(?<![ =:]) ?([=:])\W{0,3}(?:\d{4}\.)?$",
     re.IGNORECASE,
 )
 # Many of its rules want a space or a quote after the key, which prose does not give.
-_NOT_PART_OF_A_KEY = re.compile(r"[^\t\n\r -~]|[.,:!?)\]>*|](?=[.,:!?)\]>*|]{0,4}(?:[^!-~]|$))")
+_NOT_PART_OF_A_KEY = lazy(r"[^\t\n\r -~]|[.,:!?)\]>*|](?=[.,:!?)\]>*|]{0,4}(?:[^!-~]|$))")
 _COVERED_BY_PATTERNS = ("generic-credential-uri", "curl-auth-user", "mongodb-connection-string")
 
 
