@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from curator.audit import records, tiers
 from curator.audit.cache import AuditCache
-from curator.audit.checkers import CHECKS, LAST_RESORT
+from curator.audit.checkers import CHECKS, LAST_RESORT, names
 from curator.audit.extraction import LocatedClaim
 from curator.audit.facts.history import History
 from curator.audit.facts.repo_facts import RepoFacts
@@ -90,6 +90,10 @@ class ClaimJudge:
         for audited in texts:
             for check, claim, _ in audited.claims:
                 words.add(longest_word(basename(claim.key)))
+                if check == LAST_RESORT and "-" in claim.name:
+                    words.update(names.words_sought(claim.name))
+                if check == "dependencies":
+                    words.update(map(longest_word, (claim.ref, claim.name.replace("-", "_"))))
                 if check == "paths" and not claim.name.startswith(".."):
                     words.add(longest_word(claim.name))
                     paths.update([claim.name, f"{audited.location.folder}/{claim.name}".lstrip("/")])
@@ -146,6 +150,12 @@ class ClaimJudge:
         check, claim, _ = located
         is_asserted = claim.stance not in (Stance.DENIES, Stance.NONE)
         return is_asserted and bool(CHECKS[check].confirms(claim, location, self.facts))
+
+    def is_settled(self, located: LocatedClaim, location: ClaimLocation) -> bool:
+        """Tell whether a claim's outcome follows from the files as they are, so that no commit alone changes it."""
+        if located.check == LAST_RESORT:
+            return names.is_present(located.claim, self.facts)
+        return self.confirms(located, location)
 
     def _outcome(self, check: str, claim: Claim[object], location: ClaimLocation) -> Outcome:
         # Only the search of old code starts from a revision. A store has thousands, which would defeat this memo.

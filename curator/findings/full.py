@@ -142,7 +142,7 @@ class MemoryChecker:
         suspect = {finding.memory for finding in findings}
         inputs = {}
         for memory, audited in self._last_checked:
-            holds = (self._judge.confirms(located, audited.location) for located in audited.claims)
+            holds = (self._judge.is_settled(located, audited.location) for located in audited.claims)
             is_settled = memory.id not in suspect and all(holds)
             inputs[memory.key] = inputs_of(memory, audited.claims, is_settled=is_settled)
         return inputs

@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from curator.audit.checkers import LAST_RESORT, names
 from curator.audit.extraction import LocatedClaim
 from curator.audit.facts.change import CodeChange
 from curator.audit.facts.code_file import is_source, language_of
@@ -86,6 +87,8 @@ def _inputs_of_claim(located: LocatedClaim) -> Iterator[int]:
     word = longest_word(claim.name)
     if check == "paths":
         yield _input_of_path(claim.name)
+    elif check == LAST_RESORT:
+        yield from map(_input_of_word, names.words_sought(claim.name))
     elif word and check in _CHECKS_OF_CODE:
         yield _input_of_word(word)
     elif word and check in _CHECKS_OF_LAYOUT:

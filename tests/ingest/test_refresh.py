@@ -15,6 +15,7 @@ FILES = {
     "docs/setup.md": "# Setup\n\n## Database\n",
     "Makefile": "seed:\n\ttrue\n",
     ".nvmrc": "20\n",
+    "src/events.py": 'EVENTS = ["order-paid"]\n',
 }
 EDITS = {
     "src/cart.py": [
@@ -25,6 +26,7 @@ EDITS = {
     "docs/setup.md": ["# Setup\n"],
     "Makefile": ["fill:\n\ttrue\n"],
     ".nvmrc": ["24\n"],
+    "src/events.py": ["EVENTS = []\n", "def order_paid(): ...\n"],
     ".gitignore": ["src/tax.py\n"],
 }
 TEXTS = {
@@ -36,6 +38,7 @@ TEXTS = {
     "seed": "Run `make seed` first.",
     "node": "We use Node 20.",
     "pages": "The manual is `docs/*.md`.",
+    "event": "Wait for `order-paid`.",
     "plain": "Be brief.",
 }
 

@@ -122,6 +122,19 @@ def judge(claim: Claim[None], location: ClaimLocation, facts: RepoFacts) -> Outc
     return Problem("removed-name", Severity.WARNING, message, breaking, held_at=held_at)
 
 
+def is_present(claim: Claim[None], facts: RepoFacts) -> bool:
+    """Tell whether the name needs no look at history, because the code holds it or a file is called by it."""
+    if claim.ref.startswith("/"):
+        return False
+    has_a_namesake = claim.form is not Form.COMMAND and bool(_named(claim.name, facts.files))
+    return has_a_namesake or facts.code.find(_held(claim.name)) is not None
+
+
+def words_sought(name: str) -> list[str]:
+    """Return the words by which the code is searched for a name."""
+    return [_held(name).word, *map(longest_word, identifiers_for(name))]
+
+
 def identifiers_for(name: str) -> list[str]:
     """Return the ways in which code spells a name with hyphens, such as `dry_run` for `--no-dry-run`."""
     first, *rest = name.removeprefix("--").removeprefix("no-").split("-")
