@@ -242,8 +242,8 @@ class InstructionFiles:
     def _across_files(self) -> list[Finding]:
         from curator.relations import relation_findings
 
-        # Texts that are never loaded together may repeat one another, and may differ.
-        together = [path for path in self.paths if self._roles[path] is not Role.ON_REQUEST]
+        # Texts that are never loaded together may repeat one another, and may differ. So may records.
+        together = [path for path in self.paths if self._roles[path] is Role.INSTRUCTIONS]
         readable = [path for path in together if path not in self.unreadable]
         return self.load_findings() + relation_findings(
             entry for path in readable for entry in self._entries(path)

@@ -33,8 +33,8 @@ def relation_findings(memories: Iterable[Memory]) -> list[Finding]:
             findings.append(_finding(pair, first, second))
         elif _is_wasteful(pair):
             repeats[first.file, second.file].append(_finding(pair, first, second))
-    for (original, copy), repeated in repeats.items():
-        if original != copy and len(repeated) > _MOST_LISTED:
+    for repeated in repeats.values():
+        if len(repeated) > _MOST_LISTED:
             findings.append(_as_one(repeated))
         else:
             findings += repeated
@@ -42,7 +42,7 @@ def relation_findings(memories: Iterable[Memory]) -> list[Finding]:
 
 
 def _as_one(repeated: list[Finding]) -> Finding:
-    """A file that copies much of another has one thing wrong with it."""
+    """A file that copies much of another, or of itself, has one thing wrong with it."""
     return replace(
         repeated[0], message=f"{repeated[0].message}, and {len(repeated) - 1:,} more entries of that file"
     )

@@ -32,3 +32,11 @@ def test_a_new_entry_may_name_what_has_gone(shop):
     shop.write({"memory-bank/progress.md": TEXT})
     shop.git("add", "--all")
     assert staged(shop) == []
+
+
+def test_a_record_may_repeat_another(shop):
+    entry = "- All tests of the checkout pass with the new till.\n"
+    shop.commit({"memory-bank/monday.md": entry, "memory-bank/tuesday.md": entry})
+    assert full(shop) == []
+    shop.commit({"memory-bank/techContext.md": entry, "memory-bank/systemPatterns.md": entry})
+    assert [finding.rule for finding in full(shop)] == ["duplicate"]

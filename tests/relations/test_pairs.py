@@ -236,3 +236,9 @@ def test_a_clients_settings_folder_governs_the_folder_around_it():
         ".claude/CLAUDE.md": "- The server listens on port 81.",
     }
     assert [finding.rule for finding in findings(rules)] == ["contradiction"]
+
+
+def test_a_file_that_repeats_much_of_itself_is_one_finding():
+    text = "- Wrap errors.\n- Sort imports.\n- Name things well.\n- Close every file.\n- Pin versions of images.\n"
+    (finding,) = findings({"AGENTS.md": text * 2})
+    assert finding.message.endswith("and 4 more entries of that file")

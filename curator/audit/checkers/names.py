@@ -6,6 +6,7 @@ task of any runner, a slash command. It is asked last, and only about tokens on 
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import takewhile
 
 from curator.audit.facts.change import CodeChange
 from curator.audit.facts.code import CodeQuery, mention_of
@@ -61,7 +62,7 @@ _SIMPLE = lazy(rf"(?<![\w<{{$*\\])(?<![\w*>}}]-){_NAME}(?![\w*>}}\\]|-?[<{{*])")
 _JOINED = lazy(rf"{_NAME}(?:[.:]{_NAME})+")
 _IMPORT_PATH = lazy(r"(?:@[\w-]+|[\w-]+(?:\.[a-z]+)+)(?:/[\w.-]+)+")
 _SLASH_COMMAND = lazy(r"/(?:[\w-]+:)*([a-z][\w-]*)")
-_PROGRAM = lazy(r"[a-z./][a-z0-9_./-]*")
+_PROGRAM = lazy(r"[a-z.][a-z0-9_./-]*")
 _SHORTEST = 3
 _MAX_WORDS = 7
 
@@ -71,7 +72,8 @@ def claims(passage: Passage) -> Iterator[Claim[None]]:
         (word, mention)
         for command, mention in passage.commands
         if command.words and _PROGRAM.fullmatch(command.words[0])
-        for word in command.words[1:_MAX_WORDS]
+        # What follows a dash describes the command.
+        for word in takewhile(lambda word: word != "-", command.words[1:_MAX_WORDS])
         if " " not in word
     ]
     in_commands = {mention.start for _, mention in commands}

@@ -62,6 +62,8 @@ def never_there(claim: Claim[PathDetail], location: ClaimLocation, facts: RepoFa
         return None
     if is_glob(name) and (claim.form is not Form.HEADER or is_glob(name.partition("/")[0])):
         return None
+    if _is_a_choice_of_files(name, facts):
+        return None
     places = _where_it_would_be(claim, location, facts)
     if not _is_likely_meant(claim, places, location, facts):
         return None
@@ -73,6 +75,13 @@ def never_there(claim: Claim[PathDetail], location: ClaimLocation, facts: RepoFa
     elif similar := _near_miss(name, places, facts):
         message += f"; `{similar}` is"
     return Problem("missing-path", Severity.WARNING, message)
+
+
+def _is_a_choice_of_files(name: str, facts: RepoFacts) -> bool:
+    """Nothing lies within a file, so the slash of `AGENTS.md/CLAUDE.md` stands for "or"."""
+    parent = folder_of(name)
+    found = facts.files.ending_in(parent) if has_extension(parent) else []
+    return bool(found) and facts.files.folders.isdisjoint(found)
 
 
 def _where_it_would_be(claim: Claim[PathDetail], location: ClaimLocation, facts: RepoFacts) -> list[str]:
@@ -163,9 +172,8 @@ def _near_miss(name: str, places: list[str], facts: RepoFacts) -> str | None:
     if found is None:
         return None
     folders = {folder_of(place) for place in places}
-    return next(
-        (path for path in facts.files.named(found[0]) if not folders or folder_of(path) in folders), None
-    )
+    namesakes = (path for path in facts.files.named(found[0]) if not folders or folder_of(path) in folders)
+    return max(namesakes, key=lambda path: fuzz.ratio(name, path), default=None)
 
 
 def _names_with(facts: RepoFacts, extension: str) -> list[str]:

@@ -93,3 +93,9 @@ def test_a_part_that_is_named_after_its_file(shop, ref, file):
 def test_a_slash_command_that_became_a_skill(shop):
     old, new = ".claude/commands/triage.md", ".claude/skills/triage/SKILL.md"
     assert after_change(shop, "Run `/triage`.", {old: "Sort.\n"}, {old: None, new: "File.\n"}) == []
+
+
+@pytest.mark.parametrize("line", ["/admin/staff - Team roles", "shop staff - Team roles"])
+def test_the_words_that_describe_a_route_or_a_command_are_no_names(shop, line):
+    before, after = ({"menu.js": f'const label = "{label}"\n'} for label in ("Team", "Equipe"))
+    assert after_change(shop, f"```\n{line}\n```", before, after) == []

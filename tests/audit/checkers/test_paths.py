@@ -254,3 +254,15 @@ def test_a_file_named_as_in_a_chat(shop):
 def test_a_specification_is_no_made_up_name(shop):
     shop.commit({"AGENTS.md": "Read [the rules](docs/specification.md)."})
     assert brief(full(shop)) == ["warning missing-path docs/specification.md"]
+
+
+def test_two_files_with_a_slash_between_them_are_no_path(shop):
+    shop.commit({"AGENTS.md": "Keep `AGENTS.md/CLAUDE.md` short."})
+    assert full(shop) == []
+
+
+def test_the_nearest_of_several_namesakes_is_suggested(shop):
+    pages = {"api/README.md": "a", "lib/till/README.md": "b"}
+    shop.commit({"AGENTS.md": "See [the till](src/till/README.md).", **pages})
+    (finding,) = full(shop)
+    assert finding.message.endswith("`lib/till/README.md` is")
