@@ -118,6 +118,8 @@ class ClaimJudge:
                 written = _line_of(audited.text, claim.line)
                 doubt = tiers.doubt_about(outcome, claim, written, audited.location, self.facts)
                 outcome = self._suppression(outcome, doubt, claim, written, audited.location) or outcome
+                if doubt is None and audited.location.file:
+                    doubt = tiers.doubt_about_its_section(audited.text, audited.location.file, claim.line + 1)
             if isinstance(outcome, Suppression):
                 yield Dropped(outcome, audited.file, line, memory, claim.ref)
                 continue

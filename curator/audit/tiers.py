@@ -2,7 +2,7 @@
 
 An error needs all four of these:
 
-1. The text stands: it is no record, no code sample and no unreviewed memory.
+1. The text stands: it is no record, no dated section, no code sample and no unreviewed memory.
 2. The reference names exactly one thing.
 3. It was true when its line was written, and the line has not been reworded since the break.
 4. A named change broke it. For a stored memory, it is enough that a manifest says otherwise.
@@ -15,9 +15,12 @@ from curator.audit.facts.repo_facts import RepoFacts
 from curator.audit.facts.words import has_word
 from curator.audit.model import Claim, ClaimLocation, Problem
 from curator.audit.suppressions import Dropped
+from curator.clients.documents import role_of, skill_of
 from curator.language.passage import Form
+from curator.language.paths import has_extension
 from curator.language.stance import Stance
 from curator.model.finding import Finding, Severity
+from curator.text.patterns import lazy
 
 MAY_BLOCK = frozenset(
     {
@@ -27,6 +30,8 @@ MAY_BLOCK = frozenset(
     }
 )
 """The rules about stale references that can give an error."""
+_DATE = lazy(r"(?<!\d)20\d\d(?:[-/.]|年\s?)[01]?\d(?:[-/.]|月\s?)[0-3]?\d(?!\d)")
+_DATED_HEADING = lazy(rf"(?m)^#.*{_DATE.pattern}")
 
 
 class Doubt(StrEnum):
@@ -34,7 +39,9 @@ class Doubt(StrEnum):
 
     NOT_LISTED = "This rule finds probable faults, and proves none."
     RECORD = "The document is a record of past work, and no standing instruction."
+    DATED = "The line stands under a heading with a date, so it may tell of that day."
     SAMPLE = "The reference stands in a code sample."
+    TEACHES = "A skill, sub-agent or command often teaches by example, so only its files and tasks can block."
     UNREVIEWED = "Nobody has approved the memory."
     NO_PROJECT = "The memory is global or unassigned, and may be about another project."
     AMBIGUOUS = "The reference does not name exactly one thing of this project."
@@ -68,7 +75,19 @@ def doubt_about(
         return Doubt.AMBIGUOUS
     if problem.fix and has_word(line.replace(claim.ref, " "), problem.fix):
         return Doubt.NAMES_SUCCESSOR
+    if _may_teach(location, facts) and not _is_a_file_or_a_task(problem, claim):
+        return Doubt.TEACHES
     return None
+
+
+def doubt_about_its_section(text: str, file: str, line: int) -> Doubt | None:
+    """A standing file may keep a log of its own, with a dated heading for each entry. `line` counts from 1."""
+    if not _DATED_HEADING.search(text):
+        return None
+    from curator.text.markdown import parse_markdown  # Imported late: few files have such a heading.
+
+    above = [block for block in parse_markdown(text, file).blocks if block.line <= line]
+    return Doubt.DATED if above and any(map(_DATE.search, above[-1].headings)) else None
 
 
 def lowered(finding: Finding | Dropped, doubt: Doubt) -> Finding | Dropped:
@@ -77,6 +96,19 @@ def lowered(finding: Finding | Dropped, doubt: Doubt) -> Finding | Dropped:
         return finding
     fix = finding.fix if doubt is Doubt.UNREVIEWED else None
     return replace(finding, severity=Severity.WARNING, doubt=doubt.value, fix=fix)
+
+
+def _may_teach(location: ClaimLocation, facts: RepoFacts) -> bool:
+    """A document that the settings include is read on request too, but it is the project's own."""
+    if location.file is None or not location.is_on_request:
+        return False
+    return bool(role_of(location.file) or skill_of(location.file, facts.snapshot.files.__contains__))
+
+
+def _is_a_file_or_a_task(problem: Problem, claim: Claim[object]) -> bool:
+    if problem.rule in ("moved-path", "deleted-path"):
+        return has_extension(claim.name) or claim.form is Form.LINK
+    return problem.rule in ("removed-task", "renamed-task", "removed-subcommand")
 
 
 def _doubt_about_a_line(problem: Problem, line: str, file: str, facts: RepoFacts) -> Doubt | None:

@@ -144,3 +144,39 @@ def test_a_memory_that_forbids_a_path_counts_only_if_the_path_was_there(shop):
     since = shop.commit({OLD: None})
     assert brief(stored(shop, f"Do not skip `{OLD}`.", revision=then)) == [f"error deleted-path {OLD}"]
     assert stored(shop, f"Do not restore `{OLD}`.", revision=since) == []
+
+
+@pytest.mark.parametrize(
+    ("heading", "doubt"),
+    [
+        ("## v2 (2025-12-12)\n\n### Файлы", Doubt.DATED),
+        ("## 2025年3月4日\n\n```sh\n# Send\n```", Doubt.DATED),
+        ("## v2 (2025-12-12)\n\nDone.\n\n## Layout", None),
+        ("```sh\n# 2025-12-12\n```", None),
+    ],
+)
+def test_a_dated_section_is_neither_blocked_nor_fixed(shop, heading, doubt):
+    after = {OLD: None, "post/mail.py": MAIL}
+    (finding,) = after_change(shop, f"{heading}\n\n- `{OLD}`", {OLD: MAIL, **KEPT}, after)
+    assert (finding.doubt, finding.fix) == (doubt, None if doubt else "post/mail.py")
+
+
+def test_a_program_that_a_command_runs_may_be_installed_elsewhere(shop):
+    before, after = {"requirements.txt": "twine\nrich\n"}, {"requirements.txt": "rich\n"}
+    assert doubts(after_change(shop, "Run `twine check dist/*`.", before, after)) == [Doubt.AMBIGUOUS]
+
+
+def test_a_deleted_folder_that_is_to_be_filled_does_not_block(shop):
+    before = {"notes/reviews/one.md": "Good.\n", "notes/a.md": "a\n"}
+    findings = after_change(
+        shop, "Create a file in `notes/reviews/`.", before, {"notes/reviews/one.md": None}
+    )
+    assert doubts(findings) == [Doubt.AMBIGUOUS]
+
+
+@pytest.mark.parametrize("file", [".claude/commands/post.md", ".claude/skills/post/SKILL.md"])
+def test_only_files_and_tasks_block_in_what_may_teach_by_example(shop, file):
+    before = {"lib/post/mail.py": "def send_all(): ...\n", **KEPT}
+    text = "- `lib/post/mail.py`\n- `lib/post/`\n- `send_all`"
+    findings = after_change(shop, text, before, {"lib/post/mail.py": None}, file)
+    assert doubts(findings) == [None, Doubt.TEACHES, Doubt.TEACHES]

@@ -97,7 +97,7 @@ def claims(passage: Passage) -> Iterator[Claim[None]]:
             and _PACKAGE.fullmatch(command.launched[0])
             and command.words[0] not in ("npx", "bunx", "uvx")
         ):
-            named.append(mention._replace(text=command.launched[0]))
+            named.append(mention._replace(text=command.launched[0], form=Form.COMMAND))
         if command.words and command.words[0] in _WORKSPACE_TOOLS:
             words = (part for word in command.words for part in word.split("="))
             selected = (word for option, word in pairwise(words) if option in _PACKAGE_OPTIONS)
@@ -141,7 +141,8 @@ def judge(claim: Claim[None], location: ClaimLocation, facts: RepoFacts) -> Outc
         paths = [breaking.path, *facts.cached(manifests_ever)]
         return any(declares(path, facts.snapshot.objects.read_at(commit, path) or b"") for path in paths)
 
-    severity = error_if(claim.form is not Form.PROSE)
+    # A program that a command runs may be installed outside the project.
+    severity = error_if(claim.form is Form.SPAN)
     message = f"`{claim.ref}` is no longer a dependency"
     return Problem("removed-dependency", severity, message, breaking, held_at=held_at)
 

@@ -111,7 +111,9 @@ def judge(claim: Claim[None], location: ClaimLocation, facts: RepoFacts) -> Outc
     coined = CodeQuery(f"coined {name}", _held(name).word, lambda source: coins(source, name), (name,))
     breaking = facts.code.breaking_change(name, location, then=coined, now=_held(name))
     if breaking is None:
-        paths = [] if namesakes else _parts_named(name, facts.history.gone)
+        # Some file has had the name of any plain word that another program takes.
+        is_a_plain_argument = claim.form is Form.COMMAND and name.isalpha() and name.islower()
+        paths = [] if namesakes or is_a_plain_argument else _parts_named(name, facts.history.gone)
         is_gone = paths and not facts.code.find(_held(name))
         return _removed_part(claim, paths, location, facts) if is_gone else None
     # A command selects a package by the name in its manifest, whatever its folder is still called.

@@ -77,7 +77,8 @@ def stale_path(
         )
         if took_its_place or successor in facts.files.ending_in(claim.name):
             return NAMESAKE_MAY_BE_MEANT
-    severity = error_if(quoted is None and _names_one_thing(claim, location, meant, fit, facts))
+    may_be_made_again = quoted is not None or (successor is None and claim.stance is Stance.MAKES)
+    severity = error_if(not may_be_made_again and _names_one_thing(claim, location, meant, fit, facts))
     held_at = partial(facts.history.existed_at, meant)
     if successor is None:
         what = "matches no file any more" if is_glob(claim.name) else "was deleted"

@@ -30,7 +30,8 @@ def coins(source: CodeFile, name: str) -> bool:
     is_an_agents_file = (
         not agent_folders().isdisjoint(source.path.split("/")[:-1]) and "/workflows/" not in source.path
     )
-    if is_test(source.path) or is_an_agents_file or not holds(source, name):
+    is_a_page = source.path.endswith((".html", ".htm"))  # Its words are content, and seldom names.
+    if is_test(source.path) or is_an_agents_file or is_a_page or not holds(source, name):
         return False
     is_configuration = source.language is None
     is_member_access = "." in name and "/" not in name

@@ -99,3 +99,15 @@ def test_a_slash_command_that_became_a_skill(shop):
 def test_the_words_that_describe_a_route_or_a_command_are_no_names(shop, line):
     before, after = ({"menu.js": f'const label = "{label}"\n'} for label in ("Team", "Equipe"))
     assert after_change(shop, f"```\n{line}\n```", before, after) == []
+
+
+def test_the_words_of_a_page_are_no_names(shop):
+    assert (
+        after_change(shop, "Start at `Summary`.", {"talk.html": "<h1>Summary</h1>\n"}, {"talk.html": None})
+        == []
+    )
+
+
+def test_another_programs_plain_argument_is_no_part_of_ours(shop):
+    before = {"shop/upload.py": "size = 1\n", "shop/till.py": "till = 1\n"}
+    assert after_change(shop, "```sh\ngh release upload v1\n```", before, {"shop/upload.py": None}) == []
