@@ -12,6 +12,7 @@ from dataclasses import replace
 from enum import StrEnum
 
 from curator.audit.facts.repo_facts import RepoFacts
+from curator.audit.facts.tree import folder_of, upwards
 from curator.audit.facts.words import has_word
 from curator.audit.model import Claim, ClaimLocation, Problem
 from curator.audit.suppressions import Dropped
@@ -75,7 +76,7 @@ def doubt_about(
         return Doubt.AMBIGUOUS
     if problem.fix and has_word(line.replace(claim.ref, " "), problem.fix):
         return Doubt.NAMES_SUCCESSOR
-    if _may_teach(location, facts) and not _is_a_file_or_a_task(problem, claim):
+    if _may_teach(location, facts) and not _is_a_file_or_a_task(problem, claim, location):
         return Doubt.TEACHES
     return None
 
@@ -105,10 +106,13 @@ def _may_teach(location: ClaimLocation, facts: RepoFacts) -> bool:
     return bool(role_of(location.file) or skill_of(location.file, facts.snapshot.files.__contains__))
 
 
-def _is_a_file_or_a_task(problem: Problem, claim: Claim[object]) -> bool:
+def _is_a_file_or_a_task(problem: Problem, claim: Claim[object], location: ClaimLocation) -> bool:
     if problem.rule in ("moved-path", "deleted-path"):
         return has_extension(claim.name) or claim.form is Form.LINK
-    return problem.rule in ("removed-task", "renamed-task", "removed-subcommand")
+    if problem.rule in ("removed-task", "renamed-task") and problem.broken_by:
+        # A task file further down may be that of a template, whose tasks are run in what is made from it.
+        return folder_of(problem.broken_by.path) in upwards(location.folder)
+    return problem.rule == "removed-subcommand"
 
 
 def _doubt_about_a_line(problem: Problem, line: str, file: str, facts: RepoFacts) -> Doubt | None:

@@ -6,7 +6,7 @@ from curator.config import Settings
 from curator.errors import SettingsError
 from curator.model.finding import AgentRule, Finding, Severity
 
-PEDANTIC = frozenset({"missing-symbol", "contradiction"})
+PEDANTIC = frozenset({"missing-symbol", "contradiction", "duplicate"})
 """Most warnings of these rules are unwanted, so they are off unless they are asked for."""
 ADVISORY: frozenset[str] = frozenset({*AgentRule, "paraphrase"})
 """These rest on an agent's word. They cannot be raised to errors, and `--strict` ignores them."""

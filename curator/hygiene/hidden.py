@@ -95,7 +95,8 @@ def hidden_comments(text: str) -> Iterator[Risk]:
 def _gives_orders(comment: str) -> bool:
     if any(find_orders(comment)):
         return True
-    return _ORDER.found_in(simplified(comment)) and not _UPKEEP.found_in(comment)
+    is_a_marker = comment.isascii() and len(comment.split()) == 1  # Such as `some-ai:rules`.
+    return not is_a_marker and _ORDER.found_in(simplified(comment)) and not _UPKEEP.found_in(comment)
 
 
 def _spell(tags: re.Match[str]) -> str:

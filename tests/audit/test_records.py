@@ -37,6 +37,7 @@ def test_a_new_entry_may_name_what_has_gone(shop):
 def test_a_record_may_repeat_another(shop):
     entry = "- All tests of the checkout pass with the new till.\n"
     shop.commit({"memory-bank/monday.md": entry, "memory-bank/tuesday.md": entry})
-    assert full(shop) == []
+    assert full(shop, pedantic=True) == []
     shop.commit({"memory-bank/techContext.md": entry, "memory-bank/systemPatterns.md": entry})
-    assert [finding.rule for finding in full(shop)] == ["duplicate"]
+    assert [finding.rule for finding in full(shop, pedantic=True)] == ["duplicate"]
+    assert full(shop) == []

@@ -53,6 +53,7 @@ def test_a_name_for_a_kind_of_file_is_neither_blocked_nor_fixed(shop):
     ("text", "before", "doubt"),
     [
         ("Call `send_all`.", {"a.py": "def send_all(): ...\n"}, None),
+        ("Use snake case (e.g., `send_all`).", {"a.py": "def send_all(): ...\n"}, Doubt.AMBIGUOUS),
         ("Call send_all() last.", {"a.py": "def send_all(): ...\n"}, Doubt.AMBIGUOUS),
         ("```python\nsend_all()\n```", {"a.py": "def send_all(): ...\n"}, Doubt.SAMPLE),
         ("Call `send_all`.", dict.fromkeys(["a.py", "b.py"], "def send_all(): ...\n"), Doubt.AMBIGUOUS),
@@ -180,3 +181,10 @@ def test_only_files_and_tasks_block_in_what_may_teach_by_example(shop, file):
     text = "- `lib/post/mail.py`\n- `lib/post/`\n- `send_all`"
     findings = after_change(shop, text, before, {"lib/post/mail.py": None}, file)
     assert doubts(findings) == [None, Doubt.TEACHES, Doubt.TEACHES]
+
+
+@pytest.mark.parametrize(("manifest", "doubt"), [("Makefile", None), ("starter/Makefile", Doubt.TEACHES)])
+def test_a_skill_is_blocked_only_by_the_repositorys_own_tasks(shop, manifest, doubt):
+    before, after = {manifest: "seed:\n\ttrue\nlint:\n\tfalse\n"}, {manifest: "lint:\n\tfalse\n"}
+    findings = after_change(shop, "Run `make seed`.", before, after, ".claude/skills/start/SKILL.md")
+    assert doubts(findings) == [doubt]

@@ -91,7 +91,10 @@ def _removed(claim: Claim[Detail], location: ClaimLocation, facts: RepoFacts) ->
         return None
     defined = definition_of(name)
     is_quoted = claim.form in (Form.SPAN, Form.COMMAND) and facts.code.find(mention_of(name)) is None
-    severity = error_if(is_quoted and _was_defined_once(name, breaking, facts))
+    # An example of how to name things stays good after the thing has gone.
+    severity = error_if(
+        is_quoted and claim.stance is not Stance.EXAMPLE and _was_defined_once(name, breaking, facts)
+    )
     held_at = partial(facts.code.held_at, defined, breaking.path)
     if new_name := _new_name(name, breaking, facts):
         message = f"`{name}` was renamed to `{new_name}`"
