@@ -78,7 +78,11 @@ class Chains:
         """Yield the later rows of this row's place, oldest first."""
         for written in replacement_keys(row.stash):
             # In a file, an entry's key follows its text. In a store, it stays when the text changes.
-            same_key = [one for one in self._by_key[row.location, row.key] if one.raw_hash == written]
+            same_key = [
+                one
+                for one in self._by_key[row.location, row.key]
+                if one.raw_hash == written or one.memory_key == row.successor_key
+            ]
             later = [one for one in [*self._by_key[row.location, written], *same_key] if one.id > row.id]
             if later:
                 yield later[0]

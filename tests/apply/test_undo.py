@@ -8,7 +8,7 @@ from curator import apply
 from curator.ingest.outside_changes import open_workspace
 from curator.ingest.refresh import refresh
 from curator.review.undo import undo
-from tests.sources.kit import Reviewer
+from tests.sources.kit import Reviewer, make_rekal, texts_of
 from tests.support import Checkout
 
 STEPS = "# Release\n\n- Freeze the schema.\n- Take a backup.\n- Migrate.\n- Thaw the schema.\n"
@@ -64,6 +64,18 @@ def test_an_entry_returns_below_the_right_one_of_several_code_fences(steps, revi
         undo(reviewer.workspace)
     reviewer.apply()
     assert steps.read_text() == STEPS
+
+
+def test_restoring_a_row_that_was_superseded_twice_leaves_nothing_to_apply(home, reviewer):
+    store = make_rekal(home, "Invoices go out monthly.")
+    reviewer.scan()
+    for old, new in ("monthly", "Invoices go out weekly."), ("weekly", "Invoices go out daily."):
+        reviewer.supersede(old, new)
+        reviewer.apply()
+    reviewer.restore("monthly", "weekly")
+    reviewer.apply()
+    assert texts_of(store) == ["Invoices go out monthly."]
+    assert apply.pending_count(reviewer.workspace) == 0
 
 
 @pytest.mark.parametrize(
