@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from importlib import import_module
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -108,6 +109,7 @@ class Browser:
     def prepare_for_typing(self) -> None:
         """Hold the texts in memory from now on, which only pays when many filters follow."""
         self._texts.update()
+        import_module("rapidfuzz.process")  # Or the first slip in a word would wait for it.
 
     def browse(
         self, shelf: ListKind, query: str = "", order: Order = Order.NEWEST, *, all_projects: bool = False

@@ -60,14 +60,14 @@ class CardView(PageView):
         if self._details_for != group.key:
             self._ask_about_group(session, shown)
 
-    def show_card(self, session: AppSession, card: Card, following: int | None) -> None:
+    def show_card(self, session: AppSession, card: Card, following: int | None, asks_git: bool) -> None:
         same = not self.group_card and self.card is not None and self.card.memory.key == card.memory.key
         self.group_card = None
         known = details_without_git(card, self.distances) or self.ahead.get(card.memory.key)
         self.card, self._git_details = card, known or (self._git_details if same else None)
         now = session.workspace.now()
         self.show(lambda page: draw_memory_card(page, card, self._git_details, now), keep_place=same)
-        self._ask_git(session, None if known else card, following)
+        self._ask_git(session, card if asks_git and not known else None, following)
 
     def show_instead(self, drawing: Drawing) -> None:
         self.card = self.group_card = None

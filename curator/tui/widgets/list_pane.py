@@ -133,11 +133,11 @@ class ListPane(Container):
         self.tab_state.move_to(position)
         self.redraw()
 
-    def redraw(self, *, follow: bool = True) -> None:
+    def redraw(self, *, follow: bool = True, asks_git: bool = True) -> None:
         state, session = self.tab_state, self.session
         self.list.redraw(follow=follow)
         self._label()
-        if session is None or not self._show_current(session):
+        if session is None or not self._show_current(session, asks_git):
             self.card_view.show_instead(
                 lambda page: draw_empty(page, state, self.counts, busy=not self.first_look_over)
             )
@@ -156,6 +156,8 @@ class ListPane(Container):
         self.screen.set_focus(self.list)
         if self._is_outdated:
             self.show_deck(self.tab_state)
+        else:
+            self.redraw()
 
     @work(exclusive=True)
     async def _list(self, calm: float, *, rereads: bool = True) -> None:
@@ -184,7 +186,8 @@ class ListPane(Container):
         self.list.take(state, afresh=afresh)
         if afresh:
             self.card_view.forget()
-        self.redraw(follow=follow)
+        # The next letter of a filter will bring another card, so git is asked once the typing is over.
+        self.redraw(follow=follow, asks_git=rereads or not self.filter_box.has_focus)
         if self._is_outdated and not rereads:
             self._list(self._calm)
 
@@ -224,7 +227,7 @@ class ListPane(Container):
         self.post_message(self.Reloaded())
         return rows
 
-    def _show_current(self, session: AppSession) -> bool:
+    def _show_current(self, session: AppSession, asks_git: bool) -> bool:
         """Return False if the list is empty, or if the entry has just left the checkout."""
         state, workspace = self.tab_state, session.workspace
         key = state.current
@@ -234,7 +237,9 @@ class ListPane(Container):
             elif key and workspace.store.memories.get_many([key]):
                 is_worth_asking = not self.filter_box.has_focus and state.following not in state.groups
                 card = card_for(workspace, key, state.members.get(key, ()))
-                self.card_view.show_card(session, card, state.following if is_worth_asking else None)
+                self.card_view.show_card(
+                    session, card, state.following if is_worth_asking else None, asks_git
+                )
             else:
                 return False
         except CuratorError as error:
