@@ -23,8 +23,8 @@ The verdict is one of these.
   nothing about the repository for granted.
 
 `holds` and `false` need citations, usually one to three. We check each, and refuse the result if one fails.
-- {"path": PATH, "quote": TEXT}: a few consecutive lines at most, copied exactly from a tracked file. An instruction
-  file or another memory is no evidence.
+- {"path": PATH, "quote": TEXT}: a few consecutive lines at most, copied exactly from a tracked file, with no name
+  or number cut in two. An instruction file or another memory is no evidence.
 - {"absent": TEXT, "in": GLOB}: this exact text stands in none of these files.
 - {"count": N, "in": GLOB}: so many tracked files fit the glob. Use 1 or 0 to say that a file exists or does not.
   With "of": TEXT, N is how often that exact text stands in those files.
