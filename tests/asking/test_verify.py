@@ -105,7 +105,8 @@ def test_good_answers_are_taken_beside_broken_ones(workspace, shop):
     good = json.dumps({"job": job["id"], "answer": answer, "model": "large"}, indent=1)
     stdin = f'\ufeff```json\n{{"job": \n{{"job": "verify-0", "answer": {{}}}} x\n{good}\n```\r\n'
     done = run(shop, "answer", "--agent", "codex", stdin=stdin)
-    assert (done.exit_code, done.stdout) == (1, "AGENTS.md:3 false\n")
+    assert done.exit_code == 1
+    assert done.stdout == "AGENTS.md:3 false: See the loop.\nRead 4 answers (false: 1, refused: 5).\n"
     assert all(words in done.stderr for words in ("not JSON", "no statement with that id", "schema"))
     audit = run(shop, "audit", "--strict", "--format", "json")
     (finding,) = json.loads(audit.stdout)["findings"]
