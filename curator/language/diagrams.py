@@ -5,10 +5,13 @@ from typing import NamedTuple
 
 from curator.text.patterns import lazy
 
-_ROW = lazy(r"((?:[\s│├└─┬┣┗┃━╰|]|[`+\\]-|(?<=[-|])-){0,200}+)(?:[-*]\s|[📁📂📄]\s?)?([^\s#,()]+)(.*)")
+_ROW = lazy(
+    r"((?:[\s│├└─┬┣┗┃━╰|]|[`+\\]-|(?<=[-|])-){0,200}+)(?:[-*]\s|[📁📂📄]\s?)?((?:\([\w.-]+\)/|[^\s#,()])+)(.*)"
+)
+"""Brackets open a remark, except round a whole folder's name, as in a web framework's `(public)/`."""
 _BRANCH = lazy(r"[├└┣┗╰]|[|`+]--")
-_FILE_NAME = lazy(r"[\w.@\[\]*{}<>/-]*(?:/|\.[A-Za-z]\w{0,9})")
-_NAME = lazy(r"[\w.@\[\]*{}<>/~$+-]+")
+_FILE_NAME = lazy(r"[\w.@\[\]()*{}<>/-]*(?:/|\.[A-Za-z]\w{0,9})")
+_NAME = lazy(r"[\w.@\[\]()*{}<>/~$+-]+")
 _REMARK = lazy(r"\s*$|\s{2}|\s*(?:#|//|<-|←|→|[-—–:(,])")
 
 

@@ -266,3 +266,10 @@ def test_the_nearest_of_several_namesakes_is_suggested(shop):
     shop.commit({"AGENTS.md": "See [the till](src/till/README.md).", **pages})
     (finding,) = full(shop)
     assert finding.message.endswith("`lib/till/README.md` is")
+
+
+def test_a_folder_in_brackets_places_what_a_diagram_draws_below_it(shop):
+    tree = "```\napp/\n├── (public)/  # open to all\n│   └── catalog/\n│       ├── page.tsx\n│       └── list.tsx\n```"
+    before = {"app/(public)/catalog/page.tsx": "a\n", "app/(public)/catalog/list.tsx": "b\n"}
+    findings = after_change(shop, tree, before, {"app/(public)/catalog/list.tsx": None})
+    assert brief(findings) == ["error deleted-path list.tsx"]
