@@ -83,8 +83,8 @@ def doubt_about(
 
 def doubt_about_its_section(text: str, file: str, line: int) -> Doubt | None:
     """A standing file may keep a log of its own, with a dated heading for each entry. `line` counts from 1."""
-    if not _DATED_HEADING.search(text):
-        return None
+    if len(_DATED_HEADING.findall(text)) < 2:
+        return None  # One date alone says when the text was last brought up to date.
     from curator.text.markdown import parse_markdown  # Imported late: few files have such a heading.
 
     above = [block for block in parse_markdown(text, file).blocks if block.line <= line]

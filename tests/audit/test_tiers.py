@@ -158,7 +158,9 @@ def test_a_memory_that_forbids_a_path_counts_only_if_the_path_was_there(shop):
 )
 def test_a_dated_section_is_neither_blocked_nor_fixed(shop, heading, doubt):
     after = {OLD: None, "post/mail.py": MAIL}
-    (finding,) = after_change(shop, f"{heading}\n\n- `{OLD}`", {OLD: MAIL, **KEPT}, after)
+    (finding,) = after_change(
+        shop, f"{heading}\n\n- `{OLD}`\n\n## v1 (2025-01-02)", {OLD: MAIL, **KEPT}, after
+    )
     assert (finding.doubt, finding.fix) == (doubt, None if doubt else "post/mail.py")
 
 
@@ -188,3 +190,8 @@ def test_a_skill_is_blocked_only_by_the_repositorys_own_tasks(shop, manifest, do
     before, after = {manifest: "seed:\n\ttrue\nlint:\n\tfalse\n"}, {manifest: "lint:\n\tfalse\n"}
     findings = after_change(shop, "Run `make seed`.", before, after, ".claude/skills/start/SKILL.md")
     assert doubts(findings) == [doubt]
+
+
+def test_one_dated_heading_makes_no_log(shop):
+    text = f"# Layout (updated 2025-08-04)\n\n- `{OLD}`"
+    assert doubts(after_change(shop, text, {OLD: MAIL, **KEPT}, {OLD: None})) == [None]
