@@ -60,7 +60,9 @@ class CardView(PageView):
         if self._details_for != group.key:
             self._ask_about_group(session, shown)
 
-    def show_card(self, session: AppSession, card: Card, following: int | None, asks_git: bool) -> None:
+    def show_card(
+        self, session: AppSession, card: Card, following: int | None, asks_git: bool = True
+    ) -> None:
         same = not self.group_card and self.card is not None and self.card.memory.key == card.memory.key
         self.group_card = None
         known = details_without_git(card, self.distances) or self.ahead.get(card.memory.key)
