@@ -70,7 +70,16 @@ def with_released_names(thing: Any, module: str) -> Any:
     if not inspect.isfunction(thing):
         return thing
     check = module.rpartition(".")[2].replace("_guesses", "s")
-    return _taking_old_arguments(thing, check)
+    function = _taking_old_arguments(thing, check)
+
+    @wraps(function)
+    def giving_old_results(*arguments: Any, **keywords: Any) -> Any:
+        result = function(*arguments, **keywords)
+        if thing.__name__ == "confirms":
+            return bool(result)
+        return None if isinstance(result, Suppression) else result
+
+    return giving_old_results
 
 
 def _taking_old_arguments(function: Callable[..., Any], check: str = "") -> Callable[..., Any]:
@@ -80,10 +89,7 @@ def _taking_old_arguments(function: Callable[..., Any], check: str = "") -> Call
     @wraps(function)
     def call(*arguments: Any, **keywords: Any) -> Any:
         renamed = {new_names.get(name, name): _typed(check, value) for name, value in keywords.items()}
-        result = function(*(_typed(check, value) for value in arguments), **renamed)
-        if function.__name__ == "confirms":
-            return bool(result)
-        return None if isinstance(result, Suppression) else result
+        return function(*(_typed(check, value) for value in arguments), **renamed)
 
     old = [one.replace(name=name) for name, one in zip(new_names, signature.parameters.values(), strict=True)]
     vars(call)["__signature__"] = signature.replace(parameters=old)
@@ -92,7 +98,10 @@ def _taking_old_arguments(function: Callable[..., Any], check: str = "") -> Call
 
 @cache
 def _give_classes_their_old_names() -> None:
-    """The classes themselves change, since an old program also gets their instances from our code."""
+    """The classes themselves change, since an old program also gets their instances from our code.
+
+    Our own code calls these methods too, so their results must stay as they are.
+    """
     for owner, attributes in _NEW_ATTRIBUTES.items():
         for name in list(vars(owner)):
             method = getattr(owner, name)

@@ -37,3 +37,20 @@ def test_a_program_written_for_the_release_still_judges_claims(shop):
     shop.commit({"Makefile": "lint:\n"})
     done = subprocess.run([sys.executable, "-c", PROGRAM], cwd=shop.root, capture_output=True, text=True)
     assert (done.stderr, done.stdout) == ("", "removed-task\n")
+
+
+def test_using_a_released_name_changes_no_result_of_the_audit(shop):
+    shop.commit({"logs/app.log": "a", "AGENTS.md": "See `logs/app.log`.\n"})
+    shop.commit({"logs/app.log": None})
+    program = """
+from pathlib import Path
+from curator.audit.claims import Loss
+from curator.config import Settings
+from curator.findings.full import audit_everything
+from curator.repo.repository import Repository
+
+report = audit_everything(Repository.open(Path.cwd()), Settings(), None)
+print(report.findings, *(one.suppression.name for one in report.dropped))
+"""
+    done = subprocess.run([sys.executable, "-c", program], cwd=shop.root, capture_output=True, text=True)
+    assert (done.stderr, done.stdout) == ("", "[] log-file\n")
