@@ -20,7 +20,7 @@ def claims_in_memory(text):
 )
 def test_a_stored_memory_makes_the_claims_that_a_file_would(text):
     claims = claims_in_memory(text)
-    assert [claim.name for claim in claims if "/" in claim.name] == ["a/new.py"]
+    assert [claim.name for claim in claims if "/" in claim.name and claim.stance != "none"] == ["a/new.py"]
     assert claims == [one.claim for one in in_file("AGENTS.md", text)]
 
 

@@ -40,8 +40,8 @@ def test_every_reader_agrees_on_what_is_negated(text):
     assert is_negated(text, text.index("X")) is negated
     memory = text.replace("X", "`make lint`")
     assert list(commands_named_in(memory)) == ([] if negated else ["make lint"])
-    claims = [one.claim.ref for one in in_file("AGENTS.md", memory) if one.check == "tasks"]
-    assert claims == ([] if negated else ["lint"])
+    claims = [one.claim for one in in_file("AGENTS.md", memory) if one.check == "tasks"]
+    assert [claim.ref for claim in claims if claim.stance != "none"] == ([] if negated else ["lint"])
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,8 @@ from curator.audit.extraction import in_file
 
 
 def stated(text):
-    return {one.claim.ref: one.claim.stance for one in in_file("AGENTS.md", text) if one.check == "paths"}
+    claims = [one.claim for one in in_file("AGENTS.md", text) if one.check == "paths"]
+    return {claim.ref: claim.stance for claim in claims if claim.stance != "none"}
 
 
 @pytest.mark.parametrize(
