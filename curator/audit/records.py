@@ -22,7 +22,9 @@ RULES = [
     ),
 ]
 COUNTED_FOR_ITS_RECORD = Suppression(
-    "counted-for-its-record", "The finding is counted in its document's warning `outdated-record`.", _JOURNAL
+    "counted-for-its-record",
+    "It is out of date, but its document gets only the one warning `outdated-record`.",
+    _JOURNAL,
 )
 
 
@@ -45,9 +47,8 @@ def summed_up(found: Iterable[Finding | Dropped], text: str) -> Iterator[Finding
         broken[0],
         rule="outdated-record",
         severity=Severity.WARNING,
-        message=f"This record is out of date in {outdated} of its {lines}, first at `{broken[0].ref}`",
+        message=f"These notes are out of date in {outdated} of their {lines}, first at `{broken[0].ref}`",
         ref=None,
-        broken_by=broken[0].broken_by if len({one.broken_by for one in broken}) == 1 else None,
         replacement=None,
         fix=None,
         doubt=Doubt.RECORD.value,

@@ -1,3 +1,4 @@
+from curator.findings.causes import by_cause
 from tests.audit.support import after_change, brief, full, staged
 
 FILES = {"lib/mail.py": "mail = 1\n", "lib/till.py": "till = 2\n", "lib/tax.py": "tax = 3\n"}
@@ -13,7 +14,14 @@ def test_a_record_gets_one_warning_and_no_fix(shop):
         3,
         None,
     )
-    assert "2 of its 4 lines" in finding.message
+    assert "2 of their 4 lines" in finding.message
+
+
+def test_a_record_that_several_commits_outdated_is_listed_under_that_of_its_first_line(shop):
+    shop.commit({"memory-bank/progress.md": TEXT, **FILES})
+    first = shop.commit({"lib/mail.py": None})
+    shop.commit({"lib/tax.py": None})
+    assert [group.name for group in by_cause(full(shop))] == [first[:8]]
 
 
 def test_a_standing_page_beside_it_blocks(shop):
