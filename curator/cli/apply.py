@@ -1,5 +1,6 @@
 """Writing verdicts back to the agents' own files and stores."""
 
+import re
 from collections import Counter
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,6 +14,7 @@ from curator.text.display import count, home_relative, one_line
 if TYPE_CHECKING:
     from curator.apply import Applied, Change, Origin, Plan
 
+_MOST_COPIES_SHOWN = 10
 _TEXT_WIDTH = 90
 _MOST_READ_ONLY_LINES = 5
 _DIFF_COLOURS = {"-": "red", "+": "green", "@": "cyan"}
@@ -123,10 +125,13 @@ def _report(applied: "Applied") -> None:
             warn(f"Refused {change.memory.id[:8]} in {_name(origin)}: {one_line(change.problem or '')}")
     refused = f"; {len(applied.refused):,} refused" if applied.refused else ""
     say(f"Applied {count(len(applied.done), 'change')}{refused}.")
-    for copy in applied.copies:
+    for copy in applied.copies[:_MOST_COPIES_SHOWN]:
         say(
             f"A copy of {copy.memory.id[:8]} remains in {one_line(home_relative(copy.location))} ({copy.why})."
         )
+    if further := applied.copies[_MOST_COPIES_SHOWN:]:
+        files = dict.fromkeys(re.sub(r":\d+$", "", home_relative(copy.location)) for copy in further)
+        say(f"Further copies ({len(further):,}) remain in {one_line(', '.join(files))}.")
     for note in applied.notes:
         say(one_line(note))
     if not applied.is_complete:

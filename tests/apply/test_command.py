@@ -1,5 +1,8 @@
 """`memcurate apply` as a person and a script meet it."""
 
+from curator.ingest.refresh import refresh
+from curator.model.memory import LIVING
+from curator.review import verdicts
 from tests.sources.kit import make_rekal, texts_of
 from tests.sources.small_stores import LIVE, STORES
 
@@ -39,3 +42,17 @@ def test_yes_is_no_consent_to_an_untried_write(home, shop, reviewer):
     refused = shop.run("apply", "--yes", expect=1)
     assert "never tried" in refused.stdout and "--allow-untried" in refused.stderr and texts_of(path) == LIVE
     assert "Applied 1 change." in shop.run("apply", "--yes", "--allow-untried").stdout
+
+
+def test_many_copies_that_remain_are_summed_up_by_file(shop, reviewer):
+    texts = [f"Shelf {letter} holds the {letter * 6} goods." for letter in "abcdefghijkl"]
+    notes = "".join(f"- {text}\n" for text in texts)
+    shop.commit({"AGENTS.md": notes})
+    shop.write({"memory.md": notes})
+    reviewer.scan()
+    refresh(reviewer.workspace)
+    store = reviewer.workspace.store
+    verdicts.bury(reviewer.workspace, store.memories.keys(reviewer.workspace.view, LIVING, tracked=False))
+    printed = shop.run("apply", "--yes").stdout
+    assert printed.count("A copy of") == 10
+    assert "Further copies (2) remain in AGENTS.md." in printed
