@@ -155,7 +155,7 @@ def _memory_at(path: str, line: int, memories: list[Memory]) -> Memory | None:
 def _standing_of_file(path: str, files: InstructionFiles) -> str:
     if files.is_record(path):
         return f"{path} is a record of past work. It never blocks, and gets one warning in all."
-    return f"{path} is a standing text, so a proven fault in it is an error."
+    return f"{path} holds standing instructions, so a proven fault in it is an error."
 
 
 def _standing_of_memory(memory: Memory) -> str:

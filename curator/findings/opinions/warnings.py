@@ -75,7 +75,7 @@ class OpinionChecker:
 
 
 def evidence_changed(opinion: Opinion, memory: Memory, broken: Sequence[Citation]) -> Finding:
-    message = f"What bore this out has changed: {describe_citation(broken[0])}"
+    message = f"The code that was cited for this has changed: {describe_citation(broken[0])}"
     return _warning(opinion, memory, AgentRule.EVIDENCE_CHANGED, Concern.DUE, message, broken)
 
 
