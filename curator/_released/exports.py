@@ -1,8 +1,8 @@
 """Adapters for the released names that write exports."""
 
-from curator.exports.merging import MarkdownFile
+from curator.exports.merging import MarkdownExportFile
 from curator.text.decoding import Decoded
 
 
 def with_block(file: Decoded, block: str, name: str) -> str:
-    return MarkdownFile(file, name).with_export(block)
+    return MarkdownExportFile(file, name).with_export(block)

@@ -7,7 +7,7 @@ from curator.model.memory import Memory
 from curator.sources.base import Source
 from curator.store.apply_journal import JournalRow
 from curator.store.summaries import Correction
-from curator.text.file_changes import FileChange
+from curator.text.file_changes import FileWrite
 
 CHANGED = "It has changed there since it was read. Run `memcurate scan` and review it again."
 
@@ -92,7 +92,7 @@ class Origin:
     branch: str | None = None
     """The branch that is checked out, for a tracked file."""
     changes: list[Change] = field(default_factory=list)
-    files: list[FileChange] = field(default_factory=list)
+    files: list[FileWrite] = field(default_factory=list)
     """What the changes do to text files. The preview fills this in."""
     interrupted: bool = False
     """An earlier apply was cut short here."""

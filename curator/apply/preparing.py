@@ -10,7 +10,7 @@ from curator.model.entry import Entry
 from curator.model.memory import text_hash
 from curator.sources.base import AlreadyThereError, DependentEntriesError, Source, SourceEdit, Stash
 from curator.store.apply_journal import HELD, JournalRow
-from curator.text.file_changes import FileChange, StagedFiles
+from curator.text.file_changes import FileWrite, StagedFiles
 from curator.text.masking import Masking
 
 
@@ -19,7 +19,7 @@ class PreparedEdit:
     edit: SourceEdit
     rows: list[JournalRow]
     """What the journal must hold before the edit is committed."""
-    files: list[FileChange]
+    files: list[FileWrite]
 
 
 class _RefusedChangesError(Exception):

@@ -13,7 +13,7 @@ from curator.sources.base import Source
 from curator.store.apply_journal import HELD, JournalRow
 from curator.text.decoding import decode, split_lines
 from curator.text.display import home_relative
-from curator.text.file_changes import FileChange, StagedFiles
+from curator.text.file_changes import FileWrite, StagedFiles
 from curator.text.redaction import passwords_apart, redact
 
 _CONTEXT_LINES = 3
@@ -47,7 +47,7 @@ class Rehearsal:
             if row.stash and row.state != ChangeKind.RESTORE:
                 self._taken.append(replace(row, id=_FIRST_UNSAVED_ID + len(self._taken), state=HELD))
 
-    def stage(self, origin: Origin, changes: Sequence[FileChange]) -> None:
+    def stage(self, origin: Origin, changes: Sequence[FileWrite]) -> None:
         for change in changes:
             change.check()
         for change in changes:
@@ -55,7 +55,7 @@ class Rehearsal:
         origin.files = [*origin.files, *changes]
 
 
-def require_as_previewed(changes: Sequence[FileChange], previewed: Sequence[FileChange]) -> None:
+def require_as_previewed(changes: Sequence[FileWrite], previewed: Sequence[FileWrite]) -> None:
     """Raise RefusedError if a write would add or remove anything that its preview did not show.
 
     An agent may have edited other lines of the file since the preview, and that alone stops nothing.
@@ -71,7 +71,7 @@ def require_as_previewed(changes: Sequence[FileChange], previewed: Sequence[File
             raise RefusedError(cause, "Run apply again.")
 
 
-def unified_diff(change: FileChange, root: Path) -> Iterator[str]:
+def unified_diff(change: FileWrite, root: Path) -> Iterator[str]:
     """Yield the lines of a file's diff without their line ends, and with any secret in them masked."""
     name = change.path.relative_to(root).as_posix() if change.path.is_relative_to(root) else None
     name = name or home_relative(str(change.path))

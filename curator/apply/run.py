@@ -18,7 +18,7 @@ from curator.exports.written import export_again, export_changes
 from curator.ingest.refresh import refresh
 from curator.sharing.share import tombstone_changes, write_tombstones
 from curator.store.apply_journal import ApplyJournal
-from curator.text.file_changes import FileChange, StagedFiles
+from curator.text.file_changes import FileWrite, StagedFiles
 from curator.workspace import Workspace
 
 
@@ -30,7 +30,7 @@ class Plan:
     """Those that go on serving buried memories, whatever apply does."""
     waiting: list[str] = field(default_factory=list)
     """A sentence for each change that waits for another branch."""
-    files: list[FileChange] = field(default_factory=list)
+    files: list[FileWrite] = field(default_factory=list)
     """Every text file that will be written, created or deleted, with its bytes before and after."""
     untried: dict[str, str] = field(default_factory=dict)
     """For each kind of store that awaits `allow_untried`, what the person must be told."""
@@ -126,7 +126,7 @@ def _is_ours(origin: Origin) -> bool:
     return any(change.kind in own_kinds for change in origin.changes)
 
 
-def _own_file_changes(workspace: Workspace, origin: Origin, files: StagedFiles) -> list[FileChange]:
+def _own_file_changes(workspace: Workspace, origin: Origin, files: StagedFiles) -> list[FileWrite]:
     if origin.changes[0].kind is ChangeKind.SHARE:
         return tombstone_changes(workspace, [change.memory for change in origin.changes])
     if origin.changes[0].kind is ChangeKind.SUMMARY:

@@ -9,7 +9,7 @@ from curator.sources.files.text_file import TextFile
 from curator.sources.files.topics import SummaryPart, summary_file, summary_position
 from curator.store.summaries import Correction, Corrections
 from curator.text.decoding import split_lines
-from curator.text.file_changes import FileChange, StagedFiles
+from curator.text.file_changes import FileWrite, StagedFiles
 from curator.workspace import Workspace
 
 _REWORDED = "That line has been reworded since it was shown, so it is left as it is."
@@ -33,7 +33,7 @@ def summary_origins(workspace: Workspace) -> Iterator[Origin]:
     yield from origins.values()
 
 
-def summary_changes(origin: Origin, files: StagedFiles) -> list[FileChange]:
+def summary_changes(origin: Origin, files: StagedFiles) -> list[FileWrite]:
     """Return what the corrections do to their file, and give each that no longer fits its `problem`."""
     path = Path(origin.location)
     file = TextFile(path, files.read(path))

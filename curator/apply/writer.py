@@ -19,7 +19,7 @@ from curator.model.memory import Memory, Presence, text_hash
 from curator.sources.base import Source
 from curator.store.apply_journal import HELD, ApplyJournal, JournalRow
 from curator.store.origins import OccurrenceRow
-from curator.text.file_changes import FileChange
+from curator.text.file_changes import FileWrite
 from curator.text.masking import Masking, summary_of_secrets
 from curator.text.redaction import redact
 from curator.workspace import Workspace
@@ -51,7 +51,7 @@ class OriginWriter:
             edit.commit()
         return self.settle()
 
-    def write(self, changes: Sequence[Change], previewed: Sequence[FileChange] | None = None) -> None:
+    def write(self, changes: Sequence[Change], previewed: Sequence[FileWrite] | None = None) -> None:
         """Give each change that was not made its `problem`, and raise for what stops them all."""
         self.source.check_writable()
         with EditPreparer(self.origin, self.source, self._held()).prepare(changes) as prepared:

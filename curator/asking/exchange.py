@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from curator.asking.jobs import KINDS, Job, JobKind, Receipt, Reply, Request, shown
+from curator.asking.jobs import KINDS, Job, JobKind, ParsedAnswer, Receipt, Request, shown
 from curator.errors import CuratorError
 from curator.ingest.refresh import refresh
 from curator.model.memory import text_hash
@@ -64,7 +64,7 @@ def take_answer(workspace: Workspace, job_id: str, answer: object, answerer: Ans
             )
     refresh(workspace)
     who = Answerer(shown(answerer.agent), answerer.model and shown(answerer.model))
-    kind.take(workspace, Reply(ticket, items, who, receipt))
+    kind.take(workspace, ParsedAnswer(ticket, items, who, receipt))
     return receipt
 
 

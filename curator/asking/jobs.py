@@ -90,7 +90,7 @@ def tally(receipts: Sequence[Receipt]) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Reply(Generic[ItemT]):
+class ParsedAnswer(Generic[ItemT]):
     """The well-formed part of an answer. It is untrusted, and not yet masked."""
 
     ticket: Any
@@ -113,7 +113,7 @@ class JobKind(Generic[ItemT]):
     """This msgspec struct describes an item of that list. The job's schema is made from it."""
     drafts: Callable[[Workspace, Request], Iterator[Draft]]
     """It yields the open jobs, the most useful first, and leaves out what has been answered."""
-    take: Callable[[Workspace, Reply[ItemT]], None]
+    take: Callable[[Workspace, ParsedAnswer[ItemT]], None]
     """It checks each item, keeps those that pass, and fills in the receipt."""
     options: frozenset[str] = frozenset()
     """These are the fields of a `Request` that it heeds, among `targets`, `since`, `all_projects` and `again`."""

@@ -21,7 +21,7 @@ from curator.audit.suppressions import (
     Dropped,
     Suppression,
 )
-from curator.clients.documents import Role
+from curator.clients.documents import DocumentRole
 from curator.ecosystems.folders import SELF_CONTAINED
 from curator.language.passage import Form
 from curator.language.stance import Stance
@@ -67,13 +67,13 @@ class AuditedText(NamedTuple):
     first_line: int | None = 1
 
 
-def location_of(file: str, role: Role | None = None) -> ClaimLocation:
+def location_of(file: str, role: DocumentRole | None = None) -> ClaimLocation:
     """Rules under `app/.cursor/rules/` speak of `app/`."""
     return ClaimLocation(
         file,
         _CLIENT_FOLDER.sub("", folder_of(file)),
-        is_record=role is Role.RECORD,
-        is_on_request=role is Role.ON_REQUEST or basename(file).lower() == "skill.md",
+        is_record=role is DocumentRole.RECORD,
+        is_on_request=role is DocumentRole.ON_REQUEST or basename(file).lower() == "skill.md",
     )
 
 

@@ -6,7 +6,14 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
-from curator.clients.description import WORKTREE_REMOVED, Client, Layout, LoadRules, MemoryFile, MemoryIndex
+from curator.clients.description import (
+    WORKTREE_REMOVED,
+    Client,
+    LoadRules,
+    MemoryFile,
+    MemoryIndex,
+    TrackedFiles,
+)
 from curator.clients.places import (
     children,
     first_setting,
@@ -33,7 +40,7 @@ _SLUG_LIMIT = 200
 _SWITCH = "CLAUDE_CODE_DISABLE_AUTO_MEMORY"
 
 
-class ClaudeCode(Client):
+class ClaudeCodeClient(Client):
     @property
     def mcp_paths(self) -> list[Path]:
         return [(self.root if os.environ.get(self.variable) else Path.home()) / ".claude.json"]
@@ -156,7 +163,7 @@ def _working_folder(project: Path) -> Path | None:
     return None
 
 
-CLAUDE_CODE = ClaudeCode(
+CLAUDE_CODE = ClaudeCodeClient(
     key="claude-code",
     name="Claude Code",
     folder=".claude",
@@ -171,7 +178,7 @@ CLAUDE_CODE = ClaudeCode(
     loads_comments=False,
     project_mcp_files=(".mcp.json",),
     rules_folder=".claude/rules",
-    layout=Layout(
+    layout=TrackedFiles(
         rules=(".claude/rules/**/*.{md,mdc}",),
         on_request=(".claude/{agents,commands}/**/*.md",),
         records=(".claude/{memory,agent-memory,agent-memory-local}/**/*.md",),

@@ -7,7 +7,7 @@ from curator.clients.description import Client, LoadRules, MemoryFile
 from curator.clients.places import first_setting, is_file, setting, strings_in, within
 
 
-class Codex(Client):
+class CodexClient(Client):
     def load_rules(self, root: Path | None) -> LoadRules:
         rules, files = super().load_rules(root), self._settings_files(root)
         fallbacks = strings_in(first_setting(files, "project_doc_fallback_filenames"))
@@ -30,7 +30,7 @@ class Codex(Client):
         return [personal]
 
 
-CODEX = Codex(
+CODEX = CodexClient(
     key="codex",
     name="Codex",
     folder=".codex",

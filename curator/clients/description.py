@@ -15,7 +15,7 @@ WORKTREE_REMOVED = "no longer loaded: its worktree was removed"
 NameGroups = tuple[tuple[str, ...], ...]
 
 
-class Layout(NamedTuple):
+class TrackedFiles(NamedTuple):
     """Where a tool keeps its texts in a repository.
 
     Each is a glob that may begin in any folder, or only at the root if it begins with a slash.
@@ -112,7 +112,7 @@ class Client:
     loads_comments: bool = True
     rules_folder: str | None = None
     """It loads all Markdown below this folder, in the repository and in its own, unless a header limits `paths`."""
-    layout: Layout = field(default_factory=Layout)
+    layout: TrackedFiles = field(default_factory=TrackedFiles)
     mcp_file: str = "mcp.json"
     """This file in its folder lists the person's MCP servers."""
     project_mcp_files: tuple[str, ...] = ()

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import accumulate
 from posixpath import basename, join
 
-from curator.clients.description import Layout
+from curator.clients.description import TrackedFiles
 from curator.clients.other_tools import LOOSE_MEMORY, OTHER_TOOLS
 from curator.clients.registry import CLIENTS
 from curator.text.patterns import lazy
@@ -18,7 +18,7 @@ _MANUALS = {"doc", "docs", "documentation", "website", "content"}
 _GLOB_PARTS = {"**/": "(?:.+/)?", "*": "[^/]*", "?": "[^/]", "{": "(?:", ",": "|", "}": ")", ".": r"\."}
 
 
-class Role(Enum):
+class DocumentRole(Enum):
     INSTRUCTIONS = "instructions"
     ON_REQUEST = "on request"
     """The text stands, but is not loaded with the instructions: a sub-agent, a command, or a page of a skill."""
@@ -26,18 +26,18 @@ class Role(Enum):
     """The text is an agent's notes on its work, such as a journal, a plan or a report."""
 
 
-def role_of(path: str) -> Role | None:
+def role_of(path: str) -> DocumentRole | None:
     """Return the role of a path that is relative to its repository, or None if it is no text for agents."""
     if path[-3:].lower() not in _ENDINGS:
         return None
     if any(path in client.root_only_files for client in CLIENTS.values()):
-        return Role.INSTRUCTIONS
+        return DocumentRole.INSTRUCTIONS
     name, slashed = basename(path), f"/{path}"
     if name.lower() in _names():
         # In lower case, `docs/agents.md` tells users about agents, and speaks of the users' files.
         is_page = name.islower() and not _MANUALS.isdisjoint(path.split("/"))
         if not is_page:
-            return Role.INSTRUCTIONS
+            return DocumentRole.INSTRUCTIONS
     elif path.count("/") and agent_folders().isdisjoint(path.lower().split("/")):
         return None
     return next((role for role, pattern in _patterns().items() if pattern.search(slashed)), None)
@@ -49,10 +49,10 @@ def is_instruction_file(path: str) -> bool:
 
 
 def is_record(path: str) -> bool:
-    return role_of(path) is Role.RECORD
+    return role_of(path) is DocumentRole.RECORD
 
 
-def fits_layout(layout: Layout, path: str) -> bool:
+def fits_layout(layout: TrackedFiles, path: str) -> bool:
     return bool(_pattern((*layout.rules, *layout.on_request, *layout.records)).search(f"/{path}"))
 
 
@@ -84,7 +84,7 @@ def _looked_for() -> Iterator[str]:
             yield from (name for name in group if name not in client.root_only_files)
 
 
-def _layouts() -> list[Layout]:
+def _layouts() -> list[TrackedFiles]:
     return [*(client.layout for client in CLIENTS.values()), *OTHER_TOOLS.values(), LOOSE_MEMORY]
 
 
@@ -96,13 +96,13 @@ def _names() -> frozenset[str]:
 
 
 @cache
-def _patterns() -> dict[Role, re.Pattern[str]]:
+def _patterns() -> dict[DocumentRole, re.Pattern[str]]:
     layouts = _layouts()
     rules = (*_looked_for(), *(glob for layout in layouts for glob in layout.rules))
     return {
-        Role.INSTRUCTIONS: _pattern(glob for glob in rules if "/" in glob),
-        Role.ON_REQUEST: _pattern(glob for layout in layouts for glob in layout.on_request),
-        Role.RECORD: _pattern(glob for layout in layouts for glob in layout.records),
+        DocumentRole.INSTRUCTIONS: _pattern(glob for glob in rules if "/" in glob),
+        DocumentRole.ON_REQUEST: _pattern(glob for layout in layouts for glob in layout.on_request),
+        DocumentRole.RECORD: _pattern(glob for layout in layouts for glob in layout.records),
     }
 
 

@@ -2,7 +2,7 @@
 
 from pathlib import PurePath
 
-from curator.clients.documents import Role, is_instruction_file, role_of
+from curator.clients.documents import DocumentRole, is_instruction_file, role_of
 from curator.clients.registry import CLIENTS
 from curator.config import SHARED_MEMORIES
 
@@ -25,7 +25,7 @@ def is_document(file: str) -> bool:
     path = PurePath(file)
     if not is_markdown(file) or is_index(file):
         return False
-    return role_of(path.as_posix()) not in (Role.INSTRUCTIONS, Role.ON_REQUEST)
+    return role_of(path.as_posix()) not in (DocumentRole.INSTRUCTIONS, DocumentRole.ON_REQUEST)
 
 
 def is_always_loaded(file: str) -> bool:

@@ -4,7 +4,14 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from curator.clients.description import WORKTREE_REMOVED, Client, Layout, LoadRules, MemoryFile, MemoryIndex
+from curator.clients.description import (
+    WORKTREE_REMOVED,
+    Client,
+    LoadRules,
+    MemoryFile,
+    MemoryIndex,
+    TrackedFiles,
+)
 from curator.clients.places import (
     children,
     first_setting,
@@ -17,7 +24,7 @@ from curator.clients.places import (
 )
 
 
-class GeminiCli(Client):
+class GeminiCliClient(Client):
     def load_rules(self, root: Path | None) -> LoadRules:
         rules = super().load_rules(root)
         files = within(root, ".gemini/settings.json"), self.root / "settings.json"
@@ -51,7 +58,7 @@ class GeminiCli(Client):
                 yield project, Path(os.fsdecode(read_head(project / ".project_root", 8192).strip()))
 
 
-GEMINI_CLI = GeminiCli(
+GEMINI_CLI = GeminiCliClient(
     key="gemini-cli",
     name="Gemini CLI",
     folder=".gemini",
@@ -62,5 +69,5 @@ GEMINI_CLI = GeminiCli(
     import_hops=5,
     mcp_file="settings.json",
     project_mcp_files=(".gemini/settings.json",),
-    layout=Layout(on_request=(".gemini/agents/*.md",)),
+    layout=TrackedFiles(on_request=(".gemini/agents/*.md",)),
 )

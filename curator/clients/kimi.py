@@ -7,7 +7,7 @@ from curator.clients.description import NOT_LOADED, Client, MemoryFile
 from curator.clients.places import children, markdown_below, sha256_of, slug_of
 
 
-class KimiCode(Client):
+class KimiCodeClient(Client):
     def memory_files(self, root: Path, checkouts: Sequence[Path]) -> Iterator[MemoryFile]:
         """People and plug-ins keep memory in its folder, although Kimi Code itself loads none of it."""
         for path in children(self.root):
@@ -25,7 +25,7 @@ class KimiCode(Client):
                 )
 
 
-KIMI_CODE = KimiCode(
+KIMI_CODE = KimiCodeClient(
     key="kimi-code",
     name="Kimi Code",
     folder=".kimi-code",

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from curator.clients.description import Client, Layout, LoadRules
+from curator.clients.description import Client, LoadRules, TrackedFiles
 from curator.clients.places import children, is_file, named_path, setting, strings_in, within
 
 _SETTINGS_NAMES = ("opencode.json", "opencode.jsonc")
@@ -56,5 +56,5 @@ OPENCODE = OpenCode(
     root_only_files=("CONTEXT.md",),
     project_mcp_files=_PROJECT_SETTINGS,
     mcp_section="mcp",
-    layout=Layout(on_request=(".opencode/{agent,agents,command,commands}/**/*.md",)),
+    layout=TrackedFiles(on_request=(".opencode/{agent,agents,command,commands}/**/*.md",)),
 )

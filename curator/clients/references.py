@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from curator.clients.description import Client, LoadRules
-from curator.clients.documents import Role, folders_down_to, role_of, skill_of
+from curator.clients.documents import DocumentRole, folders_down_to, role_of, skill_of
 from curator.clients.registry import CLIENTS
 from curator.errors import SourceError
 from curator.text.globs import matches
@@ -74,10 +74,10 @@ class FurtherDocuments:
         self._paths = paths
         self._references = references
 
-    def beyond(self, known: Collection[str]) -> dict[str, Role]:
+    def beyond(self, known: Collection[str]) -> dict[str, DocumentRole]:
         """Return each file that settings or the `known` files lead to, with its role."""
         skills = [path for path in known if posixpath.basename(path).lower() == "skill.md"]
-        found = dict.fromkeys(reached_from(skills, self._pages_of, _MOST_SKILL_HOPS), Role.ON_REQUEST)
+        found = dict.fromkeys(reached_from(skills, self._pages_of, _MOST_SKILL_HOPS), DocumentRole.ON_REQUEST)
         for client in CLIENTS.values():
             rules = client.load_rules(self._root)
             starts = list(self._named_by_settings(client, rules))
@@ -85,7 +85,7 @@ class FurtherDocuments:
                 endings = tuple(f"/{name}" for name in rules.names)
                 starts += [path for path in known if f"/{path}".endswith(endings) or _is_rule(client, path)]
             loaded = reached_from(starts, partial(self._imports_of, client), client.import_hops)
-            found |= dict.fromkeys(loaded, Role.INSTRUCTIONS)
+            found |= dict.fromkeys(loaded, DocumentRole.INSTRUCTIONS)
         return {path: role for path, role in found.items() if role_of(path) is None}
 
     def _named_by_settings(self, client: Client, rules: LoadRules) -> Iterator[str]:

@@ -38,7 +38,7 @@ class NotOursError(RefusedError):
         self.authorship = authorship
 
 
-class MarkdownFile:
+class MarkdownExportFile:
     """A file that may hold our block and, above it, our front matter."""
 
     def __init__(self, file: Decoded, name: str) -> None:

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from curator.errors import CuratorError, RefusedError
-from curator.exports.merging import MarkdownFile, NotOursError, foreign_file_error, merged_json
+from curator.exports.merging import MarkdownExportFile, NotOursError, foreign_file_error, merged_json
 from curator.exports.seals import Authorship, Sealer
 from curator.exports.selection import Selection
 from curator.text.decoding import Decoded, decode, read_bytes
-from curator.text.file_changes import FileChange, StagedFiles
+from curator.text.file_changes import FileWrite, StagedFiles
 from curator.text.files import is_inside
 from curator.text.own_block import EXPORT_MARK
 
@@ -25,7 +25,7 @@ class ExportPlan:
     sealer: Sealer
     staged: StagedFiles
     """The changes that will be made before this export's."""
-    changes: list[FileChange] = field(default_factory=list)
+    changes: list[FileWrite] = field(default_factory=list)
     kept: list[NotOursError] = field(default_factory=list)
     """Why some files of a folder are left as they are, although the export would replace them."""
     stale: list[NotOursError] = field(default_factory=list)
@@ -34,7 +34,7 @@ class ExportPlan:
     def add_block(self, path: Path, block: str) -> None:
         """Plan to put our block into a file that is somebody else's."""
         before, file = self._read(path)
-        markdown = MarkdownFile(file, str(path))
+        markdown = MarkdownExportFile(file, str(path))
         # The unsealed block of release 0.1.0 told its readers that edits would be overwritten.
         if markdown.is_export or markdown.is_sealed:
             markdown.require_ours(self.sealer)
@@ -43,7 +43,7 @@ class ExportPlan:
     def add_markdown(self, path: Path, export: str) -> None:
         """Plan to write a file that is new, or that an earlier export made."""
         before, file = self._read(path)
-        markdown = MarkdownFile(file, str(path))
+        markdown = MarkdownExportFile(file, str(path))
         if before and not markdown.is_export:
             raise foreign_file_error(path)
         markdown.require_ours(self.sealer)
@@ -74,12 +74,12 @@ class ExportPlan:
         """Plan to hide the folder from git, unless a file there already says what to hide."""
         path = self.place / ".gitignore"
         if not path.is_symlink() and not path.exists():
-            self.changes.append(FileChange(path, None, f"# {EXPORT_MARK}\n*\n".encode()))
+            self.changes.append(FileWrite(path, None, f"# {EXPORT_MARK}\n*\n".encode()))
 
     def _add_removal(self, path: Path) -> None:
         try:
             before, file = self._read(path)
-            markdown = MarkdownFile(file, str(path))
+            markdown = MarkdownExportFile(file, str(path))
         except CuratorError:
             return  # What cannot be read as an export is not ours to remove.
         if not markdown.is_export:
@@ -101,7 +101,7 @@ class ExportPlan:
             cause = f"{path} is saved as {file.encoding}, which lacks a character of a memory"
             raise RefusedError(cause, "Save it as UTF-8.") from None
         if after != before:
-            change = FileChange(path, before, after, mode)
+            change = FileWrite(path, before, after, mode)
             change.check()
             self.changes.append(change)
 

@@ -9,7 +9,7 @@ from curator.model.memory import GRAVE, Memory
 from curator.workspace import Workspace
 
 if TYPE_CHECKING:
-    from curator.text.file_changes import FileChange, StagedFiles
+    from curator.text.file_changes import FileWrite, StagedFiles
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +34,7 @@ def outdated_exports(workspace: Workspace) -> list[Outdated]:
     return found
 
 
-def export_changes(workspace: Workspace, place: Path, files: "StagedFiles") -> list["FileChange"]:
+def export_changes(workspace: Workspace, place: Path, files: "StagedFiles") -> list["FileWrite"]:
     """Return what `export_again` would do to each file, and write nothing."""
     from curator.exports.formats import plan_export  # Imported late: each verdict asks what is outdated.
 

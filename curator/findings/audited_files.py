@@ -12,7 +12,7 @@ from curator.audit.facts.history import hash_of
 from curator.audit.facts.texts import decode_cached
 from curator.audit.rules import Example, Rule
 from curator.clients import CLIENTS
-from curator.clients.documents import Role, role_of
+from curator.clients.documents import DocumentRole, role_of
 from curator.clients.references import FurtherDocuments, is_document, references_in
 from curator.config import SHARED_MEMORIES, Settings
 from curator.errors import SourceError
@@ -51,7 +51,7 @@ class InstructionFiles:
         self.real_paths: dict[str, str] = {}
         """The real path of each file, by the name under which agents find it."""
         self._excluded = settings.exclude
-        self._roles: dict[str, Role] = {}
+        self._roles: dict[str, DocumentRole] = {}
         self._add({path: role for path in snapshot.tracked if (role := role_of(path))})
         further = FurtherDocuments(snapshot.repo.root, snapshot.tracked, self._references)
         self._add(further.beyond(self.real_paths))
@@ -112,12 +112,12 @@ class InstructionFiles:
 
         return retired_on_default(self._snapshot.repo)
 
-    def role(self, path: str) -> Role | None:
+    def role(self, path: str) -> DocumentRole | None:
         return self._roles.get(path)
 
     def is_record(self, path: str) -> bool:
         """Whether the file is a journal, a plan or a report, and so not a standing text."""
-        return self._roles.get(path) is Role.RECORD
+        return self._roles.get(path) is DocumentRole.RECORD
 
     def text(self, path: str) -> str:
         """Return the file's text, or raise SourceError."""
@@ -188,7 +188,7 @@ class InstructionFiles:
             for path, why in self.unreadable.items()
         ]
 
-    def _add(self, roles: dict[str, Role]) -> None:
+    def _add(self, roles: dict[str, DocumentRole]) -> None:
         snapshot = self._snapshot
         for path, role in roles.items():
             if path not in snapshot.files or path in snapshot.submodules or self.is_excluded(path):
@@ -198,7 +198,7 @@ class InstructionFiles:
                 self.unreadable[path] = f"{path} is a link to nothing in this repository. Mend or remove it."
             elif real in snapshot.tracked and not self.is_excluded(real):
                 self.real_paths[path] = real
-                if self._roles.get(real) is not Role.INSTRUCTIONS:
+                if self._roles.get(real) is not DocumentRole.INSTRUCTIONS:
                     self._roles[real] = role
 
     def _include(self, glob: str) -> None:
@@ -206,7 +206,7 @@ class InstructionFiles:
         named = glob.replace("\\", "/").removeprefix("./")
         documents = (path for path in self._snapshot.tracked if is_document(path) or path == named)
         fitting = [path for path in documents if path == named or covers(named, path)]
-        self._add({path: Role.ON_REQUEST for path in fitting if path not in self.real_paths})
+        self._add({path: DocumentRole.ON_REQUEST for path in fitting if path not in self.real_paths})
         if not fitting:
             self.unmatched.append(glob)
 
@@ -243,7 +243,7 @@ class InstructionFiles:
         from curator.relations import relation_findings
 
         # Texts that are never loaded together may repeat one another, and may differ. So may records.
-        together = [path for path in self.paths if self._roles[path] is Role.INSTRUCTIONS]
+        together = [path for path in self.paths if self._roles[path] is DocumentRole.INSTRUCTIONS]
         readable = [path for path in together if path not in self.unreadable]
         return self.load_findings() + relation_findings(
             entry for path in readable for entry in self._entries(path)

@@ -14,7 +14,7 @@ from curator.model.memory import text_hash
 from curator.repo.hunks import ChangedLines
 
 
-class Place(NamedTuple):
+class ReviewPlace(NamedTuple):
     path: str
     """This is relative to the repository."""
     line: int
@@ -22,11 +22,11 @@ class Place(NamedTuple):
 
 class PlacedFinding(NamedTuple):
     finding: Finding
-    statement: Place | None
+    statement: ReviewPlace | None
     """The statement stands here. This is None for a memory outside the repository."""
-    cause: Place | None
+    cause: ReviewPlace | None
     """The audited change did it here. This is None in a full audit."""
-    fallback: Place
+    fallback: ReviewPlace
     """A host that needs a place for everything is given this one where the others are None."""
     owner: str | None
     identity: str
@@ -48,7 +48,7 @@ def _in_order_of_files(report: Report) -> Iterator[PlacedFinding]:
         path, statement, cause = finding.changed_path, _statement_of(finding), None
         if changed and path:
             is_damaged_there = path == finding.file and finding.line and not finding.ref
-            cause = statement if is_damaged_there else Place(*changed.place_of(path, finding.ref))
+            cause = statement if is_damaged_there else ReviewPlace(*changed.place_of(path, finding.ref))
         owner = report.owners.get(finding.memory or "")
         if owner is None and owners:
             # As for an entry in the store, the code that it speaks of comes before its own file.
@@ -57,13 +57,15 @@ def _in_order_of_files(report: Report) -> Iterator[PlacedFinding]:
         detail = finding.ref or finding.fingerprint or finding.other or finding.memory
         name = text_hash(f"{finding.rule} {subject} {detail}")
         seen[name] += 1
-        yield PlacedFinding(finding, statement, cause, Place(usual_file, 1), owner, f"{name}:{seen[name]}")
+        yield PlacedFinding(
+            finding, statement, cause, ReviewPlace(usual_file, 1), owner, f"{name}:{seen[name]}"
+        )
 
 
-def _statement_of(finding: Finding) -> Place | None:
+def _statement_of(finding: Finding) -> ReviewPlace | None:
     if finding.file is None or Path(finding.file).is_absolute() or finding.file.startswith("~"):
         return None
-    return Place(finding.file, finding.line or 1)
+    return ReviewPlace(finding.file, finding.line or 1)
 
 
 def _usual_file(report: Report) -> str:

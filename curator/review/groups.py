@@ -18,7 +18,7 @@ from curator.clients.file_kinds import is_always_loaded, is_document
 from curator.model.finding import Commit, Finding
 from curator.model.memory import text_hash
 from curator.model.rank import Rank, rank_of, worst_rank
-from curator.store.listing import Listing, Place, near_copies_in
+from curator.store.listing import FilePosition, Listing, near_copies_in
 from curator.store.rules import StoreRule
 
 Item = TypeVar("Item")
@@ -96,7 +96,7 @@ class GroupedListing:
 
 def grouped(
     listing: Listing,
-    places: Mapping[int, Place],
+    places: Mapping[int, FilePosition],
     findings: Mapping[int, Sequence[Finding]],
     kept_apart: Set[int] = frozenset(),
 ) -> GroupedListing:
@@ -111,7 +111,7 @@ def grouped(
 
 class _Grouping:
     def __init__(
-        self, listing: Listing, places: Mapping[int, Place], findings: Mapping[int, Sequence[Finding]]
+        self, listing: Listing, places: Mapping[int, FilePosition], findings: Mapping[int, Sequence[Finding]]
     ) -> None:
         self.listing, self.places, self.findings = listing, places, findings
         self.listed = list(filter(places.__contains__, listing.keys))

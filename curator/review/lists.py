@@ -21,10 +21,10 @@ from curator.sources.places import is_gone
 from curator.store.filters import Filter, is_fuzzy
 from curator.store.listing import (
     Counts,
+    FilePosition,
     Listing,
     ListKind,
     Order,
-    Place,
     count_shelves,
     count_sightings,
     first_of_queue,
@@ -159,7 +159,7 @@ class Browser:
     def _always_loaded(self, view: View) -> list[str]:
         return list(filter(is_always_loaded, {place.file for place in self._places(view).values()}))
 
-    def _read_places(self, view: View) -> dict[int, Place]:
+    def _read_places(self, view: View) -> dict[int, FilePosition]:
         places = places_in_files(self.workspace.store.db, view)
         prose = set(filter(is_markdown, {place.file for place in places.values()}))
         return _with_left_index_lines(
@@ -267,7 +267,7 @@ def open_findings(workspace: Workspace, memories: Sequence[Memory]) -> dict[int,
     }
 
 
-def _with_left_index_lines(workspace: Workspace, places: dict[int, Place]) -> dict[int, Place]:
+def _with_left_index_lines(workspace: Workspace, places: dict[int, FilePosition]) -> dict[int, FilePosition]:
     """Place the index line that a deleted topic left behind in that topic, so that one verdict covers both."""
     indexes = set(filter(is_index, {place.file for place in places.values() if not place.tracked}))
     if not indexes:

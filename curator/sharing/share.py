@@ -10,7 +10,7 @@ from curator.model.memory import Memory
 from curator.sources.shared.folder import SharedFolder
 from curator.store.shared import SharedRows
 from curator.store.trust import record_trust
-from curator.text.file_changes import FileChange, StagedFiles
+from curator.text.file_changes import FileWrite, StagedFiles
 from curator.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ def write_tombstones(workspace: Workspace, memories: Sequence[Memory]) -> None:
         sync_shared(workspace)
 
 
-def tombstone_changes(workspace: Workspace, memories: Sequence[Memory]) -> list[FileChange]:
+def tombstone_changes(workspace: Workspace, memories: Sequence[Memory]) -> list[FileWrite]:
     """Return what `write_tombstones` would do to the shared files, without doing it."""
     staged = StagedFiles()
     _settle(_writer(workspace, staged), memories)

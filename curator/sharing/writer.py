@@ -17,7 +17,7 @@ from curator.sources.shared.watched import reviewed_states
 from curator.store.project_identity import is_path
 from curator.store.shared import SharedRow, SharedRows, Standing
 from curator.text.display import one_line
-from curator.text.file_changes import FileChange, StagedFiles
+from curator.text.file_changes import FileWrite, StagedFiles
 from curator.text.redaction import redact
 from curator.workspace import Workspace
 
@@ -212,7 +212,7 @@ class SharedFileWriter:
         file = self._files[shared_id] = replace(file, format=FORMAT)
         if self._staged is not None:
             path = self.workspace.repo.root / file.path
-            self._staged.stage(FileChange(path, self._staged.read(path), self.folder.encoded(file)))
+            self._staged.stage(FileWrite(path, self._staged.read(path), self.folder.encoded(file)))
             return
         self.folder.write(file)
         if memory:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from curator.clients import CLAUDE_CODE, CLIENTS
-from curator.clients.documents import Role, agent_folders, fits_layout, is_instruction_file, role_of
+from curator.clients.documents import DocumentRole, agent_folders, fits_layout, is_instruction_file, role_of
 from curator.clients.loading import Loading
 from curator.clients.places import at_home, files_below, is_file, is_folder, markdown_below
 from curator.clients.references import is_document
@@ -57,7 +57,7 @@ def _repository_files(root: Path, untracked: Sequence[str], loading: Loading) ->
         [*filter(is_instruction_file, names), *_loaded_names(root, untracked, loading)]
     ):
         if PACKAGE_FOLDERS.isdisjoint(name.split("/")) and _is_its_own(root, name, known):
-            is_claudes = role_of(name) is Role.RECORD and fits_layout(CLAUDE_CODE.layout, name)
+            is_claudes = role_of(name) is DocumentRole.RECORD and fits_layout(CLAUDE_CODE.layout, name)
             source = (
                 claude_source(root / name, ours)
                 if is_claudes

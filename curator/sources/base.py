@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 from curator.errors import RefusedError, SourceError
 from curator.model.entry import Entry
-from curator.text.file_changes import FileChange, StagedFiles
+from curator.text.file_changes import FileWrite, StagedFiles
 from curator.text.files import is_writable
 from curator.text.masking import NO_ANSWERS, Masking
 
@@ -191,7 +191,7 @@ class SourceEdit(ABC):
     def check_meaning(self) -> None:  # noqa: B027
         """Raise DependentEntriesError if an entry would stay without one that it depends on."""
 
-    def file_changes(self) -> list[FileChange]:
+    def file_changes(self) -> list[FileWrite]:
         """Return the text files that `commit` will write, for the preview."""
         return []
 

@@ -23,7 +23,7 @@ GRAPH_VARIABLE = "MEMORY_FILE_PATH"
 AGENTMEMORY_VARIABLE = "STANDALONE_PERSIST_PATH"
 
 
-class Offer(NamedTuple):
+class OfferedSource(NamedTuple):
     kind: str
     location: str
     """A URL has no credentials."""
@@ -36,14 +36,14 @@ def personal_files(root: Path) -> dict[Path, str]:
     return {path: kind for server in servers for path, kind in _files_of(server)}
 
 
-def offers(root: Path) -> list[Offer]:
-    found: dict[str, Offer] = {}
+def offers(root: Path) -> list[OfferedSource]:
+    found: dict[str, OfferedSource] = {}
     for server in mcp_servers(root):
         named = list(_servers_behind(server))
         if not server.is_personal:
             named += [(str(path), kind) for path, kind in _files_of(server)]
         for location, kind in named:
-            found.setdefault(location, Offer(kind, location, server.file))
+            found.setdefault(location, OfferedSource(kind, location, server.file))
     return list(found.values())
 
 

@@ -20,7 +20,7 @@ class Clone:
 
 
 @dataclass(frozen=True, slots=True)
-class Doubt:
+class ProjectDoubt:
     """A clone was taken for a project that it may not be. This is what it takes to part them again."""
 
     reason: str
@@ -60,11 +60,11 @@ class Clones:
         sql = "UPDATE OR IGNORE checkouts SET root = ?, fingerprint = NULL WHERE root = ?"
         self.db.execute(sql, (new_root, old_root))
 
-    def doubt_at(self, common_dir: Path) -> Doubt | None:
+    def doubt_at(self, common_dir: Path) -> ProjectDoubt | None:
         stored = self.db.get_meta(f"doubt:{common_dir}")
-        return Doubt(*json.loads(stored)) if stored else None
+        return ProjectDoubt(*json.loads(stored)) if stored else None
 
-    def set_doubt(self, common_dir: Path, doubt: Doubt | None) -> None:
+    def set_doubt(self, common_dir: Path, doubt: ProjectDoubt | None) -> None:
         self.db.set_meta(f"doubt:{common_dir}", json.dumps(astuple(doubt)) if doubt else None)
 
 

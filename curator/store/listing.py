@@ -84,7 +84,7 @@ class Listing:
         return Listing(list(filterfalse(gone.__contains__, self.keys)), clusters, self.fuzzy, self.ranks)
 
 
-class Place(NamedTuple):
+class FilePosition(NamedTuple):
     """This says where a memory stands in a text file. Places sort in file order."""
 
     project_id: int
@@ -165,14 +165,14 @@ def first_of_queue(db: Database, view: View, at: datetime, always_loaded: Collec
     return _list_queue(db, view, at, False, always_loaded, only_first=True)
 
 
-def places_in_files(db: Database, view: View) -> dict[int, Place]:
+def places_in_files(db: Database, view: View) -> dict[int, FilePosition]:
     """Return the place of each living memory that stands in a text file, by its key."""
     rows = db.rows(
         f"SELECT m.key, m.project_id, m.file, coalesce(m.line, 0), m.tracked, m.key IN ({DELETED_KEYS}) "
         "FROM memories m "
         f"WHERE m.file IS NOT NULL AND m.status {LIVING_SQL} AND {view.sees()}"
     )
-    return {key: Place(*place) for key, *place in rows}
+    return {key: FilePosition(*place) for key, *place in rows}
 
 
 def count_shelves(db: Database, view: View, at: datetime, grace_start: datetime) -> Counts:

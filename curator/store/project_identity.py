@@ -10,7 +10,7 @@ from curator.model.history import Action, Actor, Via
 from curator.model.memory import GLOBAL_PROJECT, UNASSIGNED_PROJECT, Status
 from curator.model.times import now
 from curator.repo.repository import Repository, normal_remote
-from curator.store.clones import Clone, Clones, Doubt, settings_stamp
+from curator.store.clones import Clone, Clones, ProjectDoubt, settings_stamp
 from curator.store.projects import Project
 from curator.store.recognition import Recognition, RepoIdentity, living_clones, recognise
 from curator.store.store import Store
@@ -160,7 +160,7 @@ def _adopt(store: Store, identity: RepoIdentity, aliases: set[str], found: Recog
     if found and found.doubt:
         added = sorted(aliases - store.projects.aliases(project.id))
         Clones(store.db).set_doubt(
-            repo.common_dir, Doubt(found.doubt, project.name, project.root or "", added)
+            repo.common_dir, ProjectDoubt(found.doubt, project.name, project.root or "", added)
         )
     if project.root is None or not Path(project.root).exists() or not living_clones(store, project):
         project = _move(store, project, name, root)

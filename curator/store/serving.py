@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import datetime
 from typing import NamedTuple
 
-from curator.clients.documents import Role, role_of
+from curator.clients.documents import DocumentRole, role_of
 from curator.model.lifecycle import Policy
 from curator.model.memory import GLOBAL_PROJECT
 from curator.model.times import format_time
@@ -55,7 +55,7 @@ class Servable:
         )
         outlines = list(map(Outline._make, self.db.rows(sql)))
         files = {one.file for one in outlines if one.tracked}
-        on_request = {file for file in files if file and role_of(file) in (None, Role.ON_REQUEST)}
+        on_request = {file for file in files if file and role_of(file) in (None, DocumentRole.ON_REQUEST)}
         return [one for one in outlines if not (one.tracked and one.file in on_request)]
 
     def keys(self) -> list[int]:

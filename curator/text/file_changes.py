@@ -16,7 +16,7 @@ WRITER_PATIENCE_SECONDS = 1.0
 
 
 @dataclass(frozen=True, slots=True)
-class FileChange:
+class FileWrite:
     """One file's bytes before and after a change. None stands for a file that does not exist."""
 
     path: Path
@@ -94,13 +94,13 @@ class StagedFiles:
     """Holds changes to files in memory. A later change sees the earlier ones, and the disk sees none."""
 
     def __init__(self) -> None:
-        self._changes: dict[Path, FileChange] = {}
+        self._changes: dict[Path, FileWrite] = {}
 
     def __contains__(self, path: Path) -> bool:
         return path in self._changes
 
     @property
-    def changes(self) -> list[FileChange]:
+    def changes(self) -> list[FileWrite]:
         """One change for each file that ends up different, in the order in which they were first staged."""
         return [change for change in self._changes.values() if change.before != change.after]
 
@@ -110,7 +110,7 @@ class StagedFiles:
             return self._changes[path].after
         return read_bytes(path) if path.exists() else None
 
-    def stage(self, change: FileChange) -> None:
+    def stage(self, change: FileWrite) -> None:
         if earlier := self._changes.get(change.path):
             mode = change.mode if earlier.after is None else earlier.mode
             change = replace(change, before=earlier.before, mode=mode)

@@ -3,7 +3,7 @@
 import pytest
 
 from curator.clients import claude_slug
-from curator.clients.documents import Role, role_of
+from curator.clients.documents import DocumentRole, role_of
 from curator.config import REPO_SETTINGS, load_settings
 from curator.findings.full import instruction_files
 from curator.findings.run import run_audit
@@ -31,17 +31,17 @@ def notes(root):
 @pytest.mark.parametrize(
     ("path", "role"),
     [
-        ("web/.claude/AGENTS.md", Role.INSTRUCTIONS),
-        ("AGENTS.override.md", Role.INSTRUCTIONS),
-        (".claude/agents/team/mailer.md", Role.ON_REQUEST),
-        (".claude/commands/ship.md", Role.ON_REQUEST),
-        (".opencode/command/ship.md", Role.ON_REQUEST),
-        (".github/prompts/ship.prompt.md", Role.ON_REQUEST),
-        (".ruler/mail.md", Role.ON_REQUEST),
-        (".claude/memory/maps.md", Role.RECORD),
-        (".claude/agent-memory/reviewer/MEMORY.md", Role.RECORD),
-        ("memory-bank/techContext.md", Role.INSTRUCTIONS),
-        ("memory-bank/progress.md", Role.RECORD),
+        ("web/.claude/AGENTS.md", DocumentRole.INSTRUCTIONS),
+        ("AGENTS.override.md", DocumentRole.INSTRUCTIONS),
+        (".claude/agents/team/mailer.md", DocumentRole.ON_REQUEST),
+        (".claude/commands/ship.md", DocumentRole.ON_REQUEST),
+        (".opencode/command/ship.md", DocumentRole.ON_REQUEST),
+        (".github/prompts/ship.prompt.md", DocumentRole.ON_REQUEST),
+        (".ruler/mail.md", DocumentRole.ON_REQUEST),
+        (".claude/memory/maps.md", DocumentRole.RECORD),
+        (".claude/agent-memory/reviewer/MEMORY.md", DocumentRole.RECORD),
+        ("memory-bank/techContext.md", DocumentRole.INSTRUCTIONS),
+        ("memory-bank/progress.md", DocumentRole.RECORD),
         ("docs/agents.md", None),
         ("src/CONTEXT.md", None),
         ("src/commands/ship.md", None),

@@ -23,7 +23,7 @@ _KEPT_OPENING, _KEPT_ENDING = 4000, 2000
 _GAP = "\n[…]\n"
 
 
-class Turn(NamedTuple):
+class SentTurn(NamedTuple):
     """One side of an exchange, as it is sent."""
 
     id: str
@@ -75,13 +75,13 @@ class Exchange:
         return [statement.text for statement in find_statements(self.typed)]
 
     @cached_property
-    def turns(self) -> list[Turn]:
+    def turns(self) -> list[SentTurn]:
         if self.reply is None or self.reply_evidence is None:
-            return [Turn(self.id, self.typed, self.prompt_evidence)]
+            return [SentTurn(self.id, self.typed, self.prompt_evidence)]
         length = _REPLY_LENGTH_BEFORE_A_RULE if self.likely_rules else _REPLY_LENGTH
         return [
-            Turn(f"{self.id}r", ending(self.reply.text, length), self.reply_evidence),
-            Turn(self.id, self.typed, replace(self.prompt_evidence, context=ending(self.reply.text))),
+            SentTurn(f"{self.id}r", ending(self.reply.text, length), self.reply_evidence),
+            SentTurn(self.id, self.typed, replace(self.prompt_evidence, context=ending(self.reply.text))),
         ]
 
 

@@ -6,9 +6,9 @@ from typing import Annotated
 import msgspec
 
 from curator.asking.coverage import Coverage
-from curator.asking.jobs import Reply, shown
+from curator.asking.jobs import ParsedAnswer, shown
 from curator.asking.learn.drafts import SentExchange
-from curator.asking.learn.exchanges import Exchange, Turn, read_conversation
+from curator.asking.learn.exchanges import Exchange, SentTurn, read_conversation
 from curator.asking.learn.keeping import CheckedLesson, LessonKeeper
 from curator.errors import RefusedError, SourceError, UnknownMemoryError
 from curator.ingest.mining.mine import mine_transcripts
@@ -39,7 +39,7 @@ class Lesson(msgspec.Struct):
     tentative: bool = False
 
 
-def take_lessons(workspace: Workspace, reply: Reply[Lesson]) -> None:
+def take_lessons(workspace: Workspace, reply: ParsedAnswer[Lesson]) -> None:
     # What the rules find in these turns must be in the store before it can be folded away.
     mine_transcripts(workspace)
     sent = msgspec.convert(reply.ticket, dict[str, SentExchange])
@@ -146,7 +146,7 @@ def _checked_text(given: str) -> str:
     return text
 
 
-def _checked_quote(given: str, turn: Turn) -> str:
+def _checked_quote(given: str, turn: SentTurn) -> str:
     quote, text = " ".join(given.split()), " ".join(turn.text.split())
     if quote not in text:
         raise RefusedError(f"`{shown(given)}` does not stand in turn {turn.id}", "Copy its words exactly.")

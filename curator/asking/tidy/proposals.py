@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import msgspec
 
 from curator.asking.coverage import Coverage
-from curator.asking.jobs import Reply, shown
+from curator.asking.jobs import ParsedAnswer, shown
 from curator.asking.recording import OpinionRecorder, home_of, remark, unchanged_memory
 from curator.asking.tidy.drafts import TIDIED, subject_of
 from curator.asking.tidy.job import MEMORIES_IN_A_JOB, SentMemory
@@ -28,7 +28,7 @@ class Proposal(msgspec.Struct):
     text: str | None = None
 
 
-def take_proposals(workspace: Workspace, reply: Reply[Proposal]) -> None:
+def take_proposals(workspace: Workspace, reply: ParsedAnswer[Proposal]) -> None:
     sent = msgspec.convert(reply.ticket, dict[str, SentMemory])
     coverage, taker = Coverage(sent, reply.receipt), _ProposalTaker(workspace, reply, sent)
     # Contradictions come last, so that a pair which is called both stays opposed.
@@ -48,7 +48,9 @@ def take_proposals(workspace: Workspace, reply: Reply[Proposal]) -> None:
 
 
 class _ProposalTaker:
-    def __init__(self, workspace: Workspace, reply: Reply[Proposal], sent: dict[str, SentMemory]) -> None:
+    def __init__(
+        self, workspace: Workspace, reply: ParsedAnswer[Proposal], sent: dict[str, SentMemory]
+    ) -> None:
         self._workspace = workspace
         self._everywhere = replace(workspace, view=replace(workspace.view, all_projects=True))
         self._answerer = reply.answerer

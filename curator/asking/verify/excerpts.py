@@ -31,7 +31,7 @@ _TYPICAL_FILE_BYTES = 8000
 _MASKING_REACH = 80
 
 
-class Excerpt(NamedTuple):
+class CodeExcerpt(NamedTuple):
     path: str
     line: int
     text: str
@@ -49,7 +49,7 @@ class ExcerptFinder:
         self._files = files
         self._lines = lru_cache(maxsize=256)(self._read_lines)
 
-    def find(self, text: str, context: str, named: Sequence[str], folder: str) -> list[Excerpt]:
+    def find(self, text: str, context: str, named: Sequence[str], folder: str) -> list[CodeExcerpt]:
         """`named` are the files that the statement mentions, and `folder` is the one that it stands in."""
         weights = self._weights(text, context)
         standing = {path: _standing(path, named, folder) for path in self._best_files(weights, named, folder)}
@@ -97,12 +97,14 @@ class ExcerptFinder:
         for start in sorted({max(number - 2, 0) for number, terms in enumerate(found) if terms} or {0}):
             yield _Window(path, start, in_path.union(*found[start : start + _WINDOW_LINES]), standing)
 
-    def _excerpt(self, window: _Window) -> Excerpt:
+    def _excerpt(self, window: _Window) -> CodeExcerpt:
         # Its neighbours are masked with it, since a key's first line may stand above the window.
         first = max(window.start - _MASKING_REACH, 0)
         lines = [line for line, _ in self._lines(window.path)[first : window.start + _MASKING_REACH]]
         shown = split_lines(redact("".join(lines)))[window.start - first :][:_WINDOW_LINES]
-        return Excerpt(window.path, window.start + 1, "\n".join(one.rstrip()[:_LINE_LENGTH] for one in shown))
+        return CodeExcerpt(
+            window.path, window.start + 1, "\n".join(one.rstrip()[:_LINE_LENGTH] for one in shown)
+        )
 
     def _read_lines(self, path: str) -> list[tuple[str, frozenset[str]]]:
         return [(line, _terms(line)) for line in split_lines(self._files.text(path))]

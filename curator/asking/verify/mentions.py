@@ -24,7 +24,7 @@ class Mentioned(NamedTuple):
     not_found: list[str]
 
 
-class Mentions:
+class MentionLookup:
     def __init__(self, files: CitableFiles) -> None:
         self._files = files
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from curator.asking.jobs import Reply, shown
+from curator.asking.jobs import ParsedAnswer, shown
 from curator.asking.recording import OpinionRecorder, remark, unchanged_memory
 from curator.errors import RefusedError
 from curator.findings.full import MemoryChecker
@@ -39,7 +39,7 @@ class GivenCitation(msgspec.Struct):
     of: CitedText | None = None
 
 
-class Result(msgspec.Struct):
+class VerifyResult(msgspec.Struct):
     id: str
     verdict: Literal["holds", "false", "unclear", "not-about-code"]
     reason: str = ""
@@ -47,7 +47,7 @@ class Result(msgspec.Struct):
     rewrite: str | None = None
 
 
-def take_results(workspace: Workspace, reply: Reply[Result]) -> None:
+def take_results(workspace: Workspace, reply: ParsedAnswer[VerifyResult]) -> None:
     recorder = OpinionRecorder(workspace, reply.answerer)
     with MemoryChecker(workspace.repo, workspace.settings) as checker:
         for result in reply.items:
@@ -74,7 +74,9 @@ def _asked_about(workspace: Workspace, tickets: list[tuple[int, str]] | None) ->
     return memories
 
 
-def _record(recorder: OpinionRecorder, files: CitableFiles, result: Result, memories: list[Memory]) -> None:
+def _record(
+    recorder: OpinionRecorder, files: CitableFiles, result: VerifyResult, memories: list[Memory]
+) -> None:
     assessment = Assessment(result.verdict)
     needs_citations = assessment in (Assessment.HOLDS, Assessment.FALSE)
     if needs_citations and not result.citations:

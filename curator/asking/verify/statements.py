@@ -7,8 +7,8 @@ from typing import Any
 from curator.asking.jobs import Draft, Request
 from curator.asking.recording import ticket_of
 from curator.asking.targets import targeted
-from curator.asking.verify.excerpts import Excerpt, ExcerptFinder
-from curator.asking.verify.mentions import Mentions
+from curator.asking.verify.excerpts import CodeExcerpt, ExcerptFinder
+from curator.asking.verify.mentions import MentionLookup
 from curator.audit.cache import AuditCache
 from curator.audit.facts.texts import earlier_text
 from curator.clients import CLIENTS
@@ -119,16 +119,16 @@ class _JobWriter:
     def __init__(self, checker: MemoryChecker) -> None:
         self._instruction_files = checker.files
         self._finder = ExcerptFinder(checker.opinions.files)
-        self._mentions = Mentions(checker.opinions.files)
+        self._mentions = MentionLookup(checker.opinions.files)
 
     def draft(self, batch: Sequence[Twins]) -> Draft:
-        excerpts: dict[Excerpt, int] = {}
+        excerpts: dict[CodeExcerpt, int] = {}
         statements = [self._statement(twins[0], excerpts) for twins in batch]
         listed = [{"number": number, **excerpt._asdict()} for excerpt, number in excerpts.items()]
         ticket = {twins[0].id: [ticket_of(memory) for memory in twins] for twins in batch}
         return Draft({"statements": statements, "excerpts": listed}, ticket)
 
-    def _statement(self, memory: Memory, excerpts: dict[Excerpt, int]) -> dict[str, Any]:
+    def _statement(self, memory: Memory, excerpts: dict[CodeExcerpt, int]) -> dict[str, Any]:
         text, context = memory.content[:_LONGEST_STATEMENT], self._context(memory)
         folder = posixpath.dirname(memory.file or "") if memory.tracked else ""
         mentioned = self._mentions.of(text, folder)

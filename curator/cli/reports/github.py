@@ -5,7 +5,7 @@ from collections import defaultdict
 from curator.cli.reports.messages import message_at
 from curator.cli.reports.text import summary
 from curator.findings.full import Report
-from curator.findings.review_places import Place, placed
+from curator.findings.review_places import ReviewPlace, placed
 from curator.model.finding import Severity
 from curator.text.display import one_line
 
@@ -14,7 +14,7 @@ _MOST_MESSAGES = 10
 
 def show(report: Report) -> None:
     # What one line caused takes one of the ten.
-    messages: dict[tuple[Severity, str, Place | None], list[str]] = defaultdict(list)
+    messages: dict[tuple[Severity, str, ReviewPlace | None], list[str]] = defaultdict(list)
     for one in placed(report):
         place = one.cause or one.statement
         messages[one.finding.severity, one.finding.rule, place].append(message_at(one, place or one.fallback))

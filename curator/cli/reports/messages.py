@@ -1,7 +1,7 @@
 """A finding in one sentence, for a code host."""
 
 from curator.cli.reports.text import described
-from curator.findings.review_places import Place, PlacedFinding
+from curator.findings.review_places import PlacedFinding, ReviewPlace
 from curator.text.display import home_relative, one_line
 
 
@@ -12,7 +12,7 @@ def statement_name(placed: PlacedFinding) -> str:
     return home_relative(finding.file) + (f":{finding.line}" if finding.line else "")
 
 
-def message_at(placed: PlacedFinding, place: Place) -> str:
+def message_at(placed: PlacedFinding, place: ReviewPlace) -> str:
     """Return the message to show at `place`. It names the statement if that stands somewhere else."""
     finding = placed.finding
     message = finding.message if place == placed.statement else f"{statement_name(placed)}: {finding.message}"

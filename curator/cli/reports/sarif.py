@@ -7,7 +7,7 @@ from curator import __version__
 from curator.cli.output import print_json
 from curator.cli.reports.messages import message_at
 from curator.findings.full import Report
-from curator.findings.review_places import Place, PlacedFinding, placed
+from curator.findings.review_places import PlacedFinding, ReviewPlace, placed
 from curator.findings.rules import RULES
 
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
@@ -45,6 +45,6 @@ def _result(one: PlacedFinding, rule_index: int) -> dict[str, Any]:
     return result
 
 
-def _location(place: Place) -> dict[str, Any]:
+def _location(place: ReviewPlace) -> dict[str, Any]:
     artifact = {"uri": quote(place.path, errors="surrogateescape")}
     return {"physicalLocation": {"artifactLocation": artifact, "region": {"startLine": place.line}}}

@@ -16,7 +16,7 @@ from curator.sources.files.markdown_lines import masked
 from curator.sources.files.pieces import Cut, Piece, Side
 from curator.text.decoding import split_lines
 from curator.text.display import one_line
-from curator.text.file_changes import FileChange, StagedFiles
+from curator.text.file_changes import FileWrite, StagedFiles
 from curator.text.markdown import BlockKind
 from curator.text.masking import NO_ANSWERS, Masking
 
@@ -128,13 +128,13 @@ class TopicEdit(MarkdownEdit):
             require_writable(self.index.path)
             self.index.encode(self.listing.render())
 
-    def rendered(self) -> list[FileChange]:
+    def rendered(self) -> list[FileWrite]:
         if not self.is_empty or self.source.path.is_symlink():
             topic = self.file.changed_to(self.lines.render(), self.shell.get("mode", 0o666))
         elif self.last_removed is not None:
-            topic = FileChange(self.source.path, self.file.data, None)
+            topic = FileWrite(self.source.path, self.file.data, None)
         else:
-            topic = FileChange(self.source.path, self.file.data, self.file.data)
+            topic = FileWrite(self.source.path, self.file.data, self.file.data)
         index = self.index.changed_to(self.listing.render())
         # Whichever write a crash falls between, the topic file tells the next run what is left to do.
         return [index, topic] if self.index_first else [topic, index]

@@ -10,7 +10,7 @@ from curator.sources.base import SourceEdit, Stash, replacement_keys
 from curator.sources.files.pieces import SIDES, Side
 from curator.sources.files.source import FileSource
 from curator.sources.files.text_file import TextFile
-from curator.text.file_changes import FileChange, StagedFiles
+from curator.text.file_changes import FileWrite, StagedFiles
 
 
 class FileEdit(SourceEdit):
@@ -22,14 +22,14 @@ class FileEdit(SourceEdit):
         self.staged = staged or StagedFiles()
         data = self.staged.read(source.path) if source.path in self.staged else source.load()
         self.file = TextFile(source.path, data, held)
-        self._earlier: list[FileChange] = []
+        self._earlier: list[FileWrite] = []
         self._order = {id(stash): number for number, stash in enumerate(self.own)}
         self._by_key: defaultdict[str, list[Stash]] = defaultdict(list)
         for stash in self.own:
             self._by_key[stash["key"]].append(stash)
 
     @abstractmethod
-    def rendered(self) -> list[FileChange]:
+    def rendered(self) -> list[FileWrite]:
         """Return each file that this edit has read, changed or not, in the order in which to write them."""
 
     @abstractmethod
@@ -45,7 +45,7 @@ class FileEdit(SourceEdit):
         fresh._earlier = changes
         return fresh
 
-    def file_changes(self) -> list[FileChange]:
+    def file_changes(self) -> list[FileWrite]:
         staged = StagedFiles()
         for change in *self._earlier, *self.rendered():
             staged.stage(change)

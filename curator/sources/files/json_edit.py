@@ -12,7 +12,7 @@ from curator.sources.files.file_edit import FileEdit
 from curator.sources.files.json_file import JsonContainer, JsonFile
 from curator.sources.files.json_text import Member, mask_strings, members
 from curator.sources.files.pieces import Cut, Pieces
-from curator.text.file_changes import FileChange, StagedFiles
+from curator.text.file_changes import FileWrite, StagedFiles
 from curator.text.masking import NO_ANSWERS, Masking
 
 
@@ -73,7 +73,7 @@ class JsonEdit(FileEdit):
         pieces, position = self._locate(key)
         pieces.show(position, position + 1, mask_strings(pieces.all[position].text, masking.for_origin))
 
-    def rendered(self) -> list[FileChange]:
+    def rendered(self) -> list[FileWrite]:
         parts, done = [], 0
         for shelf in sorted((self.shelves[name] for name in self.opened), key=lambda shelf: shelf.opening):
             parts += [self.file.text[done : shelf.opening + 1], ",".join(self.opened[shelf.name].shown())]

@@ -21,7 +21,7 @@ from curator.sources.files.markdown_structure import as_read_in_place_of, depend
 from curator.sources.files.pieces import Cut
 from curator.text.decoding import decode, split_lines
 from curator.text.display import one_line
-from curator.text.file_changes import FileChange, StagedFiles
+from curator.text.file_changes import FileWrite, StagedFiles
 from curator.text.markdown import Block, BlockKind, parse_markdown, title_of
 from curator.text.masking import NO_ANSWERS, Masking
 from curator.text.redaction import redact
@@ -147,7 +147,7 @@ class MarkdownEdit(FileEdit):
         if problems:
             raise DependentEntriesError(problems)
 
-    def rendered(self) -> list[FileChange]:
+    def rendered(self) -> list[FileWrite]:
         return [self.file.changed_to(self.lines.render())]
 
     @cached_property

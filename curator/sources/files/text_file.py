@@ -7,7 +7,7 @@ from pathlib import Path
 from curator.errors import RefusedError
 from curator.sources.base import Stash
 from curator.text.decoding import decode
-from curator.text.file_changes import FileChange
+from curator.text.file_changes import FileWrite
 
 
 class TextFile:
@@ -36,14 +36,14 @@ class TextFile:
             cause = f"The encoding of {self.path.name}, {self.decoded.encoding}, cannot hold the new text"
             raise RefusedError(cause, "Save the file as UTF-8.") from None
 
-    def changed_to(self, text: str, mode: int = 0o666) -> FileChange:
+    def changed_to(self, text: str, mode: int = 0o666) -> FileWrite:
         """Return the change that gives the file this text. A missing file is not created to hold nothing."""
         data = self.encode(text)
         is_unchanged = data == (self.data or b"")
-        return FileChange(self.path, self.data, self.data if is_unchanged else data, mode)
+        return FileWrite(self.path, self.data, self.data if is_unchanged else data, mode)
 
     def require_unchanged(self) -> None:
-        FileChange(self.path, self.data, None).require_current()
+        FileWrite(self.path, self.data, None).require_current()
 
     def write(self, text: str, mode: int = 0o666) -> None:
         change = self.changed_to(text, mode)
