@@ -18,6 +18,7 @@ from curator.repo import history as git_history
 from curator.repo.diffs import FileChange
 
 _MAX_SCANS = 4
+_SINGLE_SCANS = 2
 _MAX_STATES = 16
 _RETURNED = "returned"
 _MAX_MOVES = 12
@@ -213,7 +214,11 @@ class Code:
                 )
                 return
         yield from self._pending_holders(query)
-        wanted = self._new_words if query.word in self._new_words else frozenset([query.word])
+        # A change seldom takes away more than a name or two, however many claims it sets off.
+        is_alone = self._history.since and len(self._full_scans) < _SINGLE_SCANS
+        wanted = (
+            self._new_words if query.word in self._new_words and not is_alone else frozenset([query.word])
+        )
         words = _words_to_scan_with(query.word, wanted, self._full_scans)
         yield from self._holders(query, "all", lambda: self._snapshot.files, words)
 

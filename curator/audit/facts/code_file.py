@@ -50,6 +50,7 @@ _COMMENT_KINDS = {
 }
 _WITH_C_COMMENTS = {"javascript", "typescript", "tsx", "go", "java", "c", "cpp", "csharp", "solidity"}
 _WITH_NESTING_C_COMMENTS = {"rust", "kotlin", "swift", "scala", "dart"}
+_WITH_CALLS_AT_THE_MARGIN = {"javascript", "typescript", "tsx", "python"}
 _DOCSTRING = {"kind": "string", "inside": {"kind": "expression_statement"}}
 
 _NOT_SOURCE = lazy(
@@ -203,7 +204,7 @@ class CodeFile:
         if not places:
             return None
         if self._is_parsed:
-            is_worth_parsing = any(_may_be_labelled(before, after) for before, after in places)
+            is_worth_parsing = any(_may_be_labelled(before, after, self.language) for before, after in places)
             for node in self._root.find_all(regex=f"^{re.escape(name)}$") if is_worth_parsing else ():
                 if defining := _defining_node(node):
                     return defining.text()
@@ -258,8 +259,10 @@ def _is_a_use(before: str) -> bool:
     return _USING.search(before[-40:]) is not None and not before.endswith("def self.")
 
 
-def _may_be_labelled(before: str, after: str) -> bool:
-    """No grammar labels a name as being defined in a comment or an import, or as an operand or a type."""
+def _may_be_labelled(before: str, after: str, language: str | None) -> bool:
+    """No grammar labels a name as being defined in a comment or an import, or as a call, an operand or a type."""
+    if not before and after.startswith("(") and language in _WITH_CALLS_AT_THE_MARGIN:
+        return False
     is_operand = before.endswith(_BEFORE_AN_OPERAND) or after.startswith(_AFTER_AN_OPERAND)
     is_a_type = before.endswith(": ") and _AFTER_A_TYPE.match(after)
     return not (is_operand or is_a_type or _COMMENT_OR_IMPORT.match(before))

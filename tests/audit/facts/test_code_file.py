@@ -30,6 +30,8 @@ def test_a_comment_is_no_mention(path, text, is_mentioned):
         ("a.ts", "class Cart {\n  * total() {}\n}", True),
         ("a.c", "# define total 1\n", True),
         ("a.cpp", "class Cart { public: total(); };", True),
+        ("a.c", "int\ntotal(void) {}", True),
+        ("a.ts", "total(cart);", False),
         ("a.ts", "// function total() {}", False),
         ("a.ts", "import { total } from 'a'", False),
         ("a.ts", "function pay(sum: total) {}", False),
