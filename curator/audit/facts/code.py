@@ -9,7 +9,7 @@ from curator.audit.cache import CacheSection
 from curator.audit.facts.code_file import CodeFile, is_readable, is_source, is_test, language_of
 from curator.audit.facts.history import Fact, History, hash_of
 from curator.audit.facts.reference_history import ReferenceHistory
-from curator.audit.facts.scan import PastScan, Scan
+from curator.audit.facts.scan import PastScan, Scan, words_among
 from curator.audit.facts.tree import is_within
 from curator.audit.facts.words import longest_word, split_into_words
 from curator.audit.model import BreakingChange, ClaimLocation
@@ -234,8 +234,9 @@ class Code:
         """Yield those of `paths`, which `name` stands for, that have the query's words, if only in a comment."""
         if (name, words) not in self._scans:
             sources = [path for path in paths() if path in self._snapshot.files and is_source(path)]
+            contents = zip(sources, self._snapshot.read_each(sources), strict=True)
             self._scans[name, words] = Scan(
-                zip(sources, self._snapshot.read_each(sources), strict=True), words
+                ((path, words_among(words, data)) for path, data in contents), words
             )
         return self._scans[name, words].holders(query.word, query.other_words)
 

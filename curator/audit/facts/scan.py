@@ -15,17 +15,19 @@ _FEW_WORDS = 16
 class Scan:
     """One pass over some files, which goes only as far as the questions so far have needed.
 
-    It notes which of them have each of `words`, or with None each word of theirs.
+    Each file comes with those of `words` that it has, or with None all of its words.
     """
 
-    def __init__(self, files: Iterable[tuple[str, bytes | None]], words: frozenset[str] | None) -> None:
+    def __init__(
+        self, files: Iterable[tuple[str, Collection[str]]], words: frozenset[str] | None = None
+    ) -> None:
         self._files = iter(files)
         self._words = words
         self._paths: list[str] = []
         self._holders: dict[str, list[int]] = defaultdict(list)
         """The files that have each word, by their place in `_paths`."""
 
-    def holders(self, word: str, others: Iterable[str]) -> Iterator[str]:
+    def holders(self, word: str, others: Iterable[str] = ()) -> Iterator[str]:
         """Yield the files that have a word, and are not known to lack any of the others."""
         found = self._holders[word]
         further = [self._holders[other] for other in others if self._words is None or other in self._words]
@@ -37,10 +39,10 @@ class Scan:
 
     def _read_on(self, wanted: list[int]) -> bool:
         before = len(wanted)
-        for path, data in self._files:
+        for path, words in self._files:
             number = len(self._paths)
             self._paths.append(path)
-            for word in _words_among(self._words, data) if data and is_readable(data) else ():
+            for word in words:
                 self._holders[word].append(number)
             if len(wanted) > before:
                 return True
@@ -86,12 +88,16 @@ class PastScan:
         seen = self._paragraphs[path]
         new = [paragraph for paragraph in data.split(b"\n\n") if hash(paragraph) not in seen]
         seen.update(map(hash, new))
-        for word in _words_among(self._words, b"\n".join(new)):
+        for word in _words_in_text(self._words, b"\n".join(new)):
             self._holders[word].append(path)
 
 
-def _words_among(words: frozenset[str] | None, data: bytes) -> Collection[str]:
-    """Those of `words` that a text has, or with None all it has. A few are found inside longer words too."""
+def words_among(words: frozenset[str] | None, data: bytes | None) -> Collection[str]:
+    """Those of `words` that a file has, or with None all it has. A few are found inside longer words too."""
+    return _words_in_text(words, data) if data and is_readable(data) else ()
+
+
+def _words_in_text(words: frozenset[str] | None, data: bytes) -> Collection[str]:
     if words is None:
         return set(split_into_words(data))
     if len(words) <= _FEW_WORDS:

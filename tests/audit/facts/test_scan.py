@@ -4,22 +4,26 @@ import pytest
 
 from curator.audit.cache import AuditCache
 from curator.audit.facts.history import History
-from curator.audit.facts.scan import PastScan, Scan
+from curator.audit.facts.scan import PastScan, Scan, words_among
 from curator.repo.repository import Repository
 from curator.repo.snapshot import Snapshot
 
 FILES = {"a.py": b"cart", "b.py": b"cart.total", "c.py": b"total", "d.py": None}
 
 
+def scan_for(words):
+    return Scan(((path, words_among(words, data)) for path, data in FILES.items()), words)
+
+
 @pytest.mark.parametrize("words", [frozenset(["cart", "total"]), None])
 def test_a_holder_has_all_the_words(words):
-    scan = Scan(FILES.items(), words)
+    scan = scan_for(words)
     assert list(scan.holders("cart", ["total"])) == ["b.py"]
     assert list(scan.holders("total", [])) == ["b.py", "c.py"]
 
 
 def test_a_word_that_was_not_looked_for_rules_no_file_out():
-    assert list(Scan(FILES.items(), frozenset(["cart"])).holders("cart", ["total"])) == ["a.py", "b.py"]
+    assert list(scan_for(frozenset(["cart"])).holders("cart", ["total"])) == ["a.py", "b.py"]
 
 
 def test_a_paragraph_counts_for_every_version_and_file_that_had_it(shop):
