@@ -27,9 +27,9 @@ class Protocol:
     """The events whose output reaches the model."""
     installed_on: tuple[str, ...]
     wants_json: bool = True
+    max_bytes: int = 25_000
     survives_resuming: bool = True
     """Whether the client saves the text with the session."""
-    max_bytes: int = 25_000
     nests_json: bool = True
     """Whether the text goes inside `hookSpecificOutput`."""
 
