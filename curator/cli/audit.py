@@ -90,7 +90,7 @@ def audit(
     report = run_audit(repository, db, staged=staged, since=since, pedantic=pedantic)
     if cause is not None:
         report.findings = caused_by(report.findings, cause)
-    must_be_staged = fix and not diff and _fix(repository, db, report)
+    fix_is_unfinished = fix and not diff and _fix(repository, db, report)
     if diff:
         _show_diff(repository, db, report)
     elif output is Format.TEXT:
@@ -102,7 +102,7 @@ def audit(
         import_module(f"curator.cli.reports.{output}").show(report)
     for note in report.notes:
         warn(note)
-    if must_be_staged or any(fails(finding, strict=strict) for finding in report.findings):
+    if fix_is_unfinished or any(fails(finding, strict=strict) for finding in report.findings):
         raise typer.Exit(1)
 
 
@@ -163,7 +163,7 @@ def _explain(repository: "Repository", db: Path | None, place: str, *, pedantic:
 
 
 def _fix(repository: "Repository", db: Path | None, report: "Report") -> bool:
-    """Takes what it fixes off the report. True if the index still holds text that was fixed on disk."""
+    """Take what is fixed off the report. Return True if a fix was refused, or still has to be staged."""
     from curator.review.fix import fix_all
 
     fixes = fix_all(repository, db, report.findings)
@@ -176,7 +176,8 @@ def _fix(repository: "Repository", db: Path | None, report: "Report") -> bool:
     )
     if report.is_staged and unstaged:
         report.notes.append(f"Stage the fixes and commit again: git add {shlex.join(unstaged)}")
-    return report.is_staged and bool(unstaged)
+        return True
+    return bool(fixes.refused) and any(finding.fix for finding in report.findings)
 
 
 def _show_diff(repository: "Repository", db: Path | None, report: "Report") -> None:

@@ -174,7 +174,8 @@ def test_no_planted_key_is_shown_or_kept(home, shop, monkeypatch):
         statement = job["input"]["statements"][0]["id"]
         result = {"id": statement, "verdict": "unclear", "reason": f"I saw {KEYS['agent']}", "citations": []}
         run("answer", stdin=json.dumps({"job": job["id"], "answer": {"results": [result]}}))
-        run("secret", stored[2])
+        router = next(memory["id"] for memory in memories if "router" in memory["content"])
+        run("secret", router)
         run("project")
         run("embed", "--remove", expect=None)
         run("setup", "git")
