@@ -1,6 +1,7 @@
 import os
 
 import pytest
+from hypothesis.internal.conjecture import providers
 
 from curator.ingest.outside_changes import open_workspace
 from tests.agents.real_clients import bare_agent  # noqa: F401 (It is a fixture.)
@@ -31,6 +32,9 @@ date = relative
 decorate = full
 showRoot = false
 """
+
+# Hypothesis draws on the constants of whichever modules are loaded, so a seeded run would depend on earlier tests.
+providers._get_local_constants = providers.Constants
 
 
 @pytest.fixture(autouse=True)
