@@ -117,6 +117,14 @@ def test_entries_buried_one_by_one_come_back_in_any_order(data, choices):
         assert notes.path.read_bytes() == data
 
 
+def test_the_first_entry_comes_back_above_a_passage_that_is_repeated(tmp_path):
+    data = b"Do pnpm\n\nBefore\n```sh\nDo use\n\n```\nAfter\n\nBefore\n```sh\nDo pnpm\n\n```\nAfter"
+    notes = Notes(tmp_path, data)
+    for stashes in [notes.bury(text) for text in ("After", "Before", "Do pnpm")]:
+        notes.restore(stashes)
+    assert notes.path.read_bytes() == data
+
+
 @seeded
 @given(files(), st.data(), st.sampled_from(["A new rule", "Two\nlines", "Apart\n\nby a gap", "| a cell |"]))
 def test_a_replacement_takes_one_entrys_place_and_gives_it_back(data, choices, text):
@@ -154,7 +162,8 @@ def test_an_entry_comes_back_into_a_file_that_has_grown(data, choices):
         try:
             notes.restore(stashes)
         except PlaceEditedError:
-            # Where a whole passage is repeated, the places of its copies cannot be told apart.
-            assert len(stashes) > 1
+            # Where a passage is repeated, a place beside it cannot be told from the one beside its copy.
+            lines = [line.strip() for line in form.text.splitlines() if line.strip()]
+            assert len(set(lines)) < len(lines)
             return
         assert notes.texts() == before + Counter(["Last"] + ["First"] * bool(opening))
