@@ -6,7 +6,7 @@ from itertools import islice
 
 from curator.cli.output import paint, say
 from curator.cli.tables import finding_line, short_id
-from curator.findings.opinions.citations import describe_citation
+from curator.findings.opinions.citation_text import describe_citation
 from curator.model.memory import GRAVE, Evidence, Memory, Occurrence
 from curator.review.cards import Card
 from curator.review.describe import expiry_text, place_text, reuse_text, revision_text, step_text

@@ -11,7 +11,6 @@ from textual.app import App
 
 from curator.config import user_settings
 from curator.errors import CuratorError
-from curator.ingest.outside_changes import open_workspace
 from curator.model import times
 from curator.model.history import Via
 from curator.text.display import count, one_line
@@ -83,6 +82,10 @@ class ReviewApp(App[None]):
         self.run_worker(self.typeahead.run(), name="typeahead")
 
     def _connect(self, folder: Path | None) -> AppSession:
+        from curator.ingest.outside_changes import (
+            open_workspace,
+        )  # Imported late: the first paint comes first.
+
         workspace = open_workspace(folder, self._db, Via.APP)
         workspace.now = self._now
         return AppSession(workspace)

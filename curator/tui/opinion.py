@@ -4,7 +4,7 @@ from textwrap import dedent
 
 from textual.content import Content
 
-from curator.findings.opinions.citations import describe_citation
+from curator.findings.opinions.citation_text import describe_citation
 from curator.model.finding import AgentRule
 from curator.model.opinion import Assessment, Citation, CitedQuote, Opinion
 from curator.review.cards import Card

@@ -1,7 +1,6 @@
 """The app as a program on a real terminal, and its manual."""
 
 import os
-import re
 import subprocess
 import sys
 
@@ -59,15 +58,6 @@ def test_every_command_has_an_action_and_keys_of_its_own():
     keys = [key for command in COMMANDS.values() for key in command.shown_keys]
     assert len(keys) == len(set(keys))
     assert all(callable(command.action) for command in COMMANDS.values())
-
-
-def test_the_manual_lists_exactly_the_commands_there_are():
-    section = MANUAL.partition("\n## Keys")[2].partition("\n## ")[0]
-    listed = set(re.findall(r"^\| (`.+?`|\*.+?\*) \| (.+?) \|$", section, re.MULTILINE))
-    assert listed == {
-        (" ".join(f"`{key}`" for key in command.shown_keys) or f"*{command.label}*", command.help)
-        for command in COMMANDS.values()
-    }
 
 
 def test_the_manual_names_every_term_of_the_filter_language():

@@ -9,14 +9,12 @@ from curator.clients import is_instruction_file
 from curator.model.opinion import Citation, CitedCount, CitedQuote
 from curator.repo.snapshot import Snapshot
 from curator.text.decoding import skim
-from curator.text.display import count, one_line
 from curator.text.globs import covers, matches
 from curator.text.quotes import QuotableText, may_hold, reduced
 
 _OWN_FOLDER = ".memcurate/"
 _WILDCARDS = "*?[{"
 _WORDS_TO_LOOK_UP = 4
-_SHOWN_LENGTH = 100
 _VERSION_LENGTH = 12
 
 
@@ -140,12 +138,3 @@ def fixed_start(glob: str) -> str:
     names = glob.split("/")
     first_wild = next((at for at, name in enumerate(names) if any(mark in name for mark in _WILDCARDS)), None)
     return "/".join(names[:first_wild])
-
-
-def describe_citation(citation: Citation) -> str:
-    if isinstance(citation, CitedQuote):
-        return f"{citation.path}:{citation.line} `{one_line(citation.quote, _SHOWN_LENGTH)}`"
-    if citation.of is None:
-        return f"{count(citation.count, 'file')} in {citation.glob}"
-    times = count(citation.count, "time") if citation.count else "nowhere"
-    return f"`{one_line(citation.of, _SHOWN_LENGTH)}` {times} in {citation.glob}"

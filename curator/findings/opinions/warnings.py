@@ -6,7 +6,8 @@ from dataclasses import replace
 from curator.audit.cache import AuditCache
 from curator.errors import SourceError
 from curator.findings.audited_files import InstructionFiles
-from curator.findings.opinions.citations import CitableFiles, cited_text, describe_citation, share_of
+from curator.findings.opinions.citation_text import describe_citation
+from curator.findings.opinions.citations import CitableFiles, cited_text, share_of
 from curator.findings.opinions.committed import CommittedOpinions, latest
 from curator.findings.screen import Screen
 from curator.model.finding import AgentRule, Commit, Concern, Finding, Severity
