@@ -14,7 +14,7 @@ from tests.support import PROJECT
 STORES = PROJECT / "tests" / "fixtures" / "stores"
 
 
-@pytest.mark.parametrize("version", [1])
+@pytest.mark.parametrize("version", [1, 2])
 def test_a_store_of_each_released_format_opens_whole(version, shop, home):
     db = home / "memory.db"
     db.write_bytes(gzip.decompress((STORES / f"format-{version}.db.gz").read_bytes()))
@@ -30,6 +30,7 @@ def test_a_store_of_each_released_format_opens_whole(version, shop, home):
             now["occurrences"] = [one["presence"] for one in now["occurrences"]]
             assert {name: now[name] for name in old} == old
         assert workspace.store.db.value("SELECT count(*) FROM stashes") == expected["stashes"]
+        assert workspace.store.db.value("SELECT count(*) FROM opinions") == expected.get("opinions", 0)
         assert workspace.store.search.mentioning(["whole cents"])
         assert undo(workspace).outcome.changed
         buried = [workspace.find(one["id"]).key for one in expected["memories"] if one["status"] == "buried"]
