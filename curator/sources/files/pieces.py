@@ -192,7 +192,7 @@ class Pieces:
         last = run[-1]
         fillers = {text for one in run for filler in one.get("fillers", []) for text in filler}
         texts = (n for n, piece in enumerate(self.all) if piece.text.strip() and piece.text not in fillers)
-        first_text = next(texts, None)
+        first_text = next(texts, len(self.all))
         anchors = list(self._anchor_positions(last, "after"))
         # Where a passage is repeated, the run can take in cuts of its other copy, so each of them is tried.
         if not anchors or any(first_text in self._anchor_positions(one, "after") for one in run):
