@@ -277,6 +277,7 @@ class _Planner:
             source = open_source(location, record.options)
         except SourceError as error:
             return Origin(location=location, label=record.kind, source=None, problem=str(error))
+        source.header = record.header
         return Origin(location=location, label=source.label, source=source, source_id=record.id)
 
 

@@ -249,7 +249,8 @@ def _read(
         if result.partial or (result.notice and isinstance(source, FileSource)):
             fingerprint = None  # The app scans quietly, so every scan repeats the notice until it is mended.
         record = replace(record, fingerprint=fingerprint, entries=result.entries, error=result.error)
-        record = replace(record, note=result.partial or record.note)
+        header = earlier.header if source.header is None else source.header
+        record = replace(record, note=result.partial or record.note, header=header)
     result.named = named
     if not (named and result.error):
         with store.transaction():

@@ -10,7 +10,7 @@ from curator.ingest.intake import Intake, PreparedMemory
 from curator.ingest.remasking import remask
 from curator.model.entry import Entry
 from curator.model.history import Action
-from curator.model.memory import MAX_CONTENT_LENGTH, Attention, Presence, Status
+from curator.model.memory import MAX_CONTENT_LENGTH, Attention, Presence, Status, text_hash
 from curator.model.progress import Progress
 from curator.sources.base import Source
 from curator.sources.files.source import FileSource
@@ -62,6 +62,7 @@ class Ingest:
         self.result = SourceResult(kind=source.kind, location=source.location)
         self._unseen = self.store.origins.rows_of_source(source_id)
         self._has_remasked = False
+        self._missed_verdicts: list[str] = []
         # A client files its memory under a folder's path or name, which two repositories can have in common.
         # An entry of such a file stays with the project that first read it.
         self._may_serve_several_projects = (
@@ -76,6 +77,7 @@ class Ingest:
         while chunk := list(islice(entries, _CHUNK)):
             if self.source.keyed_by_text and self._unseen:  # An export knows this only once it is being read.
                 chunk += entries
+                self._pair_garbled(chunk)
                 if not self.source.partial:
                     self._pair_edits(chunk)
             self._take(chunk)
@@ -87,7 +89,8 @@ class Ingest:
             self._vanish([row for row in self._unseen.values() if row.presence == _PRESENT])
         if self._has_remasked:
             finish_scrub(self.store.db)
-        self.result.notice = " ".join(filter(None, [self.source.notice, self.result.partial])) or None
+        notices = [self.source.notice, self.result.partial, *self._missed_verdicts]
+        self.result.notice = " ".join(filter(None, notices)) or None
         return self.result
 
     def _is_usable(self, entry: Entry) -> bool:
@@ -97,6 +100,20 @@ class Ingest:
             )
             raise SourceError(cause, "Shorten or remove it there.")
         return bool(entry.content) and not entry.content.isspace()
+
+    def _pair_garbled(self, entries: list[Entry]) -> None:
+        """One stray byte makes a whole UTF-8 file read in another encoding. Its entries are still the same ones."""
+        if self.source.encoding.startswith("utf"):
+            return
+        for entry in entries:
+            as_utf8 = entry.content.encode(self.source.encoding, errors="replace").decode(errors="replace")
+            key = entry.key.replace(entry.raw_hash, text_hash(as_utf8))
+            if entry.key not in self._unseen and key in self._unseen:
+                row = self._unseen.pop(key)
+                self._unseen[entry.key] = row._replace(key=entry.key, raw_hash=entry.raw_hash)
+                with self.store.transaction():
+                    self.store.origins.drop_rows([row])
+                    self.store.origins.save_rows([self._unseen[entry.key]])
 
     def _pair_edits(self, entries: list[Entry]) -> None:
         """Where keys are made from the text, file each entry that is gone under the new one most like it."""
@@ -193,6 +210,10 @@ class Ingest:
         self.store.memories.recount_sightings({memory.key, key})
         if key != memory.key:
             self._lose(batch, [memory.key], ask=False)
+            if memory.is_condemned:
+                self._missed_verdicts.append(
+                    f"{memory.id[:8]} was reworded there before your verdict was applied. Review the new wording."
+                )
         self.result.edited += 1
 
     def _meet_again(self, batch: Batch, rows: list[OccurrenceRow]) -> None:

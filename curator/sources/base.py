@@ -75,6 +75,10 @@ class Source(ABC):
     read_only: str | None = None
     """Why apply leaves it alone."""
     note: str | None = None
+    header: str | None = None
+    """Reading sets this to the front matter that a deleted file should get back, if the source has any."""
+    encoding = "utf-8"
+    """Reading sets this to the encoding that was used."""
     notice: str | None = None
     """What the last read wants the person to know, such as the encoding that it assumed."""
     partial: str | None = None

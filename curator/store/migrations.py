@@ -28,6 +28,7 @@ FORMAT_2_COLUMNS: list[NewColumn] = [
     NewColumn("memories", "expiry_chosen", "INTEGER", "0"),
     NewColumn("memories", "proposed_by", "TEXT"),
     NewColumn("occurrences", "secrets", "TEXT"),
+    NewColumn("sources", "header", "TEXT"),
     NewColumn("links", "said_by", "TEXT"),
     NewColumn("shared_files", "standing", "TEXT", "''"),
     NewColumn("shared_files", "details", "TEXT", "'{}'"),

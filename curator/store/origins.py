@@ -31,6 +31,8 @@ class SourceRecord:
     read_only: str | None = None
     note: str | None = None
     scanned_at: datetime | None = None
+    header: str | None = None
+    """This is a topic file's front matter, masked, so that a deleted file can come back with it."""
 
 
 class OccurrenceRow(NamedTuple):
@@ -51,7 +53,8 @@ class OccurrenceRow(NamedTuple):
 
 
 _SOURCE_COLUMNS = (
-    "location, kind, options, transcript, fingerprint, cursor, entries, error, read_only, note, scanned_at"
+    "location, kind, options, transcript, fingerprint, cursor, entries, error, read_only, note, scanned_at, "
+    "header"
 )
 _ROW_COLUMNS = ", ".join(OccurrenceRow._fields)
 
@@ -80,6 +83,7 @@ class Origins:
             *(record.location, record.kind, json.dumps(dict(record.options)), record.transcript),
             *(record.fingerprint, record.cursor, record.entries, record.error and redact(record.error)),
             *(record.read_only, record.note, record.scanned_at and format_time(record.scanned_at)),
+            record.header,
         )
         marks = ", ".join(f"?{number}" for number in range(1, len(values) + 1))
         self.db.execute(

@@ -38,6 +38,10 @@ def erase_texts(db: Database, key: int) -> None:
     )
     db.execute("UPDATE evidence SET quote = ?, context = NULL WHERE memory_key = ?", (PURGED, key))
     db.execute("DELETE FROM active_text WHERE rowid = ?", (key,))
+    db.execute(
+        "UPDATE sources SET header = NULL WHERE id IN (SELECT source_id FROM occurrences WHERE memory_key = ?)",
+        (key,),
+    )
     for table in "stashes", "findings":
         db.execute(f"DELETE FROM {table} WHERE memory_key = ?", (key,))
     OpinionRows(db).erase_about(db.value("SELECT id FROM memories WHERE key = ?", (key,)))

@@ -222,6 +222,28 @@ def test_a_buried_text_that_is_saved_again_is_removed_again_and_restored_once(no
     assert notes.read_text() == NOTES
 
 
+def test_a_burial_still_finds_its_text_after_a_stray_byte_has_garbled_the_file(shop, reviewer):
+    shop.write({"memory.md": "- Größe immer prüfen — niemals raten.\n- Use pnpm.\n"})
+    reviewer.scan()
+    reviewer.bury("niemals")
+    path = shop.root / "memory.md"
+    garbled = path.read_bytes() + b"- Don\x92t push to main.\n"
+    path.write_bytes(garbled)
+    reviewer.scan()
+    reviewer.apply()
+    assert path.read_bytes() == b"- Use pnpm.\n- Don\x92t push to main.\n"
+    undo(reviewer.workspace)
+    reviewer.apply()
+    assert path.read_bytes() == garbled
+
+
+def test_a_scan_reports_a_buried_entry_that_was_reworded_before_apply(notes, reviewer):
+    reviewer.bury("cents")
+    notes.write_text(NOTES.replace("in cents", "in whole cents"))
+    (result,) = reviewer.scan()
+    assert "was reworded there before your verdict was applied" in result.notice
+
+
 def test_what_an_agent_truncated_is_put_back_under_its_heading(shop, reviewer):
     shop.write({"memory.md": "# Money\n\n- Use cents.\n- Round down.\n\n# Deploys\n\n- Weekdays only.\n"})
     reviewer.scan()
@@ -330,7 +352,7 @@ class TestClaudeIndex:
         reviewer.scan()
         reviewer.restore("PostgreSQL")
         reviewer.apply()
-        assert texts_of(claude / "db.md") == ["The database is PostgreSQL.\n\n**Why:** habit."]
+        assert (claude / "db.md").read_text() == TOPIC
         assert "](db.md)" in (claude / "MEMORY.md").read_text()
 
 

@@ -16,6 +16,7 @@ from curator.sources.files.source import FileScope
 from curator.text.decoding import read_text, split_lines
 from curator.text.file_changes import StagedFiles
 from curator.text.markdown import Block, BlockKind, Document
+from curator.text.redaction import redact
 
 _RATIONALE = re.compile(r"\*{0,2}(?:Why|How to apply)(?::\*{0,2}|\*{2}:)", re.IGNORECASE)
 
@@ -48,6 +49,10 @@ class ClaudeTopic(_ClaudeMemory):
 
     def entries_of(self, document: Document, text: str) -> Iterator[Entry]:
         title = self._title()
+        if text:
+            # The whole text is masked, since the body may show that a word of the header is a secret.
+            length = document.frontmatter.line_count
+            self.header = "".join(split_lines(redact(text))[:length]) if length else ""
         for entry in super().entries_of(document, text):
             entry.title = entry.title or title
             yield entry

@@ -17,7 +17,7 @@ from curator.sources.files.pieces import Cut, Piece, Side
 from curator.text.decoding import split_lines
 from curator.text.display import one_line
 from curator.text.file_changes import FileWrite, StagedFiles
-from curator.text.markdown import BlockKind
+from curator.text.markdown import BlockKind, parse_markdown
 from curator.text.masking import NO_ANSWERS, Masking
 
 _SUMMARY_LENGTH = 120
@@ -61,7 +61,9 @@ class TopicEdit(MarkdownEdit):
         self.index_first = False
 
     def starting_text(self) -> str:
-        return self.file.text if self.file.data is not None else self.shell.get("shell", "")
+        if self.file.data is not None:
+            return self.file.text
+        return str(self.shell.get("shell", self.source.header or ""))
 
     @property
     def is_empty(self) -> bool:
@@ -101,7 +103,9 @@ class TopicEdit(MarkdownEdit):
             super().add(entry)
         else:
             self.file.encode(entry.content)
-            self.lines.add(entry.content, None, as_bullet=False)
+            # A statement with its "Why" paragraph is one entry here, and needs no fence to hold it together.
+            read_back = [block.text for block in self.source.blocks(parse_markdown(entry.content))]
+            self.lines.add(entry.content, None, as_bullet=False, is_one_entry=read_back == [entry.content])
             self.written += 1
         self._list_again(entry.title or entry.content)
 

@@ -104,9 +104,11 @@ class MarkdownLines(Pieces):
         if self._text_at(end).strip() and cut["texts"][-1].strip() and not touched_below:
             self.all[end - 1].shown = self._terminated(self.all[end - 1].shown) + self.newline
 
-    def add(self, text: str, after: Block | None, *, as_bullet: bool = True) -> None:
+    def add(
+        self, text: str, after: Block | None, *, as_bullet: bool = True, is_one_entry: bool = False
+    ) -> None:
         """At the end of the file, unless a block is given."""
-        plain = _is_one_paragraph(text)
+        plain = is_one_entry or _is_one_paragraph(text)
         if not plain:
             fence = "`" * (1 + max([2, *map(len, re.findall("`+", text))]))
             lines = ["", fence, *text.splitlines(), fence]

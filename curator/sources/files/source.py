@@ -56,7 +56,7 @@ class FileSource(Source):
 
     def read(self) -> Iterator[Entry]:
         decoded = self.decode(self.load())
-        self.notice = decoded.notice("It")
+        self.encoding, self.notice = decoded.encoding, decoded.notice("It")
         text = decoded.text
         if is_only_export(text):
             return
