@@ -37,7 +37,7 @@ apply.carry_out(workspace, apply.plan(workspace))
 """
 BEFORE_COMMIT = ("curator.sources.sqlite.edit:StoreEdit", "commit", "1")
 BEFORE_RENAME = ("pathlib:Path", "replace", "1")
-BEFORE_SECOND_FILE = ("curator.text.file_changes:FileChange", "write", "2")
+BEFORE_SECOND_FILE = ("curator.text.file_changes:FileWrite", "write", "2")
 BEFORE_READING_BACK = ("curator.apply.writer:OriginWriter", "settle", "1")
 
 
