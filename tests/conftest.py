@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -35,6 +36,11 @@ showRoot = false
 
 # Hypothesis draws on the constants of whichever modules are loaded, so a seeded run would depend on earlier tests.
 providers._get_local_constants = providers.Constants
+
+
+def pytest_collection_finish():
+    # The garbage collector would otherwise walk every module and test again and again.
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

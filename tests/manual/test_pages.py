@@ -62,10 +62,8 @@ def test_links_lead_somewhere(page):
 def test_the_readme_lists_every_page_and_ci_runs_its_test_command():
     pages = [page.relative_to(PROJECT).as_posix() for page in PAGES if page.parent != PROJECT]
     assert [page for page in pages if f"({page})" not in README] == []
-    (command,) = [
-        line for line in README.splitlines() if ".venv/bin/pytest" in line and "pip install" in line
-    ]
-    assert command in (PROJECT / ".ci" / "run").read_text().splitlines()
+    install, test = [line for line in README.splitlines() if ".venv/bin/" in line]
+    assert {install, test} <= set((PROJECT / ".ci" / "run").read_text().splitlines())
 
 
 def test_documented_modules_exist():
