@@ -51,12 +51,22 @@ def first_setting(files: Iterable[Path | None], *keys: str) -> object:
 def strings_in(value: object) -> tuple[str, ...]:
     """Return the names in a setting that holds one name or a list of them."""
     values = value if isinstance(value, list) else [value]
-    return tuple(one for one in values if isinstance(one, str) and one and "\0" not in one)
+    return tuple(one for one in values if isinstance(one, str) and _can_be_a_path(one))
+
+
+def _can_be_a_path(text: str) -> bool:
+    """JSON can spell a NUL or half of a character, and the system refuses a path with either."""
+    try:
+        return bool(text) and b"\0" not in os.fsencode(text)
+    except UnicodeEncodeError:
+        return False
 
 
 def within(root: Path | None, path: Path | str | None) -> Path | None:
     """Return a path that a repository offers, unless it leads out of the repository."""
-    return root / path if root and path and is_inside(root / path, root) else None
+    if root is None or path is None or not _can_be_a_path(str(path)):
+        return None
+    return root / path if is_inside(root / path, root) else None
 
 
 def is_file(path: Path) -> bool:
@@ -112,6 +122,6 @@ def sha256_of(folder: Path) -> str:
 
 
 def named_path(value: object, below: str = "") -> Path | None:
-    if not isinstance(value, str) or not value or "\0" in value:
+    if not isinstance(value, str) or not _can_be_a_path(value):
         return None
     return Path(os.path.expanduser(value), below)  # noqa: PTH111  (Path's own raises for an unknown user.)

@@ -91,7 +91,7 @@ class ExportSource(Source):
         if not isinstance(location, str) or "content" in match_columns(row, self.options):
             return row
         named = unquote(urlsplit(location).path) if location.startswith("file:") else location
-        path = None if "\0" in named else within(self.path.parent, named)
+        path = within(self.path.parent, named)
         if path is None:
             cause = f"{self.path} keeps a text in {named}, outside its own folder"
             raise SourceError(cause, "Move the export to a folder above its documents.")

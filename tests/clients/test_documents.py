@@ -79,6 +79,14 @@ def test_the_files_that_a_clients_settings_name_are_audited(shop, home):
     assert audited(shop) == named.keys()
 
 
+@pytest.mark.parametrize("spelling", [r"\u0000", r"\ud83d"])
+def test_a_setting_that_no_file_can_be_named_after_hides_no_other(shop, home, spelling):
+    write_files(home, {".claude/settings.json": f'{{"autoMemoryDirectory": "~/{spelling}"}}'})
+    settings = f'{{"context": {{"fileName": ["{spelling}", "RULES.md"]}}}}'
+    shop.commit({".gemini/settings.json": settings, "RULES.md": ""})
+    assert audited(shop) == {"RULES.md"}
+
+
 def test_the_memory_of_sub_agents_and_a_moved_memory_folder_are_found(shop, home):
     shop.commit({".gitignore": ".claude/agent-memory-local/\n"})
     usual = f".claude/projects/{claude_slug(shop.root)}/memory/MEMORY.md"
