@@ -109,8 +109,9 @@ def _anchors_in(data: bytes) -> frozenset[str]:
 
 
 def _key_of(heading: str) -> str:
-    """Return the words of the anchor that GitHub gives a heading."""
-    return "-".join(re.sub(r"[^\w\s-]", "", heading.lower()).replace("-", " ").split())
+    """Return the words of the anchor that GitHub gives a heading, without the number that a repeat gets."""
+    anchor = "-".join(re.sub(r"[^\w\s-]", "", heading.lower()).replace("-", " ").split())
+    return _NUMBER_OF_A_REPEAT.sub("", anchor)
 
 
 def _letters_of(text: str) -> str:

@@ -160,3 +160,13 @@ def test_the_top_of_a_diagram_is_the_repository_although_a_folder_has_its_name(s
     tree = "```\ntill/\n├── cmd/\n│   └── till/\n├── internal/\n│   ├── cart/\n│   └── router/\n```\n"
     shop.commit({"AGENTS.md": tree, "cmd/till/main.go": "a", "internal/cart/c.go": "b"})
     assert brief(full(shop)) == ["warning missing-path router/"]
+
+
+@pytest.mark.parametrize(
+    ("anchor", "headings"),
+    [("setup-1", "# Setup\n\n# Setup\n"), ("the-rota", "# The [rota](rota.md) <img src='new.png'>\n")],
+)
+def test_an_anchor_is_spelled_as_a_site_would_spell_it(shop, anchor, headings):
+    text = f"See [this](docs/guide.md#{anchor})."
+    findings = after_change(shop, text, {"docs/guide.md": headings}, {"docs/guide.md": "# Other\n"})
+    assert only(findings).rule == "missing-heading"
