@@ -10,7 +10,7 @@ import pytest
 import yaml
 
 from curator.agents.setup import installations, notes_on
-from curator.agents.setup.commit_hooks import EVENTS, TEAM_LINE
+from curator.agents.setup.commit_hooks import EVENTS, TEAM_LINE, PreCommitHook
 from curator.errors import SettingsError
 from curator.repo.repository import Repository
 from tests.agents.real_clients import NETWORK_SETTINGS
@@ -111,6 +111,7 @@ def test_with_the_real_manager(shop, monkeypatch, request, name):
         ("lefthook.toml", '[pre-commit.commands.a]\nrun = "b"\n'),
         (".config/lefthook.json", '{"pre-commit": {"commands": {"a": {"run": "b"}}}}\n'),
         (".simple-git-hooks.json", '{"pre-commit": "a || b"}\n'),
+        ("package.json", '{"simple-git-hooks": {"pre-commit": "a"}}\n'),
         (".husky/pre-commit", '#!/usr/bin/env sh\n. "$(dirname -- "$0")/_/husky.sh"\n\nnpm test\n'),
     ],
 )
@@ -153,3 +154,8 @@ def test_settings_that_cannot_be_edited_are_refused(shop, file, text, cause):
     shop.write({file: text})
     with pytest.raises(SettingsError, match=cause):
         set_up("git", shop.root)
+
+
+def test_removing_the_only_hook_leaves_settings_that_pre_commit_accepts(shop):
+    hook = PreCommitHook(shop.root / ".pre-commit-config.yaml", ())
+    assert yaml.safe_load(hook.removed_from(hook.added_to("repos: []\n")))["repos"] == []

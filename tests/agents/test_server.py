@@ -21,7 +21,7 @@ def client_in(folder):
     server = StdioServerParameters(
         command=MEMCURATE[0], args=[*MEMCURATE[1:], "mcp"], env=os.environ, cwd=folder
     )
-    return Client(server, client_info=Implementation(name="some-agent", version="1"))
+    return Client(server, client_info=Implementation(name="<some-agent>", version="1"))
 
 
 async def call(client, tool, *, fails=False, **arguments):

@@ -263,3 +263,9 @@ def test_the_commit_hook_follows_hooks_path_but_not_out_of_the_repository(shop, 
     shop.git("config", "core.hooksPath", home / "hooks")
     with pytest.raises(CuratorError, match="outside the repository"):
         set_up("git", shop.root)
+
+
+def test_a_new_setting_keeps_the_files_indent_and_leaves_a_comment_on_its_line():
+    settings = JsonSettings('{\n\t"theme": "dark" // at night\n}\n')
+    settings.set(["hooks", "start"], 1)
+    assert settings.text == '{\n\t"theme": "dark", // at night\n\t"hooks": {\n\t\t"start": 1\n\t}\n}\n'

@@ -13,6 +13,8 @@ from curator.review import verdicts
 from curator.review.undo import undo
 from curator.review.verdicts import bury, mend
 from curator.sharing.share import share
+from curator.sources.files.markdown_lines import MarkdownLines
+from curator.text.markdown import parse_markdown
 from tests.helpers import named, shelved
 from tests.sources.kit import texts_of
 from tests.support import write_files
@@ -483,3 +485,41 @@ def test_a_verdict_on_a_tracked_replacement_reaches_the_memory_it_was_written_fr
     undo(workspace)
     reviewer.apply()
     assert (shop.root / "AGENTS.md").read_text() == "- Ship on Tuesdays.\n- Be brief.\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "text", "new"),
+    [
+        ("- Use cents.\n", "1. Use euros.", "1. Use euros.\n"),
+        ("- [ ] Use cents.\n", "Use euros,\nrounded.", "- [ ] Use euros,\n  rounded.\n"),
+    ],
+)
+def test_a_new_wording_fits_its_items_marker(shop, reviewer, old, text, new):
+    shop.write({"memory.md": old})
+    reviewer.scan()
+    reviewer.supersede("cents", text)
+    reviewer.apply()
+    assert (shop.root / "memory.md").read_text() == new
+
+
+@pytest.mark.parametrize(
+    ("text", "added"),
+    [
+        ("Round down.", "- Round down.\n"),
+        ("Run:\n\n```sh\nmake\n```", "\n````\nRun:\n\n```sh\nmake\n```\n````\n"),
+    ],
+)
+def test_an_added_entry_is_fenced_if_need_be_and_leaves_no_gap_above_a_heading(text, added):
+    before = "- Use cents.\n# Deploys\n"
+    lines = MarkdownLines(before)
+    lines.add(text, parse_markdown(before).blocks[0])
+    assert lines.render() == f"- Use cents.\n{added}# Deploys\n"
+
+
+def test_an_index_line_spells_out_a_space_in_its_files_name(home, shop, reviewer):
+    folder = home / ".claude" / "projects" / claude_slug(shop.root) / "memory"
+    write_files(folder, {"MEMORY.md": "- [Database](my%20db.md) — PostgreSQL\n", "my db.md": TOPIC})
+    reviewer.scan()
+    reviewer.supersede("The database is PostgreSQL", "The database is SQLite.")
+    reviewer.apply()
+    assert "SQLite.](my%20db.md)" in (folder / "MEMORY.md").read_text()

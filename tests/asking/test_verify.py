@@ -167,3 +167,20 @@ def test_since_asks_only_about_what_a_change_touched(workspace, shop):
         "Logs are JSON.",
         STATEMENT,
     ]
+
+
+def test_the_start_of_an_id_is_a_target(workspace):
+    memory = propose(workspace, "Refunds need approval.")
+    propose(workspace, "Prices are in cents.")
+    assert open_texts(workspace, memory.id[:8]) == [memory.content]
+
+
+@pytest.mark.parametrize(
+    ("text", "path"),
+    [("Sessions have an idle timeout.", "c.py"), ("The alpha of the `zebra`.", "b.py")],
+)
+def test_the_first_excerpt_goes_by_parts_of_names_and_by_what_is_quoted(workspace, shop, text, path):
+    shop.commit({"a.py": "alpha = 1\n", "b.py": "zebra = 1\n", "c.py": "idleTimeoutSeconds = 1\n"})
+    propose(workspace, text)
+    (job,) = jobs(workspace)
+    assert job.input["excerpts"][0]["path"] == path

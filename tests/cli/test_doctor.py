@@ -1,6 +1,7 @@
 import sys
 from pathlib import Path
 
+from curator.health.doctor import Diagnosis, _version_check
 from tests.support import write_files
 
 
@@ -36,3 +37,8 @@ def test_a_missing_git_is_said_in_one_line(shop):
     without_git = {"PATH": str(Path(sys.executable).parent / "nothing")}
     assert "Install git" in shop.run("doctor", expect=1, env=without_git).stdout
     assert shop.run("list", expect=2, env=without_git).stderr.count("\n") == 1
+
+
+def test_a_version_is_compared_by_its_numbers():
+    assert _version_check("git", "2.100.1", (2, 31), "Upgrade git.") == Diagnosis("git", "2.100.1")
+    assert "Upgrade git." in str(_version_check("git", "2.9.5", (2, 31), "Upgrade git."))

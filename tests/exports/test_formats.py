@@ -5,6 +5,7 @@ import pytest
 import yaml
 
 from curator.errors import CuratorError, RefusedError
+from curator.exports import obsidian
 from curator.exports.formats import FORMATS, export
 from curator.exports.written import outdated_exports
 from curator.ingest import intake
@@ -215,3 +216,8 @@ def test_the_command(stocked, shop):
     assert "Left out 1 personal memory" in done.stderr
     with pytest.raises(CuratorError, match="memory-md"):
         export(stocked, "pdf")
+
+
+def test_a_vault_lets_no_text_out_of_its_fence_or_its_link():
+    assert obsidian._literal("```\n![](x)").startswith("````text\n")
+    assert obsidian._link("note", "a]] [[b|c") == "[[note|a bc]]"

@@ -6,6 +6,7 @@ from curator.ingest.refresh import refresh
 from curator.review import verdicts
 from curator.review.approval import approve_card
 from curator.review.cards import card_for, likely_reason_for
+from curator.review.cited_code import citations_of
 from curator.review.git_details import details_without_git, excerpt_for, git_details_for
 from tests.helpers import approved, named, propose, run_sql
 
@@ -78,3 +79,12 @@ def test_a_text_that_changed_since_it_was_shown_is_not_approved(workspace):
     with pytest.raises(RefusedError, match="changed since it was shown"):
         approve_card(workspace, card)
     assert named(workspace, "Logos are PNG.").status == "candidate"
+
+
+def test_the_excerpt_of_a_cited_file_is_about_the_cited_name(workspace, shop):
+    code = "old_cart_total = 0\n" + "\n" * 40 + "def cart_total():\n    return 1\n"
+    shop.commit({"src/cart.py": code})
+    (cited,) = citations_of(workspace, [propose(workspace, "`cart_total()` in `src/cart.py` adds up.")])
+    (excerpt,) = cited.excerpts
+    assert "def cart_total" in str(excerpt)
+    assert "old_cart_total" not in str(excerpt)

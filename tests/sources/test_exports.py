@@ -113,6 +113,7 @@ def test_files_as_people_save_them(tmp_path, name, content):
         ("4/2/2026 9:30", "3/14/2026"),
         ("02.04.26", ""),
         ("Apr 2, 2026", "n/a"),
+        ("2-Apr-26", ""),
         ("46114", ""),
     ],
 )

@@ -1,3 +1,4 @@
+import base64
 import subprocess
 import sys
 
@@ -9,6 +10,7 @@ from curator.model.memory import entry_id
 from curator.text.entry_ids import tracked_id
 from curator.text.redaction import MASK, find_secrets, has_mask, holds_real_secret, redact
 from curator.text.secrets.proof import is_proven
+from curator.text.secrets.scanner import holds_unexplained_token, scan
 from tests.made_up import HEX, UPPER, made_up
 
 PASSWORD = "v7" + made_up(9)
@@ -194,3 +196,48 @@ def test_masking_is_idempotent_and_keeps_lines(text):
     masked = redact(text)
     assert redact(masked) == masked
     assert masked.count("\n") == text.count("\n")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Password:\n2026-03-14",
+        "postgres://app:letmein@localhost/shop",
+        "The password is 256-bit.",
+        "arn:aws:iam::210987654321:secret:" + made_up(24),
+    ],
+)
+def test_a_date_a_measure_and_a_local_or_public_value_are_no_secrets(text):
+    assert find_secrets(text) == []
+
+
+def test_a_token_for_anonymous_visitors_is_public():
+    def token(role):
+        claims = base64.urlsafe_b64encode(f'{{"iss":"supabase","role":"{role}"}}'.encode()).decode()
+        return f"eyJ{made_up(20)}.{claims.rstrip('=')}.{made_up(40)}"
+
+    assert find_secrets(f"Session: {token('anon')}") == []
+    assert find_secrets(f"Session: {token('service_role')}") != []
+
+
+def test_short_words_are_the_name_of_a_secret_though_together_they_look_random():
+    assert find_secrets("secret: prod/xkcd/dbRw2/qzJx/vpc7") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "is_worth_scanning"),
+    [
+        (f"It was {made_up(32)}", True),
+        (f"See https://docs.example.com/pages/{made_up(32)}", False),
+        (f"It broke in {made_up(40, HEX)}", False),
+        (f"The token is {made_up(40, HEX)}", True),
+        (f"DATADOG={made_up(32, HEX)}", True),
+    ],
+)
+def test_only_a_token_that_nothing_explains_loads_the_scanner(text, is_worth_scanning):
+    assert holds_unexplained_token(text) is is_worth_scanning
+
+
+def test_the_scanner_names_the_provider():
+    (secret,) = scan("Log in with dckr_pat_" + made_up(27))
+    assert secret.kind.startswith("docker")

@@ -352,6 +352,7 @@ def test_an_export_that_quotes_binary_output_is_read(tmp_path):
         (ClaudeSession, {}, '{"type":"file-history-snapshot",'),
         (CodexSession, {}, '{"type":"response_item",'),
         (CodexSession, {"history_mode": "whole"}, '{"type":"world_state",'),
+        (CopilotSession, {}, '{"type":"session.usage_info",'),
         (GeminiSession, {}, '{"$patch":'),
         (KimiCliSession, {}, '{"message": {"type": "StatusUpdate",'),
         (KimiCodeSession, {}, '{"type":"usage.record",'),

@@ -97,3 +97,9 @@ def test_an_option_of_a_test_script_that_goes(shop):
 def test_a_subcommand_that_is_dispatched_by_hand_or_handed_on(shop, code):
     before = {"cli.py": 'sub.add_parser("sync")\n'}
     assert after_change(shop, "Run `shop sync`.", PROGRAM | before, {"cli.py": code}) == []
+
+
+def test_a_subcommand_that_is_named_after_its_function(shop):
+    before = {**PROGRAM, "cli.py": "@app.command()\ndef send_bills():\n    pass\n"}
+    findings = after_change(shop, "Run `shop send-bills`.", before, {"cli.py": "app = None\n"})
+    assert brief(findings) == ["error removed-subcommand send-bills"]

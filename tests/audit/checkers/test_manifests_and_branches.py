@@ -66,3 +66,8 @@ def test_a_former_default_branch_is_reported_once_it_is_far_behind(shop):
     assert brief(full(shop)) == ["warning missing-branch origin/master"]
     shop.git("branch", "master")
     assert full(shop) == []
+
+
+def test_a_dependency_that_the_code_still_imports_is_not_reported(shop):
+    before = {"package.json": '{"dependencies": {"left-pad": "1"}}', "a.js": "import pad from 'left-pad'\n"}
+    assert after_change(shop, "Pad with `left-pad`.", before, {"package.json": "{}"}) == []

@@ -273,3 +273,22 @@ def test_a_folder_in_brackets_places_what_a_diagram_draws_below_it(shop):
     before = {"app/(public)/catalog/page.tsx": "a\n", "app/(public)/catalog/list.tsx": "b\n"}
     findings = after_change(shop, tree, before, {"app/(public)/catalog/list.tsx": None})
     assert brief(findings) == ["error deleted-path list.tsx"]
+
+
+@pytest.mark.parametrize("name", ["RELEASING.md", "cart.spec.snap"])
+def test_a_bare_name_that_can_only_be_a_file_is_sought(shop, name):
+    shop.commit({"AGENTS.md": f"Read `{name}` first.\n", "tax.snap": "", "tax.py": ""})
+    assert [finding.ref for finding in full(shop, pedantic=True)] == [name]
+
+
+def test_a_tools_file_that_the_code_still_names_needs_no_copy_in_git(shop):
+    before = {".shop/state.json": "{}", "state.py": 'STATE = folder / "state.json"\n'}
+    findings = after_change(shop, "State is in `.shop/state.json`.", before, {".shop/state.json": None})
+    assert [finding.severity for finding in findings if finding.severity == "error"] == []
+
+
+def test_a_line_is_no_newer_for_being_indented_after_the_break(shop):
+    shop.commit({"AGENTS.md": f"- Tokens are checked in `{OLD}`.\n", OLD: CODE, **KEPT})
+    shop.commit({OLD: None})
+    shop.commit({"AGENTS.md": f"1. Tokens are checked in `{OLD}`.\n"})
+    assert brief(full(shop)) == [f"error deleted-path {OLD}"]

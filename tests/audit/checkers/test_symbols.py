@@ -210,3 +210,11 @@ def test_a_pattern_or_a_spelling_is_no_missing_symbol(shop, text):
     reports = {f"{name}_report.py": "x = 1\n" for name in ("day", "week", "month", "year")}
     shop.commit({"AGENTS.md": text, "cart.py": "x = 1\n", **reports})
     assert full(shop, pedantic=True) == []
+
+
+def test_a_parameter_that_a_later_overload_takes_is_not_gone(shop):
+    before = "export function charge(cart: Cart, currency: string) {}\n"
+    after = (
+        "export function charge(cart: Cart): void\nexport function charge(cart: Cart, currency?: string) {}\n"
+    )
+    assert after_change(shop, "Call `charge(cart, currency)`.", {"a.ts": before}, {"a.ts": after}) == []

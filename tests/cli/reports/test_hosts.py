@@ -102,3 +102,15 @@ def test_gitlabs_report(pull_request, printed):
     ]
     assert issue["location"] == {"path": "src/cart.py", "lines": {"begin": 22}}
     assert issue["severity"] == "major" and issue["description"].startswith("AGENTS.md:4: `cart_total")
+
+
+@pytest.mark.parametrize(
+    ("message", "written"),
+    [
+        ("It's in `my cart.py`, for now", "It's in `my cart.py`, for now"),
+        ("Ask @shop", "Ask `@shop`"),
+        ("a``<b>", "``` a``<b> ```"),
+    ],
+)
+def test_only_a_word_that_a_host_could_act_on_goes_in_a_code_span(message, written):
+    assert markdown._prose(message) == written
