@@ -11,7 +11,6 @@ alternatives in every run.
 
 import ast
 import functools
-import gc
 import json
 import os
 import re
@@ -25,6 +24,7 @@ import pytest
 from _pytest.runner import runtestprotocol
 
 from curator.text import patterns
+from tests.support import live_objects
 
 PROJECT = Path(patterns.__file__).parents[2]
 METHODS = ("search", "match", "fullmatch", "findall", "finditer", "sub", "subn", "split")
@@ -119,7 +119,7 @@ def passes(items, index, next_index=None):
 
 def record(items):
     """Return the seconds, the index and the matching patterns of each test that passes."""
-    caches = [one for one in gc.get_objects() if type(one) is functools._lru_cache_wrapper]
+    caches = [one for one in live_objects() if type(one) is functools._lru_cache_wrapper]
     caches = [one for one in caches if getattr(one, "__module__", "").startswith("curator.")]
     records = []
     for index in range(len(items)):

@@ -1,5 +1,6 @@
 """Real repositories and real runs of the command, for tests and benchmarks."""
 
+import gc
 import json
 import os
 import subprocess
@@ -14,6 +15,12 @@ SHARED = PROJECT.parent / "shared"
 MEMCURATE = [sys.executable, "-m", "curator"]
 
 needs_samples = pytest.mark.skipif(not SHARED.is_dir(), reason="the samples are not beside this checkout")
+
+
+def live_objects():
+    """Return every object that the garbage collector tracks, also those that `conftest.py` has frozen."""
+    gc.unfreeze()
+    return gc.get_objects()
 
 
 def zstd_compressed(data):

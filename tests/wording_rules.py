@@ -1,7 +1,6 @@
 """Finds every wording rule in the package, and takes patterns apart."""
 
 import copy
-import gc
 import pkgutil
 import re
 from functools import cache
@@ -9,6 +8,7 @@ from importlib import import_module
 
 import curator
 from curator.text.rules import WordingRule
+from tests.support import live_objects
 
 _TOKEN = re.compile(r"\\.|\[(?:\\.|[^\]\\])+\]|.", re.DOTALL)
 
@@ -23,7 +23,7 @@ def rules_by_module():
             if "matches=" in source:
                 import_module(module.name)
                 sources[module.name] = source
-    rules = [one for one in gc.get_objects() if issubclass(type(one), WordingRule)]
+    rules = [one for one in live_objects() if issubclass(type(one), WordingRule)]
     found = {}
     for name, source in sources.items():
         defined = re.findall(r'\(\s*"([^"\n]+)",\s*"', source)
