@@ -17,7 +17,6 @@ from curator.model.memory import GRAVE, Memory
 from curator.model.query import Query, QueryError, Term, parse_query
 from curator.model.rank import rank_of
 from curator.review.groups import GroupedListing, grouped
-from curator.sources.places import is_gone
 from curator.store.filters import Filter, is_fuzzy
 from curator.store.listing import (
     Counts,
@@ -272,7 +271,9 @@ def _with_left_index_lines(workspace: Workspace, places: dict[int, FilePosition]
     indexes = set(filter(is_index, {place.file for place in places.values() if not place.tracked}))
     if not indexes:
         return places
-    from curator.sources.files.claude_index import target_of  # Imported late: few indexes hold memories.
+    # Imported late: few indexes hold memories.
+    from curator.sources.files.claude_index import target_of
+    from curator.sources.places import is_gone
 
     moved = {}
     for line in workspace.store.memories.get_many([key for key in places if places[key].file in indexes]):

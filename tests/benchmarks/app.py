@@ -109,9 +109,9 @@ def first_paints(small, large, repeats=7):
     }
     rounds = [{name: until(*case) for name, case in cases.items()} for _ in range(repeats)]
     runs = {name: median(one[name] for one in rounds) for name in cases}
-    for what, name in ("frame", "First paint"), ("card", "First rows and card"):
+    for what, name, budget in ("frame", "First paint", 1.2), ("card", "First rows and card", 1.3):
         report(f"{name}, against an empty app", runs[what, "large"], runs["empty"], 1.5)
-        report(f"{name}, against a hundredth of the store", runs[what, "large"], runs[what, "small"], 1.3)
+        report(f"{name}, against a hundredth of the store", runs[what, "large"], runs[what, "small"], budget)
 
 
 def keys(home):

@@ -51,7 +51,7 @@ def test_outside_a_repository_one_line_follows_the_restored_screen(home, termina
 def test_the_first_paint_needs_neither_git_nor_the_audit():
     script = "import sys, curator.tui.app; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True, env=os.environ).split()
-    assert not {"git", "sqlite_utils", "rapidfuzz", "curator.audit", "curator.sources.base"} & set(loaded)
+    assert not {"git", "sqlite_utils", "rapidfuzz", "curator.audit", "curator.sources"} & set(loaded)
 
 
 def test_every_command_has_an_action_and_keys_of_its_own():
