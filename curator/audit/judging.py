@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from curator.audit import records, tiers
 from curator.audit.cache import AuditCache
-from curator.audit.checkers import CHECKS, LAST_RESORT, names
+from curator.audit.checkers import CHECKS, LAST_RESORT, dependencies, names
 from curator.audit.extraction import LocatedClaim
 from curator.audit.facts.history import History
 from curator.audit.facts.repo_facts import RepoFacts
@@ -93,7 +93,7 @@ class ClaimJudge:
                 if check == LAST_RESORT and "-" in claim.name:
                     words.update(names.words_sought(claim.name))
                 if check == "dependencies":
-                    words.update(map(longest_word, (claim.ref, claim.name.replace("-", "_"))))
+                    words.update(map(longest_word, dependencies.spellings_of(claim.name, claim.ref)))
                 if check == "paths" and not claim.name.startswith(".."):
                     words.add(longest_word(claim.name))
                     paths.update([claim.name, f"{audited.location.folder}/{claim.name}".lstrip("/")])

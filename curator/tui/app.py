@@ -82,9 +82,8 @@ class ReviewApp(App[None]):
         self.run_worker(self.typeahead.run(), name="typeahead")
 
     def _connect(self, folder: Path | None) -> AppSession:
-        from curator.ingest.outside_changes import (
-            open_workspace,
-        )  # Imported late: the first paint comes first.
+        # Imported late: the first paint comes first.
+        from curator.ingest.outside_changes import open_workspace
 
         workspace = open_workspace(folder, self._db, Via.APP)
         workspace.now = self._now

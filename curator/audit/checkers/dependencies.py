@@ -174,14 +174,18 @@ def _manifest_text(facts: RepoFacts) -> str:
     return normal_package("\n".join(facts.text(path) for path in facts.cached(manifests)))
 
 
+def spellings_of(name: str, ref: str) -> list[str]:
+    """Return the ways in which code may spell a package that a text calls `ref`."""
+    return sorted({name, name.replace("-", "_"), ref})
+
+
 def _is_still_used(facts: RepoFacts, name: str, ref: str) -> bool:
     """A tool can be installed in other ways, and a plain word can mean something else."""
     if name in facts.files.by_name or facts.files.with_stem(name):
         return True
-    spellings = {name, name.replace("-", "_"), ref}
     queries = (
         CodeQuery(f"use {one}", longest_word(one), partial(_uses, name=one), (one,))
-        for one in sorted(spellings)
+        for one in spellings_of(name, ref)
     )
     return any(map(facts.code.find, queries))
 

@@ -200,17 +200,24 @@ class CodeFile:
     def _find_definition(self, name: str) -> str | None:
         if line := self._defining_line(name):
             return line
-        places = [] if self.is_data else [one for one in lines_with(self.text, name) if not _is_a_use(one[0])]
+        if self.is_data:
+            return None
+        places = [(before, after) for before, after in lines_with(self.text, name) if not _is_a_use(before)]
         if not places:
             return None
         if self._is_parsed:
             is_worth_parsing = any(_may_be_labelled(before, after, self.language) for before, after in places)
-            for node in self._root.find_all(regex=f"^{re.escape(name)}$") if is_worth_parsing else ():
-                if defining := _defining_node(node):
-                    return defining.text()
+            if is_worth_parsing and (definition := self._parsed_definition(name)):
+                return definition
             if self.language not in ("kotlin", "elixir", "haskell"):  # Their grammars label no names.
                 return None
         return self._first_line(name, _opens_a_definition)
+
+    def _parsed_definition(self, name: str) -> str | None:
+        for node in self._root.find_all(regex=f"^{re.escape(name)}$"):
+            if defining := _defining_node(node):
+                return defining.text()
+        return None
 
     def _defining_line(self, name: str) -> str | None:
         start = _DEFINING_START.get(self.path.rpartition(".")[2])

@@ -17,7 +17,10 @@ Record = dict[str, Any]
 
 
 class RecordWriter(ABC):
-    """The calls of one program. A write raises RefusedError or RejectedError if only its record is at fault."""
+    """The calls of one program. A write raises RefusedError or RejectedError if only its record is at fault.
+
+    A program that is only read needs `entry` alone, so the calls that raise NotImplementedError are not abstract.
+    """
 
     text_field: ClassVar[str] = "content"
     hiding_fields: ClassVar[tuple[str, ...] | None] = None
